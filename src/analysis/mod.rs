@@ -1,0 +1,10 @@
+//! Pure functions of a run and a selection. Nothing here knows a format.
+
+pub(crate) mod cycles;
+pub(crate) mod heap;
+pub(crate) mod mmu;
+pub(crate) mod pauses;
+pub(crate) mod phases;
+mod view;
+
+pub(crate) use view::{Selection, View};

@@ -1,0 +1,94 @@
+//! The part of a run that figures are computed from.
+
+use crate::model::{Class, ClassId, Interval, Nanos, Run, TrackId};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// What the user chose to look at. The default is everything.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Selection {
+    /// Events that start in `[from, to)` count, whole.
+    pub from_ms: Option<f64>,
+    pub to_ms: Option<f64>,
+    /// Kinds and causes of pause that are left out.
+    pub hidden_kinds: Vec<String>,
+    pub hidden_causes: Vec<String>,
+    /// Whether MMU counts these as time taken from the program.
+    pub count_stalls: bool,
+    pub count_safepoints: bool,
+}
+
+impl Selection {
+    pub fn shows(&self, class: &Class) -> bool {
+        !self.hidden_kinds.contains(&class.kind)
+            && !class.cause.as_ref().is_some_and(|cause| self.hidden_causes.contains(cause))
+    }
+}
+
+pub(crate) struct View<'a> {
+    pub run: &'a Run,
+    pub selection: &'a Selection,
+    /// Absent when the whole run is selected, or it has no clock to select by.
+    pub range: Option<Interval>,
+    /// At each class's index, whether its pauses count.
+    shown: Vec<bool>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(run: &'a Run, selection: &'a Selection) -> Self {
+        let is_cut = selection.from_ms.is_some() || selection.to_ms.is_some();
+        let range = (is_cut && run.clock.span.is_some()).then(|| Interval {
+            start: selection.from_ms.map_or(Nanos(i64::MIN + 1), Nanos::from_millis_f64),
+            end: selection.to_ms.map_or(Nanos(i64::MAX), Nanos::from_millis_f64),
+        });
+        let shown = run.classes.all().iter().map(|class| selection.shows(class)).collect();
+        Self { run, selection, range, shown }
+    }
+
+    /// The rows of a track that start in the range. Hidden pauses are among them.
+    pub fn rows(&self, id: TrackId) -> Range<usize> {
+        let track = self.run.track(id);
+        self.range.map_or(0..track.len(), |range| track.rows_starting_in(range.start, range.end))
+    }
+
+    pub fn shows(&self, class: ClassId) -> bool {
+        self.shown[class.index()]
+    }
+
+    /// Whether something at `moment` is in the range. What has no time always is.
+    pub fn holds(&self, moment: Option<Nanos>) -> bool {
+        self.range.zip(moment).is_none_or(|(range, at)| range.start <= at && at < range.end)
+    }
+
+    /// The time that figures refer to: the range within the run, to the end of its last pause.
+    pub fn span(&self) -> Option<Interval> {
+        let whole = self.run.clock.span?;
+        let Some(range) = self.range else { return Some(whole) };
+        let start = range.start.clamp(whole.start, whole.end);
+        let last_pause =
+            self.rows(TrackId::Pauses).last().and_then(|row| self.run.pauses().end(row));
+        Some(Interval {
+            start,
+            end: range.end.clamp(start, whole.end).max(last_pause.unwrap_or(start)),
+        })
+    }
+
+    /// The span without the gaps between files.
+    pub fn running_time(&self) -> Option<Nanos> {
+        let span = self.span()?;
+        Some(span.length() - self.run.clock.gaps.iter().map(|gap| gap.overlap(span)).sum())
+    }
+
+    /// The row, class and duration of each selected event. Only pauses can be hidden.
+    pub fn events(&self, id: TrackId) -> impl Iterator<Item = (usize, ClassId, Nanos)> + '_ {
+        let (track, rows) = (self.run.track(id), self.rows(id));
+        let cells =
+            track.classes().values(rows.clone()).zip(track.durations().values(rows.clone()));
+        rows.zip(cells)
+            .map(|(row, (class, duration))| {
+                (row, ClassId(class.unwrap_or(0) as u32), Nanos(duration.unwrap_or(0)))
+            })
+            .filter(move |&(_, class, _)| id != TrackId::Pauses || self.shows(class))
+    }
+}

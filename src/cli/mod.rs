@@ -1,0 +1,62 @@
+//! The command line: converts arguments, calls the engine, and turns errors into exit codes.
+
+mod files;
+mod report;
+
+use crate::report::terminal;
+use clap::{Parser, Subcommand};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// See what paused, what grew and why in a GC or memory trace.
+#[derive(Parser)]
+#[command(name = "gclens", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the figures of a trace
+    Report(report::Args),
+}
+
+/// Wrong usage, or input that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Failure(String);
+
+impl From<crate::LoadError> for Failure {
+    fn from(error: crate::LoadError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// Runs the command. Not a part of the library's interface.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Report(args) => report::run(&args),
+    };
+    outcome.unwrap_or_else(|failure| {
+        complain(&failure.0);
+        ExitCode::from(2)
+    })
+}
+
+/// Writes to standard error. Messages quote input, so they are escaped here.
+fn complain(message: &str) {
+    let lines: Vec<_> = message.lines().map(terminal::plain).collect();
+    let _ = writeln!(io::stderr(), "gclens: {}", lines.join("\n"));
+}
+
+/// Writes to standard output. A closed pipe means that the reader has all it wants.
+fn print(text: &str) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

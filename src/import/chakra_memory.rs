@@ -1,0 +1,5 @@
+//! `chakra-memory`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("chakra-memory");

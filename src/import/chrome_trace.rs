@@ -1,0 +1,5 @@
+//! `chrome-trace`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("chrome-trace");

@@ -1,0 +1,5 @@
+//! `dhat`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("dhat");

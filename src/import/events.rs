@@ -1,0 +1,5 @@
+//! `events`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("events");

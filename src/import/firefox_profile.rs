@@ -1,0 +1,5 @@
+//! `firefox-profile`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("firefox-profile");

@@ -1,0 +1,5 @@
+//! `go-gctrace`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("go-gctrace");

@@ -1,0 +1,5 @@
+//! `hotspot-nmt`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("hotspot-nmt");

@@ -1,0 +1,5 @@
+//! `hotspot-unified`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("hotspot-unified");

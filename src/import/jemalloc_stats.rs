@@ -1,0 +1,5 @@
+//! `jemalloc-stats`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("jemalloc-stats");

@@ -1,0 +1,5 @@
+//! `malloc-info`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("malloc-info");

@@ -1,0 +1,5 @@
+//! `mmgc-profile`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("mmgc-profile");

@@ -1,0 +1,5 @@
+//! `openj9-freelist`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("openj9-freelist");

@@ -1,0 +1,5 @@
+//! `spidermonkey-text`: not read yet.
+
+use super::Format;
+
+pub(super) const FORMAT: Format = Format::unwritten("spidermonkey-text");

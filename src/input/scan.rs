@@ -1,0 +1,186 @@
+//! Reads numbers and words from the bytes of a line, without allocating.
+
+use crate::model::Nanos;
+use std::borrow::Cow;
+
+/// The unread part of a line. A method that does not match consumes nothing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scan<'a>(pub &'a [u8]);
+
+impl<'a> Scan<'a> {
+    #[inline]
+    pub fn eat(&mut self, literal: &str) -> bool {
+        self.0.strip_prefix(literal.as_bytes()).map(|rest| self.0 = rest).is_some()
+    }
+
+    /// As `eat`, for use with `?`.
+    #[inline]
+    pub fn expect(&mut self, literal: &str) -> Option<()> {
+        self.eat(literal).then_some(())
+    }
+
+    #[inline]
+    pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
+        let length = self.0.iter().position(|&byte| !wanted(byte)).unwrap_or(self.0.len());
+        let (taken, rest) = self.0.split_at(length);
+        self.0 = rest;
+        taken
+    }
+
+    /// Skips spaces and tabs, and says how many.
+    #[inline]
+    pub fn spaces(&mut self) -> usize {
+        self.take_while(|byte| byte == b' ' || byte == b'\t').len()
+    }
+
+    /// What comes before the next `literal`, which is consumed too.
+    pub fn until(&mut self, literal: &str) -> Option<&'a [u8]> {
+        let (before, after) = split_once(self.0, literal)?;
+        self.0 = after;
+        Some(before)
+    }
+
+    /// Decimal digits; `None` when there are none or too many.
+    #[inline]
+    pub fn integer(&mut self) -> Option<i64> {
+        let (mut value, mut length) = (0i64, 0);
+        while let Some(digit @ b'0'..=b'9') = self.0.get(length) {
+            value = value.checked_mul(10)?.checked_add(i64::from(digit - b'0'))?;
+            length += 1;
+        }
+        self.0 = &self.0[length..];
+        (length > 0).then_some(value)
+    }
+
+    /// Hexadecimal digits, after an optional `0x`.
+    pub fn hex(&mut self) -> Option<u64> {
+        let mut ahead = *self;
+        ahead.eat("0x");
+        let digits = ahead.take_while(|byte| byte.is_ascii_hexdigit());
+        let value = u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?;
+        *self = ahead;
+        Some(value)
+    }
+
+    /// `12`, `12.5` or `12,5`.
+    #[inline]
+    pub fn decimal(&mut self) -> Option<Decimal> {
+        let mut number = Decimal { whole: self.integer()?, billionths: 0 };
+        if let [b'.' | b',', b'0'..=b'9', ..] = self.0 {
+            let (mut place, mut length) = (0, 1);
+            while let Some(digit @ b'0'..=b'9') = self.0.get(length) {
+                if place < 9 {
+                    number.billionths = number.billionths * 10 + i64::from(digit - b'0');
+                    place += 1;
+                }
+                length += 1;
+            }
+            number.billionths *= POWERS_OF_TEN[9 - place];
+            self.0 = &self.0[length..];
+        }
+        Some(number)
+    }
+
+    /// A number with a binary unit, in bytes: `12M`, `7168.0K`, `16384KB`, `25.8 MiB`, `512B`.
+    #[inline]
+    pub fn size(&mut self) -> Option<i64> {
+        let mut ahead = *self;
+        let number = ahead.decimal()?;
+        ahead.eat(" ");
+        let (&letter, rest) = ahead.0.split_first()?;
+        let shift = match letter {
+            b'B' => 0,
+            b'K' | b'k' => 10,
+            b'M' => 20,
+            b'G' => 30,
+            b'T' => 40,
+            _ => return None,
+        };
+        ahead.0 = rest;
+        let _ = shift > 0 && (ahead.eat("B") || ahead.eat("iB"));
+        let bytes = number.times(1 << shift)?;
+        *self = ahead;
+        Some(bytes)
+    }
+}
+
+const POWERS_OF_TEN: [i64; 10] =
+    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
+
+/// A printed number, exact to nine decimals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Decimal {
+    pub whole: i64,
+    pub billionths: i64,
+}
+
+impl Decimal {
+    /// Rounded to the nearest integer; `None` on overflow.
+    #[inline]
+    pub fn times(self, factor: i64) -> Option<i64> {
+        let fraction = match self.billionths.checked_mul(factor) {
+            Some(scaled) => scaled.saturating_add(500_000_000) / 1_000_000_000,
+            None => (i128::from(self.billionths) * i128::from(factor) / 1_000_000_000) as i64,
+        };
+        self.whole.checked_mul(factor)?.checked_add(fraction)
+    }
+
+    /// This many of `unit`.
+    #[inline]
+    pub fn of(self, unit: Nanos) -> Option<Nanos> {
+        self.times(unit.0).map(Nanos)
+    }
+}
+
+pub(crate) fn find(text: &[u8], literal: &str) -> Option<usize> {
+    match literal.as_bytes() {
+        &[byte] => memchr::memchr(byte, text),
+        bytes => memchr::memmem::find(text, bytes),
+    }
+}
+
+pub(crate) fn contains(text: &[u8], literal: &str) -> bool {
+    find(text, literal).is_some()
+}
+
+pub(crate) fn split_once<'a>(text: &'a [u8], literal: &str) -> Option<(&'a [u8], &'a [u8])> {
+    let at = find(text, literal)?;
+    Some((&text[..at], &text[at + literal.len()..]))
+}
+
+/// Bytes as text: UTF-8 where they are that, Latin-1 where they are not.
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(valid) = str::from_utf8(bytes) {
+        return Cow::Borrowed(valid);
+    }
+    let chunks = bytes.utf8_chunks();
+    chunks
+        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&b| b.into())))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_exact_with_either_mark() {
+        let millis = |text: &str| Scan(text.as_bytes()).decimal()?.of(Nanos::MILLISECOND);
+        assert_eq!(millis("10.673ms"), Some(Nanos(10_673_000)));
+        assert_eq!(millis("10,673ms"), Some(Nanos(10_673_000)));
+        assert_eq!(millis("10, then"), Some(Nanos(10_000_000)));
+        assert_eq!(millis("99999999999999999"), None);
+    }
+
+    #[test]
+    fn sizes_are_binary() {
+        let size = |text: &str| Scan(text.as_bytes()).size();
+        let sizes = ["12M->", "1.5K", "2KB", "0.5 MiB", "7B", "7"].map(size);
+        assert_eq!(sizes, [Some(12 << 20), Some(1536), Some(2048), Some(1 << 19), Some(7), None]);
+    }
+
+    #[test]
+    fn stray_latin_1_keeps_its_letter() {
+        assert_eq!(text(b"5 \xb5s \xc2\xb5s"), "5 µs µs");
+    }
+}

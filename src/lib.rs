@@ -1,0 +1,39 @@
+//! Reads GC and memory traces from many runtimes and says what paused, what grew and why.
+//!
+//! A [`Loader`] is pushed the bytes of some files and gives a [`Trace`]. Its [`Report`] is the
+//! object that `gclens report --json` prints and the page shows. A collector or an allocator
+//! written in Rust can skip the files and use [`record`].
+//!
+//! ```
+//! # fn main() -> Result<(), gclens::LoadError> {
+//! let mut loader = gclens::Loader::new();
+//! loader.begin_file("gc.log");
+//! loader.push(b"[0.840s][info][gc] GC(0) Pause Young (Normal) 6M->2M(96M) 10.673ms\n");
+//! let report = loader.finish()?.report(&gclens::ReportOptions::new());
+//! assert_eq!(report.to_json()["runs"][0]["pauses"]["total_ms"], 10.673);
+//! # Ok(())
+//! # }
+//! ```
+
+// Some of the engine serves only the command, and some only the page.
+#![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
+
+mod analysis;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod import;
+mod input;
+mod limits;
+mod load;
+mod model;
+pub mod record;
+mod report;
+#[cfg(test)]
+mod testing;
+mod trace;
+mod units;
+
+pub use load::{LoadError, Loader};
+pub use report::{Report, ReportOptions};
+pub use trace::Trace;

@@ -1,0 +1,25 @@
+//! Bounds on input, all above anything real. `docs/input.md` lists them for users.
+
+use crate::model::Nanos;
+use std::ops::RangeInclusive;
+
+/// One line of a text format. JSON may be one line of any length.
+pub(crate) const LINE_BYTES: usize = 4 << 20;
+/// One element of a JSON or XML document that is parsed as a whole.
+pub(crate) const ELEMENT_BYTES: usize = 64 << 20;
+/// Brackets or elements open at once.
+pub(crate) const NESTING: usize = 10_000;
+pub(crate) const RUNS: usize = 10_000;
+/// Distinct kinds of event in one run, and as many distinct phases, arenas, tags or pools.
+pub(crate) const NAMES_PER_RUN: usize = 100_000;
+/// The name of one of those.
+pub(crate) const NAME_BYTES: usize = 4 << 10;
+pub(crate) const PHASE_DEPTH: usize = 256;
+/// Distinct warnings that are listed; the rest are counted.
+pub(crate) const WARNINGS: usize = 200;
+
+/// Wide enough for a clock that counts from 1970, narrow enough that differences cannot overflow.
+pub(crate) const MOMENTS: RangeInclusive<Nanos> = Nanos(-(1 << 60))..=Nanos(1 << 62);
+/// Up to 52 days.
+pub(crate) const DURATIONS: RangeInclusive<Nanos> = Nanos::ZERO..=Nanos(1 << 52);
+pub(crate) const MEASURES: RangeInclusive<i64> = 0..=1 << 60;

@@ -1,0 +1,5 @@
+//! The `gclens` command.
+
+fn main() -> std::process::ExitCode {
+    gclens::cli::main()
+}

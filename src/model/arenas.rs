@@ -1,0 +1,6 @@
+//! Arenas by name, and the page allocators under them.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Arenas {}

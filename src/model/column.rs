@@ -1,0 +1,324 @@
+//! A column of optional integers, packed block by block.
+//!
+//! A full block keeps only each value's distance from the block's minimum, in the narrowest type
+//! that fits. Sizes in whole MiB then take a byte, and no allocation is ever large, which matters
+//! in 32-bit WebAssembly. A block's extremes double as the summary that charts thin by.
+
+use std::ops::Range;
+
+const BLOCK_ROWS: usize = 512;
+const ABSENT: i64 = i64::MIN;
+
+/// Rows past the end read as absent, so a column need only reach its last value.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Column {
+    blocks: Vec<Block>,
+    /// Always shorter than a block.
+    tail: Vec<i64>,
+}
+
+impl Column {
+    pub const fn new() -> Self {
+        Self { blocks: Vec::new(), tail: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.blocks.len() * BLOCK_ROWS + self.tail.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Option<i64>) {
+        self.tail.push(value.unwrap_or(ABSENT));
+        if self.tail.len() == BLOCK_ROWS {
+            self.seal();
+        }
+    }
+
+    /// Appends `value` as `row`, leaving skipped rows absent. A row that exists keeps its value.
+    #[inline]
+    pub fn push_at(&mut self, row: usize, value: i64) {
+        if self.len() < row {
+            self.pad_to(row);
+        }
+        if self.len() == row {
+            self.push(Some(value));
+        }
+    }
+
+    fn pad_to(&mut self, rows: usize) {
+        while rows >= (self.blocks.len() + 1) * BLOCK_ROWS {
+            self.tail.resize(BLOCK_ROWS, ABSENT);
+            self.seal();
+        }
+        self.tail.resize(rows % BLOCK_ROWS, ABSENT);
+    }
+
+    #[inline(never)]
+    fn seal(&mut self) {
+        self.blocks.push(Block::pack(&self.tail));
+        self.tail.clear();
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> Option<i64> {
+        present(match self.blocks.get(row / BLOCK_ROWS) {
+            Some(block) => block.get(row % BLOCK_ROWS),
+            None => *self.tail.get(row - self.blocks.len() * BLOCK_ROWS)?,
+        })
+    }
+
+    /// One item for each of `rows`. Several times faster than `get` in a loop.
+    pub fn values(&self, rows: Range<usize>) -> Values<'_> {
+        Values { column: self, rows, decoded: Vec::new(), next: 0 }
+    }
+
+    /// The least and the greatest value in `rows`. Whole blocks cost one step each.
+    pub fn extremes(&self, rows: Range<usize>) -> Option<(i64, i64)> {
+        let mut found = NO_EXTREMES;
+        let mut row = rows.start;
+        let end = rows.end.min(self.len());
+        while row < end {
+            let within = row % BLOCK_ROWS..(row % BLOCK_ROWS + (end - row)).min(BLOCK_ROWS);
+            let (least, greatest) = match self.blocks.get(row / BLOCK_ROWS) {
+                Some(block) => block.extremes(within.clone()),
+                None => extremes(&self.tail[within.clone()]),
+            };
+            found = (found.0.min(least), found.1.max(greatest));
+            row += within.len();
+        }
+        (found.0 <= found.1).then_some(found)
+    }
+
+    /// In an ascending column, the first row that holds `value` or more.
+    pub fn first_at_least(&self, value: i64) -> usize {
+        let index = self.blocks.partition_point(|block| block.greatest < value);
+        let within = match self.blocks.get(index) {
+            Some(block) => block.first_at_least(value),
+            None => self.tail.partition_point(|&held| held < value),
+        };
+        index * BLOCK_ROWS + within
+    }
+
+    /// Decodes from the start of `rows` to its end or the block's, whichever comes first.
+    fn decode(&self, rows: Range<usize>, out: &mut Vec<i64>) {
+        let first = rows.start % BLOCK_ROWS;
+        let within = first..first.saturating_add(rows.len()).min(BLOCK_ROWS);
+        out.clear();
+        match self.blocks.get(rows.start / BLOCK_ROWS) {
+            Some(block) => block.decode(within, out),
+            None => {
+                let held = self.tail.iter().skip(rows.start - self.blocks.len() * BLOCK_ROWS);
+                out.extend(held.take(within.len()));
+                out.resize(within.len(), ABSENT);
+            }
+        }
+    }
+}
+
+impl FromIterator<Option<i64>> for Column {
+    fn from_iter<I: IntoIterator<Item = Option<i64>>>(values: I) -> Self {
+        let mut column = Self::new();
+        values.into_iter().for_each(|value| column.push(value));
+        column
+    }
+}
+
+/// See [`Column::values`].
+pub(crate) struct Values<'a> {
+    column: &'a Column,
+    /// The rows not decoded yet.
+    rows: Range<usize>,
+    decoded: Vec<i64>,
+    next: usize,
+}
+
+impl Values<'_> {
+    #[inline(never)]
+    fn refill(&mut self) {
+        self.column.decode(self.rows.clone(), &mut self.decoded);
+        self.rows.start += self.decoded.len();
+        self.next = 0;
+    }
+}
+
+impl Iterator for Values<'_> {
+    type Item = Option<i64>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.next >= self.decoded.len() {
+            self.refill();
+        }
+        let value = *self.decoded.get(self.next)?;
+        self.next += 1;
+        Some(present(value))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.rows.len() + self.decoded.len() - self.next;
+        (left, Some(left))
+    }
+}
+
+#[inline]
+fn present(value: i64) -> Option<i64> {
+    (value != ABSENT).then_some(value)
+}
+
+const NO_EXTREMES: (i64, i64) = (i64::MAX, ABSENT);
+
+fn extremes(values: &[i64]) -> (i64, i64) {
+    values.iter().fold(NO_EXTREMES, |(least, greatest), &value| {
+        (least.min(present(value).unwrap_or(i64::MAX)), greatest.max(value))
+    })
+}
+
+/// A value is `least + (code - 1 << shift)`; code 0 is an absent one.
+#[derive(Clone, Debug)]
+struct Block {
+    least: i64,
+    greatest: i64,
+    shift: u32,
+    codes: Codes,
+}
+
+#[derive(Clone, Debug)]
+enum Codes {
+    /// Every row holds `greatest`, which may be absent.
+    Same,
+    U8(Box<[u8]>),
+    U16(Box<[u16]>),
+    U32(Box<[u32]>),
+    U64(Box<[u64]>),
+}
+
+/// Evaluates `$packed` with the block's codes, whatever their width, or `$same` when it has none.
+macro_rules! with_codes {
+    ($block:expr, $codes:ident => $packed:expr, $same:expr) => {
+        match &$block.codes {
+            Codes::Same => $same,
+            Codes::U8($codes) => $packed,
+            Codes::U16($codes) => $packed,
+            Codes::U32($codes) => $packed,
+            Codes::U64($codes) => $packed,
+        }
+    };
+}
+
+impl Block {
+    fn pack(values: &[i64]) -> Self {
+        if values.iter().all(|&value| value == values[0]) {
+            let (least, greatest) = extremes(&values[..1]);
+            return Self { least, greatest, shift: 0, codes: Codes::Same };
+        }
+        let (least, greatest) = extremes(values);
+        // `ABSENT` has only its top bit set, so it does not lower the shift.
+        let shift = values.iter().fold(0, |bits, value| bits | value).trailing_zeros();
+        let code = |&value: &i64| {
+            if value == ABSENT { 0 } else { (value.wrapping_sub(least) as u64 >> shift) + 1 }
+        };
+        let codes = match code(&greatest) {
+            0..=0xff => Codes::U8(values.iter().map(|value| code(value) as u8).collect()),
+            0x100..=0xffff => Codes::U16(values.iter().map(|value| code(value) as u16).collect()),
+            0x1_0000..=0xffff_ffff => {
+                Codes::U32(values.iter().map(|value| code(value) as u32).collect())
+            }
+            _ => Codes::U64(values.iter().map(code).collect()),
+        };
+        Self { least, greatest, shift, codes }
+    }
+
+    #[inline]
+    fn value(&self, code: impl Into<u64>) -> i64 {
+        match code.into() {
+            0 => ABSENT,
+            code => self.least.wrapping_add(((code - 1) << self.shift) as i64),
+        }
+    }
+
+    #[inline]
+    fn get(&self, row: usize) -> i64 {
+        with_codes!(self, codes => self.value(codes[row]), self.greatest)
+    }
+
+    fn decode(&self, rows: Range<usize>, out: &mut Vec<i64>) {
+        with_codes!(
+            self,
+            codes => out.extend(codes[rows].iter().map(|&code| self.value(code))),
+            out.resize(rows.len(), self.greatest)
+        );
+    }
+
+    fn extremes(&self, rows: Range<usize>) -> (i64, i64) {
+        if rows.len() == BLOCK_ROWS {
+            return (self.least, self.greatest);
+        }
+        with_codes!(
+            self,
+            codes => {
+                // Wrapping turns the absent code into the largest one, and back.
+                let codes = codes[rows].iter().copied();
+                let least = codes.clone().map(|code| code.wrapping_sub(1)).min().unwrap_or(0);
+                match codes.max() {
+                    None | Some(0) => NO_EXTREMES,
+                    Some(greatest) => (self.value(least + 1), self.value(greatest)),
+                }
+            },
+            (self.least, self.greatest)
+        )
+    }
+
+    fn first_at_least(&self, value: i64) -> usize {
+        with_codes!(self, codes => codes.partition_point(|&code| self.value(code) < value), 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::seeded;
+    use proptest::prelude::*;
+
+    /// Stretches of like values, so that blocks of every width occur.
+    fn cells() -> impl Strategy<Value = Vec<Option<i64>>> {
+        let stretch = (0..62u32, 0..24u32, 0.0..1.3f64).prop_flat_map(|(bits, shift, filled)| {
+            let value = (-(1i64 << bits) + 1..1i64 << bits).prop_map(move |v| v >> shift << shift);
+            prop::collection::vec(
+                prop::option::weighted(filled.clamp(1e-9, 1.0 - 1e-9), value),
+                0..1100,
+            )
+        });
+        prop::collection::vec(stretch, 0..4).prop_map(|stretches| stretches.concat())
+    }
+
+    proptest! {
+        #![proptest_config(seeded(48))]
+
+        #[test]
+        fn reads_back_as_a_plain_list(cells in cells(), start in 0..2500usize, count in 0..2500usize) {
+            let mut column = Column::new();
+            for (row, value) in cells.iter().enumerate() {
+                value.inspect(|&value| column.push_at(row, value));
+            }
+            let rows = start..start + count;
+            let expected: Vec<_> = rows.clone().map(|row| cells.get(row).copied().flatten()).collect();
+            let known = expected.iter().flatten().copied();
+            prop_assert_eq!(&column.values(rows.clone()).collect::<Vec<_>>(), &expected);
+            prop_assert_eq!(&rows.clone().map(|row| column.get(row)).collect::<Vec<_>>(), &expected);
+            prop_assert_eq!(column.extremes(rows), known.clone().min().zip(known.max()));
+        }
+
+        #[test]
+        fn searches_as_a_sorted_list(cells in cells(), pick in 0..4000usize, off in -1..2i64) {
+            let mut sorted: Vec<_> = cells.into_iter().flatten().collect();
+            sorted.sort_unstable();
+            let column: Column = sorted.iter().copied().map(Some).collect();
+            let value = sorted.get(pick % (sorted.len() + 1)).map_or(0, |value| value + off);
+            prop_assert_eq!(column.first_at_least(value), sorted.partition_point(|&v| v < value));
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! One heap over one lifetime.
+
+use super::allocations::Allocations;
+use super::arenas::Arenas;
+use super::cycle::Cycle;
+use super::free_lists::FreeListSnapshot;
+use super::native::NativeSnapshot;
+use super::{Class, ClassId, Classes, Event, Interval, Nanos, PhaseId, Phases, Source, Track};
+use crate::limits;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Runtime {
+    HotSpot,
+    OpenJ9,
+    SpiderMonkey,
+    V8,
+    Go,
+    ChakraCore,
+    #[serde(rename = "MMgc")]
+    Mmgc,
+    /// A native allocator or heap profiler.
+    Native,
+    /// Whatever wrote an event stream.
+    #[default]
+    Custom,
+}
+
+impl Runtime {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::HotSpot => "HotSpot",
+            Self::OpenJ9 => "OpenJ9",
+            Self::SpiderMonkey => "SpiderMonkey",
+            Self::V8 => "V8",
+            Self::Go => "Go",
+            Self::ChakraCore => "ChakraCore",
+            Self::Mmgc => "MMgc",
+            Self::Native => "Native",
+            Self::Custom => "Custom",
+        }
+    }
+}
+
+/// What the trace says of the process.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct About {
+    /// Tells the run from its neighbours: `pid 812`, `thread 0x1A2C`, the stream's name.
+    pub label: Option<String>,
+    pub collector: Option<String>,
+    /// The runtime's version as it prints it: `17.0.15+6`.
+    pub version: Option<String>,
+    /// Processors that the runtime may use.
+    pub cpus: Option<u32>,
+    /// The host's memory or the container's limit.
+    pub memory_bytes: Option<u64>,
+    /// What the heap may grow to.
+    pub max_heap_bytes: Option<u64>,
+    pub pause_goal: Option<Nanos>,
+    /// The trace begins with the process, so its first part is warm-up.
+    pub from_process_start: bool,
+    pub settings: Vec<Setting>,
+}
+
+/// A flag or a fact from the trace's header.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Setting {
+    pub name: String,
+    pub value: String,
+    /// From a command line, or a host name or path: left out of what is shared unless asked for.
+    pub private: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Clock {
+    /// What the trace covers. Absent when it has no timestamps.
+    pub span: Option<Interval>,
+    /// The step of its timestamps; zero when they are exact.
+    pub tick: Nanos,
+    pub wall: Option<WallClock>,
+    /// Stretches inside the span that no file covers. They are not running time.
+    pub gaps: Vec<Interval>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WallClock {
+    /// The run's moment zero, counted from 1970 UTC.
+    pub zero: Nanos,
+    /// Absent when the trace gives local time with no zone; `zero` then reads it as if it were UTC.
+    pub utc_offset_minutes: Option<i32>,
+}
+
+/// Which figures a note qualifies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Topic {
+    Pauses,
+    Mmu,
+    Heap,
+    Phases,
+    Cycles,
+    Arenas,
+    FreeLists,
+    Native,
+    Allocations,
+    Run,
+}
+
+/// Says that figures are bounds or estimates, or why they are absent and which flag records them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Note {
+    pub topic: Topic,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TrackId {
+    /// Stop-the-world GC intervals, each once, with the occupancy around them where it is known.
+    Pauses,
+    /// Collector work beside the program. Only steps: a whole cycle's sizes go in `Heap`.
+    Concurrent,
+    /// Occupancy that belongs to no pause: a concurrent collection from start to end, or a sample.
+    Heap,
+    /// One thread waiting for memory.
+    Stalls,
+    /// Stops of the whole program that are not GC.
+    Safepoints,
+    /// What the runtime announced: running out of memory, a GC locker retry.
+    Notices,
+    /// What the trace gives only as a sum. The duration is pause time that no listed pause holds,
+    /// `Measure::Count` how many pauses that is, and the phases are time not listed under any.
+    Summaries,
+}
+
+impl TrackId {
+    pub const ALL: [Self; 7] = [
+        Self::Pauses,
+        Self::Concurrent,
+        Self::Heap,
+        Self::Stalls,
+        Self::Safepoints,
+        Self::Notices,
+        Self::Summaries,
+    ];
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Run {
+    /// The id of the format it was read from.
+    pub format: String,
+    pub runtime: Runtime,
+    /// Its first line, which orders the runs of a load.
+    pub origin: Source,
+    pub about: About,
+    pub clock: Clock,
+    pub notes: Vec<Note>,
+    /// The trace would show a pause if there were one, so an empty track means none happened.
+    pub records_pauses: bool,
+    /// The same for safepoints that are not GC.
+    pub records_safepoints: bool,
+    pub classes: Classes,
+    pub phases: Phases,
+    tracks: [Track; TrackId::ALL.len()],
+    pub cycles: Vec<Cycle>,
+    pub arenas: Option<Arenas>,
+    pub free_lists: Vec<FreeListSnapshot>,
+    pub native: Vec<NativeSnapshot>,
+    pub allocations: Option<Allocations>,
+    /// The first event left out for an impossible time or size.
+    rejected: Option<Source>,
+    has_untimed_event: bool,
+}
+
+impl Run {
+    pub fn new(format: &str, runtime: Runtime, origin: Source) -> Self {
+        Self { format: format.to_owned(), runtime, origin, ..Self::default() }
+    }
+
+    pub fn track(&self, id: TrackId) -> &Track {
+        &self.tracks[id as usize]
+    }
+
+    pub fn pauses(&self) -> &Track {
+        self.track(TrackId::Pauses)
+    }
+
+    /// Adds an event, in any order, and widens the span to hold it.
+    #[inline]
+    pub fn push(&mut self, track: TrackId, event: &Event) {
+        let possible = limits::DURATIONS.contains(&event.duration)
+            && event.start.is_none_or(|start| limits::MOMENTS.contains(&start))
+            && event.measures.iter().all(|(_, value)| limits::MEASURES.contains(value));
+        if !possible {
+            self.rejected.get_or_insert(event.source);
+            return;
+        }
+        match event.start {
+            Some(start) => self.cover(Interval { start, end: start + event.duration }),
+            None => self.has_untimed_event = true,
+        }
+        self.records_pauses |= track == TrackId::Pauses;
+        self.tracks[track as usize].push(event, self.clock.tick);
+    }
+
+    /// Notes that the trace reaches `moment`.
+    #[inline]
+    pub fn observe(&mut self, moment: Nanos) {
+        if limits::MOMENTS.contains(&moment) {
+            self.cover(Interval { start: moment, end: moment });
+        }
+    }
+
+    #[inline]
+    fn cover(&mut self, interval: Interval) {
+        self.clock.span = Some(self.clock.span.map_or(interval, |span| span.hull(interval)));
+    }
+
+    /// Adds a note unless the run has it already.
+    pub fn note(&mut self, topic: Topic, text: &str) {
+        if !self.notes.iter().any(|note| note.text == text) {
+            self.notes.push(Note { topic, text: text.to_owned() });
+        }
+    }
+
+    /// Adds the events of `other`, a later piece of the same run, with its times moved by `shift`.
+    pub fn append_events(&mut self, other: &Self, shift: Nanos) {
+        let mut phase_ids: Vec<PhaseId> = Vec::new();
+        for phase in other.phases.all() {
+            let parent = phase.parent.map(|parent| phase_ids[parent.index()]);
+            phase_ids.push(match phase.outside_pauses {
+                true => self.phases.intern_outside_pauses(parent, &phase.name),
+                false => self.phases.intern(parent, &phase.name),
+            });
+        }
+        let moved = |class: &Class| Class {
+            phase: class.phase.map(|phase| phase_ids[phase.index()]),
+            ..class.clone()
+        };
+        let class_ids: Vec<ClassId> =
+            other.classes.all().iter().map(|class| self.classes.intern(moved(class))).collect();
+
+        let mut event = Event::default();
+        for id in TrackId::ALL {
+            for row in 0..other.track(id).len() {
+                other.track(id).read(row, &mut event);
+                event.start = event.start.map(|start| start + shift);
+                event.class = class_ids[event.class.index()];
+                event.phases.iter_mut().for_each(|time| time.phase = phase_ids[time.phase.index()]);
+                self.push(id, &event);
+            }
+        }
+        if let Some(span) = other.clock.span {
+            self.observe(span.start + shift);
+            self.observe(span.end + shift);
+        }
+        other.notes.iter().for_each(|note| self.note(note.topic, &note.text));
+        self.records_pauses |= other.records_pauses;
+        self.records_safepoints |= other.records_safepoints;
+        self.rejected = self.rejected.or(other.rejected);
+    }
+
+    /// Puts every track in order. One event without a time leaves the whole run without a clock,
+    /// because figures over time would silently miss it.
+    pub fn seal(&mut self) {
+        if self.has_untimed_event {
+            self.clock = Clock::default();
+            self.tracks.iter_mut().for_each(Track::forget_starts);
+        }
+        self.tracks.iter_mut().for_each(Track::sort);
+    }
+
+    pub fn first_rejected_event(&self) -> Option<Source> {
+        self.rejected
+    }
+
+    pub fn has_too_many_names(&self) -> bool {
+        self.classes.overflowed() || self.phases.overflowed()
+    }
+}

@@ -1,0 +1,1 @@
+//! Accumulates memory files.

@@ -1,0 +1,19 @@
+//! The `cycles` section.
+
+use super::table::Table;
+use crate::analysis::View;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct CycleSection {}
+
+impl CycleSection {
+    pub fn of(_view: &View<'_>) -> Self {
+        Self {}
+    }
+
+    pub fn tables(&self) -> Vec<Table> {
+        Vec::new()
+    }
+}

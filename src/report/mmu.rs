@@ -1,0 +1,57 @@
+//! Minimum mutator utilization at chosen windows, and as a curve.
+
+use super::table::{Table, Unit, row};
+use crate::analysis::mmu::Stops;
+use crate::analysis::{View, pauses};
+use crate::model::Nanos;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct MmuSection {
+    /// One point for each window asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mmu: Vec<MmuPoint>,
+    /// Windows spread on a log scale up to the length of the run, each point exact.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mmu_curve: Vec<MmuPoint>,
+}
+
+/// A window longer than the run has its length alone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MmuPoint {
+    pub window_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub utilization: Option<f64>,
+    /// Where one worst window starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_ms: Option<f64>,
+}
+
+impl MmuSection {
+    pub fn of(view: &View<'_>, windows_ms: &[f64]) -> Self {
+        let is_complete = view.run.records_pauses && pauses::unlisted(view).is_none();
+        let Some(stops) = Stops::of(view).filter(|_| is_complete) else { return Self::default() };
+        let point = |&window_ms: &f64| {
+            let worst = stops.worst_window(Nanos::from_millis_f64(window_ms));
+            MmuPoint {
+                window_ms,
+                utilization: worst.as_ref().map(|worst| worst.utilization),
+                start_ms: worst.map(|worst| worst.start.millis()),
+            }
+        };
+        Self { mmu: windows_ms.iter().map(point).collect(), mmu_curve: Vec::new() }
+    }
+
+    pub fn tables(&self) -> Vec<Table> {
+        let columns = [("Window", Unit::Millis), ("MMU", Unit::Share), ("Worst at", Unit::Moment)];
+        let known = self.mmu.iter().filter(|point| point.utilization.is_some());
+        let rows = known.map(|point| row![point.window_ms, point.utilization, point.start_ms]);
+        vec![Table::new(
+            "mmu",
+            "MMU: the least share of any window left to the program",
+            &columns,
+            rows,
+        )]
+    }
+}

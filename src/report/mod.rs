@@ -1,0 +1,52 @@
+//! The report: serde types that `docs/report.md` documents, and their renderings.
+//!
+//! Times are milliseconds and sizes bytes. What the trace does not carry is absent.
+
+pub(crate) mod allocations;
+pub(crate) mod arenas;
+pub(crate) mod cycles;
+pub(crate) mod free_lists;
+pub(crate) mod heap;
+pub(crate) mod mmu;
+pub(crate) mod native;
+mod options;
+pub(crate) mod pauses;
+pub(crate) mod phases;
+mod run;
+pub(crate) mod runtime_form;
+mod summary;
+pub(crate) mod table;
+pub(crate) mod terminal;
+
+pub use options::ReportOptions;
+pub(crate) use run::RunReport;
+
+use crate::trace::{FileSummary, Trace, Warning};
+use serde::Serialize;
+
+/// The figures of a trace. It serializes as the JSON report and displays as the readable summary.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub(crate) version: u32,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) files: Vec<FileSummary>,
+    pub(crate) runs: Vec<RunReport>,
+}
+
+impl Report {
+    pub(crate) const VERSION: u32 = 1;
+
+    pub(crate) fn of(trace: &Trace, options: &ReportOptions) -> Self {
+        Self {
+            version: Self::VERSION,
+            warnings: trace.warnings.clone(),
+            files: trace.files.clone(),
+            runs: trace.runs.iter().map(|run| RunReport::of(run, options)).collect(),
+        }
+    }
+
+    /// The object that `gclens report --json` prints.
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).expect("a report has only string keys")
+    }
+}

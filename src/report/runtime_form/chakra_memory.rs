@@ -1,0 +1,7 @@
+//! Writes `chakra-memory`.
+
+use crate::analysis::View;
+
+pub(super) fn write(_runs: &[View<'_>]) -> Result<String, &'static str> {
+    Err("a writer")
+}

@@ -1,0 +1,21 @@
+//! What unit tests share.
+
+use crate::model::{Class, Event, Nanos, Run, Scope, Source, TrackId};
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+/// A run of young pauses, each a start and a duration in nanoseconds.
+pub(crate) fn run_of_pauses(pauses: &[(i64, i64)]) -> Run {
+    let mut run = Run::default();
+    let class = run.classes.intern(Class::new("Young", Scope::Young));
+    for &(start, duration) in pauses {
+        let event = Event::new(Some(Nanos(start)), Nanos(duration), class, Source::default());
+        run.push(TrackId::Pauses, &event);
+    }
+    run.seal();
+    run
+}

@@ -1,0 +1,20 @@
+//! Tests of the library and the command, in one binary so that they link once.
+
+#![cfg(feature = "cli")]
+
+mod allocations;
+mod analysis;
+mod arenas;
+mod cli;
+mod events;
+mod fixtures;
+mod free_lists;
+mod go;
+mod hotspot_legacy;
+mod hotspot_unified;
+mod input;
+mod native;
+mod openj9;
+mod spidermonkey;
+mod support;
+mod v8;
