@@ -1,0 +1,235 @@
+//! Finds the tags of XML as it streams by.
+//!
+//! Runtimes leave their XML unclosed, start a new document in the middle of one and share the
+//! stream with the program, so nesting is not checked and the text between tags is skipped.
+
+use crate::input::Line;
+use crate::input::scan::{self, Scan};
+use crate::limits;
+use crate::model::Source;
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TagKind {
+    /// `<a>`
+    Open,
+    /// `</a>`
+    Close,
+    /// `<a/>`
+    Empty,
+    /// Another tag began, or the file ended, before its `>`. It has no attributes.
+    Torn,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tag<'a> {
+    pub kind: TagKind,
+    pub name: &'a [u8],
+    /// The lines that it stands on.
+    pub source: Source,
+    attributes: &'a [u8],
+}
+
+impl<'a> Tag<'a> {
+    /// `inner` is what follows the `<`. Declarations and stray signs in text are no tags.
+    fn read(inner: &'a [u8], is_whole: bool, source: Source) -> Option<Self> {
+        let (kind, inner) = match inner {
+            [b'/', rest @ ..] => (TagKind::Close, rest),
+            [rest @ .., b'/'] => (TagKind::Empty, rest),
+            _ => (TagKind::Open, inner),
+        };
+        let mut scan = Scan(inner);
+        let name = scan.take_while(|byte| !byte.is_ascii_whitespace());
+        let (kind, attributes) = if is_whole { (kind, scan.0) } else { (TagKind::Torn, &[][..]) };
+        name.first()?.is_ascii_alphabetic().then_some(Self { kind, name, source, attributes })
+    }
+
+    /// An attribute's value as written.
+    pub fn raw(&self, name: &str) -> Option<&'a [u8]> {
+        let mut rest = self.attributes;
+        loop {
+            let opening = rest.iter().position(|&byte| byte == b'"' || byte == b'\'')?;
+            let (key, quote, after) = (&rest[..opening], rest[opening], &rest[opening + 1..]);
+            let closing = after.iter().position(|&byte| byte == quote)?;
+            if key.trim_ascii().strip_suffix(b"=")?.trim_ascii_end() == name.as_bytes() {
+                return Some(&after[..closing]);
+            }
+            rest = &after[closing + 1..];
+        }
+    }
+
+    /// An attribute's value with its entities decoded.
+    pub fn text(&self, name: &str) -> Option<Cow<'a, str>> {
+        let text = scan::text(self.raw(name)?);
+        Some(if text.contains('&') { Cow::Owned(decode_entities(&text)) } else { text })
+    }
+
+    /// An attribute that is wholly a decimal number, or a hexadecimal one after `0x`.
+    pub fn integer(&self, name: &str) -> Option<i64> {
+        let mut scan = Scan(self.raw(name)?);
+        let value = if scan.eat("0x") { scan.hex()?.try_into().ok()? } else { scan.integer()? };
+        scan.0.is_empty().then_some(value)
+    }
+}
+
+/// An `&` that begins no known entity stays as it is.
+fn decode_entities(text: &str) -> String {
+    let mut pieces = text.split('&');
+    let mut decoded = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let known = piece.split_once(';').and_then(|(name, rest)| Some((entity(name)?, rest)));
+        let (character, rest) = known.unwrap_or(('&', piece));
+        decoded.push(character);
+        decoded.push_str(rest);
+    }
+    decoded
+}
+
+fn entity(name: &str) -> Option<char> {
+    match name {
+        "lt" => Some('<'),
+        "gt" => Some('>'),
+        "amp" => Some('&'),
+        "quot" => Some('"'),
+        "apos" => Some('\''),
+        _ => char::from_u32(match name.strip_prefix("#x") {
+            Some(digits) => u32::from_str_radix(digits, 16).ok()?,
+            None => name.strip_prefix('#')?.parse().ok()?,
+        }),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("one of its XML tags is longer than {} MiB", limits::ELEMENT_BYTES >> 20)]
+pub(crate) struct TagTooLong;
+
+#[derive(Debug, Default)]
+pub(crate) struct XmlTokenizer {
+    /// The lines so far of the tag or comment that is being read.
+    open: Option<Source>,
+    /// What earlier lines held of it.
+    held: Vec<u8>,
+    /// The quote that will end the value being read.
+    quote: Option<u8>,
+}
+
+impl XmlTokenizer {
+    /// Calls `each` with every tag that ends in this line or piece of a line.
+    pub fn push(
+        &mut self,
+        line: &Line<'_>,
+        mut each: impl FnMut(&Tag<'_>),
+    ) -> Result<(), TagTooLong> {
+        let mut rest = line.text;
+        loop {
+            let source = match self.open.take() {
+                Some(begun) => begun.through(line.source),
+                None => {
+                    let Some(at) = memchr::memchr(b'<', rest) else { return Ok(()) };
+                    rest = &rest[at + 1..];
+                    line.source
+                }
+            };
+            let Some(end) = self.find_end(rest) else { return self.hold(rest, line, source) };
+            let mut inner = &rest[..end];
+            if !self.held.is_empty() {
+                self.held.extend_from_slice(inner);
+                inner = &self.held;
+            }
+            Tag::read(inner, rest[end] == b'>', source).inspect(&mut each);
+            self.held.clear();
+            self.quote = None;
+            rest = &rest[end..];
+        }
+    }
+
+    /// The tag that the file ended in, if it did.
+    pub fn unfinished(&self) -> Option<Tag<'_>> {
+        Tag::read(&self.held, false, self.open?)
+    }
+
+    /// The position of the `>` that ends the open tag or comment, or of the `<` that tears it.
+    fn find_end(&mut self, text: &[u8]) -> Option<usize> {
+        if self.held.iter().chain(text).take(3).eq(b"!--") {
+            let after_dashes =
+                |&at: &usize| self.held.iter().chain(&text[..at]).rev().take(2).eq(b"--");
+            return memchr::memchr_iter(b'>', text).find(after_dashes);
+        }
+        text.iter().position(|&byte| {
+            match (byte, self.quote) {
+                (b'<', _) | (b'>', None) => return true,
+                (b'"' | b'\'', None) => self.quote = Some(byte),
+                (_, Some(quote)) if byte == quote => self.quote = None,
+                _ => {}
+            }
+            false
+        })
+    }
+
+    fn hold(&mut self, text: &[u8], line: &Line<'_>, source: Source) -> Result<(), TagTooLong> {
+        self.held.extend_from_slice(text);
+        self.held.extend((!line.continues).then_some(b'\n'));
+        // A `<` in the program's output must not make the rest of that output one long tag.
+        if self
+            .held
+            .first()
+            .is_some_and(|byte| !byte.is_ascii_alphabetic() && !b"/!".contains(byte))
+        {
+            *self = Self::default();
+            return Ok(());
+        }
+        self.open = Some(source);
+        if self.held.len() > limits::ELEMENT_BYTES { Err(TagTooLong) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each tag as its kind, its name and the value of `v`, from pieces of at most `bytes`.
+    fn tags(xml: &str, bytes: usize) -> Vec<String> {
+        let describe = |tag: &Tag<'_>| {
+            format!("{:?} {} {}", tag.kind, scan::text(tag.name), tag.text("v").unwrap_or_default())
+        };
+        let (mut tokenizer, mut found) = (XmlTokenizer::default(), Vec::new());
+        for line in xml.lines() {
+            let mut pieces = line.as_bytes().chunks(bytes).peekable();
+            while let Some(text) = pieces.next() {
+                let continues = pieces.peek().is_some();
+                let line = Line { text, source: Source::default(), continues };
+                tokenizer.push(&line, |tag| found.push(describe(tag))).unwrap();
+            }
+        }
+        found.extend(tokenizer.unfinished().as_ref().map(describe));
+        found
+    }
+
+    #[test]
+    fn tags_are_the_same_however_lines_are_cut() {
+        let xml = "<?xml version='1.0'?><a\nw=\"v='0'\" v = '1>2'>1 < 2\n<!-- <no/> -->\
+                   <b v=\"&lt;&#65;&#x42;&amp;lt;&x\"/></a><c v=\"cut<d/><e v=";
+        let expected =
+            ["Open a 1>2", "Empty b <AB&lt;&x", "Close a ", "Torn c ", "Empty d ", "Torn e "];
+        for bytes in 1..=xml.len() {
+            assert_eq!(tags(xml, bytes), expected, "pieces of {bytes}");
+        }
+    }
+
+    #[test]
+    fn integers_are_whole_values() {
+        let tag = Tag::read(br#"a d="12" h="0x1f" x="12k""#, true, Source::default()).unwrap();
+        assert_eq!(
+            ["d", "h", "x", "y"].map(|name| tag.integer(name)),
+            [Some(12), Some(31), None, None]
+        );
+    }
+
+    #[test]
+    fn an_endless_tag_is_refused() {
+        let mut text = vec![b'a'; limits::ELEMENT_BYTES + 2];
+        text[0] = b'<';
+        let line = Line { text: &text, source: Source::default(), continues: true };
+        assert_eq!(XmlTokenizer::default().push(&line, |_| {}), Err(TagTooLong));
+    }
+}
