@@ -1,0 +1,23 @@
+//! Collects snapshots of live arenas, for allocators that tell nothing in between.
+
+use super::ArenaError;
+use super::names::ByName;
+use crate::model::arenas::{ArenaSnapshot, Arenas};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SnapshotSeries {
+    names: ByName<()>,
+    pub snapshots: Vec<ArenaSnapshot>,
+}
+
+impl SnapshotSeries {
+    /// What a `Holding` calls `name`.
+    pub fn name_index(&mut self, name: &str) -> Result<u32, ArenaError> {
+        self.names.intern(name).map(|index| index as u32)
+    }
+
+    pub fn finish(self) -> Arenas {
+        let names = self.names.entries.into_iter().map(|(name, ())| name).collect();
+        Arenas { snapshots: self.snapshots, names, ..Arenas::default() }
+    }
+}
