@@ -1,5 +1,0 @@
-//! `chrome-trace`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("chrome-trace");
