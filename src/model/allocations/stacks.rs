@@ -1,0 +1,205 @@
+//! Call stacks, each held once: a stack is its caller's stack plus one frame.
+
+use crate::input::scan;
+use crate::limits;
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The distinct frames of one table, and its distinct stacks with all their callers.
+const MAX_FRAMES: usize = 2_000_000;
+const MAX_STACKS: usize = 16_000_000;
+/// Why a file is refused once its table has overflowed.
+pub(crate) const TOO_MANY_STACKS: &str = "it has more than 2 million frames or 16 million stacks";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Frame {
+    /// The function, or the address in hexadecimal where no symbol is known.
+    pub name: String,
+    pub address: Option<u64>,
+    /// The source file, or else the library.
+    pub file: Option<String>,
+    pub line: Option<u64>,
+}
+
+impl Frame {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// A frame of which only the address is known.
+    pub fn at(address: u64) -> Self {
+        Self { name: format!("{address:#x}"), address: Some(address), ..Self::default() }
+    }
+
+    pub fn has_symbol(&self) -> bool {
+        self.address.is_none_or(|address| self.name != Self::at(address).name)
+    }
+
+    /// Template instances have names of any length, so a long one is cut, not refused.
+    pub fn shortened(mut self) -> Self {
+        for text in self.file.iter_mut().chain([&mut self.name]) {
+            text.truncate(text.floor_char_boundary(limits::NAME_BYTES));
+            text.shrink_to_fit();
+        }
+        self
+    }
+}
+
+/// `grow (sites.c:11)`.
+impl fmt::Display for Frame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(out, "{} ({file}:{line})", self.name),
+            (Some(file), None) => write!(out, "{} ({file})", self.name),
+            (None, _) => out.write_str(&self.name),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct FrameId(u32);
+
+/// Greater than the id of its caller. The default is the stack with no frames.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub(crate) struct StackId(u32);
+
+impl StackId {
+    pub const EMPTY: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stacks {
+    frames: Vec<Frame>,
+    /// The caller and the innermost frame of each stack but the empty one, by id.
+    links: Vec<(StackId, FrameId)>,
+}
+
+impl Stacks {
+    /// Every stack, the empty one first and each after its caller.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = StackId> + use<> {
+        (0..=self.links.len() as u32).map(StackId)
+    }
+
+    /// The caller and the innermost frame. A link that could loop, as a damaged saved report may
+    /// hold, ends the stack.
+    fn link(&self, stack: StackId) -> Option<(StackId, FrameId)> {
+        let &(caller, frame) = self.links.get(stack.index().checked_sub(1)?)?;
+        (caller < stack && (frame.0 as usize) < self.frames.len()).then_some((caller, frame))
+    }
+
+    pub fn caller(&self, stack: StackId) -> Option<StackId> {
+        self.link(stack).map(|(caller, _)| caller)
+    }
+
+    /// Innermost first.
+    pub fn frames(&self, stack: StackId) -> impl Iterator<Item = &Frame> {
+        self.frames_and_ids(stack).map(|(_, frame)| frame)
+    }
+
+    pub fn frames_and_ids(&self, stack: StackId) -> impl Iterator<Item = (FrameId, &Frame)> {
+        std::iter::successors(self.link(stack), |&(caller, _)| self.link(caller))
+            .map(|(_, frame)| (frame, &self.frames[frame.0 as usize]))
+    }
+
+    pub fn frames_mut(&mut self) -> &mut [Frame] {
+        &mut self.frames
+    }
+
+    /// Makes a function that counts a stack's innermost frames for which `test` holds.
+    pub fn leading(&self, test: impl Fn(&Frame) -> bool) -> impl Fn(StackId) -> usize {
+        let passes: Vec<bool> = self.frames.iter().map(test).collect();
+        move |stack| self.frames_and_ids(stack).take_while(|(id, _)| passes[id.0 as usize]).count()
+    }
+}
+
+/// Builds `Stacks`. Past its limits it adds nothing more, and says that it has overflowed.
+#[derive(Debug, Default)]
+pub(crate) struct StackTable {
+    stacks: Stacks,
+    frame_ids: HashMap<Box<[u8]>, FrameId>,
+    stack_ids: HashMap<(StackId, FrameId), StackId>,
+    overflowed: bool,
+}
+
+impl StackTable {
+    /// The frame that is written as `text`. Only a new one is parsed.
+    pub fn frame(&mut self, text: &[u8], parse: impl FnOnce(&str) -> Frame) -> FrameId {
+        if let Some(&id) = self.frame_ids.get(text) {
+            return id;
+        }
+        if self.stacks.frames.len() >= MAX_FRAMES {
+            self.overflowed = true;
+            return FrameId::default();
+        }
+        let id = FrameId(self.stacks.frames.len() as u32);
+        self.stacks.frames.push(parse(&scan::text(text)).shortened());
+        self.frame_ids.insert(text.into(), id);
+        id
+    }
+
+    /// The stack in which `caller` has called `frame`.
+    pub fn call(&mut self, caller: StackId, frame: FrameId) -> StackId {
+        if let Some(&id) = self.stack_ids.get(&(caller, frame)) {
+            return id;
+        }
+        if self.stacks.links.len() >= MAX_STACKS {
+            self.overflowed = true;
+            return caller;
+        }
+        self.stacks.links.push((caller, frame));
+        let id = StackId(self.stacks.links.len() as u32);
+        self.stack_ids.insert((caller, frame), id);
+        id
+    }
+
+    pub fn stack(&mut self, innermost_first: &[FrameId]) -> StackId {
+        innermost_first.iter().rev().fold(StackId::EMPTY, |caller, &frame| self.call(caller, frame))
+    }
+
+    /// The stack of these names or addresses; `None` once the table has overflowed.
+    pub fn stack_of_names(&mut self, innermost_first: &[impl AsRef<str>]) -> Option<StackId> {
+        let stack = innermost_first.iter().rev().fold(StackId::EMPTY, |caller, name| {
+            let frame = self.frame(name.as_ref().as_bytes(), Frame::named);
+            self.call(caller, frame)
+        });
+        (!self.overflowed).then_some(stack)
+    }
+
+    pub fn overflowed(&self) -> bool {
+        self.overflowed
+    }
+
+    pub fn finish(self) -> Stacks {
+        self.stacks
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stacks_share_their_callers() {
+        let mut table = StackTable::default();
+        let inner = table.stack_of_names(&["read", "parse", "main"]).unwrap();
+        let outer = table.stack_of_names(&["parse", "main"]).unwrap();
+        let stacks = table.finish();
+        assert_eq!(stacks.caller(inner), Some(outer));
+        let names: Vec<_> = stacks.frames(inner).map(Frame::to_string).collect();
+        assert_eq!(names, ["read", "parse", "main"]);
+    }
+
+    #[test]
+    fn damaged_links_end_the_stack() {
+        let links = vec![(StackId(1), FrameId(0)), (StackId(0), FrameId(9))];
+        let stacks = Stacks { frames: vec![Frame::named("main")], links };
+        assert_eq!([1, 2, 3].map(|id| stacks.frames(StackId(id)).count()), [0; 3]);
+    }
+}

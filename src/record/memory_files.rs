@@ -1,1 +1,0 @@
-//! Accumulates memory files.
