@@ -101,7 +101,9 @@ impl FreeListSection {
 
     /// The last collection's two histograms, or else the last snapshot's, over all pools.
     fn size_table(&self) -> Option<Table> {
-        let collection = self.free_lists.windows(2).rfind(|pair| pair[1].ends_collection);
+        let is_whole = |pair: &[SnapshotReport]| pair[0].pools.len() == pair[1].pools.len();
+        let collection =
+            self.free_lists.windows(2).rfind(|pair| pair[1].ends_collection && is_whole(pair));
         let (before, after, when, heading) = match collection {
             Some(pair) => (Some(&pair[0]), &pair[1], "around the last collection", "after"),
             None => (None, self.free_lists.last()?, "in the last snapshot", "holes"),

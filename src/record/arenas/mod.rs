@@ -3,6 +3,7 @@
 //! To *fold* an arena is to add each of its counters to its name's total, and to raise the name's
 //! maximum to it. That happens when it is reset and when it ends, so only live arenas are held.
 
+mod dumps;
 mod names;
 mod pages;
 mod snapshots;
@@ -10,6 +11,7 @@ mod snapshots;
 mod tests;
 mod thread;
 
+pub(crate) use dumps::{Dump, DumpSeries};
 pub use pages::PageAction;
 pub(crate) use snapshots::SnapshotSeries;
 

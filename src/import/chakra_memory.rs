@@ -1,5 +1,0 @@
-//! `chakra-memory`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("chakra-memory");

@@ -1,5 +1,0 @@
-//! `jemalloc-stats`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("jemalloc-stats");

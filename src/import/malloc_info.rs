@@ -1,5 +1,0 @@
-//! `malloc-info`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("malloc-info");
