@@ -6,6 +6,7 @@ use crate::model::{Measure, TrackId};
 /// The tracks whose events carry occupancy.
 pub(crate) const TRACKS: [TrackId; 2] = [TrackId::Pauses, TrackId::Heap];
 
+/// Hidden pauses count: the heap was that full whichever kind of pause saw it.
 pub(crate) fn greatest(view: &View<'_>, measures: &[Measure]) -> Option<i64> {
     let of_track = |id| {
         let columns = measures.iter().map(move |&measure| view.run.track(id).column(measure));
@@ -14,13 +15,16 @@ pub(crate) fn greatest(view: &View<'_>, measures: &[Measure]) -> Option<i64> {
     TRACKS.into_iter().flat_map(of_track).max()
 }
 
-/// The value on the event that ended last.
-pub(crate) fn last(view: &View<'_>, measure: Measure) -> Option<i64> {
+/// The occupancy that the last event to end left behind.
+pub(crate) fn after_last_collection(view: &View<'_>) -> Option<i64> {
     let of_track = |id| {
-        let track = view.run.track(id);
-        let (row, value) =
-            view.rows(id).rev().find_map(|row| Some((row, track.get(row, measure)?)))?;
-        Some((track.end(row), track.source(row), value))
+        // Concurrent collections overlap, so the last to start need not be the last to end.
+        let look_back = if id == TrackId::Heap { 1024 } else { 1 };
+        let (track, rows) = (view.run.track(id), view.rows(id));
+        let column = track.column(Measure::AFTER);
+        let latest = (rows.start..rows.end.min(column.len())).rev();
+        let known = latest.filter_map(move |row| Some((row, column.get(row)?))).take(look_back);
+        known.map(move |(row, bytes)| (track.end(row), track.source(row), bytes))
     };
-    TRACKS.into_iter().filter_map(of_track).max().map(|(_, _, value)| value)
+    TRACKS.into_iter().flat_map(of_track).max().map(|(_, _, bytes)| bytes)
 }

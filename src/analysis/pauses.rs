@@ -1,7 +1,9 @@
 //! How many pauses there were, and how long.
 
 use super::View;
-use crate::model::{Measure, Nanos, TrackId};
+use crate::model::{ClassId, Measure, Nanos, TrackId};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 /// Pause time that the trace gives only in sums.
 pub(crate) struct Unlisted {
@@ -13,7 +15,8 @@ pub(crate) struct Unlisted {
 /// Absent when every selected pause is listed, which percentiles and MMU need.
 pub(crate) fn unlisted(view: &View<'_>) -> Option<Unlisted> {
     let track = view.run.track(TrackId::Summaries);
-    let sums = view.events(TrackId::Summaries).map(|(row, _, total)| Unlisted {
+    let shown = view.events(TrackId::Summaries).filter(|&(_, class, _)| view.shows(class));
+    let sums = shown.map(|(row, _, total)| Unlisted {
         count: track.get(row, Measure::Count).map(|count| count as u64),
         total,
         longest: track.get(row, Measure::Longest).map(Nanos),
@@ -25,8 +28,47 @@ pub(crate) fn unlisted(view: &View<'_>) -> Option<Unlisted> {
     })
 }
 
-/// The nearest-rank value of `per_mille` among `durations`, which it reorders.
-pub(crate) fn percentile(durations: &mut [Nanos], per_mille: u64) -> Option<Nanos> {
-    let rank = (durations.len() as u64 * per_mille).div_ceil(1000) as usize;
+/// The nearest-rank median of `durations`, which it reorders.
+pub(crate) fn median(durations: &mut [Nanos]) -> Option<Nanos> {
+    let rank = durations.len().div_ceil(2);
     Some(*durations.select_nth_unstable(rank.checked_sub(1)?).1)
+}
+
+/// The rows of the `count` longest selected pauses, the longest first; of equals, the earliest.
+pub(crate) fn longest(view: &View<'_>, count: usize) -> Vec<usize> {
+    const CHUNK_ROWS: usize = 512;
+    let (track, rows) = (view.run.pauses(), view.rows(TrackId::Pauses));
+    let mut kept = BinaryHeap::new();
+    let mut to_beat = -1;
+    for first in (rows.start / CHUNK_ROWS * CHUNK_ROWS..rows.end).step_by(CHUNK_ROWS) {
+        let chunk = first.max(rows.start)..rows.end.min(first + CHUNK_ROWS);
+        if track.durations().extremes(chunk.clone()).is_none_or(|(_, most)| most <= to_beat) {
+            continue;
+        }
+        for (row, duration) in chunk.clone().zip(track.durations().values(chunk).flatten()) {
+            if duration > to_beat && view.shows(track.class(row)) {
+                kept.push((Reverse(duration), row));
+                if kept.len() > count {
+                    to_beat = kept.pop().map_or(to_beat, |(Reverse(shortest), _)| shortest);
+                }
+            }
+        }
+    }
+    kept.into_sorted_vec().into_iter().map(|(_, row)| row).collect()
+}
+
+/// The classes that share a name, such as a kind, in order of first appearance.
+pub(crate) fn classes_by_name<'a>(
+    named: impl Iterator<Item = (ClassId, &'a str)>,
+) -> Vec<(&'a str, Vec<ClassId>)> {
+    let mut groups: Vec<(&str, Vec<ClassId>)> = Vec::new();
+    let mut positions = foldhash::HashMap::default();
+    for (class, name) in named {
+        let position = *positions.entry(name).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push((name, Vec::new()));
+        }
+        groups[position].1.push(class);
+    }
+    groups
 }

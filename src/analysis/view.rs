@@ -1,6 +1,6 @@
 //! The part of a run that figures are computed from.
 
-use crate::model::{Class, ClassId, Interval, Nanos, Run, TrackId};
+use crate::model::{Class, ClassId, Clock, Interval, Nanos, Run, TrackId};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -77,7 +77,24 @@ impl<'a> View<'a> {
     /// The span without the gaps between files.
     pub fn running_time(&self) -> Option<Nanos> {
         let span = self.span()?;
-        Some(span.length() - self.run.clock.gaps.iter().map(|gap| gap.overlap(span)).sum())
+        Some(covered(&self.run.clock, span).into_iter().map(Interval::length).sum())
+    }
+
+    /// Whether the filter hides some class of pause.
+    pub fn is_filtered(&self) -> bool {
+        self.shown.contains(&false)
+    }
+
+    /// From the start to the end of each selected event; nothing when the run has no clock.
+    pub fn intervals(&self, id: TrackId) -> impl Iterator<Item = Interval> + '_ {
+        let (track, rows) = (self.run.track(id), self.rows(id));
+        let times = track.starts().values(rows.clone()).zip(track.durations().values(rows.clone()));
+        let may_hide = id == TrackId::Pauses && self.is_filtered();
+        rows.zip(times).filter_map(move |(row, (start, duration))| {
+            let (start, duration) = (start?, duration?);
+            (!may_hide || self.shows(track.class(row)))
+                .then_some(Interval { start: Nanos(start), end: Nanos(start + duration) })
+        })
     }
 
     /// The row, class and duration of each selected event. Only pauses can be hidden.
@@ -91,4 +108,21 @@ impl<'a> View<'a> {
             })
             .filter(move |&(_, class, _)| id != TrackId::Pauses || self.shows(class))
     }
+}
+
+/// The parts of `span` between the clock's gaps, in order. The first starts where `span` does and
+/// the last ends with it, so either may be empty.
+pub(crate) fn covered(clock: &Clock, span: Interval) -> Vec<Interval> {
+    let mut gaps: Vec<_> =
+        clock.gaps.iter().filter(|gap| gap.overlap(span) > Nanos::ZERO).collect();
+    gaps.sort_unstable_by_key(|gap| gap.start);
+    let (mut stretches, mut start) = (Vec::new(), span.start);
+    for gap in gaps {
+        if gap.start > start || stretches.is_empty() {
+            stretches.push(Interval { start, end: gap.start.max(start) });
+        }
+        start = gap.end.clamp(start, span.end);
+    }
+    stretches.push(Interval { start, end: span.end });
+    stretches
 }

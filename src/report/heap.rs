@@ -1,7 +1,7 @@
 //! Occupancy, and how fast memory was allocated and promoted.
 
 use super::table::{Table, Unit, row};
-use crate::analysis::{View, heap};
+use crate::analysis::{View, heap, rates};
 use crate::model::Measure;
 use serde::{Deserialize, Serialize};
 
@@ -38,19 +38,44 @@ pub(crate) struct HeapReport {
 impl HeapSection {
     pub fn of(view: &View<'_>) -> Self {
         let peak = heap::greatest(view, &[Measure::BEFORE, Measure::AFTER, Measure::Peak]);
-        let heap = peak.map(|peak_used_bytes| HeapReport {
-            peak_used_bytes,
-            last_used_bytes: heap::last(view, Measure::AFTER),
-            peak_committed_bytes: heap::greatest(view, &[Measure::CAPACITY]),
-            max_bytes: view.run.about.max_heap_bytes,
-            ..HeapReport::default()
+        let heap = peak.map(|peak_used_bytes| {
+            let (allocated, promoted) = (rates::allocated(view), rates::promoted(view));
+            HeapReport {
+                peak_used_bytes,
+                last_used_bytes: heap::after_last_collection(view),
+                peak_committed_bytes: heap::greatest(view, &[Measure::CAPACITY]),
+                max_bytes: view.run.about.max_heap_bytes,
+                allocated_bytes: allocated.map(|amount| amount.bytes),
+                allocation_bytes_per_s: allocated.and_then(|amount| amount.bytes_per_s),
+                promoted_bytes: promoted.map(|amount| amount.bytes),
+                promotion_bytes_per_s: promoted.and_then(|amount| amount.bytes_per_s),
+            }
         });
         Self { heap }
     }
 
     pub fn tables(&self) -> Vec<Table> {
-        let columns = [("Peak used", Unit::Bytes), ("After last GC", Unit::Bytes)];
-        let rows = self.heap.iter().map(|heap| row![heap.peak_used_bytes, heap.last_used_bytes]);
-        vec![Table::new("heap", "Heap", &columns, rows)]
+        let Some(heap) = &self.heap else { return Vec::new() };
+        let sizes = [
+            ("Peak used", Unit::Bytes),
+            ("After last GC", Unit::Bytes),
+            ("Peak committed", Unit::Bytes),
+            ("Limit", Unit::Bytes),
+        ];
+        let size_row = row![
+            heap.peak_used_bytes,
+            heap.last_used_bytes,
+            heap.peak_committed_bytes,
+            heap.max_bytes
+        ];
+        let flows = [("What", Unit::Text), ("Total", Unit::Bytes), ("Rate", Unit::BytesPerSecond)];
+        let flow_rows = [
+            heap.allocated_bytes.map(|bytes| row!["Allocated", bytes, heap.allocation_bytes_per_s]),
+            heap.promoted_bytes.map(|bytes| row!["Promoted", bytes, heap.promotion_bytes_per_s]),
+        ];
+        vec![
+            Table::new("heap", "Heap", &sizes, [size_row]),
+            Table::new("rates", "Allocation, estimated", &flows, flow_rows.into_iter().flatten()),
+        ]
     }
 }

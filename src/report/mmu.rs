@@ -1,8 +1,8 @@
 //! Minimum mutator utilization at chosen windows, and as a curve.
 
 use super::table::{Table, Unit, row};
+use crate::analysis::View;
 use crate::analysis::mmu::Stops;
-use crate::analysis::{View, pauses};
 use crate::model::Nanos;
 use serde::{Deserialize, Serialize};
 
@@ -30,17 +30,20 @@ pub(crate) struct MmuPoint {
 
 impl MmuSection {
     pub fn of(view: &View<'_>, windows_ms: &[f64]) -> Self {
-        let is_complete = view.run.records_pauses && pauses::unlisted(view).is_none();
-        let Some(stops) = Stops::of(view).filter(|_| is_complete) else { return Self::default() };
-        let point = |&window_ms: &f64| {
-            let worst = stops.worst_window(Nanos::from_millis_f64(window_ms));
+        let Some(stops) = Stops::of(view) else { return Self::default() };
+        let point = |window_ms: f64, length: Nanos| {
+            let worst = stops.worst_window(length);
             MmuPoint {
                 window_ms,
-                utilization: worst.as_ref().map(|worst| worst.utilization),
+                utilization: worst.map(|worst| worst.utilization),
                 start_ms: worst.map(|worst| worst.start.millis()),
             }
         };
-        Self { mmu: windows_ms.iter().map(point).collect(), mmu_curve: Vec::new() }
+        let curve = stops.curve_lengths().into_iter();
+        Self {
+            mmu: windows_ms.iter().map(|&ms| point(ms, Nanos::from_millis_f64(ms))).collect(),
+            mmu_curve: curve.map(|length| point(length.millis(), length)).collect(),
+        }
     }
 
     pub fn tables(&self) -> Vec<Table> {

@@ -5,9 +5,11 @@
 pub(crate) mod allocations;
 pub(crate) mod arenas;
 pub(crate) mod cycles;
+mod event_detail;
 pub(crate) mod free_lists;
 pub(crate) mod heap;
 pub(crate) mod mmu;
+pub(crate) mod moment;
 pub(crate) mod native;
 mod options;
 pub(crate) mod pauses;

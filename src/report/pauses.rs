@@ -1,9 +1,16 @@
 //! Pause statistics: overall, by kind and cause, as a histogram, and the longest ones.
 
 use super::table::{Table, Unit, row};
-use crate::analysis::{View, pauses};
-use crate::model::{Nanos, TrackId};
+use crate::analysis::View;
+use crate::analysis::durations::{Census, Totals};
+use crate::analysis::histogram::Histogram;
+use crate::analysis::mmu::Stops;
+use crate::analysis::pauses::{self, Unlisted};
+use crate::model::{Class, ClassId, Measure, Nanos, Run, TrackId};
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+
+const LONGEST_PAUSES: usize = 50;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -15,7 +22,7 @@ pub(crate) struct PauseSection {
     pub pauses_by_kind: Vec<NamedStats>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pauses_by_cause: Vec<NamedStats>,
-    /// Bins of equal width on a log scale, from the first that holds a pause to the last.
+    /// Ten bins a decade, with round edges, from the first that holds a pause to the last.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pause_histogram: Vec<HistogramBin>,
     /// The longest first.
@@ -93,8 +100,7 @@ pub(crate) struct EventReport {
 }
 
 impl EventReport {
-    pub fn of(run: &crate::model::Run, id: TrackId, index: usize) -> Self {
-        use crate::model::Measure;
+    pub fn of(run: &Run, id: TrackId, index: usize) -> Self {
         let track = run.track(id);
         let class = &run.classes[track.class(index)];
         Self {
@@ -115,36 +121,191 @@ impl EventReport {
 impl PauseSection {
     pub fn of(view: &View<'_>) -> Self {
         let unlisted = pauses::unlisted(view);
-        if !view.run.records_pauses && unlisted.is_none() {
-            return Self::default();
-        }
-        let mut durations: Vec<_> = view.events(TrackId::Pauses).map(|event| event.2).collect();
-        let (count, total) = (durations.len() as u64, durations.iter().copied().sum::<Nanos>());
-        let mut at = |per_mille| pauses::percentile(&mut durations, per_mille);
-        let stats = match unlisted {
-            Some(unlisted) => PauseStats {
-                count: unlisted.count.map(|more| count + more),
-                total_ms: (total + unlisted.total).millis(),
-                max_ms: unlisted
-                    .longest
-                    .map(|longest| longest.max(at(1000).unwrap_or_default()).millis()),
-                ..PauseStats::default()
-            },
-            None => PauseStats {
-                count: Some(count),
-                total_ms: total.millis(),
-                p50_ms: at(500).map(Nanos::millis),
-                p99_ms: at(990).map(Nanos::millis),
-                max_ms: at(1000).map(Nanos::millis),
-                ..PauseStats::default()
-            },
+        let mut section = match view.run.records_pauses || unlisted.is_some() {
+            true => Self::of_listed_pauses(view),
+            false => Self::default(),
         };
-        Self { pauses: Some(stats), ..Self::default() }
+        if let Some(unlisted) = unlisted {
+            // A breakdown of only some pauses would not add up to the total.
+            let pauses = section.pauses.map(|listed| listed.with_unlisted(view, &unlisted));
+            section = Self { pauses, longest_pauses: section.longest_pauses, ..Self::default() };
+        }
+        if !view.run.track(TrackId::Stalls).is_empty() {
+            let stalled = view
+                .span()
+                .map(|span| Stops::within(span, view.intervals(TrackId::Stalls)).stopped_in(span));
+            let share = stalled.and_then(|stalled| share_of_run(view, stalled));
+            section.stalls = Some(PauseStats { share, ..PauseStats::of(view, TrackId::Stalls) });
+        }
+        if view.run.records_safepoints || !view.run.track(TrackId::Safepoints).is_empty() {
+            section.safepoints = Some(PauseStats::of(view, TrackId::Safepoints));
+        }
+        section
+    }
+
+    fn of_listed_pauses(view: &View<'_>) -> Self {
+        let census = Census::of(view, TrackId::Pauses);
+        let grouped = |name_of: fn(&Class) -> Option<&str>| {
+            let name = |class| Some((class, name_of(&view.run.classes[class])?));
+            let mut groups = pauses::classes_by_name(census.classes().filter_map(name));
+            groups.sort_by_cached_key(|(_, classes)| Reverse(census.total(classes)));
+            groups.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
+        };
+        let (kinds, by_kind) = grouped(|class| Some(&class.kind));
+        let (causes, by_cause) = grouped(|class| class.cause.as_deref());
+
+        let mut histogram = Histogram::new(view.run, &by_kind);
+        let groups = [vec![census.classes().collect()], by_kind, by_cause].concat();
+        let totals = census.summarize(&groups, |class, duration| histogram.add(class, duration));
+        let mut stats = totals.iter().map(|totals| PauseStats::from_totals(view, totals));
+        let pauses = stats.next();
+        let mut named = |names: Vec<&str>| {
+            let pairs = names.into_iter().zip(&mut stats);
+            pairs.map(|(name, stats)| NamedStats { name: name.to_owned(), stats }).collect()
+        };
+        let bins = histogram.bins().map(|(edges, counts)| HistogramBin {
+            from_ms: edges.start.millis(),
+            to_ms: edges.end.millis(),
+            count: counts.iter().sum(),
+            count_by_kind: counts,
+        });
+        let longest = pauses::longest(view, LONGEST_PAUSES).into_iter();
+        Self {
+            pauses,
+            pauses_by_kind: named(kinds),
+            pauses_by_cause: named(causes),
+            pause_histogram: bins.collect(),
+            longest_pauses: longest
+                .map(|row| EventReport::of(view.run, TrackId::Pauses, row))
+                .collect(),
+            ..Self::default()
+        }
     }
 
     pub fn tables(&self) -> Vec<Table> {
-        let columns = [("Count", Unit::Count), ("Total", Unit::Millis), ("Longest", Unit::Millis)];
-        let rows = self.pauses.iter().map(|stats| row![stats.count, stats.total_ms, stats.max_ms]);
-        vec![Table::new("pause-kinds", "Pauses", &columns, rows)]
+        let overall = [
+            ("GC pauses", &self.pauses),
+            ("Allocation stalls", &self.stalls),
+            ("Other safepoints", &self.safepoints),
+        ];
+        let overall = overall.into_iter().filter_map(|(name, stats)| Some((name, stats.as_ref()?)));
+        let (kinds, causes) = (self.pauses_by_kind.iter(), self.pauses_by_cause.iter());
+        vec![
+            stats_table("pauses", "Time taken from the program", "What", overall),
+            stats_table("pause-kinds", "Pauses by kind", "Kind", kinds.map(NamedStats::parts)),
+            stats_table("pause-causes", "Pauses by cause", "Cause", causes.map(NamedStats::parts)),
+            self.longest_table(),
+            self.histogram_table(),
+        ]
     }
+
+    fn longest_table(&self) -> Table {
+        let columns = [
+            ("Pause", Unit::Millis),
+            ("At", Unit::Moment),
+            ("Kind", Unit::Text),
+            ("Cause", Unit::Text),
+            ("Before", Unit::Bytes),
+            ("After", Unit::Bytes),
+            ("Line", Unit::Ordinal),
+        ];
+        let rows = self.longest_pauses.iter().map(|pause| {
+            row![
+                pause.duration_ms,
+                pause.start_ms,
+                &pause.kind,
+                pause.cause.as_ref(),
+                pause.before_bytes,
+                pause.after_bytes,
+                pause.line
+            ]
+        });
+        Table::new("longest-pauses", "Longest pauses", &columns, rows)
+    }
+
+    fn histogram_table(&self) -> Table {
+        let columns = [("From", Unit::Millis), ("Up to", Unit::Millis), ("Count", Unit::Count)];
+        let rows = self.pause_histogram.iter().map(|bin| row![bin.from_ms, bin.to_ms, bin.count]);
+        Table::new("pause-histogram", "Pauses by length", &columns, rows)
+    }
+}
+
+impl NamedStats {
+    fn parts(&self) -> (&str, &PauseStats) {
+        (&self.name, &self.stats)
+    }
+}
+
+impl PauseStats {
+    /// Of all the selected events of a track.
+    fn of(view: &View<'_>, id: TrackId) -> Self {
+        let census = Census::of(view, id);
+        let all: Vec<ClassId> = census.classes().collect();
+        Self::from_totals(view, &census.summarize(&[all], |_, _| ())[0])
+    }
+
+    fn from_totals(view: &View<'_>, totals: &Totals) -> Self {
+        let [p50_ms, p90_ms, p99_ms, p999_ms, max_ms] =
+            totals.percentiles.map_or([None; 5], |values| values.map(|at| Some(at.millis())));
+        Self {
+            count: Some(totals.count),
+            total_ms: totals.total.millis(),
+            share: share_of_run(view, totals.total),
+            mean_ms: mean_ms(totals.total, totals.count),
+            p50_ms,
+            p90_ms,
+            p99_ms,
+            p999_ms,
+            max_ms,
+        }
+    }
+
+    /// Keeps what sums can give, which is no percentile.
+    fn with_unlisted(self, view: &View<'_>, unlisted: &Unlisted) -> Self {
+        let total = Nanos::from_millis_f64(self.total_ms) + unlisted.total;
+        let count =
+            self.count.zip(unlisted.count).map(|(listed, more)| listed.saturating_add(more));
+        Self {
+            count,
+            total_ms: total.millis(),
+            share: share_of_run(view, total),
+            mean_ms: count.and_then(|count| mean_ms(total, count)),
+            max_ms: unlisted
+                .longest
+                .map(|longest| longest.millis().max(self.max_ms.unwrap_or(0.0))),
+            ..Self::default()
+        }
+    }
+}
+
+fn mean_ms(total: Nanos, count: u64) -> Option<f64> {
+    (count > 0).then(|| total.millis() / count as f64)
+}
+
+/// Pauses that overlap through a rounded clock can add up to more than the run.
+fn share_of_run(view: &View<'_>, time: Nanos) -> Option<f64> {
+    let running = view.running_time().filter(|&running| running > Nanos::ZERO)?;
+    Some((time.0 as f64 / running.0 as f64).min(1.0))
+}
+
+fn stats_table<'a>(
+    id: &'static str,
+    title: &str,
+    heading: &'static str,
+    entries: impl Iterator<Item = (&'a str, &'a PauseStats)>,
+) -> Table {
+    let columns = [
+        (heading, Unit::Text),
+        ("Count", Unit::Count),
+        ("Total", Unit::Millis),
+        ("Of time", Unit::Share),
+        ("Median", Unit::Millis),
+        ("p90", Unit::Millis),
+        ("p99", Unit::Millis),
+        ("Longest", Unit::Millis),
+    ];
+    let rows = entries.map(|(name, of)| {
+        row![name, of.count, of.total_ms, of.share, of.p50_ms, of.p90_ms, of.p99_ms, of.max_ms]
+    });
+    Table::new(id, title, &columns, rows)
 }

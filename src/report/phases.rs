@@ -2,7 +2,7 @@
 
 use super::table::{Table, Unit, row};
 use crate::analysis::{View, phases};
-use crate::model::{Nanos, PhaseId};
+use crate::model::PhaseId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,32 +20,54 @@ pub(crate) struct PhaseReport {
     pub name: String,
     /// How many ancestors it has.
     pub depth: usize,
-    pub total_ms: f64,
-    pub self_ms: f64,
-    pub count: u64,
+    /// These three are absent for a parent that the trace names but does not time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub self_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u64>,
     /// Concurrent or background work.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub outside_pauses: bool,
+    /// Absent in a report that was read back.
+    #[serde(skip)]
+    pub id: Option<PhaseId>,
 }
 
 impl PhaseSection {
     pub fn of(view: &View<'_>) -> Self {
         let tree = &view.run.phases;
-        let totals = phases::totals(view).into_iter().zip(0..);
-        let phases = totals.filter(|(time, _)| time.count > 0).map(|(time, id)| PhaseReport {
-            name: tree.path(PhaseId(id)),
-            depth: tree.depth(PhaseId(id)),
-            total_ms: time.total.millis(),
-            self_ms: (time.total - time.children).max(Nanos::ZERO).millis(),
-            count: time.count,
-            outside_pauses: tree[PhaseId(id)].outside_pauses,
+        let phases = phases::in_tree_order(view).into_iter().map(|(id, time)| PhaseReport {
+            name: tree.path(id),
+            depth: tree.depth(id),
+            total_ms: time.map(|time| time.total.millis()),
+            self_ms: time.map(|time| time.own.millis()),
+            count: time.map(|time| time.count),
+            outside_pauses: tree[id].outside_pauses,
+            id: Some(id),
         });
         Self { phases: phases.collect() }
     }
 
+    /// By self time, so that the first rows say where the time went.
     pub fn tables(&self) -> Vec<Table> {
-        let columns = [("Phase", Unit::Text), ("Total", Unit::Millis), ("Self", Unit::Millis)];
-        let rows = self.phases.iter().map(|phase| row![&phase.name, phase.total_ms, phase.self_ms]);
-        vec![Table::new("phases", "Phases", &columns, rows)]
+        let columns = [
+            ("Phase", Unit::Text),
+            ("Self", Unit::Millis),
+            ("Total", Unit::Millis),
+            ("Count", Unit::Count),
+        ];
+        let mut timed: Vec<_> =
+            self.phases.iter().filter_map(|phase| Some((phase.self_ms?, phase))).collect();
+        timed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let rows = |outside_pauses: bool| {
+            let chosen = timed.iter().filter(move |(_, of)| of.outside_pauses == outside_pauses);
+            chosen.map(|(self_ms, of)| row![&of.name, *self_ms, of.total_ms, of.count])
+        };
+        vec![
+            Table::new("phases", "Phases in pauses", &columns, rows(false)),
+            Table::new("concurrent-phases", "Phases outside pauses", &columns, rows(true)),
+        ]
     }
 }

@@ -32,6 +32,8 @@ impl Table {
 pub(crate) enum Unit {
     Text,
     Count,
+    /// A number that names something, such as a line.
+    Ordinal,
     Millis,
     /// Milliseconds on the run's clock.
     Moment,
@@ -44,7 +46,7 @@ pub(crate) enum Unit {
 impl Unit {
     pub fn format(self, value: f64) -> String {
         match self {
-            Self::Text => value.to_string(),
+            Self::Text | Self::Ordinal => value.to_string(),
             Self::Count if value < 0.0 => format!("-{}", Self::Count.format(-value)),
             Self::Count => units::count(value.round() as u64),
             Self::Millis => units::duration(value),

@@ -1,0 +1,172 @@
+//! Reads allocation and promotion from the runtime's counters or, lacking those, from occupancy.
+
+use crate::analysis::heap::TRACKS;
+use crate::analysis::merge;
+use crate::model::{ClassId, Interval, Measure, Nanos, Run, Scope, Space, Track, TrackId};
+
+#[derive(Clone, Copy)]
+pub(super) enum Flow {
+    Allocation,
+    Promotion,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    /// Empty when the run has no clock.
+    pub time: Interval,
+    /// Absent when the collector freed memory meanwhile, which hides what the program took.
+    pub bytes: Option<i64>,
+}
+
+/// Visits the steps in order. They do not overlap, and none touches a gap between files.
+pub(super) fn for_each(run: &Run, flow: Flow, visit: impl FnMut(Step)) {
+    let start = run.clock.span.map_or(Nanos::ZERO, |span| span.start.min(Nanos::ZERO));
+    let mut steps = Steps { run, reached: run.about.from_process_start.then_some(start), visit };
+    let is_counted = |measure| TRACKS.iter().any(|&id| !run.track(id).column(measure).is_empty());
+    match flow {
+        Flow::Allocation if is_counted(Measure::Allocated) => steps.counted(Measure::Allocated),
+        Flow::Allocation if is_counted(Measure::BEFORE) => steps.heap_growth(),
+        Flow::Allocation => {}
+        Flow::Promotion if is_counted(Measure::Promoted) => steps.counted(Measure::Promoted),
+        Flow::Promotion => steps.old_growth(),
+    }
+}
+
+struct Steps<'a, F> {
+    run: &'a Run,
+    /// Where the next step starts. Absent until the first collection of a trace that begins late.
+    reached: Option<Nanos>,
+    visit: F,
+}
+
+/// The heap around a collection.
+#[derive(Clone, Copy)]
+struct Collection {
+    track: TrackId,
+    row: usize,
+    time: Interval,
+    /// Before and after. Absent when the trace does not say what it freed.
+    sizes: Option<(i64, i64)>,
+}
+
+impl<F: FnMut(Step)> Steps<'_, F> {
+    #[inline]
+    fn step_to(&mut self, end: Nanos, bytes: Option<i64>) {
+        let Some(start) = self.reached else { return self.reached = Some(end) };
+        let time = Interval { start, end: end.max(start) };
+        self.reached = Some(time.end);
+        if self.run.clock.gaps.iter().all(|gap| gap.overlap(time) == Nanos::ZERO) {
+            (self.visit)(Step { time, bytes });
+        }
+    }
+
+    fn counted(&mut self, measure: Measure) {
+        let [pauses, others] = TRACKS.map(|id| {
+            let track = self.run.track(id);
+            let counts = track.column(measure);
+            times(track).zip(counts.values(0..counts.len())).filter(|(_, bytes)| bytes.is_some())
+        });
+        for (time, bytes) in merge::by_key(pauses, others, |(time, _)| time.end) {
+            self.step_to(time.end, bytes);
+        }
+    }
+
+    fn heap_growth(&mut self) {
+        let run = self.run;
+        let [pauses, concurrent] = TRACKS.map(|id| collections(run, id));
+        let mut last = None;
+        if run.track(TrackId::Heap).column(Measure::BEFORE).is_empty() {
+            pauses.for_each(|next| self.grow_to(next, &mut last));
+        } else if run.clock.span.is_some() {
+            let all = merge::by_key(pauses, concurrent, |collection| collection.time.start);
+            all.for_each(|next| self.grow_to(next, &mut last));
+        }
+    }
+
+    /// `last` is the collection that ended latest so far.
+    #[inline]
+    fn grow_to(&mut self, next: Collection, last: &mut Option<Collection>) {
+        let tick = self.run.clock.tick;
+        let overlapped = last.filter(|last| {
+            (last.track == TrackId::Heap || next.track == TrackId::Heap)
+                && next.time.start + tick + tick < last.time.end
+        });
+        if let Some(other) = overlapped {
+            if next.time.end > other.time.end {
+                self.step_to(next.time.end, None);
+                *last = Some(next);
+            }
+            return;
+        }
+        let growth = self.growth(last.replace(next), next);
+        if next.track == TrackId::Pauses {
+            return self.step_to(next.time.end, growth);
+        }
+        // Up to its peak, a concurrent collection has only marked.
+        let peak = self.run.track(next.track).get(next.row, Measure::Peak);
+        let during = peak.zip(next.sizes).map(|(peak, (before, _))| (peak - before).max(0));
+        self.step_to(next.time.start, growth);
+        self.step_to(next.time.end, during);
+    }
+
+    /// A sweep beside the program shrinks the heap but not the young generation, so the larger
+    /// growth of the two is the truer.
+    #[inline]
+    fn growth(&self, last: Option<Collection>, next: Collection) -> Option<i64> {
+        let (before, _) = next.sizes?;
+        let Some(last) = last else { return Some(before) };
+        let size = |of: Collection, measure| self.run.track(of.track).get(of.row, measure);
+        let young = size(next, Measure::Before(Space::Young))
+            .and_then(|before| Some(before - size(last, Measure::After(Space::Young))?));
+        last.sizes.map(|(_, after)| before - after).max(young).filter(|&bytes| bytes >= 0)
+    }
+
+    /// Only across young pauses: the others also free old space.
+    fn old_growth(&mut self) {
+        let (run, pauses) = (self.run, self.run.pauses());
+        let spaces = [Space::Old, Space::Young];
+        let rows = spaces.map(|space| pauses.column(Measure::After(space)).len());
+        for (row, time) in times(pauses).take(rows[0].max(rows[1])).enumerate() {
+            let growth = |space| {
+                Some(
+                    pauses.get(row, Measure::After(space))?
+                        - pauses.get(row, Measure::Before(space))?,
+                )
+            };
+            if run.classes[pauses.class(row)].scope == Scope::Young
+                && let Some(bytes) = growth(Space::Old)
+                    .or_else(|| Some(growth(Space::Heap)? - growth(Space::Young)?))
+            {
+                self.step_to(time.end, Some(bytes.max(0)));
+            }
+        }
+    }
+}
+
+/// The events of a track that freed memory, or may have.
+fn collections(run: &Run, id: TrackId) -> impl Iterator<Item = Collection> {
+    let track = run.track(id);
+    let values = |measure| track.column(measure).values(0..track.len());
+    let rows = times(track).zip(values(Measure::BEFORE).zip(values(Measure::AFTER))).enumerate();
+    rows.filter_map(move |(row, (time, (before, after)))| {
+        let sizes = before.zip(after);
+        let collects = |class: ClassId| match run.classes[class].scope {
+            Scope::Young | Scope::Mixed | Scope::Full => true,
+            Scope::Major => sizes.is_some(),
+            Scope::None | Scope::Step => false,
+        };
+        (sizes.is_some_and(|(before, after)| after < before) || collects(track.class(row)))
+            .then_some(Collection { track: id, row, time, sizes })
+    })
+}
+
+fn times(track: &Track) -> impl Iterator<Item = Interval> {
+    let rows = 0..track.len();
+    track.starts().values(rows.clone()).zip(track.durations().values(rows)).map(|cells| match cells
+    {
+        (Some(start), Some(duration)) => {
+            Interval { start: Nanos(start), end: Nanos(start + duration) }
+        }
+        _ => Interval::default(),
+    })
+}

@@ -1,0 +1,168 @@
+//! All that is known of one event, beside what is usual for its kind.
+
+use super::pauses::EventReport;
+use crate::analysis::{pauses, phases};
+use crate::model::{Measure, Nanos, PhaseId, Run, Space, Track, TrackId};
+use serde::Serialize;
+
+/// Medians come from at most this many events, so that a click is answered at once.
+const NEIGHBOURS: usize = 1001;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct EventDetail {
+    #[serde(flatten)]
+    pub event: EventReport,
+    /// Of the nearest events of its kind, itself included.
+    pub median_ms: f64,
+    /// How many events that is.
+    pub median_of: usize,
+    pub spaces: Vec<SpaceDetail>,
+    pub measures: Vec<MeasureDetail>,
+    /// Each parent before its children.
+    pub phases: Vec<PhaseDetail>,
+    /// The position in the run's cycles of the one that it belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cycle: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct SpaceDetail {
+    pub name: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before_bytes: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after_bytes: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capacity_bytes: Option<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct MeasureDetail {
+    pub name: &'static str,
+    pub value: f64,
+    pub unit: MeasureUnit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum MeasureUnit {
+    Ms,
+    Bytes,
+    Count,
+    /// From 0 to 1.
+    Share,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct PhaseDetail {
+    /// The path from the root, joined by ` > `.
+    pub name: String,
+    pub depth: usize,
+    /// Absent for a parent that the trace does not time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duration_ms: Option<f64>,
+    /// Among those of the nearest events that have the phase.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub median_ms: Option<f64>,
+}
+
+impl EventDetail {
+    /// Absent when the track has no such event.
+    pub fn of(run: &Run, id: TrackId, index: usize) -> Option<Self> {
+        let track = Some(run.track(id)).filter(|track| index < track.len())?;
+        let neighbours = nearest_of_kind(run, track, index);
+        let mut durations: Vec<_> = neighbours.iter().map(|&row| track.duration(row)).collect();
+        let measure = |measure| MeasureDetail::of(measure, track.get(index, measure)?);
+        let cycle = track.get(index, Measure::Cycle).and_then(|cycle| usize::try_from(cycle).ok());
+        Some(Self {
+            event: EventReport::of(run, id, index),
+            median_ms: pauses::median(&mut durations)?.millis(),
+            median_of: neighbours.len(),
+            spaces: Space::ALL
+                .iter()
+                .filter_map(|&space| SpaceDetail::of(track, index, space))
+                .collect(),
+            measures: Measure::all().filter_map(measure).collect(),
+            phases: phase_details(run, id, index, &neighbours),
+            cycle: cycle.filter(|&cycle| cycle < run.cycles.len()),
+        })
+    }
+}
+
+fn nearest_of_kind(run: &Run, track: &Track, index: usize) -> Vec<usize> {
+    let kind = &run.classes[track.class(index)].kind;
+    let is_of_kind: Vec<_> = run.classes.all().iter().map(|class| class.kind == *kind).collect();
+    let alike = |&row: &usize| is_of_kind[track.class(row).index()];
+    let earlier = (0..index).rev().filter(alike).take(NEIGHBOURS);
+    let mut rows: Vec<_> =
+        earlier.chain((index..track.len()).filter(alike).take(NEIGHBOURS)).collect();
+    rows.sort_by_key(|row| row.abs_diff(index));
+    rows.truncate(NEIGHBOURS);
+    rows
+}
+
+fn phase_details(run: &Run, id: TrackId, index: usize, neighbours: &[usize]) -> Vec<PhaseDetail> {
+    let mut usual = foldhash::HashMap::<PhaseId, Vec<Nanos>>::default();
+    for (phase, time) in neighbours.iter().flat_map(|&row| phases::times_of_event(run, id, row)) {
+        usual.entry(phase).or_default().push(time.total);
+    }
+    let details = phases::of_event(run, id, index).into_iter().map(|(phase, time)| PhaseDetail {
+        name: run.phases.path(phase),
+        depth: run.phases.depth(phase),
+        duration_ms: time.map(|time| time.total.millis()),
+        median_ms: usual.get_mut(&phase).and_then(|times| pauses::median(times)).map(Nanos::millis),
+    });
+    details.collect()
+}
+
+impl SpaceDetail {
+    fn of(track: &Track, row: usize, space: Space) -> Option<Self> {
+        let [before_bytes, after_bytes, capacity_bytes] =
+            [Measure::Before, Measure::After, Measure::Capacity]
+                .map(|size| track.get(row, size(space)));
+        before_bytes.or(after_bytes).or(capacity_bytes)?;
+        Some(Self { name: space.name(), before_bytes, after_bytes, capacity_bytes })
+    }
+}
+
+impl MeasureDetail {
+    /// Absent for the measures that have a field of their own.
+    fn of(measure: Measure, value: i64) -> Option<Self> {
+        use MeasureUnit::{Bytes, Count, Ms, Share};
+        let (name, unit) = match measure {
+            Measure::Before(_) | Measure::After(_) | Measure::Capacity(_) | Measure::Cycle => {
+                return None;
+            }
+            Measure::Peak => ("Peak occupancy", Bytes),
+            Measure::Live => ("Live", Bytes),
+            Measure::Allocated => ("Allocated since the last collection", Bytes),
+            Measure::Promoted => ("Promoted", Bytes),
+            Measure::Requested => ("Allocation that failed", Bytes),
+            Measure::Goal => ("Heap goal", Bytes),
+            Measure::Stacks => ("Stacks", Bytes),
+            Measure::UserCpu => ("User CPU", Ms),
+            Measure::SystemCpu => ("System CPU", Ms),
+            Measure::RealTime => ("Real time", Ms),
+            Measure::AssistCpu => ("Assist CPU", Ms),
+            Measure::BackgroundCpu => ("Background CPU", Ms),
+            Measure::IdleCpu => ("Idle CPU", Ms),
+            Measure::Workers => ("Workers", Count),
+            Measure::TimeToStop => ("Time to stop the threads", Ms),
+            Measure::TenuringThreshold => ("Tenuring threshold", Count),
+            Measure::Budget => ("Budget", Ms),
+            Measure::PageFaults => ("Page faults", Count),
+            Measure::MarkingSteps => ("Marking steps before it", Ms),
+            Measure::LongestStep => ("Longest marking step", Ms),
+            Measure::MutatorShare => ("Mutator share, as reported", Share),
+            Measure::Number => ("Collection number", Count),
+            Measure::Count => ("Pauses", Count),
+            Measure::Longest => ("Longest pause", Ms),
+        };
+        let value = match unit {
+            Ms => Nanos(value).millis(),
+            Share => value as f64 / 1e6,
+            Bytes | Count => value as f64,
+        };
+        Some(Self { name, value, unit })
+    }
+}
