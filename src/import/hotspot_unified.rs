@@ -1,5 +1,0 @@
-//! `hotspot-unified`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("hotspot-unified");

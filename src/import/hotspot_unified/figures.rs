@@ -1,0 +1,123 @@
+//! The numbers that end a message: `6M->1M(64M) 2.095ms`.
+
+use crate::input::scan::Scan;
+use crate::model::{Event, Measure, Nanos, Space};
+
+/// `6M->1M(64M)`, `77K(320K)->77K(320K)` or `16M(10%)->12M(8%)`.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    pub before: i64,
+    pub after: i64,
+    pub capacity: Option<i64>,
+}
+
+impl Change {
+    #[inline(always)]
+    pub fn read(scan: &mut Scan<'_>) -> Option<Self> {
+        let mut ahead = *scan;
+        let (before, _) = occupancy(&mut ahead)?;
+        ahead.expect("->")?;
+        let (after, capacity) = occupancy(&mut ahead)?;
+        *scan = ahead;
+        Some(Self { before, after, capacity })
+    }
+
+    /// The change on a line such as `Metaspace: 77K(320K)->77K(320K)`, after the colon.
+    #[inline]
+    pub fn read_metaspace(mut scan: Scan<'_>) -> Option<Self> {
+        let (before, committed) = occupancy(&mut scan)?;
+        scan.expect("->")?;
+        let (after, capacity) = occupancy(&mut scan)?;
+        // Where only the second size has a bracket, that is the reserved size.
+        Some(Self { before, after, capacity: committed.and(capacity) })
+    }
+
+    #[inline]
+    pub fn add_to(self, event: &mut Event, space: Space) {
+        let sizes = [(Measure::Before(space), self.before), (Measure::After(space), self.after)];
+        event.measures.extend_from_slice(&sizes);
+        if let Some(capacity) = self.capacity {
+            event.measures.push((Measure::Capacity(space), capacity));
+        }
+    }
+}
+
+/// A size, and the capacity in brackets after it. ZGC puts a percentage there.
+#[inline(always)]
+fn occupancy(scan: &mut Scan<'_>) -> Option<(i64, Option<i64>)> {
+    let used = whole_size(scan)?;
+    if !scan.eat("(") {
+        return Some((used, None));
+    }
+    let capacity = whole_size(scan);
+    if capacity.is_none() {
+        scan.integer()?;
+        scan.expect("%")?;
+    }
+    scan.expect(")")?;
+    Some((used, capacity))
+}
+
+/// `Scan::size`, with a short cut for the two forms on nearly every line.
+#[inline(always)]
+fn whole_size(scan: &mut Scan<'_>) -> Option<i64> {
+    let mut ahead = *scan;
+    let count = ahead.integer()?;
+    let (unit, rest) = match ahead.0 {
+        [b'M', rest @ ..] => (1 << 20, rest),
+        [b'K', rest @ ..] => (1 << 10, rest),
+        _ => return scan.size(),
+    };
+    scan.0 = rest;
+    count.checked_mul(unit)
+}
+
+/// `2.095ms` or `1.209s`.
+#[inline(always)]
+pub(super) fn duration(scan: &mut Scan<'_>) -> Option<Nanos> {
+    let number = scan.decimal()?;
+    match scan.eat("ms") {
+        true => number.of(Nanos::MILLISECOND),
+        false => scan.expect("s").and(number.of(Nanos::SECOND)),
+    }
+}
+
+/// What follows a label. A line that only announces its work has neither.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Figures {
+    pub heap: Option<Change>,
+    pub duration: Option<Nanos>,
+}
+
+impl Figures {
+    /// `None` unless the whole of `text` is figures.
+    #[inline(always)]
+    pub fn read(text: &[u8]) -> Option<Self> {
+        let mut scan = Scan(text);
+        let mut figures = Self::default();
+        if scan.eat(" ") {
+            let mut ahead = scan;
+            ahead.take_while(|byte| byte.is_ascii_digit());
+            if !matches!(ahead.0, [b'.' | b',', ..]) {
+                figures.heap = Change::read(&mut scan);
+                scan.eat(" ");
+            }
+            // JDK 9 to 11 may repeat the start and the end: `(5.251s, 5.293s)`.
+            if let [b'(', b'0'..=b'9', ..] = scan.0 {
+                scan.until("s) ")?;
+            }
+            if !scan.0.is_empty() {
+                figures.duration = Some(duration(&mut scan)?);
+            }
+        }
+        scan.0.is_empty().then_some(figures)
+    }
+
+    /// Cuts a message into its label and its figures.
+    pub fn split(message: &[u8]) -> (&[u8], Self) {
+        let cuts = memchr::memchr_iter(b' ', message);
+        cuts.filter(|&at| matches!(message[at + 1..], [b'0'..=b'9', ..] | [b'(', b'0'..=b'9', ..]))
+            .find_map(|at| Some((&message[..at], Self::read(&message[at..])?)))
+            .unwrap_or((message, Self::default()))
+    }
+}
