@@ -1,7 +1,7 @@
 //! The parts of a line: `[decorator]... GC(number) message`.
 
-use crate::input::scan::{self, Scan};
 use crate::input::Timestamp;
+use crate::input::scan::{self, Scan};
 use crate::model::{Nanos, Source};
 
 /// Milliseconds from here up count from 1970; as an uptime they would be 30 years.
