@@ -46,6 +46,11 @@ fn detect(text: &[u8]) -> bool {
         || (has_event_type && (is_indented_member || value_of("\"pid\"").is_some()))
 }
 
+fn begins_among_events(text: &[u8]) -> bool {
+    let opens_list = text.trim_ascii_start().starts_with(b"[");
+    !opens_list && detect(text) && !scan::contains(text, "\"traceEvents\"")
+}
+
 #[derive(Default)]
 struct ChromeTrace {
     walker: JsonWalker,
@@ -59,6 +64,9 @@ impl Importer for ChromeTrace {
         self.first_line.get_or_insert(line.source);
         self.last_line = line.source;
         let (was_inside, count) = (self.walker.is_inside_document(), self.events.count);
+        if !was_inside && count == 0 {
+            self.events.has_lost_its_head |= begins_among_events(line.text);
+        }
         let mut reader = Reader { events: &mut self.events, log };
         if let Err(limit) = self.walker.push(line, &mut reader) {
             log.refuse(line.source, limit);
@@ -218,6 +226,7 @@ impl Visitor for Reader<'_> {
             ([], b'{') if self.events.has_lost_its_head => Visit::Take,
             ([], _) => Visit::Enter,
             ([key], b'[') if key.is("traceEvents") => Visit::Enter,
+            // In an indented file, the first whole event is what shows the head to be gone.
             ([key], b'"') if key.is("ph") => {
                 self.events.has_lost_its_head = true;
                 Visit::Skip
