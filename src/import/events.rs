@@ -1,5 +1,127 @@
-//! `events`: not read yet.
+//! `events`: this project's own stream of JSON lines, which `docs/events.md` specifies.
+//!
+//! ```text
+//! {"gclens": 1, "name": "my collector"}
+//! {"ev": "slice_begin", "t": 33.4, "reason": "heap is full"}
+//! {"ev": "slice_end", "t": 37.1}
+//! ```
+//!
+//! The stream tells only what its writer chose to: an instrument with no events is absent.
 
-use super::Format;
+use super::{Format, Importer, Log, batch};
+use crate::input::{Line, scan};
+use crate::limits;
+use crate::model::{Run, Runtime, Source};
+use crate::record::stream::{FORMAT_ID, Fields, Misuse, Stream, Text, VERSION};
 
-pub(super) const FORMAT: Format = Format::unwritten("events");
+pub(super) const FORMAT: Format = Format {
+    id: FORMAT_ID,
+    runtime: Runtime::Custom,
+    title: "Event stream of your own collector or allocator",
+    recording: r#"printf("{\"gclens\": 1, \"name\": \"my allocator\"}\n");"#,
+    // The line of a free list names every hole, so it can be very long.
+    is_document: true,
+    markers: &["\"gclens\"", "\"ev\""],
+    detect,
+    batch: batch::<Events>,
+};
+
+fn detect(text: &[u8]) -> bool {
+    let text = scan::text(text);
+    serde_json::from_str::<Fields<'_>>(&text).is_ok_and(|fields| {
+        text.trim_start().starts_with('{')
+            && (version_of(&fields).is_some() || fields.operation().is_ok())
+    })
+}
+
+/// `None` unless the line is a stream's first.
+fn version_of(fields: &Fields<'_>) -> Option<u64> {
+    fields.gclens().optional().ok()?.filter(|_| !fields.ev().is_present())
+}
+
+#[derive(Default)]
+struct Events {
+    /// Those of earlier streams in the file.
+    runs: Vec<Run>,
+    stream: Option<Stream>,
+    /// The pieces so far of a long line, and where it began.
+    long_line: Option<(Vec<u8>, Source)>,
+}
+
+impl Importer for Events {
+    fn line(&mut self, line: &Line<'_>, log: &mut Log) -> bool {
+        if !line.continues && self.long_line.is_none() {
+            return self.whole_line(line.text, line.source, log);
+        }
+        let (mut text, start) = self.long_line.take().unwrap_or((Vec::new(), line.source));
+        text.extend_from_slice(line.text);
+        if text.len() > limits::ELEMENT_BYTES {
+            let most = limits::ELEMENT_BYTES >> 20;
+            log.refuse(start, format_args!("a line is longer than {most} MiB"));
+        } else if line.continues {
+            self.long_line = Some((text, start));
+        } else {
+            return self.whole_line(&text, start.through(line.source), log);
+        }
+        false
+    }
+
+    fn finish(mut self, log: &mut Log) -> Vec<Run> {
+        self.end_stream(log);
+        self.runs
+    }
+}
+
+impl Events {
+    fn whole_line(&mut self, text: &[u8], source: Source, log: &mut Log) -> bool {
+        let Some(json) = json_in(text) else { return false };
+        let json = scan::text(json);
+        let outcome = match serde_json::from_str(&json) {
+            Ok(fields) => self.read(&fields, source, log),
+            Err(_) => Err(Misuse::about("a line is cut short or is not valid JSON", &json)),
+        };
+        // What comes before a stream's first line is not its business.
+        let is_in_stream = self.stream.is_some();
+        outcome.map_err(|misuse| is_in_stream.then(|| misuse.report(source, log))).is_ok()
+    }
+
+    fn read(&mut self, fields: &Fields<'_>, source: Source, log: &mut Log) -> Result<(), Misuse> {
+        if let Some(version) = version_of(fields) {
+            self.end_stream(log);
+            if version > VERSION {
+                let why = format_args!(
+                    "it is an event stream of version {version}, which needs a newer gclens; this \
+                     one reads version {VERSION}"
+                );
+                log.refuse(source, why);
+            }
+            let name: Option<Text<'_>> = fields.name().optional().unwrap_or_default();
+            self.stream = Some(Stream::new(name.as_deref(), source));
+            return Ok(());
+        }
+        let (operation, at) = (fields.operation()?, fields.t().optional()?);
+        let stream = self.stream.get_or_insert_with(|| {
+            log.warn(source, "the stream's first line is missing, and perhaps events with it");
+            Stream::new(None, source)
+        });
+        stream.apply(&operation, at, source)
+    }
+
+    fn end_stream(&mut self, log: &mut Log) {
+        let Some(stream) = self.stream.take() else { return };
+        for run in stream.finish(log) {
+            // Holds the load to its limit on runs.
+            log.new_run(&FORMAT, run.origin);
+            self.runs.push(run);
+        }
+    }
+}
+
+/// The stream may share its output with the program, whose text can stand before an event.
+fn json_in(line: &[u8]) -> Option<&[u8]> {
+    if matches!(line.trim_ascii(), [b'{'] | [b'{', b'"', ..]) {
+        return Some(line);
+    }
+    let key = scan::find(line, "\"ev\"").or_else(|| scan::find(line, "\"gclens\""))?;
+    Some(&line[memchr::memrchr(b'{', &line[..key]).unwrap_or(0)..])
+}
