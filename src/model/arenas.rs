@@ -185,7 +185,8 @@ impl Arenas {
             return Some(live.into());
         }
         let last = self.snapshots.iter().rfind(|snapshot| holds(snapshot.time))?;
-        Some(self.arenas_of(last).into())
+        // Totals with no arenas under them say that the arenas were not printed.
+        (!last.holdings.is_empty() || last.totals.is_empty()).then(|| self.arenas_of(last).into())
     }
 
     pub fn arenas_of(&self, snapshot: &ArenaSnapshot) -> Vec<Arena> {

@@ -30,7 +30,7 @@ pub(crate) struct Pool {
     pub address: Option<String>,
     /// Zero when there is no hole.
     pub largest_bytes: Option<u64>,
-    /// The true size may be greater by a multiple of 4 GiB.
+    /// The runtime cut the size to 32 bits, or left a hole out.
     pub largest_is_lower_bound: bool,
     pub free_bytes: Option<u64>,
     pub buckets: [u64; BUCKETS],

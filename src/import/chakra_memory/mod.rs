@@ -85,6 +85,10 @@ impl ChakraMemory {
 impl Importer for ChakraMemory {
     fn line(&mut self, line: &Line<'_>, log: &mut Log) -> bool {
         let text = line.text.trim_ascii();
+        // An arena may have any name, even one that reads like a heading.
+        if self.current.as_mut().is_some_and(|report| report.take_row(text, line.source, log)) {
+            return true;
+        }
         if let Some(id) = thread_id(text) {
             self.end_thread(log);
             self.current = Some(ThreadReport::new(Some(id), line.source));
@@ -110,8 +114,10 @@ impl Importer for ChakraMemory {
 
     fn finish(mut self, log: &mut Log) -> Vec<Run> {
         self.end_thread(log);
-        if self.nameless_is_outdated && self.threads.len() > 1 {
-            self.threads.retain(|report| report.id.is_some());
+        if self.threads.len() > 1 {
+            let is_current = !self.nameless_is_outdated;
+            self.threads
+                .retain(|report| report.id.is_some() || (is_current && report.has_summary()));
         }
         self.threads.into_iter().map(|report| report.into_run(log)).collect()
     }

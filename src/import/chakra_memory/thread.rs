@@ -11,6 +11,9 @@ use foldhash::HashMap;
 
 pub(super) const SUMMARY_HEADING: &str = "Arena usage summary (";
 
+/// The longest name, with room for its escapes and its numbers.
+const ROW_BYTES: usize = 8 * limits::NAME_BYTES;
+
 const ONLY_LIVE: &str = "Arenas that have ended are not listed. -TraceMemory:All records them.";
 const WRAPPED: &str = "ChakraCore prints 32 bits of each figure, and some are past 2 GiB. Totals \
     are recovered where the average allows; any other figure may be short by a multiple of 4 GiB.";
@@ -54,7 +57,7 @@ struct Summary {
     totals: Vec<ArenaRow>,
     maxima: Vec<ArenaRow>,
     averages: Vec<ArenaRow>,
-    /// The last line of it was a rule that may be its end.
+    /// It has reached a rule that may be its last line.
     is_closed: bool,
 }
 
@@ -81,6 +84,7 @@ impl ThreadReport {
         Self { id, origin, ..Self::default() }
     }
 
+    /// Reads a line that is no row, and says whether it is a part of the report.
     pub fn line(&mut self, text: &[u8], source: Source, log: &mut Log) -> bool {
         if text.len() > 8 && text.iter().all(|&byte| byte == b'-') {
             self.rule();
@@ -94,9 +98,10 @@ impl ThreadReport {
         } else if let Some(table) = Table::headed_by(text) {
             self.place = Place::Heading(table);
             self.summary().into_iter().for_each(|summary| summary.is_closed = false);
-        } else if let Place::Rows(table) = self.place {
-            return !text.is_empty() && self.row(table, text, source, log);
         } else {
+            if self.table().is_some() && !text.is_empty() {
+                log.warn_about(source, "a table row is not understood", scan::text(text));
+            }
             return self.place == Place::Heading(Table::Pages) && text.starts_with(b":");
         }
         true
@@ -117,25 +122,27 @@ impl ThreadReport {
         }
     }
 
-    fn row(&mut self, table: Table, text: &[u8], source: Source, log: &mut Log) -> bool {
-        let row_count = match table {
-            Table::Pages => rows::page_allocator(text).map(|row| push(&mut self.pages, row)),
-            Table::Recycler => rows::recycler(text).map(|row| {
-                self.recycler = Some(row);
-                1
-            }),
-            // Without the summary's heading nothing says whether these are all arenas or the live.
-            _ if self.summary().is_none() => return false,
+    /// The table whose rows are being read. Arenas count only under a summary's heading, since
+    /// nothing else says whether they are all or the live ones.
+    fn table(&self) -> Option<Table> {
+        let Place::Rows(table) = self.place else { return None };
+        (matches!(table, Table::Pages | Table::Recycler) || self.has_summary()).then_some(table)
+    }
+
+    /// Says whether the line was a row of the open table.
+    pub fn take_row(&mut self, text: &[u8], source: Source, log: &mut Log) -> bool {
+        let row_count = self.table().and_then(|table| match table {
+            Table::Pages => Some(push(&mut self.pages, rows::page_allocator(text)?)),
+            Table::Recycler => {
+                self.recycler = Some(rows::recycler(text)?);
+                Some(1)
+            }
             _ => ArenaRow::read(text, table != Table::Averages)
                 .filter(|row| table != Table::Totals || row.count.is_some())
                 .and_then(|row| Some(push(self.summary()?.rows(table), row))),
-        };
-        match row_count {
-            None => log.warn_about(source, "a table row is not understood", scan::text(text)),
-            Some(count) if count > limits::NAMES_PER_RUN || text.len() > 2 * limits::NAME_BYTES => {
-                log.refuse(source, "it has too many or too long names");
-            }
-            Some(_) => {}
+        });
+        if row_count.is_some_and(|count| count > limits::NAMES_PER_RUN || text.len() > ROW_BYTES) {
+            log.refuse(source, "it has too many or too long names");
         }
         row_count.is_some()
     }
@@ -143,6 +150,10 @@ impl ThreadReport {
     /// The last of its tables has been read.
     pub fn is_finished(&self) -> bool {
         self.live.as_ref().is_some_and(|live| live.is_closed && !live.totals.is_empty())
+    }
+
+    pub fn has_summary(&self) -> bool {
+        self.all.is_some() || self.live.is_some()
     }
 
     /// Leaves out what a cut may have falsified, and says whether the report is whole.
@@ -164,7 +175,7 @@ impl ThreadReport {
 
     pub fn into_run(self, log: &mut Log) -> Run {
         let mut run = log.new_run(&FORMAT, self.origin);
-        if self.all.is_none() && self.live.is_some() {
+        if self.id.is_some() && self.all.is_none() && self.live.is_some() {
             run.note(Topic::Arenas, ONLY_LIVE);
         }
         let mut arenas_of = |summary: &Summary| summary.arenas(&mut run);

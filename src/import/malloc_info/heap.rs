@@ -98,6 +98,7 @@ impl Heap {
         let top_bytes = stated.bytes.checked_sub(self.listed.bytes)?;
         matches!((top_count, top_bytes), (0, 0) | (1, _)).then_some(())?;
         pool.add_holes(top_bytes, top_count);
+        pool.largest_is_lower_bound = top_count == 0;
         pool.free_bytes = Some(stated.bytes.checked_sub(self.flagged_count)?);
         Some(pool)
     }

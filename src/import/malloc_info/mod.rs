@@ -19,6 +19,7 @@ use crate::input::Line;
 use crate::input::scan;
 use crate::limits;
 use crate::model::arenas::Gauge;
+use crate::model::free_lists::Pool;
 use crate::model::{Run, Runtime, Source, Topic};
 use crate::record::arenas::{Dump, DumpSeries};
 use heap::{Heap, number};
@@ -41,7 +42,9 @@ const MALLOC: &str = "<malloc version=";
 const HEAP: &str = "<heap nr=\"";
 
 const ESTIMATED: &str = "Some bins span several buckets, so the histogram is an estimate and can \
-    be far off. The number of holes, their sum and the largest are exact.";
+    be far off. The other figures do not depend on it.";
+const NO_TOP: &str = "This glibc leaves out the free space at each heap's end, so the free bytes \
+    and the largest hole are lower bounds.";
 
 #[derive(Default)]
 struct MallocInfo {
@@ -171,8 +174,12 @@ fn run_of(series: DumpSeries, log: &mut Log) -> Run {
     if let Err(error) = series.attach_to(&mut run) {
         log.refuse(run.origin, error);
     }
-    if run.free_lists.iter().flat_map(|it| &it.pools).any(|pool| pool.buckets_are_estimates) {
-        run.note(Topic::FreeLists, ESTIMATED);
-    }
+    let any_pool =
+        |is_so: fn(&Pool) -> bool| run.free_lists.iter().flat_map(|it| &it.pools).any(is_so);
+    let notes = [
+        any_pool(|pool| pool.buckets_are_estimates).then_some(ESTIMATED),
+        any_pool(|pool| pool.largest_is_lower_bound).then_some(NO_TOP),
+    ];
+    notes.into_iter().flatten().for_each(|note| run.note(Topic::FreeLists, note));
     run
 }
