@@ -19,16 +19,14 @@ use crate::limits;
 use crate::model::Nanos;
 use crate::model::arenas::{Arenas, Counter};
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 use thread::{Fold, Thread};
 
 /// The profiler's own arena, which it leaves out of its figures.
 const IGNORED_NAME: &str = "MemoryProfiler";
 
 /// What an arena's counters gained.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ArenaGains {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ArenaGains {
     /// Requests, those served by reuse included.
     pub request_count: u64,
     /// New blocks that the arena took to serve them.

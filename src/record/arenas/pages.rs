@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// What a page allocator did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum PageAction {
     /// Took a segment from the system, which commits it.
     AllocSegment,
