@@ -50,10 +50,6 @@ impl FreeListAccumulator {
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.snapshots.is_empty()
-    }
-
     /// Makes these the snapshots of `run`, whose clock then covers their times.
     pub fn attach_to(self, run: &mut Run) {
         self.snapshots.iter().filter_map(|snapshot| snapshot.time).for_each(|at| run.observe(at));
