@@ -138,6 +138,12 @@ pub(super) struct Stamp<'a> {
     pub wall: Option<Wall<'a>>,
 }
 
+impl Stamp<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.uptime.is_none() && self.nanos.is_none() && self.wall.is_none()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Wall<'a> {
     Date(&'a [u8]),

@@ -63,17 +63,18 @@ pub(super) fn opens_log(message: &[u8]) -> bool {
     named_collector(message).is_some() || firsts.iter().any(|it| message.starts_with(it.as_bytes()))
 }
 
-/// The name and the value on a line such as `Heap Max Capacity: 64M`.
-pub(super) fn setting<'a>(entry: &Entry<'a>) -> Option<(&'a [u8], &'a [u8])> {
+/// A line such as `Heap Max Capacity: 64M`.
+pub(super) fn setting(entry: &Entry<'_>, jvm: &mut Jvm) -> Option<()> {
     let (name, value) = scan::split_once(entry.message, ": ")?;
     let is_setting = match entry.gc_tags() {
         Some(b"gc,init") => true,
         _ => KNOWN_SETTINGS.iter().any(|known| known.as_bytes() == name),
     };
-    (is_setting && entry.message.len() <= SETTING_BYTES).then(|| (name, value.trim_ascii()))
+    (is_setting && entry.message.len() <= SETTING_BYTES)
+        .then(|| keep_setting(name, value.trim_ascii(), jvm))
 }
 
-pub(super) fn keep_setting(name: &[u8], value: &[u8], jvm: &mut Jvm) {
+fn keep_setting(name: &[u8], value: &[u8], jvm: &mut Jvm) {
     let about = &mut jvm.run.about;
     let bytes = |text| Scan(text).size().map(|bytes| bytes as u64);
     let before = |unit| {

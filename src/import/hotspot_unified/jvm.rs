@@ -93,6 +93,11 @@ impl Jvm {
         } else {
             run.note(Topic::Pauses, "The log has no pause lines. Record it with -Xlog:gc*.");
         }
+        if self.collector == Some(Collector::Shenandoah) && has_sizes {
+            let text = "Shenandoah's occupancy includes the copies that it makes, so the \
+                        allocation derived from it is too high by their size.";
+            run.note(Topic::Heap, text);
+        }
         if has_pauses || has_sizes {
             run.note(Topic::Heap, "The JVM rounds heap sizes down to whole MiB.");
         }

@@ -23,6 +23,7 @@ mod notices;
 mod parser;
 mod pauses;
 mod phases;
+mod piece;
 mod rotation;
 mod safepoints;
 mod vocabulary;
@@ -33,7 +34,7 @@ use crate::input::Line;
 use crate::model::{Run, Runtime};
 use entry::Entry;
 use parser::Outcome;
-use rotation::Piece;
+use piece::Piece;
 
 pub(super) const FORMAT: Format = Format {
     id: "hotspot-unified",
@@ -89,7 +90,7 @@ impl UnifiedLog {
     #[cold]
     fn begin_piece(&mut self, line: &Line<'_>, log: &mut Log) -> bool {
         if let Some(fragment) = self.pieces.pop_if(|piece| piece.is_cut_line()) {
-            log.warn(fragment.origin(), "a line that has lost its timestamp was left out");
+            log.warn(fragment.first_line(), "a line that has lost its timestamp was left out");
         }
         let mut piece = Piece::new(log.new_run(&FORMAT, line.source));
         let outcome = piece.read(line, log);

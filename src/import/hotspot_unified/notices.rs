@@ -7,6 +7,9 @@ use crate::input::scan::{self, Scan};
 use crate::model::{Class, Measure, Nanos, Scope, Source, Space, Topic, TrackId};
 
 const WORD_BYTES: i64 = 8;
+/// Leaves room for a long thread name.
+const MESSAGE_BYTES: usize = 1000;
+const REASON_BYTES: usize = 80;
 
 pub(super) enum Notice<'a> {
     /// One thread's wait.
@@ -32,7 +35,7 @@ impl<'a> Notice<'a> {
     pub fn read(message: &'a [u8], collector: Option<Collector>) -> Option<Self> {
         let mut scan = Scan(message);
         let stall = |kind| Some(Self::Stall(kind, Figures::split(message).1.duration?));
-        if message.len() > 1000 {
+        if message.len() > MESSAGE_BYTES {
             None
         } else if scan.eat("Allocation Stall (") {
             stall("Allocation Stall")
@@ -67,7 +70,7 @@ impl<'a> Notice<'a> {
         let reason = rest.strip_prefix(b": ")?;
         // Sizes and whatever a logger adds would make each error a class of its own.
         let is_wording = |byte: u8| byte.is_ascii_alphabetic() || byte == b' ';
-        let words = Scan(&reason[..reason.len().min(80)]).take_while(is_wording);
+        let words = Scan(&reason[..reason.len().min(REASON_BYTES)]).take_while(is_wording);
         Some(Self::OutOfMemory(words.trim_ascii()))
     }
 

@@ -45,6 +45,8 @@ impl Open {
     /// G1's region size, for a log without its header. It is a power of two, and over many regions
     /// the heap's occupancy comes close to filling them.
     fn implied_region_bytes(&self, used_bytes: i64) -> Option<i64> {
+        // Eden's line comes first. Without it the file began among these lines.
+        self.regions.first().filter(|(space, ..)| *space == Some(Space::Eden))?;
         let count: i64 = self.regions.iter().map(|&(_, before, _)| before).sum();
         let mean = u32::try_from(used_bytes.checked_div(count)?).ok()?;
         let size = mean.checked_next_power_of_two()?;
@@ -208,12 +210,12 @@ impl Pauses {
         self.open.reset(None, Source::default());
     }
 
-    /// Two `-Xlog` options with one destination write each line twice.
+    /// As where one copy of a log ends with the line that the next begins with.
     fn is_logged_twice(&self, line: &Ending<'_>, labels: &mut Labels, jvm: &mut Jvm) -> bool {
         self.ended.duration == line.duration
             && self.ended.start == jvm.clock.ago(line.duration)
             && self.ended.class == labels[line.label].class(&mut jvm.run)
-            && line.heap.is_some()
+            && (line.heap.is_some() || self.ended.start.is_some())
     }
 
     #[cold]
@@ -276,8 +278,12 @@ impl Pauses {
         Some(())
     }
 
+    pub fn held(&self) -> Option<&Event> {
+        self.held.map(|_| &self.ended)
+    }
+
     /// The pause that ended last, unless a safepoint line has followed it.
-    pub fn held(&mut self) -> Option<&mut Event> {
+    pub fn awaiting_safepoint(&mut self) -> Option<&mut Event> {
         self.held.map(|_| &mut self.ended).filter(|it| it.get(Measure::TimeToStop).is_none())
     }
 

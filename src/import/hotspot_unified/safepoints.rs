@@ -76,7 +76,7 @@ impl Safepoints {
         let mut is_gc = GC_OPERATIONS.iter().any(|start| operation.starts_with(start.as_bytes()));
         let (mut duration, mut time_to_stop) = (stop.total, Some(stop.time_to_stop.0));
         let fits = |pause: Nanos| pause <= stop.total + Nanos::MICROSECOND;
-        if let Some(pause) = pauses.held().filter(|pause| fits(pause.duration)) {
+        if let Some(pause) = pauses.awaiting_safepoint().filter(|pause| fits(pause.duration)) {
             pause.set(Measure::TimeToStop, time_to_stop.take());
             // A heap dump or an inspection collects first, and then does its own work.
             duration = (duration - stop.time_to_stop - pause.duration).max(Nanos::ZERO);

@@ -133,10 +133,11 @@ fn pause_class(kind: &str, qualifiers: &[&str]) -> Class {
         // G1's in JDK 9 and 10 is a young collection and has a cause. CMS's has none.
         "Initial Mark" if !qualifiers.is_empty() => Class::new(kind, Scope::Young),
         "Degenerated GC" if has("Young") => Class::new(kind, Scope::Young),
-        "Full" | "Degenerated GC" => Class::new(kind, Scope::Full),
+        "Degenerated Young GC" => Class::new(kind, Scope::Young),
+        "Full" | "Degenerated GC" | "Degenerated Global GC" => Class::new(kind, Scope::Full),
         _ => Class::new(kind, Scope::Step),
     };
-    let names_cause = class.scope != Scope::Step && kind != "Degenerated GC";
+    let names_cause = class.scope != Scope::Step && !kind.starts_with("Degenerated");
     for &qualifier in qualifiers.iter().filter(|&&it| it != "Normal" && it != "Mixed") {
         let is_remark =
             G1_YOUNG_TYPES.contains(&qualifier) || qualifier.starts_with("Evacuation Failure");
@@ -171,7 +172,7 @@ fn only_user_of(name: &str, qualifiers: &[&str]) -> Option<Collector> {
 
 /// Many debug lines end in a time. Tags tell the phases among them; without tags, their shape must.
 fn phase(label: &str, entry: &Entry<'_>) -> Option<Meaning> {
-    let name = label.trim_start().trim_end_matches(':');
+    let name = label.trim_end_matches(':').trim();
     let words = name.strip_prefix("Phase ").and_then(|it| it.get(3..)).unwrap_or(name);
     let is_name = words.starts_with(|letter: char| letter.is_ascii_uppercase())
         && !words.starts_with("Pause ")
@@ -179,6 +180,8 @@ fn phase(label: &str, entry: &Entry<'_>) -> Option<Meaning> {
     if !is_name || entry.gc_tags().is_some_and(|tags| !scan::contains(tags, "phases")) {
         return None;
     }
-    let role = Nesting::of(label, name).map_or(Role::Repeat, Role::Phase);
+    // At trace level each worker of a full collection logs its share: `Marking task (0)`.
+    let nesting = Nesting::of(label, name).filter(|_| !name.contains(" task ("));
+    let role = nesting.map_or(Role::Repeat, Role::Phase);
     Some(Meaning { role, name: name.to_owned(), class: Class::default(), collector: None })
 }

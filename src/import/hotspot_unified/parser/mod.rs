@@ -1,5 +1,7 @@
 //! Reads the lines of one JVM, and hands each to the part that knows it.
 
+mod unnumbered;
+
 use super::concurrent::Cycles;
 use super::entry::{Entry, Process};
 use super::figures::{Change, Figures};
@@ -8,13 +10,13 @@ use super::jvm::{Collector, Jvm};
 use super::labels::{LabelId, Labels};
 use super::notices::Notice;
 use super::pauses::{Ending, GENERATIONS, MISHAPS, Pauses};
-use super::safepoints::{Safepoints, Stop};
-use super::vocabulary::{Role, begins_collection, split_generation};
+use super::safepoints::Safepoints;
+use super::vocabulary::{Role, split_generation};
 use super::zgc::Zgc;
 use crate::import::Log;
 use crate::input::Line;
 use crate::input::scan::{self, Scan};
-use crate::model::{Measure, Nanos, Run, Space};
+use crate::model::{Event, Measure, Nanos, Run, Space};
 
 /// Threads stamp a line before they get to write it, so stamps may go back a little.
 const LONGEST_DISORDER: Nanos = Nanos::SECOND;
@@ -28,19 +30,9 @@ pub(super) enum Outcome {
     AnotherJvm,
 }
 
-/// The collection numbers that lines have had.
-#[derive(Clone, Copy)]
-pub(super) struct Numbers {
-    /// That of the first collection to begin in these lines or, until one does, of the first line.
-    /// The lines of a concurrent cycle have older numbers, which say little of where they belong.
-    pub opening: i64,
-    pub is_opening_sure: bool,
-    pub highest: i64,
-}
-
 pub(super) struct Parser {
     pub jvm: Jvm,
-    pub numbers: Option<Numbers>,
+    pub highest_number: Option<i64>,
     pub process: Process,
     pub understood_lines: u64,
     decorator_width: usize,
@@ -55,7 +47,7 @@ impl Parser {
     pub fn new(run: Run) -> Self {
         Self {
             jvm: Jvm::new(run),
-            numbers: None,
+            highest_number: None,
             process: Process::default(),
             understood_lines: 0,
             decorator_width: 0,
@@ -78,6 +70,11 @@ impl Parser {
         outcome
     }
 
+    /// The last pause, which is not in the run yet.
+    pub fn held_pause(&self) -> Option<&Event> {
+        self.pauses.held()
+    }
+
     /// Records what was held for lines that might have followed.
     pub fn flush(&mut self) {
         self.pauses.flush(&mut self.jvm);
@@ -93,10 +90,14 @@ impl Parser {
         }
         let Jvm { clock, run, .. } = &mut self.jvm;
         let Some(moment) = clock.moment(stamp) else { return Some(()) };
-        if clock.now.is_some_and(|now| moment < now - LONGEST_DISORDER)
-            && entry.number.zip(self.numbers).is_some_and(|(number, seen)| number < seen.highest)
-        {
-            return None;
+        if let Some(now) = clock.now.filter(|&now| moment < now - LONGEST_DISORDER) {
+            let has_gone_back = match entry.number {
+                Some(_) => entry.number < self.highest_number,
+                None => moment.0 < now.0 / 2,
+            };
+            if has_gone_back {
+                return None;
+            }
         }
         clock.now = Some(moment);
         run.observe(moment);
@@ -111,9 +112,9 @@ impl Parser {
     #[cold]
     fn start_clock(&mut self, entry: &Entry<'_>) -> Option<()> {
         let stamp = entry.stamp();
-        if stamp.uptime.is_none() && stamp.nanos.is_none() && stamp.wall.is_none() {
+        if stamp.is_empty() {
             return Some(());
-        } else if self.numbers.is_some() {
+        } else if self.highest_number.is_some() {
             return None;
         }
         self.jvm.clock.start(stamp, header::opens_log(entry.message), &mut self.jvm.run);
@@ -124,7 +125,7 @@ impl Parser {
     #[inline(always)]
     fn numbered(&mut self, entry: &Entry<'_>, number: i64, log: &mut Log) -> Outcome {
         self.decorator_width = entry.decorators.len();
-        if self.numbers.is_none() {
+        if self.highest_number.is_none() {
             self.advance(entry);
             self.process = entry.process();
         }
@@ -137,12 +138,7 @@ impl Parser {
                 return Outcome::AnotherJvm;
             }
         }
-        let first = Numbers { opening: number, is_opening_sure: false, highest: number };
-        let numbers = self.numbers.get_or_insert(first);
-        numbers.highest = numbers.highest.max(number);
-        if !numbers.is_opening_sure && begins_collection(entry.message) {
-            (numbers.opening, numbers.is_opening_sure) = (number, true);
-        }
+        self.highest_number = self.highest_number.max(Some(number));
         Outcome::Understood
     }
 
@@ -282,84 +278,6 @@ impl Parser {
     fn mishap(&mut self, entry: &Entry<'_>) -> Option<()> {
         let words = MISHAPS.iter().find(|words| words.as_bytes() == entry.message)?;
         self.pauses.mishap(words);
-        Some(())
-    }
-
-    /// A line that does not begin with `GC(n)`: the header, a notice, or the program's own output.
-    #[inline(never)]
-    fn unnumbered(&mut self, entry: &Entry<'_>, line: &[u8], log: &mut Log) -> Outcome {
-        if let Some(outcome) = self.header(entry) {
-            return outcome;
-        } else if self.standalone(entry).is_some() {
-            return Outcome::Understood;
-        } else if let Some(inner) = Entry::embedded_in(line, entry.source)
-            && let Some(number) = inner.number
-        {
-            return self.numbered(&inner, number, log);
-        }
-        let is_from_jvm = entry.is_from_jvm();
-        if is_from_jvm {
-            self.advance(entry);
-            self.jvm.has_exited |= entry.gc_tags().is_some_and(|tags| tags.ends_with(b",exit"));
-        }
-        if entry.message.ends_with(b"messages dropped due to async logging") {
-            log.warn(entry.source, "the JVM dropped lines here; raise -XX:AsyncLogBufferSize");
-        } else if line.ends_with(b"ms") && scan::contains(line, ") Pause ") {
-            warn_unread(entry, log);
-        } else if !is_from_jvm
-            && self.understood_lines > 0
-            && let Some(error) = Notice::thrown(line)
-        {
-            error.record(entry, &mut self.jvm);
-            return Outcome::Understood;
-        }
-        if is_from_jvm { Outcome::Understood } else { Outcome::Foreign }
-    }
-
-    fn header(&mut self, entry: &Entry<'_>) -> Option<Outcome> {
-        // A program may print `Version: 2` too, but not under the JVM's decorators.
-        let is_like_jvm = entry.decorators.is_empty() == self.jvm.clock.dial.is_none();
-        let collector = header::named_collector(entry.message);
-        let is_first = header::opens_log(entry.message);
-        if is_first && self.numbers.is_some() || collector.is_some() && self.jvm.named_its_collector
-        {
-            return Some(Outcome::AnotherJvm);
-        }
-        let is_early = self.numbers.is_none()
-            && (entry.has_gc_tags() || is_like_jvm && self.jvm.run.about.from_process_start);
-        let setting = (is_first || is_early).then(|| header::setting(entry)).flatten();
-        if !is_first && setting.is_none() {
-            return None;
-        }
-        self.advance(entry);
-        let jvm = &mut self.jvm;
-        jvm.run.about.from_process_start |= is_first;
-        if collector.is_some() {
-            (jvm.collector, jvm.named_its_collector) = (collector, true);
-        }
-        if let Some((name, value)) = setting {
-            header::keep_setting(name, value, jvm);
-        }
-        Some(Outcome::Understood)
-    }
-
-    fn standalone(&mut self, entry: &Entry<'_>) -> Option<()> {
-        let mut scan = Scan(entry.message);
-        if let Some(stop) = Stop::read(entry.message) {
-            self.advance(entry);
-            self.safepoints.stop(entry, &stop, &mut self.pauses, &mut self.jvm);
-        } else if let Some(notice) = Notice::read(entry.message, self.jvm.collector) {
-            self.advance(entry);
-            notice.record(entry, &mut self.jvm);
-        } else if scan.eat("Entering safepoint region: ") {
-            self.safepoints.enter(scan.0);
-        } else if scan.eat("Heap address: ") {
-            header::reserved_heap(scan, &mut self.jvm)?;
-        } else if scan.eat("Trigger: ") || scan.eat("Trigger (") && scan.until("): ").is_some() {
-            self.cycles.trigger(scan.0, &mut self.jvm);
-        } else {
-            self.mishap(entry)?;
-        }
         Some(())
     }
 }
