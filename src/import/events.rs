@@ -80,9 +80,12 @@ impl Events {
             Ok(fields) => self.read(&fields, source, log),
             Err(_) => Err(Misuse::about("a line is cut short or is not valid JSON", &json)),
         };
-        // What comes before a stream's first line is not its business.
-        let is_in_stream = self.stream.is_some();
-        outcome.map_err(|misuse| is_in_stream.then(|| misuse.report(source, log))).is_ok()
+        let Err(misuse) = outcome else { return true };
+        // JSON before a stream's first line is somebody else's.
+        if self.stream.is_some() {
+            misuse.report(source, log);
+        }
+        false
     }
 
     fn read(&mut self, fields: &Fields<'_>, source: Source, log: &mut Log) -> Result<(), Misuse> {
@@ -123,5 +126,5 @@ fn json_in(line: &[u8]) -> Option<&[u8]> {
         return Some(line);
     }
     let key = scan::find(line, "\"ev\"").or_else(|| scan::find(line, "\"gclens\""))?;
-    Some(&line[memchr::memrchr(b'{', &line[..key]).unwrap_or(0)..])
+    Some(&line[memchr::memchr(b'{', &line[..key]).unwrap_or(0)..])
 }

@@ -202,19 +202,29 @@ impl Token {
     }
 
     fn skip_string(&mut self, text: &[u8], mut at: usize) -> usize {
-        while let Some(&byte) = text.get(at) {
-            at += 1;
-            if self.after_backslash {
-                self.after_backslash = false;
-            } else if byte == b'"' {
+        while at < text.len() {
+            if std::mem::take(&mut self.after_backslash) {
+                at += 1;
+                continue;
+            }
+            let Some(length) = quote_or_backslash(&text[at..]) else { return text.len() };
+            at += length + 1;
+            if text[at - 1] == b'"' {
                 self.in_string = false;
                 break;
-            } else {
-                self.after_backslash = byte == b'\\';
             }
+            self.after_backslash = true;
         }
         at
     }
+}
+
+/// Most strings are keys, which end before a vector search has started up. Some are screenshots.
+#[inline]
+fn quote_or_backslash(text: &[u8]) -> Option<usize> {
+    let (near, far) = text.split_at(text.len().min(16));
+    let in_far = || Some(near.len() + memchr::memchr2(b'"', b'\\', far)?);
+    near.iter().position(|&byte| byte == b'"' || byte == b'\\').or_else(in_far)
 }
 
 #[cfg(test)]
@@ -254,6 +264,15 @@ mod tests {
         for piece_bytes in 1..=text.len() {
             let expected = [r#"{"s":"]\"}"}"#, "-1.5", r#""x""#, "[[]]", "null", "2"];
             assert_eq!(walk(text, piece_bytes).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn long_strings_end_at_their_own_quote() {
+        let string = format!(r#""{0}\"]{0}\\""#, "x".repeat(40));
+        let text = format!(r#"{{"events":[{string},1]}}"#);
+        for piece_bytes in 1..=text.len() {
+            assert_eq!(walk(&text, piece_bytes).unwrap(), [&string, "1"]);
         }
     }
 

@@ -9,8 +9,9 @@ use crate::model::{
 };
 use foldhash::HashMap;
 
-/// A log whose first collection comes this early shows the program's start.
+/// A log whose first collection comes this early, on a heap this small, shows the program's start.
 const START_UP: Nanos = Nanos::from_secs(30);
+const START_UP_BYTES: i64 = 12 << 20;
 
 pub(super) struct Isolate {
     pub id: IsolateId,
@@ -29,10 +30,9 @@ pub(super) struct Isolate {
 }
 
 impl Isolate {
-    pub fn new(id: IsolateId, first_moment: Nanos, mut run: Run) -> Self {
+    pub fn new(id: IsolateId, mut run: Run) -> Self {
         run.clock.tick = Nanos::MILLISECOND;
         run.about.label = id.label();
-        run.about.from_process_start = first_moment <= START_UP;
         Self {
             id,
             run,
@@ -73,6 +73,10 @@ impl Isolate {
     }
 
     fn push(&mut self, read: &Collection<'_>, end: Nanos, source: Source) {
+        if self.run.pauses().is_empty() {
+            let is_small = read.before_bytes.is_some_and(|bytes| bytes <= START_UP_BYTES);
+            self.run.about.from_process_start = is_small && end <= START_UP;
+        }
         let class = self.class(&read.words);
         let event = &mut self.event;
         event.clear();

@@ -98,7 +98,7 @@ impl TraceGc {
             Some(&index) if self.isolates[index].lives_at(moment, in_crash_report) => index,
             _ => {
                 self.by_id.insert(id, self.isolates.len());
-                self.isolates.push(Isolate::new(id, moment, log.new_run(&FORMAT, source)));
+                self.isolates.push(Isolate::new(id, log.new_run(&FORMAT, source)));
                 self.isolates.len() - 1
             }
         }
