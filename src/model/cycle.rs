@@ -54,6 +54,11 @@ impl Cycle {
     /// The same for a slice that had to finish its cycle, and the kind of such a slice.
     pub const NONINCREMENTAL: &str = "Non-incremental";
 
+    /// The reason for a reset or a non-incremental finish, as it is shown.
+    pub fn or_unknown(why: &str) -> &str {
+        if why.is_empty() { "unknown" } else { why }
+    }
+
     pub fn collected_all_zones(&self) -> Option<bool> {
         self.all_zones.or(self.zones_collected.zip(self.zones).map(|(some, all)| some >= all))
     }

@@ -1,19 +1,186 @@
-//! The `cycles` section.
+//! The `cycles` section: major collections, each with what SpiderMonkey's telemetry would show.
 
-use super::table::Table;
+use super::table::{Table, Unit, row};
 use crate::analysis::View;
+use crate::analysis::cycles::{self, CycleView, KeyPhases};
+use crate::model::Nanos;
+use crate::model::cycle::Cycle;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct CycleSection {}
+pub(crate) struct CycleSection {
+    /// Those that have a selected slice, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cycles: Vec<CycleReport>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct CycleReport {
+    /// Its position among the run's cycles.
+    pub index: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The index of its first slice among the run's pauses. Minor GCs may lie between slices.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_pause: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_pause: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slices: Option<u64>,
+    pub total_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_pause_ms: Option<f64>,
+    /// Recomputed from the slices, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mmu_20ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mmu_50ms: Option<f64>,
+    /// As the engine printed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reported_mmu_20ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reported_mmu_50ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sweep_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark_roots_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark_gray_ms: Option<f64>,
+    /// Sweeping, over the strongly connected components of zones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scc_total_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scc_max_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub all_zones: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zones_collected: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zones: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compartments: Option<u32>,
+    /// Present when the cycle had to finish in one go; `unknown` when the trace does not say why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nonincremental_reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resets: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub minor_gcs: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chunks_added: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chunks_removed: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heap_before_bytes: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heap_after_bytes: Option<i64>,
+    /// The trace or the selection leaves some of its slices out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+}
 
 impl CycleSection {
-    pub fn of(_view: &View<'_>) -> Self {
-        Self {}
+    pub fn of(view: &View<'_>) -> Self {
+        if view.run.cycles.is_empty() {
+            return Self::default();
+        }
+        let key_phases = KeyPhases::of(&view.run.phases);
+        let report = |part| CycleReport::of(&part, &key_phases);
+        Self { cycles: cycles::selected(view).map(report).collect() }
     }
 
     pub fn tables(&self) -> Vec<Table> {
-        Vec::new()
+        let columns = [
+            ("Cycle", Unit::Ordinal),
+            ("Start", Unit::Moment),
+            ("Reason", Unit::Text),
+            ("Slices", Unit::Count),
+            ("Total", Unit::Millis),
+            ("Longest", Unit::Millis),
+            ("MMU 50 ms", Unit::Share),
+            ("Mark", Unit::Millis),
+            ("Sweep", Unit::Millis),
+            ("Notes", Unit::Text),
+        ];
+        let mut ranked: Vec<_> = self.cycles.iter().collect();
+        ranked.sort_by(|a, b| b.total_ms.total_cmp(&a.total_ms));
+        let rows = ranked.into_iter().map(|cycle| {
+            row![
+                cycle.index,
+                cycle.start_ms,
+                cycle.reason.as_ref(),
+                cycle.slices,
+                cycle.total_ms,
+                cycle.max_pause_ms,
+                cycle.mmu_50ms.or(cycle.reported_mmu_50ms),
+                cycle.mark_ms,
+                cycle.sweep_ms,
+                cycle.remarks(),
+            ]
+        });
+        vec![Table::new("cycles", "Major collections, by pause time", &columns, rows)]
+    }
+}
+
+impl CycleReport {
+    fn of(part: &CycleView<'_>, key_phases: &KeyPhases) -> Self {
+        let (cycle, millis) = (part.cycle, |time: Option<Nanos>| time.map(Nanos::millis));
+        let [mark_ms, sweep_ms, mark_roots_ms, mark_gray_ms] = key_phases.times(part).map(millis);
+        Self {
+            index: part.index,
+            start_ms: millis(part.start()),
+            end_ms: millis(part.end()),
+            reason: cycle.reason.clone(),
+            first_pause: part.pauses.first().copied(),
+            last_pause: part.pauses.last().copied(),
+            slices: part.slices(),
+            total_ms: part.total().millis(),
+            max_pause_ms: millis(part.longest()),
+            mmu_20ms: part.mmu(Nanos::from_millis(20)),
+            mmu_50ms: part.mmu(Nanos::from_millis(50)),
+            reported_mmu_20ms: part.reported().mmu_20ms,
+            reported_mmu_50ms: part.reported().mmu_50ms,
+            mark_ms,
+            sweep_ms,
+            mark_roots_ms,
+            mark_gray_ms,
+            scc_total_ms: millis(cycle.scc_total),
+            scc_max_ms: millis(cycle.scc_longest),
+            all_zones: cycle.collected_all_zones(),
+            zones_collected: cycle.zones_collected,
+            zones: cycle.zones,
+            compartments: cycle.compartments,
+            nonincremental_reason: cycle
+                .nonincremental
+                .as_deref()
+                .map(Cycle::or_unknown)
+                .map(Into::into),
+            resets: cycle.resets,
+            minor_gcs: cycle.minor_gcs,
+            chunks_added: cycle.chunks_added,
+            chunks_removed: cycle.chunks_removed,
+            heap_before_bytes: cycle.heap_before_bytes,
+            heap_after_bytes: cycle.heap_after_bytes,
+            partial: cycle.is_partial || !part.is_whole,
+        }
+    }
+
+    fn remarks(&self) -> String {
+        let facts = [
+            (self.nonincremental_reason.is_some(), "non-incremental"),
+            (self.resets.is_some_and(|resets| resets > 0), "reset"),
+            (self.all_zones == Some(false), "some zones"),
+            (self.partial, "partial"),
+        ];
+        let that_hold = facts.into_iter().filter_map(|(holds, remark)| holds.then_some(remark));
+        that_hold.collect::<Vec<_>>().join(", ")
     }
 }

@@ -31,7 +31,7 @@ impl Listing {
             run.push(TrackId::Summaries, &rest);
         }
         let count = self.slices.len();
-        let has_end = !self.cycle.is_partial || self.ends_with_last_slice();
+        let has_end = self.lists_last_slice();
         for (position, slice) in (1..).zip(self.slices) {
             let is_last = has_end && position == count;
             slice.push_to(run, Place { cycle: &self.cycle, cycle_index, is_last });
@@ -40,14 +40,22 @@ impl Listing {
         run.cycles.push(self.cycle);
     }
 
-    fn ends_with_last_slice(&self) -> bool {
+    /// For the forms that print a cycle of one slice without that slice.
+    pub fn list_as_one_slice(&mut self, duration: Nanos) {
+        let (start, reason) = (self.cycle.start, self.cycle.reason.clone());
+        let (phases, source) = (std::mem::take(&mut self.totals), self.source);
+        self.slices = vec![Slice { start, duration, source, reason, phases, ..Slice::default() }];
+        self.cycle.resets = Some(0);
+    }
+
+    fn lists_last_slice(&self) -> bool {
         let reached = self.slices.last().map(|slice| slice.number.saturating_add(1));
-        reached.is_some() && reached == self.cycle.reported.slices
+        !self.cycle.is_partial || (reached.is_some() && reached == self.cycle.reported.slices)
     }
 
     /// Tells the cycle what only its slices say, and the other way round.
     fn share_facts(&mut self) {
-        let has_end = !self.cycle.is_partial || self.ends_with_last_slice();
+        let has_end = self.lists_last_slice();
         let (cycle, slices) = (&mut self.cycle, &mut self.slices);
         if let Some(first) = slices.first_mut() {
             cycle.start = cycle.start.or(first.start);
@@ -61,9 +69,9 @@ impl Listing {
             last.heap_after_bytes = last.heap_after_bytes.or(cycle.heap_after_bytes);
             cycle.heap_after_bytes = last.heap_after_bytes;
         }
-        if !slices.is_empty() {
-            cycle.resets = Some(slices.iter().filter(|slice| slice.reset.is_some()).count() as u32);
-        }
+        // Where none reset, only the importer knows whether its form would have said so.
+        let resets = slices.iter().filter(|slice| slice.reset.is_some()).count() as u32;
+        cycle.resets = cycle.resets.max((resets > 0).then_some(resets));
         if (0..).zip(slices.iter()).any(|(position, slice)| slice.number != position) {
             cycle.slice_numbers = slices.iter().map(|slice| slice.number).collect();
         }
@@ -89,7 +97,7 @@ impl Listing {
             let reported = self.cycle.reported;
             rest.duration = (reported.total.unwrap_or(listed) - listed).max(Nanos::ZERO);
             rest.set(Measure::Longest, reported.longest.map(|longest| longest.0));
-            run.note(Topic::Pauses, HIDDEN_SLICES);
+            run.note(Topic::Pauses, if hidden_count.is_some() { HIDDEN_SLICES } else { NO_SLICES });
         }
         Some(rest)
     }
@@ -113,4 +121,6 @@ impl Listing {
 }
 
 const HIDDEN_SLICES: &str = "Some slices are given only in their cycle's total, which counts at \
-    the cycle's start. Percentiles and MMU need every slice, as newer engines list them.";
+    the cycle's start. Percentiles and MMU need every slice, which newer engines list.";
+const NO_SLICES: &str = "Only each cycle's total is given, so there is no pause count and no MMU. \
+    MOZ_GCTIMER lists the slices when it names a file.";

@@ -8,13 +8,12 @@ pub(crate) mod phase_names;
 mod slice;
 
 pub(crate) use listing::Listing;
-pub(crate) use slice::{Slice, minor_class};
+pub(crate) use slice::{OpenCycle, Slice, minor_class};
 
 use crate::limits;
 use crate::model::cycle::Cycle;
 use crate::model::{Class, Event, Measure, Nanos, PhaseId, PhaseTime, Run, Scope, Source, TrackId};
 use foldhash::HashMap;
-use slice::Place;
 
 /// An operation that was out of place, and changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -77,6 +76,8 @@ pub(crate) enum Counter {
 pub(crate) struct Slices {
     slice: Option<OpenSlice>,
     cycle: Option<OpenCycle>,
+    /// Of the open cycle, by component.
+    scc_times: HashMap<u64, Nanos>,
     /// By counter, since the last cycle ended. Absent until the counter is first used.
     counts: [Option<u32>; 3],
     last_used_bytes: Option<i64>,
@@ -91,15 +92,6 @@ struct OpenSlice {
     faults: Option<u64>,
     /// Positions in `slice.phases` of those that have not ended, outermost first.
     open_phases: Vec<usize>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct OpenCycle {
-    cycle: Cycle,
-    /// Its position in the run, once its first slice has ended.
-    index: Option<usize>,
-    ended_slices: u32,
-    scc_times: HashMap<u64, Nanos>,
 }
 
 impl Slices {
@@ -118,16 +110,15 @@ impl Slices {
         let reason = begin.reason.map(str::to_owned);
         let open = self.cycle.get_or_insert_with(|| {
             let (start, heap_before_bytes) = (Some(at), self.last_used_bytes);
-            let cycle =
-                Cycle { start, heap_before_bytes, reason: reason.clone(), ..Cycle::default() };
-            OpenCycle { cycle, ..OpenCycle::default() }
+            let (reason, resets) = (reason.clone(), Some(0));
+            OpenCycle::new(Cycle { start, reason, resets, heap_before_bytes, ..Cycle::default() })
         });
         open.cycle.zones_collected = begin.zones_collected.or(open.cycle.zones_collected);
         open.cycle.zones = begin.zones.or(open.cycle.zones);
         open.cycle.compartments = begin.compartments.or(open.cycle.compartments);
-        let (number, budget) = (open.ended_slices, begin.budget);
+        let budget = begin.budget;
         self.slice = Some(OpenSlice {
-            slice: Slice { number, start: Some(at), source, reason, budget, ..Slice::default() },
+            slice: Slice { start: Some(at), source, reason, budget, ..Slice::default() },
             start: at,
             latest: at,
             faults: begin.faults,
@@ -145,12 +136,13 @@ impl Slices {
         source: Source,
     ) -> Result<(), SliceError> {
         self.slice.as_mut().ok_or(SliceError::NoSlice)?.advance(at)?;
-        let (Some(open), Some(cycle)) = (self.slice.take(), &mut self.cycle) else {
+        let (Some(slice), Some(open)) = (self.slice.take(), &mut self.cycle) else {
             return Err(SliceError::NoSlice);
         };
-        cycle.add(run, open.end(end, source), self.counts, end.more);
+        [open.cycle.minor_gcs, open.cycle.chunks_added, open.cycle.chunks_removed] = self.counts;
+        open.add(run, slice.end(end, source), end.more);
         if !end.more {
-            self.cycle = None;
+            (self.cycle, self.scc_times) = Default::default();
             self.counts = self.counts.map(|count| count.and(Some(0)));
         }
         Ok(())
@@ -179,7 +171,7 @@ impl Slices {
     pub fn scc(&mut self, index: u64, time: Nanos) -> Result<(), SliceError> {
         let open = self.cycle.as_mut().ok_or(SliceError::NoCycle)?;
         in_range(limits::DURATIONS.contains(&time))?;
-        let component = open.scc_times.entry(index).or_default();
+        let component = self.scc_times.entry(index).or_default();
         *component += time;
         open.cycle.scc_longest = open.cycle.scc_longest.max(Some(*component));
         *open.cycle.scc_total.get_or_insert_default() += time;
@@ -260,20 +252,5 @@ impl OpenSlice {
     }
 }
 
-impl OpenCycle {
-    fn add(&mut self, run: &mut Run, slice: Slice, counts: [Option<u32>; 3], more: bool) {
-        let cycle = &mut self.cycle;
-        [cycle.minor_gcs, cycle.chunks_added, cycle.chunks_removed] = counts;
-        cycle.is_partial = more;
-        cycle.nonincremental = slice.nonincremental.clone().or(cycle.nonincremental.take());
-        cycle.resets = Some(cycle.resets.unwrap_or(0).saturating_add(slice.reset.is_some().into()));
-        self.ended_slices = self.ended_slices.saturating_add(1);
-
-        let cycle_index = *self.index.get_or_insert(run.cycles.len());
-        slice.push_to(run, Place { cycle, cycle_index, is_last: !more });
-        match run.cycles.get_mut(cycle_index) {
-            Some(held) => held.clone_from(cycle),
-            None => run.cycles.push(cycle.clone()),
-        }
-    }
-}
+#[cfg(test)]
+mod tests;

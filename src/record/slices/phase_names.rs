@@ -116,7 +116,10 @@ impl PhaseNames {
                 lineage.reverse();
                 intern_path(phases, lineage.into_iter().map(|old| spelling.of_old(old)))
             }
-            None => intern_path(phases, text.split(spelling.separator())),
+            None => {
+                let path = text.strip_prefix(spelling.separator().trim_start()).unwrap_or(&text);
+                intern_path(phases, path.split(spelling.separator()))
+            }
         };
         if !phases.overflowed() {
             self.0.insert(label.to_vec(), phase);
@@ -126,10 +129,7 @@ impl PhaseNames {
 }
 
 /// The phase at the end of a path from the root. Empty names are passed over.
-pub(crate) fn intern_path(
-    phases: &mut Phases,
-    names: impl Iterator<Item = impl AsRef<str>>,
-) -> PhaseId {
+fn intern_path(phases: &mut Phases, names: impl Iterator<Item = impl AsRef<str>>) -> PhaseId {
     let named = names.filter(|name| !name.as_ref().is_empty());
     let phase = named.fold(None, |parent, name| Some(intern(phases, parent, name.as_ref())));
     phase.unwrap_or_else(|| phases.intern(None, "(unnamed)"))

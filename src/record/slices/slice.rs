@@ -72,6 +72,42 @@ impl Slice {
     }
 }
 
+/// A cycle whose slices go into the run one by one, as they end.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OpenCycle {
+    pub cycle: Cycle,
+    /// The trace has left some out.
+    pub lacks_slices: bool,
+    /// Its position in the run, once it has a slice.
+    index: Option<usize>,
+    added_slices: u32,
+}
+
+impl OpenCycle {
+    pub fn new(cycle: Cycle) -> Self {
+        Self { cycle, ..Self::default() }
+    }
+
+    /// Numbers the slice, and brings the run's copy of the cycle up to date.
+    pub fn add(&mut self, run: &mut Run, mut slice: Slice, more: bool) {
+        slice.number = self.added_slices.max(self.lacks_slices.into());
+        self.added_slices = self.added_slices.saturating_add(1);
+        let cycle = &mut self.cycle;
+        cycle.is_partial = more || self.lacks_slices;
+        cycle.nonincremental = slice.nonincremental.clone().or(cycle.nonincremental.take());
+        cycle.resets =
+            cycle.resets.map(|resets| resets.saturating_add(slice.reset.is_some().into()));
+        cycle.heap_after_bytes = slice.heap_after_bytes.filter(|_| !more);
+
+        let cycle_index = *self.index.get_or_insert(run.cycles.len());
+        slice.push_to(run, Place { cycle, cycle_index, is_last: !more });
+        match run.cycles.get_mut(cycle_index) {
+            Some(held) => held.clone_from(cycle),
+            None => run.cycles.push(cycle.clone()),
+        }
+    }
+}
+
 /// The class of a nursery collection, whose whole time counts toward `phase`.
 pub(crate) fn minor_class(run: &mut Run, reason: Option<String>, phase: PhaseId) -> ClassId {
     let class = Class::new("Minor", Scope::Young);
