@@ -1,5 +1,0 @@
-//! `firefox-profile`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("firefox-profile");

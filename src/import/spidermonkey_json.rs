@@ -1,5 +1,0 @@
-//! `spidermonkey-json`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("spidermonkey-json");

@@ -1,5 +1,0 @@
-//! `spidermonkey-text`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("spidermonkey-text");
