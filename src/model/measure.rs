@@ -88,6 +88,8 @@ measures! {
     Allocated,
     /// Moved to the old generation, where the runtime counts it.
     Promoted,
+    /// The share of the used nursery that was tenured, where the trace gives no sizes.
+    PromotedShare,
     /// The allocation that could not be served.
     Requested,
     /// The size at which the collector meant to finish: Go's heap goal.
