@@ -1,19 +1,241 @@
-//! The `native` section.
+//! The `native` section: snapshots by tag, what grew between them, and the largest call sites.
 
-use super::table::Table;
+use super::allocations::stack_text;
+use super::table::{Table, Unit, row};
 use crate::analysis::View;
+use crate::model::native::{
+    CallSite, MemoryFile, NativeDetail, NativeSize, NativeSnapshot, NativeTag, SiteKind,
+};
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// The largest sites that are listed, and as many of those that grew most.
+const TOP_SITES: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct NativeSection {}
+pub(crate) struct NativeSection {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub native: Vec<SnapshotReport>,
+    /// Most growth first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub native_growth: Vec<TagGrowth>,
+    /// Of the last snapshot that has any, largest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub native_sites: Vec<NativeSiteReport>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SnapshotReport {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_ms: Option<f64>,
+    #[serde(flatten)]
+    pub total: Option<SizeReport>,
+    /// A tag that is not listed may be of any size.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    pub tags: Vec<TagReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<MemoryFile>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SizeReport {
+    pub reserved_bytes: u64,
+    pub committed_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub committed_change_bytes: Option<i64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TagReport {
+    pub name: String,
+    #[serde(flatten)]
+    pub size: SizeReport,
+}
+
+/// A tag's committed size in the first whole snapshot, or a lone diff's baseline, and in the last.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TagGrowth {
+    pub name: String,
+    pub first_bytes: u64,
+    pub last_bytes: u64,
+    pub growth_bytes: i64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct NativeSiteReport {
+    pub kind: SiteKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
+    #[serde(flatten)]
+    pub size: SizeReport,
+    /// Blocks, or ranges of a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u64>,
+    pub stack: Vec<String>,
+}
 
 impl NativeSection {
-    pub fn of(_view: &View<'_>) -> Self {
-        Self {}
+    pub fn of(view: &View<'_>) -> Self {
+        let snapshots: Vec<_> = view.run.native.iter().filter(|it| view.holds(it.at)).collect();
+        let details = snapshots.iter().rev().filter_map(|snapshot| snapshot.detail.as_ref());
+        Self {
+            native: snapshots.iter().map(|snapshot| SnapshotReport::of(snapshot)).collect(),
+            native_growth: growth(&snapshots),
+            native_sites: details.map(top_sites).find(|it| !it.is_empty()).unwrap_or_default(),
+        }
     }
 
     pub fn tables(&self) -> Vec<Table> {
-        Vec::new()
+        let Some(last) = self.native.last() else { return Vec::new() };
+        vec![self.totals(), last.tag_table(), self.growth(), last.file_table(), self.sites()]
     }
+
+    fn totals(&self) -> Table {
+        let columns = [
+            ("Snapshot", Unit::Count),
+            ("At", Unit::Moment),
+            ("Committed", Unit::Bytes),
+            ("Reserved", Unit::Bytes),
+        ];
+        let rows = self.native.iter().enumerate().rev().filter_map(|(index, snapshot)| {
+            let total = snapshot.total?;
+            Some(row![index + 1, snapshot.at_ms, total.committed_bytes, total.reserved_bytes])
+        });
+        Table::new("native", "Native memory, latest first", &columns, rows)
+    }
+
+    fn growth(&self) -> Table {
+        let columns = [
+            ("Tag", Unit::Text),
+            ("Growth", Unit::Bytes),
+            ("First", Unit::Bytes),
+            ("Last", Unit::Bytes),
+        ];
+        let changed = self.native_growth.iter().filter(|tag| tag.growth_bytes != 0);
+        let rows = changed.map(|it| row![&it.name, it.growth_bytes, it.first_bytes, it.last_bytes]);
+        Table::new("native-growth", "Growth of committed memory", &columns, rows)
+    }
+
+    fn sites(&self) -> Table {
+        let columns = [
+            ("Site", Unit::Text),
+            ("Tag", Unit::Text),
+            ("Committed", Unit::Bytes),
+            ("Change", Unit::Bytes),
+            ("Count", Unit::Count),
+        ];
+        let rows =
+            self.native_sites.iter().map(|NativeSiteReport { size, tag, count, stack, .. }| {
+                let (committed, change) = (size.committed_bytes, size.committed_change_bytes);
+                row![stack.first(), tag.as_ref(), committed, change, *count]
+            });
+        Table::new("native-sites", "Native call sites", &columns, rows)
+    }
+}
+
+impl SnapshotReport {
+    fn of(snapshot: &NativeSnapshot) -> Self {
+        let tag = |tag: &NativeTag| TagReport { name: tag.name.clone(), size: tag.size.into() };
+        Self {
+            at_ms: snapshot.at.map(|at| at.millis()),
+            total: snapshot.total.map(SizeReport::from),
+            partial: snapshot.is_partial,
+            tags: snapshot.tags.iter().map(tag).collect(),
+            files: snapshot.files.clone(),
+        }
+    }
+
+    fn tag_table(&self) -> Table {
+        let columns = [
+            ("Tag", Unit::Text),
+            ("Committed", Unit::Bytes),
+            ("Share", Unit::Share),
+            ("Reserved", Unit::Bytes),
+        ];
+        let total_bytes = self.total.map(|total| total.committed_bytes).filter(|&bytes| bytes > 0);
+        let mut tags: Vec<_> = self.tags.iter().collect();
+        tags.sort_by_key(|tag| Reverse(tag.size.committed_bytes));
+        let rows = tags.into_iter().map(|TagReport { name, size }| {
+            let share = total_bytes.map(|total| size.committed_bytes as f64 / total as f64);
+            row![name, size.committed_bytes, share, size.reserved_bytes]
+        });
+        Table::new("native-tags", "Native memory by tag, last snapshot", &columns, rows)
+    }
+
+    fn file_table(&self) -> Table {
+        let columns = [("File", Unit::Text), ("Committed", Unit::Bytes), ("Ranges", Unit::Count)];
+        let rows = self.files.iter().map(|it| row![&it.name, it.committed_bytes, it.range_count]);
+        Table::new("memory-files", "Memory files", &columns, rows)
+    }
+}
+
+impl From<NativeSize> for SizeReport {
+    fn from(size: NativeSize) -> Self {
+        let NativeSize { reserved_bytes, committed_bytes, committed_change_bytes } = size;
+        Self { reserved_bytes, committed_bytes, committed_change_bytes }
+    }
+}
+
+fn growth(snapshots: &[&NativeSnapshot]) -> Vec<TagGrowth> {
+    let mut whole = snapshots.iter().filter(|snapshot| !snapshot.is_partial);
+    let Some(last) = whole.next_back() else { return Vec::new() };
+    let first = whole.next();
+    if first.is_none() && last.tags.iter().all(|tag| tag.size.committed_change_bytes.is_none()) {
+        return Vec::new();
+    }
+    let mut sizes: BTreeMap<&str, (u64, u64)> = BTreeMap::new();
+    for NativeTag { name, size } in &last.tags {
+        let change = size.committed_change_bytes.unwrap_or(0);
+        let baseline = size.committed_bytes.saturating_sub_signed(change);
+        sizes.insert(name, (if first.is_some() { 0 } else { baseline }, size.committed_bytes));
+    }
+    for tag in first.iter().flat_map(|first| &first.tags) {
+        sizes.entry(&tag.name).or_default().0 = tag.size.committed_bytes;
+    }
+    let tag = |(name, (first_bytes, last_bytes)): (&str, (u64, u64))| {
+        let growth = i128::from(last_bytes) - i128::from(first_bytes);
+        let growth_bytes = growth.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        TagGrowth { name: name.to_owned(), first_bytes, last_bytes, growth_bytes }
+    };
+    let mut tags: Vec<_> = sizes.into_iter().map(tag).collect();
+    tags.sort_by_key(|tag| Reverse(tag.growth_bytes));
+    tags
+}
+
+fn top_sites(detail: &NativeDetail) -> Vec<NativeSiteReport> {
+    let mut sites: Vec<_> = detail.sites.iter().copied().chain(file_sites(detail)).collect();
+    sites.sort_by_key(|site| Reverse(site.size.committed_bytes));
+    let mut smaller = sites.split_off(sites.len().min(TOP_SITES));
+    smaller.retain(|site| site.size.committed_change_bytes > Some(0));
+    smaller.sort_by_key(|site| Reverse(site.size.committed_change_bytes));
+    smaller.truncate(TOP_SITES);
+    smaller.sort_by_key(|site| Reverse(site.size.committed_bytes));
+    let report = |site: &CallSite| NativeSiteReport {
+        kind: site.kind,
+        tag: site.tag.and_then(|tag| detail.tag_name(tag)).map(str::to_owned),
+        size: site.size.into(),
+        count: site.count,
+        stack: stack_text(detail.stacks.frames(site.stack)),
+    };
+    sites.iter().chain(&smaller).map(report).collect()
+}
+
+/// The ranges of all memory files, summed by tag and stack.
+fn file_sites(detail: &NativeDetail) -> impl Iterator<Item = CallSite> {
+    let mut sums: BTreeMap<_, (u64, u64)> = BTreeMap::new();
+    for range in detail.maps.iter().flatten() {
+        let (bytes, count) = sums.entry((range.tag, range.stack)).or_default();
+        (*bytes, *count) = (bytes.saturating_add(range.bytes()), *count + 1);
+    }
+    sums.into_iter().map(|((tag, stack), (bytes, count))| CallSite {
+        kind: SiteKind::File,
+        tag: Some(tag),
+        stack,
+        size: NativeSize::committed(bytes),
+        count: Some(count),
+    })
 }

@@ -133,6 +133,11 @@ pub(crate) struct WriteAfterFree {
 }
 
 impl Allocations {
+    /// Largest first.
+    pub fn sites_of<'a>(&'a self, category: &'a Category) -> impl Iterator<Item = &'a Site> {
+        category.sites.iter().filter_map(|&index| self.sites.get(index))
+    }
+
     /// The tree of a flame graph: at each stack's index, the figures of the sites at or below it.
     /// `Stacks::caller` gives the parents. A stack that leads to no site has no figures.
     pub fn call_tree(&self) -> Vec<Figures> {

@@ -1,0 +1,255 @@
+//! The `allocations` section. Its lists are capped, so that a link can carry it.
+
+mod tables;
+
+use super::table::Table;
+use crate::analysis::View;
+use crate::model::allocations::{
+    Accuracy, Allocations, Category, Figures, Frame, Package, Site, WriteAfterFree,
+};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+
+const PACKAGES: usize = 1_000;
+/// The largest packages list their categories, and those their stacks.
+const OPENED_PACKAGES: usize = 20;
+const CATEGORIES: usize = 10;
+const STACKS_PER_CATEGORY: usize = 5;
+/// For each of the figures that sites are ranked by.
+const TOP_SITES: usize = 30;
+const FRAMES: usize = 24;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct AllocationSection {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allocations: Option<AllocationReport>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct AllocationReport {
+    #[serde(flatten)]
+    pub figures: FigureReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accuracy: Option<Accuracy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub site_count: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub packages: Vec<PackageReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sites: Vec<SiteReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sizes: Vec<SizeReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub live_over_time: Vec<LivePoint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub write_after_free_count: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub writes_after_free: Vec<WriteReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub overruns: Vec<OverrunReport>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FigureReport {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live_count: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total_count: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live_waste_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total_waste_bytes: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PackageReport {
+    pub name: String,
+    #[serde(flatten)]
+    pub figures: FigureReport,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub categories: Vec<CategoryReport>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CategoryReport {
+    pub name: String,
+    #[serde(flatten)]
+    pub figures: FigureReport,
+    pub sites: Vec<SiteReport>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SiteReport {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
+    #[serde(flatten)]
+    pub figures: FigureReport,
+    /// From the allocator's caller outwards.
+    pub stack: Vec<String>,
+}
+
+/// The blocks of `from_bytes` up to twice that.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SizeReport {
+    pub from_bytes: u64,
+    #[serde(flatten)]
+    pub figures: FigureReport,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LivePoint {
+    pub at_ms: f64,
+    pub live_bytes: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WriteReport {
+    pub address: String,
+    pub count: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub block_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_ms: Option<f64>,
+    pub allocated_by: Vec<String>,
+    pub freed_by: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct OverrunReport {
+    pub allocated_by: Vec<String>,
+}
+
+impl AllocationSection {
+    pub fn of(view: &View<'_>) -> Self {
+        let report = |profile| AllocationReport::of(profile, view);
+        Self { allocations: view.run.allocations.as_ref().map(report) }
+    }
+
+    pub fn tables(&self) -> Vec<Table> {
+        self.allocations.as_ref().map_or_else(Vec::new, tables::of)
+    }
+}
+
+impl AllocationReport {
+    fn of(profile: &Allocations, view: &View<'_>) -> Self {
+        let packages = profile.packages.iter().take(PACKAGES).enumerate();
+        let points = profile.live_over_time.iter().filter(|&&(at, _)| view.holds(Some(at)));
+        let overrun =
+            |&stack| OverrunReport { allocated_by: stack_text(profile.stacks.frames(stack)) };
+        Self {
+            figures: profile.figures.into(),
+            accuracy: profile.accuracy,
+            site_count: (!profile.sites_are_capped).then_some(profile.sites.len() as u64),
+            packages: packages.map(|(rank, it)| PackageReport::of(it, rank, profile)).collect(),
+            sites: top_sites(profile),
+            sizes: sizes(profile),
+            live_over_time: points
+                .map(|&(at, live_bytes)| LivePoint { at_ms: at.millis(), live_bytes })
+                .collect(),
+            write_after_free_count: profile.write_after_free_count,
+            writes_after_free: (profile.writes_after_free.iter())
+                .map(|write| WriteReport::of(write, profile))
+                .collect(),
+            overruns: profile.overruns.iter().map(overrun).collect(),
+        }
+    }
+}
+
+impl From<Figures> for FigureReport {
+    fn from(figures: Figures) -> Self {
+        Self {
+            live_bytes: figures.live_bytes,
+            live_count: figures.live_count,
+            total_bytes: figures.total_bytes,
+            total_count: figures.total_count,
+            peak_bytes: figures.peak_bytes,
+            live_waste_bytes: figures.live_waste_bytes,
+            total_waste_bytes: figures.total_waste_bytes,
+        }
+    }
+}
+
+impl PackageReport {
+    fn of(package: &Package, rank: usize, profile: &Allocations) -> Self {
+        let listed = if rank < OPENED_PACKAGES { CATEGORIES } else { 0 };
+        let category = |category: &Category| CategoryReport {
+            name: category.name.clone(),
+            figures: category.figures.into(),
+            sites: (profile.sites_of(category).take(STACKS_PER_CATEGORY))
+                .map(|site| SiteReport::of(site, profile))
+                .collect(),
+        };
+        Self {
+            name: package.name.clone(),
+            figures: package.figures.into(),
+            categories: package.categories.iter().take(listed).map(category).collect(),
+        }
+    }
+}
+
+impl SiteReport {
+    fn of(site: &Site, profile: &Allocations) -> Self {
+        Self {
+            name: site.name(&profile.stacks).to_owned(),
+            tag: site.tag.clone(),
+            figures: site.figures.into(),
+            stack: stack_text(site.frames(&profile.stacks)),
+        }
+    }
+}
+
+impl WriteReport {
+    fn of(write: &WriteAfterFree, profile: &Allocations) -> Self {
+        Self {
+            address: write.address.clone(),
+            count: write.count,
+            block_bytes: write.block_bytes,
+            at_ms: write.at.map(|at| at.millis()),
+            allocated_by: stack_text(profile.stacks.frames(write.allocated_by)),
+            freed_by: stack_text(profile.stacks.frames(write.freed_by)),
+        }
+    }
+}
+
+/// The innermost frames, then `…` if there are more.
+pub(super) fn stack_text<'a>(mut frames: impl Iterator<Item = &'a Frame>) -> Vec<String> {
+    let mut lines: Vec<_> = frames.by_ref().take(FRAMES).map(Frame::to_string).collect();
+    lines.extend(frames.next().map(|_| "…".to_owned()));
+    lines
+}
+
+/// A leak, a spike and churn each show in another figure, so the largest by each are listed.
+fn top_sites(profile: &Allocations) -> Vec<SiteReport> {
+    let rankings: [fn(&Figures) -> Option<u64>; 4] =
+        [|it| it.live_bytes, |it| it.peak_bytes, |it| it.total_bytes, |it| it.total_count];
+    let mut listed = Vec::new();
+    for figure in rankings {
+        let ranked = |(index, site): (usize, &Site)| {
+            figure(&site.figures).filter(|&value| value > 0).map(|value| (Reverse(value), index))
+        };
+        let mut sites: Vec<_> = profile.sites.iter().enumerate().filter_map(ranked).collect();
+        sites.sort_unstable();
+        listed.extend(sites.iter().take(TOP_SITES).map(|&(_, index)| index));
+    }
+    listed.sort_by_key(|&index| (profile.sites[index].figures.rank(), index));
+    listed.dedup();
+    listed.iter().map(|&index| SiteReport::of(&profile.sites[index], profile)).collect()
+}
+
+/// From the smallest size that occurs to the largest.
+fn sizes(profile: &Allocations) -> Vec<SizeReport> {
+    let lower_bounds = std::iter::once(0).chain((0..u64::BITS).map(|bits| 1 << bits));
+    (lower_bounds.zip(&profile.sizes))
+        .skip_while(|(_, figures)| figures.total_count == Some(0))
+        .map(|(from_bytes, &figures)| SizeReport { from_bytes, figures: figures.into() })
+        .collect()
+}
