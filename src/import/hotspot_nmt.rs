@@ -1,5 +1,0 @@
-//! `hotspot-nmt`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("hotspot-nmt");
