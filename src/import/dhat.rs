@@ -1,5 +1,0 @@
-//! `dhat`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("dhat");

@@ -1,0 +1,222 @@
+//! `dhat`: the JSON of Valgrind's DHAT (`dh_main.c`) and of the `dhat` crate, file version 2.
+//!
+//! ```text
+//! {"dhatFileVersion":2,"mode":"heap"
+//! ,"pps":[{"tb":24,"tbk":1,"gb":24,"eb":0,"ebk":0,"fs":[1,2]}]
+//! ,"ftbl":["[root]","0x48417B4: malloc (in /usr/lib/vgpreload.so)","0x1091C2: grow (sites.c:11)"]}
+//! ```
+//!
+//! It has sums for each stack and no single blocks, so no sizes, no waste and no course over time.
+//! The frames come last: in a cut file they have only their numbers.
+
+mod frames;
+
+use super::{Format, Importer, Log, batch};
+use crate::input::Line;
+use crate::input::json::{JsonWalker, Step, Visit, Visitor};
+use crate::input::scan;
+use crate::model::allocations::{
+    Accuracy, Allocations, Figures, Frame, FrameId, Site, StackTable, TOO_MANY_STACKS,
+};
+use crate::model::{Run, Runtime, Setting, Source, Topic};
+use frames::{frame, is_library};
+use serde::Deserialize;
+
+pub(super) const FORMAT: Format = Format {
+    id: "dhat",
+    runtime: Runtime::Native,
+    title: "DHAT heap profile",
+    recording: "valgrind --tool=dhat --dhat-out-file=dhat.json ./program",
+    is_document: true,
+    markers: &["\"dhatFileVersion\""],
+    detect: |_| true,
+    batch: batch::<Dhat>,
+};
+
+const KEYS: [&str; 4] = ["dhatFileVersion", "mode", "cmd", "pid"];
+
+/// A "program point": a stack and its sums.
+#[derive(Deserialize)]
+struct Point {
+    #[serde(rename = "tb")]
+    total_bytes: u64,
+    #[serde(rename = "tbk")]
+    total_count: u64,
+    #[serde(rename = "eb")]
+    live_bytes: Option<u64>,
+    #[serde(rename = "ebk")]
+    live_count: Option<u64>,
+    /// Its share of the whole heap's peak; `mb` would be its own peak.
+    #[serde(rename = "gb")]
+    peak_bytes: Option<u64>,
+    /// Innermost first.
+    #[serde(rename = "fs")]
+    frames: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Document {
+    origin: Source,
+    version: Option<u64>,
+    mode: Option<String>,
+    command: Option<String>,
+    pid: Option<u64>,
+    points: Vec<Point>,
+    has_all_points: bool,
+    has_lost_point: bool,
+    stacks: StackTable,
+    frames: Vec<FrameId>,
+}
+
+#[derive(Default)]
+struct Dhat {
+    walker: JsonWalker,
+    ended: Vec<Document>,
+    open: Document,
+    last_line: Source,
+}
+
+struct Reader<'a> {
+    ended: &'a mut Vec<Document>,
+    open: &'a mut Document,
+    log: &'a mut Log,
+}
+
+impl Visitor for Reader<'_> {
+    fn begin(&mut self, path: &[Step], first: u8) -> Visit {
+        match path {
+            [] if first == b'{' => Visit::Enter,
+            [key] if key.is("pps") || key.is("ftbl") => Visit::Enter,
+            [key] if KEYS.iter().any(|wanted| key.is(wanted)) => Visit::Take,
+            [_, Step::Index(_)] => Visit::Take,
+            _ => Visit::Skip,
+        }
+    }
+
+    fn take(&mut self, path: &[Step], json: &[u8], source: Source) {
+        let document = &mut *self.open;
+        let text = || serde_json::from_str::<String>(&scan::text(json)).ok();
+        match path {
+            [key] if key.is("mode") => document.mode = text(),
+            [key] if key.is("cmd") => document.command = text(),
+            [key] if key.is("pid") => document.pid = serde_json::from_slice(json).ok(),
+            [_] => {
+                (document.version, document.origin) = (serde_json::from_slice(json).ok(), source)
+            }
+            [key, _] if key.is("pps") => match serde_json::from_slice(json) {
+                Ok(point) => document.points.push(point),
+                Err(error) => {
+                    self.log.warn_about(source, "an allocation site was not understood", error);
+                    document.has_lost_point = true;
+                }
+            },
+            _ => {
+                // Valgrind does not escape every name.
+                let text = text().unwrap_or_else(|| scan::text(json).trim_matches('"').to_owned());
+                document.frames.push(document.stacks.frame(text.as_bytes(), frame));
+            }
+        }
+    }
+
+    fn leave(&mut self, path: &[Step]) {
+        match path {
+            [] => {
+                self.ended.extend(Some(std::mem::take(self.open)).filter(|it| it.version.is_some()))
+            }
+            [key] if key.is("pps") => self.open.has_all_points = true,
+            _ => {}
+        }
+    }
+}
+
+impl Importer for Dhat {
+    fn line(&mut self, line: &Line<'_>, log: &mut Log) -> bool {
+        let was_inside = self.walker.is_inside_document();
+        let mut reader = Reader { ended: &mut self.ended, open: &mut self.open, log };
+        if let Err(limit) = self.walker.push(line, &mut reader) {
+            log.refuse(line.source, limit);
+        }
+        self.last_line = line.source;
+        was_inside || line.text.trim_ascii_start().starts_with(b"{")
+    }
+
+    fn finish(mut self, log: &mut Log) -> Vec<Run> {
+        if self.open.version.is_some() {
+            log.warn(self.last_line, "the profile is cut off");
+            self.ended.push(self.open);
+        }
+        if self.ended.is_empty() {
+            log.refuse(self.last_line, "it mentions DHAT and holds no profile");
+        }
+        self.ended.into_iter().map(|document| document.into_run(log)).collect()
+    }
+}
+
+impl Document {
+    fn into_run(mut self, log: &mut Log) -> Run {
+        let mut run = log.new_run(&FORMAT, self.origin);
+        let pid = self.pid.filter(|_| !self.points.is_empty());
+        run.about.label = Some(pid.map_or("DHAT".to_owned(), |pid| format!("DHAT, pid {pid}")));
+        let command = |value| Setting { name: "command".to_owned(), value, private: true };
+        run.about.settings.extend(self.command.take().map(command));
+        match self.mode.as_deref() {
+            _ if self.version != Some(2) => log.refuse(self.origin, "its dhatFileVersion is not 2"),
+            Some("heap" | "rust-heap") => run.allocations = Some(self.into_allocations(log)),
+            Some(mode) => {
+                log.warn_about(self.origin, "this mode of DHAT counts no allocations", mode);
+                run.note(Topic::Allocations, "For allocations, record with DHAT in heap mode.");
+            }
+            None => log.refuse(self.origin, "its DHAT profile names no mode"),
+        }
+        run
+    }
+
+    fn into_allocations(mut self, log: &mut Log) -> Allocations {
+        let points = std::mem::take(&mut self.points);
+        let mut sites: Vec<_> = points.into_iter().map(|point| self.site(&point)).collect();
+        if self.stacks.overflowed() {
+            log.refuse(self.origin, TOO_MANY_STACKS);
+        }
+        let stacks = self.stacks.finish();
+        {
+            // Of a stack that ends inside the library, the outermost frame says most.
+            let library_frames = stacks.leading(is_library);
+            for site in &mut sites {
+                site.allocator_frames = stacks.caller(site.stack).map_or(0, |caller| {
+                    library_frames(site.stack).min(stacks.frames(caller).count())
+                });
+            }
+        }
+        let is_whole = self.has_all_points && !self.has_lost_point;
+        let nothing = Figures {
+            total_bytes: Some(0),
+            total_count: Some(0),
+            peak_bytes: Some(0),
+            ..Figures::live(0, 0)
+        };
+        Allocations {
+            figures: if sites.is_empty() && is_whole { nothing } else { Figures::sum(&sites) },
+            accuracy: (!is_whole).then_some(Accuracy::LowerBound),
+            stacks,
+            sites,
+            ..Allocations::default()
+        }
+    }
+
+    fn site(&mut self, point: &Point) -> Site {
+        let frame = |&index: &usize| match self.frames.get(index) {
+            Some(&frame) => frame,
+            None => self.stacks.frame(format!("frame {index}").as_bytes(), Frame::named),
+        };
+        let frames: Vec<_> = point.frames.iter().map(frame).collect();
+        let figures = Figures {
+            live_bytes: point.live_bytes,
+            live_count: point.live_count,
+            total_bytes: Some(point.total_bytes),
+            total_count: Some(point.total_count),
+            peak_bytes: point.peak_bytes,
+            ..Figures::default()
+        };
+        Site { stack: self.stacks.stack(&frames), figures, ..Site::default() }
+    }
+}

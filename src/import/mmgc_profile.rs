@@ -1,5 +1,0 @@
-//! `mmgc-profile`: not read yet.
-
-use super::Format;
-
-pub(super) const FORMAT: Format = Format::unwritten("mmgc-profile");
