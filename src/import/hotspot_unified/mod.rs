@@ -26,6 +26,8 @@ mod phases;
 mod piece;
 mod rotation;
 mod safepoints;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 mod zgc;
 

@@ -3,20 +3,19 @@
 use super::entry::Entry;
 use super::figures::{Change, Figures};
 use super::jvm::{Collector, Jvm};
-use crate::input::scan::{self, Scan};
+use crate::input::scan::Scan;
 use crate::model::{Class, Measure, Nanos, Scope, Source, Space, Topic, TrackId};
 
 const WORD_BYTES: i64 = 8;
 /// Leaves room for a long thread name.
 const MESSAGE_BYTES: usize = 1000;
-const REASON_BYTES: usize = 80;
 
-pub(super) enum Notice<'a> {
+pub(super) enum Notice {
     /// One thread's wait.
     Stall(&'static str, Nanos),
     /// What Shenandoah made one thread wait since the cycle before.
     Pacing(Nanos),
-    OutOfMemory(&'a [u8]),
+    OutOfMemory(String),
     GcLocker {
         words: Option<i64>,
     },
@@ -31,8 +30,8 @@ pub(super) enum Notice<'a> {
     Metaspace(Change),
 }
 
-impl<'a> Notice<'a> {
-    pub fn read(message: &'a [u8], collector: Option<Collector>) -> Option<Self> {
+impl Notice {
+    pub fn read(message: &[u8], collector: Option<Collector>) -> Option<Self> {
         let mut scan = Scan(message);
         let stall = |kind| Some(Self::Stall(kind, Figures::split(message).1.duration?));
         if message.len() > MESSAGE_BYTES {
@@ -42,9 +41,9 @@ impl<'a> Notice<'a> {
         } else if scan.eat("Relocation Stall (") {
             stall("Relocation Stall")
         } else if scan.eat("Out Of Memory (") {
-            Some(Self::OutOfMemory(b"Out Of Memory"))
+            Some(Self::OutOfMemory("Out Of Memory".to_owned()))
         } else if scan.eat("GC Overhead Limit exceeded too often") {
-            Some(Self::OutOfMemory(b"GC Overhead Limit exceeded too often"))
+            Some(Self::OutOfMemory("GC Overhead Limit exceeded too often".to_owned()))
         } else if scan.eat("Failed to allocate ") && collector == Some(Collector::Shenandoah) {
             scan.until(", ")?;
             Some(Self::FailedAllocation { bytes: scan.size()? })
@@ -58,20 +57,6 @@ impl<'a> Notice<'a> {
         } else {
             Self::pacing(scan)
         }
-    }
-
-    /// The error, wherever the program or the JVM printed it.
-    pub fn thrown(line: &'a [u8]) -> Option<Self> {
-        const ERROR: &str = "java.lang.OutOfMemoryError";
-        let (_, rest) = scan::split_once(line, ERROR)?;
-        if rest.is_empty() {
-            return Some(Self::OutOfMemory(b"OutOfMemoryError"));
-        }
-        let reason = rest.strip_prefix(b": ")?;
-        // Sizes and whatever a logger adds would make each error a class of its own.
-        let is_wording = |byte: u8| byte.is_ascii_alphabetic() || byte == b' ';
-        let words = Scan(&reason[..reason.len().min(REASON_BYTES)]).take_while(is_wording);
-        Some(Self::OutOfMemory(words.trim_ascii()))
     }
 
     /// `1024M reserved, 128M (12.50%) committed, 52M (5.12%) used`
@@ -104,7 +89,7 @@ impl<'a> Notice<'a> {
             Self::OutOfMemory(cause) => announce("Out of memory", Some(cause), None, source, jvm),
             Self::GcLocker { words } => {
                 let bytes = words.and_then(|words| words.checked_mul(WORD_BYTES));
-                let cause = b"Retried waiting for GCLocker too often";
+                let cause = "Retried waiting for GCLocker too often".to_owned();
                 announce("GCLocker", Some(cause), bytes, source, jvm);
             }
             Self::FailedAllocation { bytes } => {
@@ -132,8 +117,7 @@ fn stall(kind: &str, duration: Nanos, source: Source, jvm: &mut Jvm) {
     jvm.run.push(TrackId::Stalls, &event);
 }
 
-fn announce(kind: &str, cause: Option<&[u8]>, bytes: Option<i64>, source: Source, jvm: &mut Jvm) {
-    let cause = cause.map(|cause| scan::text(cause).into_owned());
+fn announce(kind: &str, cause: Option<String>, bytes: Option<i64>, source: Source, jvm: &mut Jvm) {
     let mut event = jvm.instant(Class { cause, ..Class::new(kind, Scope::None) }, source);
     event.set(Measure::Requested, bytes);
     jvm.run.push(TrackId::Notices, &event);

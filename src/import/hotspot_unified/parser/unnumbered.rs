@@ -6,6 +6,7 @@ use super::super::notices::Notice;
 use super::super::safepoints::Stop;
 use super::{Outcome, Parser, warn_unread};
 use crate::import::Log;
+use crate::import::hotspot_legacy::out_of_memory_cause;
 use crate::input::scan::{self, Scan};
 
 impl Parser {
@@ -92,9 +93,9 @@ impl Parser {
         } else if looks_like_pause(line) {
             warn_unread(entry, log);
         } else if self.understood_lines > 0
-            && let Some(error) = Notice::thrown(line)
+            && let Some(cause) = out_of_memory_cause(line)
         {
-            error.record(entry, &mut self.jvm);
+            Notice::OutOfMemory(cause).record(entry, &mut self.jvm);
             return Outcome::Understood;
         }
         Outcome::Foreign
