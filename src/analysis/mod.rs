@@ -10,5 +10,6 @@ pub(crate) mod pauses;
 pub(crate) mod phases;
 pub(crate) mod rates;
 mod view;
+pub(crate) mod when;
 
 pub(crate) use view::{Selection, View, covered};

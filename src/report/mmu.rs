@@ -40,10 +40,12 @@ impl MmuSection {
             }
         };
         let curve = stops.curve_lengths().into_iter();
-        Self {
-            mmu: windows_ms.iter().map(|&ms| point(ms, Nanos::from_millis_f64(ms))).collect(),
-            mmu_curve: curve.map(|length| point(length.millis(), length)).collect(),
-        }
+        let mmu_curve: Vec<_> = curve.map(|length| point(length.millis(), length)).collect();
+        let asked = |&ms: &f64| match mmu_curve.iter().find(|known| known.window_ms == ms) {
+            Some(known) => known.clone(),
+            None => point(ms, Nanos::from_millis_f64(ms)),
+        };
+        Self { mmu: windows_ms.iter().map(asked).collect(), mmu_curve }
     }
 
     pub fn tables(&self) -> Vec<Table> {

@@ -23,6 +23,7 @@ pub(crate) mod terminal;
 pub use options::ReportOptions;
 pub(crate) use run::RunReport;
 
+use crate::analysis::Selection;
 use crate::trace::{FileSummary, Trace, Warning};
 use serde::Serialize;
 
@@ -39,12 +40,29 @@ impl Report {
     pub(crate) const VERSION: u32 = 1;
 
     pub(crate) fn of(trace: &Trace, options: &ReportOptions) -> Self {
+        Self::of_selections(trace, options, &vec![options.selection.clone(); trace.runs.len()])
+    }
+
+    /// With a selection for each run, since one clock time is another moment in each.
+    pub(crate) fn of_selections(
+        trace: &Trace,
+        options: &ReportOptions,
+        selections: &[Selection],
+    ) -> Self {
+        let runs = trace.runs.iter().zip(selections).map(|(run, selection)| {
+            RunReport::of(run, &ReportOptions { selection: selection.clone(), ..options.clone() })
+        });
         Self {
             version: Self::VERSION,
             warnings: trace.warnings.clone(),
             files: trace.files.clone(),
-            runs: trace.runs.iter().map(|run| RunReport::of(run, options)).collect(),
+            runs: runs.collect(),
         }
+    }
+
+    /// Indented, with the fields in the order that they are declared in.
+    pub(crate) fn to_json_text(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a report has only string keys") + "\n"
     }
 
     /// The object that `gclens report --json` prints.

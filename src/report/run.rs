@@ -12,7 +12,9 @@ use super::pauses::PauseSection;
 use super::phases::PhaseSection;
 use super::table::Table;
 use crate::analysis::View;
-use crate::model::{Note, Run, Runtime, Setting};
+use crate::model::{Nanos, Note, Run, Runtime, Setting, Topic, TrackId};
+use crate::units;
+use jiff::civil::{DateTime, date};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -86,7 +88,7 @@ impl RunReport {
             native: NativeSection::of(&view),
             allocations: AllocationSection::of(&view),
             settings: run.about.settings.clone(),
-            notes: run.notes.clone(),
+            notes: notes(&view),
         }
     }
 
@@ -129,4 +131,49 @@ impl TimeReport {
             utc_offset_minutes: wall.and_then(|wall| wall.utc_offset_minutes),
         })
     }
+
+    /// What a clock in the trace's zone showed at a moment. Absent without a wall clock.
+    pub fn clock_at(&self, moment_ms: f64) -> Option<DateTime> {
+        let offset_ms = 60e3 * f64::from(self.utc_offset_minutes.unwrap_or(0));
+        let local_ms = (self.wall_zero_ms? + moment_ms + offset_ms).round() as i64;
+        date(1970, 1, 1)
+            .at(0, 0, 0, 0)
+            .checked_add(jiff::SignedDuration::from_millis(local_ms))
+            .ok()
+    }
+}
+
+/// What the selection did to the figures, then the run's own notes.
+fn notes(view: &View<'_>) -> Vec<Note> {
+    let note = |topic, text: String| Note { topic, text };
+    let mut notes: Vec<_> =
+        range_remark(view).map(|text| note(Topic::Run, text)).into_iter().collect();
+    let others = [
+        (TrackId::Stalls, "allocation stalls", view.selection.count_stalls),
+        (TrackId::Safepoints, "safepoints that are not GC", view.selection.count_safepoints),
+    ];
+    for (_, name, is_counted) in others.into_iter().filter(|other| !view.rows(other.0).is_empty()) {
+        let text = match is_counted {
+            true => format!("MMU counts {name}."),
+            false => format!("MMU leaves out {name}, so it is an upper bound."),
+        };
+        notes.extend(view.span().map(|_| note(Topic::Mmu, text)));
+    }
+    notes.extend_from_slice(&view.run.notes);
+    notes
+}
+
+fn range_remark(view: &View<'_>) -> Option<String> {
+    view.selection.from_ms.or(view.selection.to_ms)?;
+    let Some((range, whole)) = view.range.zip(view.run.clock.span) else {
+        return Some("This run has no timestamps, so the range does not apply to it.".to_owned());
+    };
+    if range.start > whole.end || range.end <= whole.start {
+        let [start, end] = [whole.start, whole.end].map(Nanos::millis).map(units::duration);
+        return Some(format!(
+            "The range is empty: the run goes from {start} to {end} on its own clock."
+        ));
+    }
+    (view.run.records_pauses && view.rows(TrackId::Pauses).is_empty())
+        .then(|| "No pause starts in the range.".to_owned())
 }

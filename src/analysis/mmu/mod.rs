@@ -1,5 +1,6 @@
 //! Minimum mutator utilization: the least share of any window that is left to the program.
 
+mod drift;
 mod percentiles;
 mod search;
 mod stops;

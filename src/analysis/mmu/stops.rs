@@ -1,5 +1,7 @@
 //! When the program was stopped.
 
+use super::drift::Drift;
+use super::search::first_failing;
 use crate::analysis::{View, covered, merge, pauses};
 use crate::model::{Interval, Nanos, TrackId};
 
@@ -13,7 +15,10 @@ pub(crate) struct Stops {
     pub(super) stopped: Vec<i64>,
     /// The parts of the span that the trace covers, in order. There is at least one.
     pub(super) stretches: Vec<Interval>,
-    longest: Interval,
+    pub(super) longest: Interval,
+    /// The least time between two stops.
+    pub(super) shortest_run: Nanos,
+    pub(super) drift: Drift,
 }
 
 impl Stops {
@@ -62,9 +67,12 @@ impl Stops {
         });
         close(open);
         let span = span.hull(open);
+        let shortest_run = ran.windows(2).map(|pair| pair[1] - pair[0]).min();
+        let shortest_run = Nanos(shortest_run.unwrap_or(i64::MAX));
         ran.push(span.end.0 - total);
         stopped.push(total);
-        Self { ran, stopped, stretches: vec![span], longest }
+        let drift = Drift::of(&ran, &stopped);
+        Self { ran, stopped, stretches: vec![span], longest, shortest_run, drift }
     }
 
     /// How long the program was stopped during `interval`.
@@ -102,12 +110,7 @@ impl Stops {
 
     /// How many stops have ended by `moment`.
     pub(super) fn ended_by(&self, moment: i64) -> usize {
-        let (mut low, mut high) = (0, self.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.end(middle) <= moment { low = middle + 1 } else { high = middle }
-        }
-        low
+        first_failing(0..self.len(), |stop| self.end(stop) <= moment)
     }
 
     pub(super) fn stopped_until(&self, moment: i64) -> i64 {

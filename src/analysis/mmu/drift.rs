@@ -1,0 +1,52 @@
+//! How far the running totals stray from a straight line, block by block.
+//!
+//! With evenly spaced pauses every window is nearly the worst, so no bound on a block's total can
+//! rule it out. But the totals then hardly stray, which bounds their growth over any lag tightly.
+
+use std::ops::Range;
+
+pub(super) const BLOCK_STOPS: usize = 128;
+
+pub(super) struct Drift {
+    ran: Line,
+    stopped: Line,
+}
+
+struct Line {
+    /// The mean growth for each stop.
+    slope: i64,
+    /// The least and the greatest height above the line in each block.
+    extremes: Vec<(i64, i64)>,
+}
+
+impl Drift {
+    pub fn of(ran: &[i64], stopped: &[i64]) -> Self {
+        Self { ran: Line::of(ran), stopped: Line::of(stopped) }
+    }
+
+    /// From any of `stops`, which lie in one block, to the stop `lag` ahead of it, the program runs
+    /// for at least the first time and is stopped for at most the second.
+    #[inline]
+    pub fn bounds(&self, stops: Range<usize>, lag: usize) -> (i64, i64) {
+        let blocks =
+            [stops.start, stops.start + lag, stops.end - 1 + lag].map(|at| at / BLOCK_STOPS);
+        let [near, far, farther] = blocks.map(|block| self.ran.extremes[block]);
+        let ran = (far.0.min(farther.0) - near.1).saturating_add(self.ran.slope * lag as i64);
+        let [near, far, farther] = blocks.map(|block| self.stopped.extremes[block]);
+        (ran, (far.1.max(farther.1) - near.0).saturating_add(self.stopped.slope * lag as i64))
+    }
+}
+
+impl Line {
+    fn of(totals: &[i64]) -> Self {
+        let slope = (totals[totals.len() - 1] - totals[0]) / (totals.len() as i64 - 1).max(1);
+        let mut level = -slope;
+        let extremes = totals.chunks(BLOCK_STOPS).map(|block| {
+            block.iter().fold((i64::MAX, i64::MIN), |(least, greatest), total| {
+                level += slope;
+                (least.min(total - level), greatest.max(total - level))
+            })
+        });
+        Self { extremes: extremes.collect(), slope }
+    }
+}

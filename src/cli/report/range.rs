@@ -1,0 +1,68 @@
+//! The flags that choose a part of a trace.
+
+use crate::Trace;
+use crate::analysis::Selection;
+use crate::analysis::when::When;
+use crate::cli::Failure;
+use crate::model::{Clock, Nanos, WallClock};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct RangeArgs {
+    /// Keep the pauses that start from then on: milliseconds, 90s, 1h30m, 14:03, 2026-03-04T14:03Z
+    #[arg(long, value_name = "TIME", value_parser = When::parse, allow_negative_numbers = true)]
+    from: Option<When>,
+    /// Keep the pauses that start before then
+    #[arg(long, value_name = "TIME", value_parser = When::parse, allow_negative_numbers = true)]
+    to: Option<When>,
+    /// The clock time at which the process started, for a trace that has only uptime
+    #[arg(long, value_name = "TIME", value_parser = parse_start)]
+    start: Option<WallClock>,
+}
+
+impl RangeArgs {
+    /// Gives the start time to the runs that lack one, and returns each run's selection.
+    ///
+    /// A run with no timestamps cannot be cut. Beside runs that can, it stays whole, and its
+    /// report says so.
+    pub fn apply(&self, trace: &mut Trace) -> Result<Vec<Selection>, Failure> {
+        for run in trace.runs.iter_mut().filter(|run| run.clock.span.is_some()) {
+            run.clock.wall = run.clock.wall.or(self.start);
+        }
+        let any_has_clock = trace.runs.iter().any(|run| run.clock.span.is_some());
+        let selection = |clock: &Clock| match clock.span {
+            None if any_has_clock && self.from.as_ref().or(self.to.as_ref()).is_some() => {
+                Ok(Selection { from_ms: Some(0.0), ..Selection::default() })
+            }
+            _ => self.selection(clock).map_err(|message| self.failure(clock, message)),
+        };
+        trace.runs.iter().map(|run| selection(&run.clock)).collect()
+    }
+
+    fn selection(&self, clock: &Clock) -> Result<Selection, String> {
+        let from = self.from.as_ref().map(|from| from.resolve(clock, None)).transpose()?;
+        let from = from.map(|from| from.start);
+        let to = self.to.as_ref().map(|to| to.resolve_end(clock, from)).transpose()?;
+        if let (Some(first), Some(last)) = (&self.from, &self.to)
+            && from > to
+        {
+            return Err(format!("--from {} is after --to {}", first.text(), last.text()));
+        }
+        let (from_ms, to_ms) = (from.map(Nanos::millis), to.map(Nanos::millis));
+        Ok(Selection { from_ms, to_ms, ..Selection::default() })
+    }
+
+    fn failure(&self, clock: &Clock, message: String) -> Failure {
+        let has_clock_time =
+            self.from.iter().chain(&self.to).any(|when| when.as_duration().is_none());
+        match has_clock_time && clock.span.is_some() && clock.wall.is_none() {
+            true => Failure(format!("{message}\nFor example: --start 2026-03-04T14:00:00")),
+            false => Failure(message),
+        }
+    }
+}
+
+fn parse_start(text: &str) -> Result<WallClock, String> {
+    When::parse(text).ok().and_then(|when| when.as_start()).ok_or_else(|| {
+        format!("\"{text}\" is not a clock time such as 14:00:00 or 2026-03-04T14:00:00+01:00")
+    })
+}
