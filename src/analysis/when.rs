@@ -1,7 +1,7 @@
 //! A time as someone types it: `1500`, `90s`, `1h30m`, `14:03`, `2026-03-04T14:03:07.250+01:00`.
 
+use crate::input::Timestamp;
 use crate::input::scan::Scan;
-use crate::input::timestamp::Timestamp;
 use crate::model::{Clock, Interval, Nanos, WallClock};
 
 const MINUTE: Nanos = Nanos::from_secs(60);

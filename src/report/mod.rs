@@ -19,6 +19,8 @@ pub(crate) mod runtime_form;
 mod summary;
 pub(crate) mod table;
 pub(crate) mod terminal;
+#[cfg(test)]
+mod tests;
 
 pub use options::ReportOptions;
 pub(crate) use run::RunReport;
