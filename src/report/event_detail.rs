@@ -137,6 +137,7 @@ impl MeasureDetail {
             Measure::Live => ("Live", Bytes),
             Measure::Allocated => ("Allocated since the last collection", Bytes),
             Measure::Promoted => ("Promoted", Bytes),
+            Measure::PromotedShare => ("Promoted, of what was used", Share),
             Measure::Requested => ("Allocation that failed", Bytes),
             Measure::Goal => ("Heap goal", Bytes),
             Measure::Stacks => ("Stacks", Bytes),
