@@ -163,6 +163,7 @@ fn an_end_need_not_repeat_the_name_and_may_never_come() {
             event("E", "", 1_200, 0),
             event("E", "", 3_000, 0),
             event("B", "MajorGC", 9_000, 0),
+            {"pid": 1, "tid": 3, "ph": "B", "name": "MinorGC", "ts": 9_000},
         ])
         .to_string(),
     );

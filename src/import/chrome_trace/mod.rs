@@ -177,21 +177,23 @@ impl Events {
         let spans = self.threads.values().filter_map(|thread| thread.active);
         let whole = spans.reduce(|whole, span| whole.hull(span));
         let zero = whole.unwrap_or_default().start;
-        let mut runs = Vec::new();
+        let (mut runs, unnamed) = (Vec::new(), Process::default());
         for ((pid, tid), thread) in self.threads {
             let Some(first_pause) = thread.first_pause() else { continue };
             let mut run = log.new_run(&FORMAT, first_pause);
-            let process = self.processes.get(&pid);
-            let process_name = process.and_then(|process| process.name.as_deref());
-            let labels =
-                [label(process_name, "pid", pid), label(thread.name.as_deref(), "tid", tid)];
-            run.about.label = Some(labels.join(", "));
-            run.about.cpus = process.and_then(|process| process.cpus);
-            run.about.version = process
-                .and_then(|process| Some(format!("(Node {})", process.node_version.as_ref()?)));
+            let process = self.processes.get(&pid).unwrap_or(&unnamed);
+            run.about.label = Some(format!(
+                "{}, {}",
+                label(process.name.as_deref(), "pid", pid),
+                label(thread.name.as_deref(), "tid", tid)
+            ));
+            run.about.cpus = process.cpus;
+            run.about.version = process.node_version.as_ref().map(|node| format!("(Node {node})"));
             pauses::fill(&mut run, thread, &self.names, zero);
             runs.push(run);
         }
+        // The only pause of a thread may be one that never ended.
+        runs.retain(|run| !run.pauses().is_empty() || run.first_rejected_event().is_some());
         if runs.is_empty() {
             let mut run = log.new_run(&FORMAT, origin);
             run.records_pauses = self.would_show_pauses;
