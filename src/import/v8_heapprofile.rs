@@ -13,7 +13,8 @@ use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::input::scan;
 use crate::model::allocations::{
-    Accuracy, Allocations, Figures, Frame, FrameId, Site, StackId, StackTable, TOO_MANY_STACKS,
+    Accuracy, Allocations, Figures, Frame, FrameId, MAX_SITES, Site, StackId, StackTable,
+    TOO_MANY_SITES, TOO_MANY_STACKS,
 };
 use crate::model::{Run, Runtime, Source, Topic};
 use serde::Deserialize;
@@ -73,11 +74,13 @@ struct Trees {
     /// The innermost open node's size, until what follows shows that no digits were cut off.
     unconfirmed_bytes: Option<u64>,
     unread_size: Option<Source>,
+    node_count: usize,
     line: Source,
 }
 
 impl Trees {
     fn enter_node(&mut self, path: &[Step]) -> Visit {
+        self.node_count += 1;
         let parent = self.open.last().map(|&(node, _)| node);
         if parent.is_none() {
             self.list.push(Tree { origin: self.line, ..Tree::default() });
@@ -151,6 +154,8 @@ impl Importer for HeapProfiles {
         self.trees.line = line.source;
         if let Err(limit) = self.walker.push(line, &mut self.trees) {
             log.refuse(line.source, limit);
+        } else if self.trees.node_count > MAX_SITES {
+            log.refuse(line.source, TOO_MANY_SITES);
         }
         was_inside || line.text.trim_ascii_start().starts_with(b"{")
     }

@@ -16,7 +16,8 @@ use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::input::scan;
 use crate::model::allocations::{
-    Accuracy, Allocations, Figures, Frame, FrameId, Site, StackTable, TOO_MANY_STACKS,
+    Accuracy, Allocations, Figures, Frame, FrameId, MAX_SITES, Site, StackTable, TOO_MANY_SITES,
+    TOO_MANY_STACKS,
 };
 use crate::model::{Run, Runtime, Setting, Source, Topic};
 use frames::{frame, is_library};
@@ -71,13 +72,13 @@ struct Document {
 #[derive(Default)]
 struct Dhat {
     walker: JsonWalker,
-    ended: Vec<Document>,
+    runs: Vec<Run>,
     open: Document,
     last_line: Source,
 }
 
 struct Reader<'a> {
-    ended: &'a mut Vec<Document>,
+    runs: &'a mut Vec<Run>,
     open: &'a mut Document,
     log: &'a mut Log,
 }
@@ -121,7 +122,8 @@ impl Visitor for Reader<'_> {
     fn leave(&mut self, path: &[Step]) {
         match path {
             [] => {
-                self.ended.extend(Some(std::mem::take(self.open)).filter(|it| it.version.is_some()))
+                let document = Some(std::mem::take(self.open)).filter(|it| it.version.is_some());
+                self.runs.extend(document.map(|document| document.into_run(self.log)));
             }
             [key] if key.is("pps") => self.open.has_all_points = true,
             _ => {}
@@ -132,9 +134,12 @@ impl Visitor for Reader<'_> {
 impl Importer for Dhat {
     fn line(&mut self, line: &Line<'_>, log: &mut Log) -> bool {
         let was_inside = self.walker.is_inside_document();
-        let mut reader = Reader { ended: &mut self.ended, open: &mut self.open, log };
+        let mut reader = Reader { runs: &mut self.runs, open: &mut self.open, log };
         if let Err(limit) = self.walker.push(line, &mut reader) {
             log.refuse(line.source, limit);
+        }
+        if self.open.points.len() > MAX_SITES {
+            log.refuse(line.source, TOO_MANY_SITES);
         }
         self.last_line = line.source;
         was_inside || line.text.trim_ascii_start().starts_with(b"{")
@@ -143,12 +148,12 @@ impl Importer for Dhat {
     fn finish(mut self, log: &mut Log) -> Vec<Run> {
         if self.open.version.is_some() {
             log.warn(self.last_line, "the profile is cut off");
-            self.ended.push(self.open);
+            self.runs.push(self.open.into_run(log));
         }
-        if self.ended.is_empty() {
+        if self.runs.is_empty() {
             log.refuse(self.last_line, "it mentions DHAT and holds no profile");
         }
-        self.ended.into_iter().map(|document| document.into_run(log)).collect()
+        self.runs
     }
 }
 

@@ -21,6 +21,7 @@ use foldhash::HashMap;
 use report::OpenReport;
 use row::Row;
 
+const MAX_SUMMARY_ROWS: usize = 4_000_000;
 const NOT_ENABLED: &str = "Native memory tracking is not enabled";
 
 pub(super) const FORMAT: Format = Format {
@@ -109,6 +110,8 @@ struct Reports {
     /// Of the report that comes next.
     pid: Option<i64>,
     first_line: Option<Source>,
+    /// The totals, tags and files so far, all of which are kept.
+    summary_rows: usize,
 }
 
 impl Reports {
@@ -128,6 +131,11 @@ impl Importer for Reports {
         let text = line.text.trim_ascii();
         self.first_line.get_or_insert(line.source);
         let row = Row::parse(text);
+        self.summary_rows +=
+            usize::from(matches!(row, Row::Total(_) | Row::Tag(..) | Row::File(_)));
+        if self.summary_rows > MAX_SUMMARY_ROWS {
+            log.refuse(line.source, "it has more than 4 million rows of totals, tags and files");
+        }
         match row {
             Row::Pid(pid) => self.pid = Some(pid),
             Row::Foreign if text == NOT_ENABLED.as_bytes() => {

@@ -28,6 +28,7 @@ pub(super) struct Dump {
     pub form: Form,
     origin: Source,
     packages: Vec<Package>,
+    category_count: usize,
     sites: Vec<Site>,
     /// Of each site. Whether they are live or total may show only at the end.
     flat_rows: Vec<FlatRow>,
@@ -35,7 +36,18 @@ pub(super) struct Dump {
 
 impl Dump {
     pub fn new(form: Form, origin: Source) -> Self {
-        Self { form, origin, packages: Vec::new(), sites: Vec::new(), flat_rows: Vec::new() }
+        Self {
+            form,
+            origin,
+            packages: Vec::new(),
+            category_count: 0,
+            sites: Vec::new(),
+            flat_rows: Vec::new(),
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.packages.len() + self.category_count + self.sites.len()
     }
 
     pub fn add_package(&mut self, name: String, figures: Figures) {
@@ -46,6 +58,7 @@ impl Dump {
     pub fn add_category(&mut self, name: String, figures: Figures) {
         if let Some(package) = self.packages.last_mut() {
             package.categories.push(Category { name, figures, sites: Vec::new() });
+            self.category_count += 1;
         }
     }
 
