@@ -3,6 +3,9 @@
 use super::syntax::Stamp;
 use crate::model::{Nanos, WallClock};
 
+/// Another thread's stamp can stand in for the one that it tore.
+const SLACK: Nanos = Nanos::from_millis(50);
+
 #[derive(Debug, Default)]
 pub(super) struct Clock {
     pub first: Option<Nanos>,
@@ -47,16 +50,13 @@ impl Clock {
         self.advance(stamp)
     }
 
-    /// Whether a stop at `stamp` belongs to another JVM: its uptime is lower than before, or says
-    /// that it started after the previous stop.
-    pub fn is_restart(&self, stamp: Stamp) -> bool {
-        /// Another thread's stamp can stand in for the one that it tore.
-        const SLACK: Nanos = Nanos::from_millis(50);
-        let (Some(uptime), Some(last_stop)) = (stamp.uptime, self.last_stop) else { return false };
-        let zeros = stamp.date.map(|date| date.since_epoch - uptime).zip(self.latest_zero);
-        match zeros {
-            Some((zero, before)) if zero > before + last_stop + SLACK => true,
-            _ => uptime + SLACK < last_stop,
-        }
+    /// Whether a stop at `stamp` has a lower uptime than the previous one.
+    pub fn goes_back(&self, stamp: Stamp) -> bool {
+        stamp.uptime.zip(self.last_stop).is_some_and(|(uptime, last)| uptime + SLACK < last)
+    }
+
+    /// Whether `stamp` says that its JVM started after the previous stop.
+    pub fn starts_later(&self, stamp: Stamp) -> Option<bool> {
+        Some(stamp.date?.since_epoch - stamp.uptime? > self.latest_zero? + self.last_stop? + SLACK)
     }
 }

@@ -5,7 +5,7 @@ use super::clock::Clock;
 use super::header::{Collector, FileMark};
 use super::pause::{Kind, Pause};
 use super::rotation::{Link, Piece};
-use super::syntax::{self, Sizes};
+use super::syntax::{self, Sizes, Stamp};
 use crate::import::Log;
 use crate::input::scan::{self, Scan};
 use crate::model::{
@@ -34,7 +34,7 @@ pub(super) struct Jvm {
     pub has_worker_means: bool,
     collector: Option<Collector>,
     last_kind: Option<Kind>,
-    /// The start of CMS's current cycle.
+    /// The start of the concurrent cycle that CMS or G1 is in.
     cycle_start: Option<Nanos>,
     /// A CMS cycle that has swept. Only the next pause shows what it left in the old generation.
     swept_cycle: Option<Event>,
@@ -68,6 +68,13 @@ impl Jvm {
 
     pub fn has_events(&self) -> bool {
         self.clock.now.is_some() || !self.run.pauses().is_empty()
+    }
+
+    /// Whether a stop at `stamp` belongs to another JVM. A date that runs ahead of the uptime may
+    /// also be a machine that slept, so it counts only where no header would announce a restart.
+    pub fn is_restart(&self, stamp: Stamp) -> bool {
+        let has_headers = self.run.about.version.is_some();
+        self.clock.goes_back(stamp) || !has_headers && self.clock.starts_later(stamp) == Some(true)
     }
 
     pub fn suggest(&mut self, collector: Option<Collector>) {
@@ -107,7 +114,13 @@ impl Jvm {
             self.add(TrackId::Heap, cycle);
         }
         match pause.kind {
-            Kind::INITIAL_MARK => self.cycle_start = pause.event.start,
+            _ if pause.starts_cycle() => self.cycle_start = pause.event.start,
+            Kind::CLEANUP => {
+                let end = pause.event.start.map(|start| start + pause.event.duration);
+                if let Some(cycle) = self.end_cycle(end, pause.event.source) {
+                    self.add(TrackId::Heap, cycle);
+                }
+            }
             Kind::FULL => self.cycle_start = None,
             _ => {}
         }
@@ -142,18 +155,17 @@ impl Jvm {
         });
         let step = Event::new(start, duration, class, source);
         match (collector, name) {
-            (Collector::Cms, b"sweep") => self.end_cms_cycle(source),
+            (Collector::Cms, b"sweep") => self.swept_cycle = self.end_cycle(self.clock.now, source),
             (Collector::Shenandoah, b"cleanup") => self.add_cleanup(Sizes::read(&mut scan), &step),
             _ => {}
         }
         self.add(TrackId::Concurrent, step);
     }
 
-    fn end_cms_cycle(&mut self, source: Source) {
-        let Some((start, end)) = self.cycle_start.take().zip(self.clock.now) else { return };
+    fn end_cycle(&mut self, end: Option<Nanos>, source: Source) -> Option<Event> {
+        let (start, end) = self.cycle_start.take().zip(end)?;
         let class = self.run.classes.intern(Class::new("Concurrent Cycle", Scope::Major));
-        self.swept_cycle =
-            Some(Event::new(Some(start), (end - start).max(Nanos::ZERO), class, source));
+        Some(Event::new(Some(start), (end - start).max(Nanos::ZERO), class, source))
     }
 
     /// Shenandoah frees regions twice in a cycle; only after the second is all its garbage gone.

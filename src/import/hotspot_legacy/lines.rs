@@ -74,8 +74,11 @@ impl Reader {
         if self.state == State::InRecord {
             return Some(());
         }
-        if self.state == State::AfterRecord {
+        if self.state == State::AfterRecord && self.has_paused_since_stop {
             self.pause.event.set(Measure::TimeToStop, time_to_stop);
+        }
+        // Details of the pause may still follow the line that repeats it.
+        if !self.has_paused_since_stop || self.jvm.clock.now.is_none() {
             self.end_pause(log);
         }
         let end = self.stop_at(Stamp::ending(before), log);
@@ -193,6 +196,7 @@ pub(crate) fn out_of_memory_cause(line: &[u8]) -> Option<String> {
                 .take_while(|byte| !byte.is_ascii_digit());
             Some(scan::text(words.trim_ascii()).into_owned())
         }
+        // A class histogram lists the bare name after two spaces.
         None => (after.is_empty() && !before.ends_with(b"  ")).then(|| ERROR.to_owned()),
     }
 }

@@ -101,7 +101,7 @@ impl Importer for LegacyLog {
                 piece.has_events() || !matches!(piece.beginning, Beginning::Rotation(_))
             });
         }
-        let mut runs = rotation::join(pieces);
+        let mut runs = rotation::join(pieces, log);
         runs.iter_mut().for_each(jvm::note_what_is_missing);
         runs
     }

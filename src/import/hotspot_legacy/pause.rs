@@ -33,7 +33,7 @@ impl Kind {
         Self::FINAL_UPDATE_REFS,
         Self::step("Init Traversal", Collector::Shenandoah),
         Self::step("Final Traversal", Collector::Shenandoah),
-        Self { scope: Scope::Major, ..Self::step("Degenerated GC", Collector::Shenandoah) },
+        Self { scope: Scope::Full, ..Self::step("Degenerated GC", Collector::Shenandoah) },
         Self { collector: Some(Collector::Shenandoah), ..Self::FULL },
     ];
 
@@ -52,6 +52,9 @@ const REMARKS: [&str; 8] = [
     "GC time would exceed GCTimeLimit",
     "GC time is exceeding GCTimeLimit",
 ];
+
+/// The bit of the first remark.
+const INITIAL_MARK_BIT: u8 = 1;
 
 /// Longer words are not the JVM's.
 const LABEL_BYTES: usize = 80;
@@ -167,6 +170,10 @@ impl Pause {
             return true;
         }
         scan.0.starts_with(b"GC time ") && self.qualify(scan.0)
+    }
+
+    pub fn starts_cycle(&self) -> bool {
+        self.kind == Kind::INITIAL_MARK || self.remarks & INITIAL_MARK_BIT != 0
     }
 
     /// A bare `--` in the record is how a failure to copy shows without details.

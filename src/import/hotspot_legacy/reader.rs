@@ -109,8 +109,8 @@ impl Reader {
             return false;
         }
         let is_g1 = self.pause.kind.collector == Some(Collector::G1) || scan.0.starts_with(b"Eden");
-        // Another thread's record may share the line.
-        let is_alone = memchr::memchr(b'[', scan.0).is_none();
+        // The metaspace, or what another thread prints, may share the line.
+        let is_alone = line.ends_with(b"]") && memchr::memchr(b'[', scan.0).is_none();
         if !is_g1 || (indent == 0 && Opening::read(&mut scan.clone(), false) != Opening::Other) {
             return false;
         }
@@ -152,7 +152,9 @@ impl Reader {
             Opening::Concurrent(collector) => {
                 let Some(text) = scan.until("]") else { return scan.0 = &[] };
                 self.jvm.clock.advance(Stamp::ending(before));
-                if self.state == State::AfterRecord && collector != Collector::G1 {
+                // What a cycle frees is read from the pauses around it, so they must be in order.
+                let frees = collector == Collector::Shenandoah || text.starts_with(b"sweep:");
+                if frees && self.state == State::AfterRecord {
                     self.end_pause(log);
                 }
                 self.jvm.add_concurrent(collector, text, self.source);
@@ -204,8 +206,7 @@ impl Reader {
         let may_nest =
             self.pause.kind == Kind::REMARK || self.pause.event.source.line == self.source.line;
         let is_bare = self.brackets.len() == 1 && self.pause.event.get(Measure::BEFORE).is_none();
-        if self.state == State::InRecord && may_nest && is_bare && !self.jvm.clock.is_restart(stamp)
-        {
+        if self.state == State::InRecord && may_nest && is_bare && !self.jvm.is_restart(stamp) {
             return self.push(Some(Space::Heap), b"", true);
         }
         self.end_pause(log);
@@ -235,7 +236,10 @@ impl Reader {
 
     /// `text` leads up to a `]`.
     fn close(&mut self, text: &[u8], log: &mut Log) {
-        let duration = syntax::closing_duration(text);
+        // Only Shenandoah counts in milliseconds; otherwise that is a row, or the program's output.
+        let takes_millis = self.pause.kind.collector == Some(Collector::Shenandoah);
+        let duration =
+            syntax::closing_duration(text).filter(|_| takes_millis || text.ends_with(b" secs"));
         let is_outermost = self.state == State::InRecord && self.brackets.len() == 1;
         match (duration, self.brackets.last()) {
             (Some(duration), _) if is_outermost => self.close_pause(duration),
@@ -304,7 +308,7 @@ impl Reader {
                 "a pause was left out: its timestamp is cut off",
             );
             self.jvm = Jvm::new(Beginning::Unknown, self.jvm.run.origin, log);
-        } else if gains_clock || self.jvm.clock.is_restart(stamp) {
+        } else if gains_clock || self.jvm.is_restart(stamp) {
             self.begin_jvm(Beginning::Jump, log);
         }
         self.jvm.clock.stop_at(stamp)

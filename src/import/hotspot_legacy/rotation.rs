@@ -1,6 +1,10 @@
 //! Puts the files of a rotated log, given in any order, back together.
 
+use crate::import::Log;
 use crate::model::{Interval, Nanos, Run};
+
+/// How many processes a piece is compared with, so that thousands of restarts cost linear time.
+const CANDIDATES: usize = 200;
 
 /// How one piece of a run follows another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +25,7 @@ pub(crate) trait Piece {
 }
 
 /// One run for each process. Pieces without a clock have no order, and stay apart.
-pub(crate) fn join<P: Piece>(mut pieces: Vec<P>) -> Vec<Run> {
+pub(crate) fn join<P: Piece>(mut pieces: Vec<P>, log: &mut Log) -> Vec<Run> {
     pieces.sort_by_key(|piece| {
         let clock = &piece.run().clock;
         clock.span.map(|span| span.end + clock.wall.map_or(Nanos::ZERO, |wall| wall.zero))
@@ -31,13 +35,15 @@ pub(crate) fn join<P: Piece>(mut pieces: Vec<P>) -> Vec<Run> {
         let links = chains
             .iter()
             .enumerate()
+            .rev()
+            .take(CANDIDATES)
             .filter_map(|(index, chain)| Some((link(&chain.last()?.1, &piece)?, index)));
         match links.max() {
             Some((link, index)) => chains[index].push((link, piece)),
             None => chains.push(vec![(Link::Directly, piece)]),
         }
     }
-    chains.into_iter().filter_map(merge).collect()
+    chains.into_iter().filter_map(|chain| merge(chain, log)).collect()
 }
 
 fn link<P: Piece>(piece: &P, next: &P) -> Option<Link> {
@@ -63,7 +69,7 @@ fn shift(run: &Run, piece: &impl Piece) -> Nanos {
     }
 }
 
-fn merge<P: Piece>(chain: Vec<(Link, P)>) -> Option<Run> {
+fn merge<P: Piece>(chain: Vec<(Link, P)>, log: &mut Log) -> Option<Run> {
     let mut chain = chain.into_iter();
     let mut run = chain.next()?.1.into_run();
     for (link, piece) in chain {
@@ -71,6 +77,7 @@ fn merge<P: Piece>(chain: Vec<(Link, P)>) -> Option<Run> {
         let next = piece.into_run();
         if let (Link::AfterGap, Some(before), Some(after)) = (link, run.clock.span, next.clock.span)
         {
+            log.warn(next.origin, "collections before this line are in none of the files");
             let gap = Interval { start: before.end, end: after.start + shift };
             run.clock.gaps.extend((gap.end > gap.start).then_some(gap));
         }

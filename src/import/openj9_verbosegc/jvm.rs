@@ -26,6 +26,8 @@ pub(super) struct Jvm {
     pub run: Run,
     pub clock: Clock,
     pub serials: Option<Serials>,
+    /// Its header has the id of a JVM's first element.
+    pub has_first_header: bool,
     /// Notices that came before any stamp, and wait for the first.
     untimed: Vec<Event>,
 }
@@ -34,7 +36,17 @@ impl Jvm {
     pub fn new(origin: Source, log: &mut Log) -> Self {
         let mut run = log.new_run(&FORMAT, origin);
         run.records_pauses = true;
-        Self { run, clock: Clock::default(), serials: None, untimed: Vec::new() }
+        Self {
+            run,
+            clock: Clock::default(),
+            serials: None,
+            has_first_header: false,
+            untimed: Vec::new(),
+        }
+    }
+
+    pub fn first_date(&self) -> Option<Nanos> {
+        Some(self.clock.wall?.zero)
     }
 
     pub fn count(&mut self, serial: Option<i64>, step: i64) {
@@ -116,6 +128,10 @@ impl Jvm {
             self.run.note(Topic::Mmu, "Timestamps are whole seconds, so MMU is unreliable for windows of a few seconds or less.");
         }
     }
+}
+
+pub(super) fn has_collections(run: &Run) -> bool {
+    !run.pauses().is_empty() || !run.track(TrackId::Summaries).is_empty()
 }
 
 impl Piece for Jvm {

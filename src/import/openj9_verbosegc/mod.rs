@@ -24,7 +24,8 @@ use super::hotspot_legacy::{out_of_memory_cause, rotation};
 use super::{Format, Importer, Log, batch};
 use crate::input::Line;
 use crate::input::scan::{self, Scan};
-use crate::model::{Nanos, Run, Runtime, Topic, TrackId};
+use crate::model::{Nanos, Run, Runtime, Topic};
+use foldhash::HashSet;
 use jvm::Jvm;
 use reader::Reader;
 use xml::{Tag, XmlTokenizer};
@@ -98,9 +99,17 @@ impl Importer for VerboseGc {
 
     fn finish_all(files: Vec<Self>, log: &mut Log) -> Vec<Run> {
         let pieces = files.into_iter().flat_map(|file| file.into_pieces(log));
-        let mut runs = rotation::join(pieces.collect());
+        let (mut pieces, headers): (Vec<_>, Vec<_>) =
+            pieces.partition(|piece| piece.serials.is_some() || jvm::has_collections(&piece.run));
+        // A file that rotation has only just begun is no run of its own.
+        let launches: HashSet<_> = pieces.iter().map(Jvm::first_date).collect();
+        let is_launch =
+            |header: &Jvm| header.has_first_header && !launches.contains(&header.first_date());
+        pieces
+            .extend(headers.into_iter().filter(|header| launches.is_empty() || is_launch(header)));
+        let mut runs = rotation::join(pieces, log);
         for run in &mut runs {
-            if run.pauses().is_empty() && run.track(TrackId::Summaries).is_empty() {
+            if !jvm::has_collections(run) {
                 run.note(Topic::Pauses, "The log has no collection yet.");
             }
         }

@@ -99,6 +99,11 @@ impl Pause {
             self.event.set(Measure::Capacity(space), total);
         } else if self.event.get(Measure::Before(space)).is_none() {
             self.event.set(Measure::Before(space), used);
+        } else if space == Space::Heap
+            && used > self.event.get(Measure::BEFORE).max(self.event.get(Measure::Peak))
+        {
+            // A scavenge that fails can leave the heap fuller than it found it.
+            self.event.set(Measure::Peak, used);
         }
     }
 

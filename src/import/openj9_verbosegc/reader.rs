@@ -10,6 +10,9 @@ use crate::import::Log;
 use crate::input::scan;
 use crate::model::{Measure, Nanos, PhaseId, Source, Space, Topic, TrackId};
 
+/// The elements that stand for a pause, or for some, begin with one of these.
+const PAUSE_NAMES: [&[u8]; 6] = [b"exclusive", b"gc", b"af", b"sys", b"con", b"quant"];
+
 /// A header and a few elements outside pauses may take ids between two files' pauses.
 pub(super) const ID_STEP: i64 = 8;
 
@@ -54,10 +57,7 @@ impl Reader {
             TagKind::Close => self.close(tag),
             // A cut inside a pause is reported with that pause.
             TagKind::Torn if self.pause.is_none() => {
-                if [&b"exclusive"[..], b"gc", b"af", b"sys", b"con", b"quant"]
-                    .iter()
-                    .any(|start| tag.name.starts_with(start))
-                {
+                if PAUSE_NAMES.iter().any(|start| tag.name.starts_with(start)) {
                     log.warn_about(tag.source, "an element is cut short", scan::text(tag.name));
                 }
             }
@@ -83,8 +83,10 @@ impl Reader {
             b"initialized" => {
                 self.begin_jvm(tag.source, log);
                 self.jvm.clock.advance(tag);
-            }
-            b"attribute" => _ = self.jvm.read_attribute(tag),
+self.jvm.has_first_header = tag.integer("id").is_none_or(|id| id == 1);
+}
+b"free_list_summary" => self.jvm.run.note(Topic::FreeLists, "This file has free list summaries too. -Xtgc:freeListSummary,file=NAME puts them in a file of their own, which can be read."),
+b"attribute" => _ = self.jvm.read_attribute(tag),
             b"vmarg" => _ = self.jvm.read_argument(tag),
             b"exclusive-start" => self.start_exclusive(tag, log),
             b"exclusive-end" => self.end_exclusive(tag, log),
@@ -235,6 +237,9 @@ impl Reader {
         match tag.name {
             b"concurrent-kickoff" => self.kickoff = now,
             b"concurrent-aborted" => self.end_concurrent_mark(tag.source),
+            b"concurrent-halted" => {
+                self.pause.iter_mut().for_each(|pause| pause.remark("concurrent-halted"))
+            }
             b"concurrent-start" => self.concurrent = now,
             b"concurrent-end" => {
                 if let Some(((start, source), name)) = self.concurrent.take().zip(tag.text("type"))
@@ -242,7 +247,7 @@ impl Reader {
                     self.jvm.add_concurrent(&name, start, source.through(tag.source));
                 }
             }
-            b"concurrent-collection-start" | b"concurrent-global-final" | b"concurrent-halted" => {
+            b"concurrent-collection-start" | b"concurrent-global-final" => {
                 self.pause.iter_mut().for_each(Pause::end_concurrent_mark);
             }
             _ => {}
