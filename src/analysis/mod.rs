@@ -4,6 +4,7 @@ pub(crate) mod cycles;
 pub(crate) mod durations;
 pub(crate) mod heap;
 pub(crate) mod histogram;
+pub(crate) mod listing;
 mod merge;
 pub(crate) mod mmu;
 pub(crate) mod pauses;

@@ -4,6 +4,7 @@
 
 pub(crate) mod allocations;
 pub(crate) mod arenas;
+pub(crate) mod csv;
 pub(crate) mod cycles;
 mod event_detail;
 pub(crate) mod free_lists;

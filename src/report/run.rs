@@ -11,7 +11,7 @@ use super::native::NativeSection;
 use super::pauses::PauseSection;
 use super::phases::PhaseSection;
 use super::table::Table;
-use crate::analysis::View;
+use crate::analysis::{Selection, View};
 use crate::model::{Nanos, Note, Run, Runtime, Setting, Topic, TrackId};
 use crate::units;
 use jiff::civil::{DateTime, date};
@@ -72,11 +72,6 @@ impl RunReport {
     pub fn of(run: &Run, options: &ReportOptions) -> Self {
         let view = View::new(run, &options.selection);
         Self {
-            format: run.format.clone(),
-            runtime: run.runtime,
-            collector: run.about.collector.clone(),
-            runtime_version: run.about.version.clone(),
-            label: run.about.label.clone(),
             time: TimeReport::of(&view),
             pauses: PauseSection::of(&view),
             mmu: MmuSection::of(&view, &options.mmu_windows_ms),
@@ -89,6 +84,20 @@ impl RunReport {
             allocations: AllocationSection::of(&view),
             settings: run.about.settings.clone(),
             notes: notes(&view),
+            ..Self::heading_of(run)
+        }
+    }
+
+    /// Who the whole run was and when, without any section. It costs next to nothing.
+    pub fn heading_of(run: &Run) -> Self {
+        Self {
+            format: run.format.clone(),
+            runtime: run.runtime,
+            collector: run.about.collector.clone(),
+            runtime_version: run.about.version.clone(),
+            label: run.about.label.clone(),
+            time: TimeReport::of(&View::new(run, &Selection::default())),
+            ..Self::default()
         }
     }
 

@@ -1,6 +1,7 @@
 //! A table of figures, from which the terminal, Markdown and CSV forms are all made.
 
 use crate::units;
+use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
@@ -58,7 +59,8 @@ impl Unit {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(untagged)]
 pub(crate) enum Cell {
     Absent,
     Text(String),

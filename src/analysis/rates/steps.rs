@@ -105,7 +105,9 @@ impl<F: FnMut(Step)> Steps<'_, F> {
         // Up to its peak, a concurrent collection has only marked.
         let peak = self.run.track(next.track).get(next.row, Measure::Peak);
         let during = peak.zip(next.sizes).map(|(peak, (before, _))| (peak - before).max(0));
-        self.step_to(next.time.start, growth);
+        // One that is logged only at its end may have run for any part of the time since the last.
+        let is_timed = next.time.length() > Nanos::ZERO || during.is_some();
+        self.step_to(next.time.start, growth.filter(|_| is_timed));
         self.step_to(next.time.end, during);
     }
 
@@ -124,23 +126,26 @@ impl<F: FnMut(Step)> Steps<'_, F> {
     /// Only across young pauses: the others also free old space.
     fn old_growth(&mut self) {
         let (run, pauses) = (self.run, self.run.pauses());
-        let spaces = [Space::Old, Space::Young];
+        let spaces = [Space::Old, Space::Young, Space::Survivor];
         let rows = spaces.map(|space| pauses.column(Measure::After(space)).len());
-        for (row, time) in times(pauses).take(rows[0].max(rows[1])).enumerate() {
-            let growth = |space| {
-                Some(
-                    pauses.get(row, Measure::After(space))?
-                        - pauses.get(row, Measure::Before(space))?,
-                )
-            };
+        for (row, time) in times(pauses).take(rows.into_iter().fold(0, usize::max)).enumerate() {
             if run.classes[pauses.class(row)].scope == Scope::Young
-                && let Some(bytes) = growth(Space::Old)
-                    .or_else(|| Some(growth(Space::Heap)? - growth(Space::Young)?))
+                && let Some(bytes) = promoted_by(pauses, row)
             {
                 self.step_to(time.end, Some(bytes.max(0)));
             }
         }
     }
+}
+
+/// The growth of old space or, where the trace lacks it, of all but the young generation.
+fn promoted_by(pauses: &Track, row: usize) -> Option<i64> {
+    let growth = |space| {
+        Some(pauses.get(row, Measure::After(space))? - pauses.get(row, Measure::Before(space))?)
+    };
+    let young =
+        || growth(Space::Young).or_else(|| Some(growth(Space::Eden)? + growth(Space::Survivor)?));
+    growth(Space::Old).or_else(|| Some(growth(Space::Heap)? - young()?))
 }
 
 /// The events of a track that freed memory, or may have.

@@ -83,6 +83,14 @@ fn a_concurrent_collection_is_taken_at_the_rate_between_collections() {
 }
 
 #[test]
+fn concurrent_collections_of_unknown_length_give_no_rate() {
+    let mut run = Run::default();
+    push(&mut run, TrackId::Heap, seconds(10, 10), [80, 30], &[]);
+    push(&mut run, TrackId::Heap, seconds(20, 20), [40, 30], &[]);
+    assert_eq!(whole(&run, allocated), None);
+}
+
+#[test]
 fn a_peak_or_a_counter_shows_what_was_allocated_during_a_collection() {
     let mut run = Run::default();
     run.about.from_process_start = true;
