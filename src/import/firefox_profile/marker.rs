@@ -119,6 +119,7 @@ impl Nursery<'_> {
         let mut minor = Event::new(None, Nanos::ZERO, minor_class(run, self.reason, root), source);
         minor.set(Measure::Before(Space::Young), whole(self.bytes_used));
         minor.set(Measure::Capacity(Space::Young), whole(self.new_capacity.or(self.cur_capacity)));
+        minor.set(Measure::Allocated, whole(self.bytes_used));
         minor.set(Measure::Promoted, whole(self.bytes_tenured));
         let phases = self.phase_times.spent(Nanos::MICROSECOND);
         for (name, time) in phases.filter(|&(name, _)| name != "Total") {

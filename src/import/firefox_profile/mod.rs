@@ -41,7 +41,7 @@ pub(super) const FORMAT: Format = Format {
 struct Profile {
     walker: JsonWalker,
     state: State,
-    /// The line on which the first document began, and the latest line of one.
+    /// The first line, and the latest one that belongs to a document.
     first: Option<Source>,
     last: Source,
 }
@@ -80,10 +80,10 @@ struct Process {
 
 impl Importer for Profile {
     fn line(&mut self, line: &Line<'_>, log: &mut Log) -> bool {
+        self.first.get_or_insert(line.source);
         if !self.walker.is_inside_document() && !line.text.trim_ascii_start().starts_with(b"{") {
             return false;
         }
-        self.first.get_or_insert(line.source);
         self.last = line.source;
         if let Err(limit) = self.walker.push(line, &mut Reader { state: &mut self.state, log }) {
             log.refuse(line.source, limit);
@@ -106,7 +106,10 @@ impl Importer for Profile {
             run.note(Topic::Pauses, "No thread of this profile has a GC marker.");
             runs.push(run);
         } else if runs.is_empty() {
-            log.refuse(first, "it looks like a Firefox profile, but has no threads");
+            log.refuse(
+                first,
+                "it looks like a Firefox profile, but its start or its threads are missing",
+            );
         }
         // A process's own threads come before its children's, wherever the file has them.
         let mut origins: Vec<_> = runs.iter().map(|run| run.origin).collect();

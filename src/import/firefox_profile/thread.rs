@@ -3,7 +3,7 @@
 use super::FORMAT;
 use super::marker::{Content, Marker, RawMarker, Timing};
 use crate::import::Log;
-use crate::model::{Event, Interval, Nanos, Run, Source, TrackId};
+use crate::model::{Event, Interval, Measure, Nanos, Run, Source, Topic, TrackId};
 use crate::record::slices::phase_names::PhaseNames;
 use crate::record::slices::{Listing, Slice};
 use serde::Deserialize;
@@ -112,19 +112,31 @@ impl Thread {
         }
         majors.sort_by_key(|(interval, _)| interval.start);
         slices.sort_by_key(|slice| slice.start);
-        for minor in minors.iter().filter(|minor| !is_in_a_slice(minor, &slices)) {
-            run.push(TrackId::Pauses, minor);
+        for minor in &minors {
+            match slice_around(minor, &mut slices) {
+                Some(slice) => count_eviction(slice, minor),
+                None => run.push(TrackId::Pauses, minor),
+            }
         }
+        run.note(Topic::Heap, "Heap sizes leave the nursery out, and allocation counts only that.");
         push_cycles(&mut run, majors, slices);
         run.records_pauses.then_some(run)
     }
 }
 
-fn is_in_a_slice(minor: &Event, slices: &[Slice]) -> bool {
-    let earlier = &slices[..slices.partition_point(|slice| slice.start <= minor.start)];
-    earlier
-        .last()
-        .is_some_and(|slice| minor.start < slice.start.map(|start| start + slice.duration))
+fn slice_around<'a>(minor: &Event, slices: &'a mut [Slice]) -> Option<&'a mut Slice> {
+    let earlier = slices.partition_point(|slice| slice.start <= minor.start);
+    let slice = slices[..earlier].last_mut()?;
+    (minor.start? < slice.start? + slice.duration).then_some(slice)
+}
+
+/// A minor GC within a slice is no pause of its own, but its bytes count.
+fn count_eviction(slice: &mut Slice, minor: &Event) {
+    let sum = |held: Option<i64>, measure| {
+        held.into_iter().chain(minor.get(measure)).reduce(i64::saturating_add)
+    };
+    slice.allocated_bytes = sum(slice.allocated_bytes, Measure::Allocated);
+    slice.promoted_bytes = sum(slice.promoted_bytes, Measure::Promoted);
 }
 
 /// A cycle that the profile ends in has no `GCMajor`, and one that it begins in lacks slices.

@@ -156,7 +156,7 @@ impl Cycles {
         if listing
             .slices
             .last()
-            .is_some_and(|last| last.number as usize + 1 == listing.slices.len())
+            .is_some_and(|last| last.number as usize == listing.slices.len() - 1)
         {
             (listing.cycle.reported.total, listing.cycle.reported.longest) = (None, None);
         }

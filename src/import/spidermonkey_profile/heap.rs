@@ -56,6 +56,7 @@ impl Heap {
         let class = minor_class(&mut self.run, Some(scan::text(row.reason).into()), root);
         let mut minor = Event::new(row.timestamp, duration, class, source);
         minor.set(Measure::Capacity(Space::Young), columns.get(&["NewKB", "NewSz"], KIB));
+        minor.set(Measure::PromotedShare, row.tenured_share);
         for (name, time) in columns.phases(Table::Minor) {
             minor.add_phase(self.run.phases.intern(Some(root), name), time);
         }

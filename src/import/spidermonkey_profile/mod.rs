@@ -15,7 +15,7 @@ mod row;
 
 use super::{Format, Importer, Log, batch};
 use crate::input::{Line, scan};
-use crate::model::{Run, Runtime, Source};
+use crate::model::{Run, Runtime, Source, Topic};
 use foldhash::HashMap;
 use heap::Heap;
 use row::{Cell, Header, Row, Table};
@@ -43,6 +43,7 @@ fn detect(line: &[u8]) -> bool {
 struct Tables {
     /// By table.
     headers: [Option<Header>; 2],
+    first_header: Option<Source>,
     /// The first row that had no header yet, and all that followed it.
     waiting: Vec<(Table, Vec<u8>, Source)>,
     waiting_bytes: usize,
@@ -67,6 +68,7 @@ impl Importer for Tables {
         let Some(text) = rest.strip_prefix(b":") else { return rest.starts_with(b" TOTALS:") };
         if let Some(header) = Header::read(text) {
             self.headers[table as usize] = Some(header);
+            self.first_header.get_or_insert(line.source);
             self.awaited[table as usize] = false;
             if self.awaited == [false; 2] {
                 self.read_waiting(log);
@@ -88,6 +90,12 @@ impl Importer for Tables {
 
     fn finish(mut self, log: &mut Log) -> Vec<Run> {
         self.read_waiting(log);
+        if let (true, Some(source)) = (self.heaps.is_empty(), self.first_header) {
+            let mut run = log.new_run(&FORMAT, source);
+            run.records_pauses = true;
+            run.note(Topic::Pauses, "The table lists no collection yet.");
+            return vec![run];
+        }
         let [has_major, has_minor] = self.headers.map(|header| header.is_some());
         self.heaps.into_iter().map(|heap| heap.finish(has_minor, has_major)).collect()
     }

@@ -42,6 +42,9 @@ const OPENING: &str = "GC(T+";
 pub(super) const MAJOR_ONLY: &str = "Minor GCs are not listed, so pauses and MMU leave them out. \
     JS_GC_PROFILE=0 JS_GC_PROFILE_NURSERY=0 records both kinds.";
 
+const UNNAMED_PROCESSES: &str = "This log names no process, so a new run begins wherever time \
+    goes back. If several wrote at once, as in Firefox, their cycles are mixed.";
+
 fn detect(line: &[u8]) -> bool {
     let text = line.trim_ascii();
     // A program's own three numbers are likely to be round, and measured times are not.
@@ -109,6 +112,8 @@ struct TimerLog {
     sums: Option<Run>,
     /// The previous line was `TOTALS`.
     in_process_totals: bool,
+    /// Some run was told from the previous one by its times alone.
+    has_gone_back: bool,
 }
 
 impl Importer for TimerLog {
@@ -129,6 +134,9 @@ impl Importer for TimerLog {
         self.end_run(log);
         if self.ended.is_empty() {
             return self.sums.into_iter().collect();
+        }
+        if self.has_gone_back {
+            self.ended.iter_mut().for_each(|run| run.note(Topic::Run, UNNAMED_PROCESSES));
         }
         self.ended
     }
@@ -166,12 +174,14 @@ impl TimerLog {
         };
         let not_before = self.current.as_ref().and_then(|open| open.not_before);
         if opening.start.zip(not_before).is_some_and(|(start, earliest)| start < earliest) {
+            self.has_gone_back = true;
             self.end_run(log);
         }
         let is_flat = !opening.rest.starts_with(b"=");
         let open = self.current.get_or_insert_with(|| OpenRun::new(log, source, &opening));
         (open.not_before, open.is_flat) = (opening.start, is_flat);
-        let cycle = Cycle { start: opening.start, is_partial: true, ..Cycle::default() };
+        let start = opening.start.map(|start| open.after_last_slice(start));
+        let cycle = Cycle { start, is_partial: true, ..Cycle::default() };
         let listing = Listing { cycle, source, ..Listing::default() };
         self.record = Some(match is_flat {
             true => Record::Flat(Flat::new(listing, opening.rest)),
@@ -239,5 +249,14 @@ impl OpenRun {
             run.note(Topic::Run, "The start of a cycle is known only to a tenth of a second.");
         }
         Self { run, names: PhaseNames::default(), not_before: None, is_flat: false }
+    }
+
+    /// Rounding can put a cycle's start before the last slice of the previous one. The whole cycle
+    /// then moves, which keeps the distances between its slices, and so its MMU.
+    fn after_last_slice(&self, start: Nanos) -> Nanos {
+        let pauses = self.run.pauses();
+        let last = pauses.len().checked_sub(1).and_then(|row| pauses.start(row));
+        last.filter(|&last| last - start <= self.run.clock.tick)
+            .map_or(start, |last| last.max(start))
     }
 }

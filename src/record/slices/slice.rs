@@ -20,6 +20,9 @@ pub(crate) struct Slice {
     pub page_faults: Option<i64>,
     pub heap_before_bytes: Option<i64>,
     pub heap_after_bytes: Option<i64>,
+    /// What the nursery held, and what of that was tenured, if the slice evicted it.
+    pub allocated_bytes: Option<i64>,
+    pub promoted_bytes: Option<i64>,
     pub phases: Vec<PhaseTime>,
 }
 
@@ -49,6 +52,8 @@ impl Slice {
         event.set(Measure::PageFaults, self.page_faults);
         event.set(Measure::BEFORE, self.heap_before_bytes);
         event.set(Measure::AFTER, self.heap_after_bytes);
+        event.set(Measure::Allocated, self.allocated_bytes);
+        event.set(Measure::Promoted, self.promoted_bytes);
         run.push(TrackId::Pauses, &event);
     }
 
