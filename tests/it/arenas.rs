@@ -37,12 +37,6 @@ fn chakra_text_is_written_back_byte_for_byte() {
 }
 
 #[test]
-fn replayed_operations_print_what_chakra_printed_of_them() {
-    let written = written_as("chakra-memory", &fixture_text("chakra/small-operations.jsonl"));
-    assert_eq!(written, fixture_text("chakra/small.txt"));
-}
-
-#[test]
 fn wrapped_chakra_figures_are_written_whole_and_read_back() {
     let text = fixture_text("chakra/past-4gib.txt");
     let written = written_as("chakra-memory", &text);

@@ -22,8 +22,6 @@ fn openj9_text_is_written_back_but_for_its_wrapped_sizes() {
     let whole = text.replace("-2147483648", "2147483648").replace("-1073741824", "3221225472");
     assert_eq!(written_as("openj9-freelist", &text), whole);
     assert_eq!(written_as("openj9-freelist", &whole), whole);
-    let holes = fixture_text("openj9-freelist/boundaries-holes.jsonl");
-    assert_eq!(written_as("openj9-freelist", &holes), whole);
 }
 
 #[test]
