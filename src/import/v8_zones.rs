@@ -39,8 +39,11 @@ const ONLY_SNAPSHOTS: &str = "V8 lists the live zones whenever their total has m
 /// The line from the record's brace on. The program's own output may come before it.
 fn record_in(line: &[u8]) -> Option<&[u8]> {
     let before = line[..scan::find(line, TYPE)?].trim_ascii_end();
-    let before = before.strip_suffix(b"\"type\":")?.trim_ascii_end().strip_suffix(b"{")?;
-    Some(&line[before.len()..])
+    match before.strip_suffix(b"\"type\":")?.trim_ascii_end().strip_suffix(b"{") {
+        Some(output) => Some(&line[output.len()..]),
+        // A tool has sorted the keys.
+        None => line.starts_with(b"{\"stats\"").then_some(line),
+    }
 }
 
 #[derive(Deserialize)]

@@ -128,6 +128,14 @@ fn zones_follow_the_range_and_show_their_peak() {
 }
 
 #[test]
+fn zones_are_read_with_their_keys_sorted() {
+    let line = zones("0x1", 10, &[100]);
+    let sorted = serde_json::from_str::<Value>(&line).unwrap().to_string();
+    assert!(sorted.starts_with(r#"{"stats""#));
+    assert_eq!(only_run(sorted), only_run(line));
+}
+
+#[test]
 fn a_long_usage_series_is_thinned_to_its_extremes() {
     let size = |time| match time {
         1234 => 9000,
