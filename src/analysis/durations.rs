@@ -19,8 +19,7 @@ pub(crate) struct Totals {
 }
 
 /// The first pass over the selected events of one track.
-pub(crate) struct Census<'a> {
-    view: &'a View<'a>,
+pub(crate) struct Census {
     track: TrackId,
     scale: Scale,
     /// A cell for each class and bin.
@@ -36,8 +35,8 @@ struct Place {
     index: usize,
 }
 
-impl<'a> Census<'a> {
-    pub fn of(view: &'a View<'a>, track: TrackId) -> Self {
+impl Census {
+    pub(super) fn of(view: &View<'_>, track: TrackId) -> Self {
         let (rows, classes) = (view.rows(track), view.run.classes.all().len());
         let extremes = view.run.track(track).durations().extremes(rows.clone());
         // No more cells than events, however many classes there are.
@@ -48,25 +47,30 @@ impl<'a> Census<'a> {
             counts[scale.cell(class, duration)] += 1;
             totals[class.index()] += duration;
         });
-        Self { view, track, scale, counts, totals }
+        Self { track, scale, counts, totals }
     }
 
     /// The classes that have an event.
     pub fn classes(&self) -> impl Iterator<Item = ClassId> {
-        let cells = self.counts.chunks(self.scale.bins).zip(0..);
-        cells.filter(|(counts, _)| counts.iter().any(|&count| count > 0)).map(|(_, id)| ClassId(id))
+        (0..self.totals.len() as u32).map(ClassId).filter(|&class| self.count(class) > 0)
+    }
+
+    pub fn count(&self, class: ClassId) -> u64 {
+        let counts = &self.counts[class.index() * self.scale.bins..][..self.scale.bins];
+        counts.iter().copied().map(u64::from).sum()
     }
 
     pub fn total(&self, group: &[ClassId]) -> Nanos {
         group.iter().map(|class| self.totals[class.index()]).sum()
     }
 
-    /// The figures of each group of classes. `visit` sees every event on the way, which saves the
-    /// caller a pass.
+    /// The figures of each group of classes, in the view that the census is of. `visit` sees every
+    /// event on the way, which saves the caller a pass.
     pub fn summarize(
         &self,
+        view: &View<'_>,
         groups: &[Vec<ClassId>],
-        visit: impl FnMut(ClassId, Nanos),
+        mut visit: impl FnMut(ClassId, Nanos),
     ) -> Vec<Totals> {
         let located: Vec<_> = groups.iter().map(|group| self.locate(group)).collect();
         let mut kept = vec![None; self.counts.len()];
@@ -75,7 +79,13 @@ impl<'a> Census<'a> {
                 kept[cell].get_or_insert_with(|| Vec::with_capacity(self.counts[cell] as usize));
             }
         }
-        self.keep(&mut kept, visit);
+        let scale = self.scale;
+        view.events(self.track).for_each(|(_, class, duration)| {
+            if let Some(durations) = &mut kept[scale.cell(class, duration)] {
+                durations.push(duration);
+            }
+            visit(class, duration);
+        });
         let summary = |(group, (count, places)): (&Vec<_>, (_, Option<_>))| Totals {
             count,
             total: self.total(group),
@@ -104,28 +114,25 @@ impl<'a> Census<'a> {
         (count, (count > 0).then(|| PER_MILLE.map(place)))
     }
 
-    fn keep(&self, kept: &mut [Option<Vec<Nanos>>], mut visit: impl FnMut(ClassId, Nanos)) {
-        self.view.events(self.track).for_each(|(_, class, duration)| {
-            if let Some(durations) = &mut kept[self.scale.cell(class, duration)] {
-                durations.push(duration);
-            }
-            visit(class, duration);
-        });
-    }
-
     fn select(
         &self,
         group: &[ClassId],
         places: [Place; 5],
         kept: &[Option<Vec<Nanos>>],
     ) -> [Nanos; 5] {
-        let (mut gathered_bin, mut durations) = (None, Vec::new());
+        // Places ascend, so each selection need only look above the last.
+        let (mut gathered_bin, mut durations, mut settled) = (None, Vec::new(), 0);
         places.map(|Place { bin, index }| {
             if gathered_bin.replace(bin) != Some(bin) {
                 let cells = self.cells(group, bin).filter_map(|cell| kept[cell].as_deref());
-                durations = cells.collect::<Vec<_>>().concat();
+                (durations, settled) = (cells.collect::<Vec<_>>().concat(), 0);
             }
-            *durations.select_nth_unstable(index).1
+            let from = std::mem::replace(&mut settled, index);
+            let above = &mut durations[from..];
+            match above.iter().all(|&duration| duration == above[0]) {
+                true => above[0],
+                false => *above.select_nth_unstable(index - from).1,
+            }
         })
     }
 }

@@ -55,12 +55,13 @@ impl PhaseTotal {
 fn totals(view: &View<'_>) -> Vec<PhaseTotal> {
     let run = view.run;
     let mut totals = vec![PhaseTotal::default(); run.phases.all().len()];
-    let class_phases: Vec<_> = run.classes.all().iter().map(|class| class.phase).collect();
     for id in [TrackId::Pauses, TrackId::Concurrent, TrackId::Summaries] {
-        if class_phases.iter().any(Option::is_some) {
-            view.events(id).for_each(|(_, class, duration)| {
-                class_phases[class.index()].inspect(|phase| totals[phase.index()].add(duration));
-            });
+        let census = view.census(id);
+        for class in census.classes() {
+            if let Some(phase) = run.classes[class].phase {
+                totals[phase.index()].total += census.total(&[class]);
+                totals[phase.index()].count += census.count(class);
+            }
         }
         for_each_shown_stretch(view, id, |rows| {
             run.track(id)

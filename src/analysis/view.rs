@@ -1,7 +1,9 @@
 //! The part of a run that figures are computed from.
 
+use super::durations::Census;
 use crate::model::{Class, ClassId, Clock, Interval, Nanos, Run, TrackId};
 use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
 use std::ops::Range;
 
 /// What the user chose to look at. The default is everything.
@@ -33,6 +35,7 @@ pub(crate) struct View<'a> {
     pub range: Option<Interval>,
     /// At each class's index, whether its pauses count.
     shown: Vec<bool>,
+    censuses: [OnceCell<Census>; TrackId::ALL.len()],
 }
 
 impl<'a> View<'a> {
@@ -43,7 +46,7 @@ impl<'a> View<'a> {
             end: selection.to_ms.map_or(Nanos(i64::MAX), Nanos::from_millis_f64),
         });
         let shown = run.classes.all().iter().map(|class| selection.shows(class)).collect();
-        Self { run, selection, range, shown }
+        Self { run, selection, range, shown, censuses: Default::default() }
     }
 
     /// The rows of a track that start in the range. Hidden pauses are among them.
@@ -80,6 +83,11 @@ impl<'a> View<'a> {
         Some(covered(&self.run.clock, span).into_iter().map(Interval::length).sum())
     }
 
+    /// The count and total of each class among a track's selected events, worked out once.
+    pub fn census(&self, id: TrackId) -> &Census {
+        self.censuses[id as usize].get_or_init(|| Census::of(self, id))
+    }
+
     /// Whether the filter hides some class of pause.
     pub fn is_filtered(&self) -> bool {
         self.shown.contains(&false)
@@ -88,10 +96,11 @@ impl<'a> View<'a> {
     /// From the start to the end of each selected event; nothing when the run has no clock.
     pub fn intervals(&self, id: TrackId) -> impl Iterator<Item = Interval> + '_ {
         let (track, rows) = (self.run.track(id), self.rows(id));
-        let times = track.starts().values(rows.clone()).zip(track.durations().values(rows.clone()));
+        let (mut starts, mut durations) =
+            (track.starts().values(rows.clone()), track.durations().values(rows.clone()));
         let may_hide = id == TrackId::Pauses && self.is_filtered();
-        rows.zip(times).filter_map(move |(row, (start, duration))| {
-            let (start, duration) = (start?, duration?);
+        rows.filter_map(move |row| {
+            let (start, duration) = starts.next()?.zip(durations.next()?)?;
             (!may_hide || self.shows(track.class(row)))
                 .then_some(Interval { start: Nanos(start), end: Nanos(start + duration) })
         })
@@ -100,13 +109,14 @@ impl<'a> View<'a> {
     /// The row, class and duration of each selected event. Only pauses can be hidden.
     pub fn events(&self, id: TrackId) -> impl Iterator<Item = (usize, ClassId, Nanos)> + '_ {
         let (track, rows) = (self.run.track(id), self.rows(id));
-        let cells =
-            track.classes().values(rows.clone()).zip(track.durations().values(rows.clone()));
-        rows.zip(cells)
-            .map(|(row, (class, duration))| {
-                (row, ClassId(class.unwrap_or(0) as u32), Nanos(duration.unwrap_or(0)))
-            })
-            .filter(move |&(_, class, _)| id != TrackId::Pauses || self.shows(class))
+        let (mut classes, mut durations) =
+            (track.classes().values(rows.clone()), track.durations().values(rows.clone()));
+        let may_hide = id == TrackId::Pauses && self.is_filtered();
+        rows.filter_map(move |row| {
+            let (class, duration) = classes.next()?.zip(durations.next()?)?;
+            let class = ClassId(class as u32);
+            (!may_hide || self.shows(class)).then_some((row, class, Nanos(duration)))
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
-use crate::analysis::durations::{Census, Totals};
+use crate::analysis::durations::Totals;
 use crate::analysis::histogram::Histogram;
 use crate::analysis::mmu::Stops;
 use crate::analysis::pauses::{self, Unlisted};
@@ -144,7 +144,7 @@ impl PauseSection {
     }
 
     fn of_listed_pauses(view: &View<'_>) -> Self {
-        let census = Census::of(view, TrackId::Pauses);
+        let census = view.census(TrackId::Pauses);
         let grouped = |name_of: fn(&Class) -> Option<&str>| {
             let name = |class| Some((class, name_of(&view.run.classes[class])?));
             let mut groups = pauses::classes_by_name(census.classes().filter_map(name));
@@ -156,7 +156,8 @@ impl PauseSection {
 
         let mut histogram = Histogram::new(view.run, &by_kind);
         let groups = [vec![census.classes().collect()], by_kind, by_cause].concat();
-        let totals = census.summarize(&groups, |class, duration| histogram.add(class, duration));
+        let totals =
+            census.summarize(view, &groups, |class, duration| histogram.add(class, duration));
         let mut stats = totals.iter().map(|totals| PauseStats::from_totals(view, totals));
         let pauses = stats.next();
         let mut named = |names: Vec<&str>| {
@@ -239,9 +240,9 @@ impl NamedStats {
 impl PauseStats {
     /// Of all the selected events of a track.
     fn of(view: &View<'_>, id: TrackId) -> Self {
-        let census = Census::of(view, id);
+        let census = view.census(id);
         let all: Vec<ClassId> = census.classes().collect();
-        Self::from_totals(view, &census.summarize(&[all], |_, _| ())[0])
+        Self::from_totals(view, &census.summarize(view, &[all], |_, _| ())[0])
     }
 
     fn from_totals(view: &View<'_>, totals: &Totals) -> Self {

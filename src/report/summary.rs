@@ -107,7 +107,12 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport) -> fmt::Result {
     for mut table in run.tables() {
         let max_rows = match table.id {
             "pause-histogram" => continue,
-            "longest-pauses" | "concurrent-phases" => ROWS_PER_TABLE / 2,
+            "longest-pauses" => {
+                // How many more the report lists says nothing of the run.
+                table.rows.truncate(ROWS_PER_TABLE / 2);
+                ROWS_PER_TABLE
+            }
+            "concurrent-phases" => ROWS_PER_TABLE / 2,
             _ => ROWS_PER_TABLE,
         };
         run.time.iter().for_each(|time| show_clock_times(&mut table, time));

@@ -39,7 +39,9 @@ impl Drift {
 
 impl Line {
     fn of(totals: &[i64]) -> Self {
-        let slope = (totals[totals.len() - 1] - totals[0]) / (totals.len() as i64 - 1).max(1);
+        // The last entry is the end of the span, which would tilt the line.
+        let last_stop = totals.len().saturating_sub(2);
+        let slope = (totals[last_stop] - totals[0]) / last_stop.max(1) as i64;
         let mut level = -slope;
         let extremes = totals.chunks(BLOCK_STOPS).map(|block| {
             block.iter().fold((i64::MAX, i64::MIN), |(least, greatest), total| {

@@ -47,10 +47,11 @@ struct Collection {
     time: Interval,
     /// Before and after. Absent when the trace does not say what it freed.
     sizes: Option<(i64, i64)>,
+    has_young_sizes: bool,
 }
 
 impl<F: FnMut(Step)> Steps<'_, F> {
-    #[inline]
+    #[inline(always)]
     fn step_to(&mut self, end: Nanos, bytes: Option<i64>) {
         let Some(start) = self.reached else { return self.reached = Some(end) };
         let time = Interval { start, end: end.max(start) };
@@ -84,7 +85,7 @@ impl<F: FnMut(Step)> Steps<'_, F> {
     }
 
     /// `last` is the collection that ended latest so far.
-    #[inline]
+    #[inline(always)]
     fn grow_to(&mut self, next: Collection, last: &mut Option<Collection>) {
         let tick = self.run.clock.tick;
         let overlapped = last.filter(|last| {
@@ -113,12 +114,15 @@ impl<F: FnMut(Step)> Steps<'_, F> {
 
     /// A sweep beside the program shrinks the heap but not the young generation, so the larger
     /// growth of the two is the truer.
-    #[inline]
+    #[inline(always)]
     fn growth(&self, last: Option<Collection>, next: Collection) -> Option<i64> {
         let (before, _) = next.sizes?;
         let Some(last) = last else { return Some(before) };
         let size = |of: Collection, measure| self.run.track(of.track).get(of.row, measure);
-        let young = size(next, Measure::Before(Space::Young))
+        let young = next
+            .has_young_sizes
+            .then(|| size(next, Measure::Before(Space::Young)))
+            .flatten()
             .and_then(|before| Some(before - size(last, Measure::After(Space::Young))?));
         last.sizes.map(|(_, after)| before - after).max(young).filter(|&bytes| bytes >= 0)
     }
@@ -152,23 +156,25 @@ fn promoted_by(pauses: &Track, row: usize) -> Option<i64> {
 fn collections(run: &Run, id: TrackId) -> impl Iterator<Item = Collection> {
     let track = run.track(id);
     let values = |measure| track.column(measure).values(0..track.len());
-    let rows = times(track).zip(values(Measure::BEFORE).zip(values(Measure::AFTER))).enumerate();
-    rows.filter_map(move |(row, (time, (before, after)))| {
-        let sizes = before.zip(after);
+    let (mut befores, mut afters) = (values(Measure::BEFORE), values(Measure::AFTER));
+    let has_young_sizes = !track.column(Measure::Before(Space::Young)).is_empty();
+    times(track).enumerate().filter_map(move |(row, time)| {
+        let sizes = befores.next()?.zip(afters.next()?);
         let collects = |class: ClassId| match run.classes[class].scope {
             Scope::Young | Scope::Mixed | Scope::Full => true,
             Scope::Major => sizes.is_some(),
             Scope::None | Scope::Step => false,
         };
         (sizes.is_some_and(|(before, after)| after < before) || collects(track.class(row)))
-            .then_some(Collection { track: id, row, time, sizes })
+            .then_some(Collection { track: id, row, time, sizes, has_young_sizes })
     })
 }
 
 fn times(track: &Track) -> impl Iterator<Item = Interval> {
     let rows = 0..track.len();
-    track.starts().values(rows.clone()).zip(track.durations().values(rows)).map(|cells| match cells
-    {
+    let (mut starts, mut durations) =
+        (track.starts().values(rows.clone()), track.durations().values(rows.clone()));
+    rows.map(move |_| match (starts.next().flatten(), durations.next().flatten()) {
         (Some(start), Some(duration)) => {
             Interval { start: Nanos(start), end: Nanos(start + duration) }
         }
