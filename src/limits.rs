@@ -15,6 +15,14 @@ pub(crate) const NAMES_PER_RUN: usize = 100_000;
 /// The name of one of those.
 pub(crate) const NAME_BYTES: usize = 4 << 10;
 pub(crate) const PHASE_DEPTH: usize = 256;
+/// Containers around one file: a gzip in a tar in a gzip makes three.
+pub(crate) const ARCHIVE_DEPTH: usize = 8;
+/// Files in one given file.
+pub(crate) const ARCHIVE_MEMBERS: usize = 100_000;
+/// A given file may unpack to this much text, and `UNPACKING_RATIO` times its size more. Real logs
+/// shrink 5 to 40 times, and lines that merely repeat 130 times or more.
+pub(crate) const UNPACKED_BYTES: u64 = 32 << 20;
+pub(crate) const UNPACKING_RATIO: u64 = 100;
 /// Distinct warnings that are listed; the rest are counted.
 pub(crate) const WARNINGS: usize = 200;
 

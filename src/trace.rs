@@ -29,7 +29,25 @@ pub(crate) struct FileSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
     pub lines: u64,
+    /// Blank lines count as understood.
     pub understood_lines: u64,
+    /// It was refused, or named by the user and no trace. A warning says why.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unreadable: bool,
+    /// Absent in a trace that was not read from files.
+    #[serde(skip)]
+    pub origin: Option<Origin>,
+}
+
+/// Where to find a file's text again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Origin {
+    /// Among the files given to the loader.
+    pub given_index: usize,
+    /// Among the plain files that came out of that one.
+    pub member_index: usize,
+    /// Offsets in the text are offsets in the given file.
+    pub is_verbatim: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,22 +2,158 @@
 
 use super::Failure;
 use crate::{Loader, Trace};
-use std::io::Read;
-use std::path::PathBuf;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+const STANDARD_INPUT: &str = "-";
+const CHUNK_BYTES: usize = 512 << 10;
+const CHUNKS_AHEAD: usize = 4;
+/// Less is read before a bar could be seen.
+const PROGRESS_FROM_BYTES: u64 = 16 << 20;
 
 pub(super) fn load(paths: &[PathBuf]) -> Result<Trace, Failure> {
+    let groups: Vec<_> = paths.iter().map(|path| files_below(std::slice::from_ref(path))).collect();
+    let mut progress = Progress::new(groups.iter().flatten());
     let mut loader = Loader::new();
-    for path in paths {
-        let failed = |error| Failure(format!("{}: {error}", path.display()));
-        let mut bytes = std::fs::read(path).map_err(failed)?;
-        if bytes.starts_with(&[0x1f, 0x8b]) {
-            let packed = std::mem::take(&mut bytes);
-            flate2::read::MultiGzDecoder::new(&packed[..])
-                .read_to_end(&mut bytes)
-                .map_err(failed)?;
+    for (path, files) in paths.iter().zip(&groups) {
+        let is_folder = is_folder(path);
+        if is_folder {
+            loader.begin_folder(&name_of(path));
         }
-        loader.begin_file(&path.display().to_string());
-        loader.push(&bytes);
+        for file in files {
+            match is_folder {
+                true => loader.begin_file_in_folder(&name_of(file)),
+                false => loader.begin_file(&name_of(file)),
+            }
+            let outcome = read(file, |chunk| {
+                progress.advance(chunk.len());
+                loader.push(chunk)
+            });
+            outcome.unwrap_or_else(|error| loader.fail_file(error));
+        }
     }
     Ok(loader.finish()?)
+}
+
+/// The paths, with each folder replaced by the regular files below it, sorted by name.
+pub(super) fn files_below(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    let mut visited = HashSet::new();
+    let mut pending: Vec<_> = paths.iter().rev().cloned().collect();
+    while let Some(path) = pending.pop() {
+        match is_folder(&path).then(|| entries(&path)) {
+            // A link may lead back to a folder above.
+            Some(Ok(_)) if !visited.insert(path.canonicalize().unwrap_or(path.clone())) => {}
+            Some(Ok(entries)) => pending.extend(entries.into_iter().rev()),
+            // Reading it will say what is wrong.
+            Some(Err(_)) | None => files.push(path),
+        }
+    }
+    files
+}
+
+/// Leaves out pipes and devices, which might never end.
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.is_file() || path.is_dir());
+    paths.sort();
+    Ok(paths)
+}
+
+fn is_folder(path: &Path) -> bool {
+    path != STANDARD_INPUT && path.is_dir()
+}
+
+fn name_of(path: &Path) -> String {
+    if path == STANDARD_INPUT { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// Gives `take` the file's chunks until it returns false.
+fn read(path: &Path, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
+    let mut input: Box<dyn Read + Send> = match path == STANDARD_INPUT {
+        true => Box::new(io::stdin()),
+        false => Box::new(File::open(path)?),
+    };
+    let first = fill(&mut input, Vec::new())?;
+    if !take(&first) || first.len() < CHUNK_BYTES {
+        return Ok(());
+    }
+    let (filled_sender, filled) = mpsc::channel();
+    let (emptied, emptied_receiver) = mpsc::channel();
+    // Never joined: it may be waiting on a pipe whose rest is not needed.
+    std::thread::Builder::new().spawn(move || {
+        let buffers = std::iter::repeat_n(Vec::new(), CHUNKS_AHEAD).chain(emptied_receiver);
+        for buffer in buffers {
+            let chunk = fill(&mut input, buffer);
+            let is_full = chunk.as_ref().is_ok_and(|chunk| chunk.len() == CHUNK_BYTES);
+            if filled_sender.send(chunk).is_err() || !is_full {
+                break;
+            }
+        }
+    })?;
+    for chunk in filled {
+        let chunk = chunk?;
+        if !take(&chunk) {
+            break;
+        }
+        // The reader is gone once it has sent the last chunk.
+        let _ = emptied.send(chunk);
+    }
+    Ok(())
+}
+
+/// A whole chunk, or less at the input's end.
+fn fill(input: &mut dyn Read, mut buffer: Vec<u8>) -> io::Result<Vec<u8>> {
+    let mut length = 0;
+    while length < CHUNK_BYTES {
+        // Grown in steps, since a folder may hold thousands of small files.
+        if length == buffer.len() {
+            buffer.resize((4 * length).clamp(32 << 10, CHUNK_BYTES), 0);
+        }
+        match input.read(&mut buffer[length..]) {
+            Ok(0) => break,
+            Ok(count) => length += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    buffer.truncate(length);
+    Ok(buffer)
+}
+
+/// A bar on standard error, drawn only if that is a terminal.
+struct Progress {
+    /// Absent when some input is a pipe.
+    total_bytes: Option<u64>,
+    bytes_read: u64,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    fn new<'a>(files: impl Iterator<Item = &'a PathBuf>) -> Self {
+        let size = |path: &PathBuf| path.metadata().ok().filter(fs::Metadata::is_file);
+        let total_bytes = files.map(|path| Some(size(path)?.len())).sum();
+        Self { total_bytes, bytes_read: 0, bar: None }
+    }
+
+    fn advance(&mut self, bytes: usize) {
+        self.bytes_read += bytes as u64;
+        if self.bytes_read >= PROGRESS_FROM_BYTES {
+            self.bar.get_or_insert_with(|| bar(self.total_bytes)).set_position(self.bytes_read);
+        }
+    }
+}
+
+fn bar(total_bytes: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total_bytes {
+        Some(total) => (ProgressBar::new(total), "Reading {bar:30} {bytes} of {total_bytes}"),
+        None => (ProgressBar::no_length(), "Reading {bytes}"),
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }

@@ -22,7 +22,16 @@ pub(crate) struct Log {
     runs: usize,
 }
 
+/// The state of a log when a file began.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LogMark {
+    warnings: usize,
+    runs: usize,
+}
+
 impl Log {
+    pub const UNLISTED: &'static str = "further warnings are not listed";
+
     /// Reading goes on. Repeats of `what` in a file are counted.
     pub fn warn(&mut self, source: Source, what: &'static str) {
         self.add_warning(source, what, || what.to_owned());
@@ -30,11 +39,13 @@ impl Log {
 
     /// As `warn`, with the detail of the first occurrence, such as the text at fault.
     pub fn warn_about(&mut self, source: Source, what: &'static str, detail: impl Display) {
-        self.add_warning(source, what, || format!("{what}: {}", shortened(&detail.to_string())));
+        const DETAIL_CHARACTERS: usize = 160;
+        let message = || format!("{what}: {}", shortened(&detail.to_string(), DETAIL_CHARACTERS));
+        self.add_warning(source, what, message);
     }
 
     fn add_warning(&mut self, source: Source, what: &'static str, message: impl Fn() -> String) {
-        const MORE: &str = "further warnings are not listed";
+        const MORE: &str = Log::UNLISTED;
         let is_full = self.warnings.len() >= limits::WARNINGS;
         let same = |known: &&mut Problem| {
             (known.source.file == source.file && known.what == what) || known.what == MORE
@@ -69,15 +80,25 @@ impl Log {
         Run::new(format.id, format.runtime, origin)
     }
 
+    pub fn mark(&self) -> LogMark {
+        LogMark { warnings: self.warnings.len(), runs: self.runs }
+    }
+
+    /// Undoes all that the latest file did since `mark`, and gives its refusal if it had one.
+    pub fn forget(&mut self, file: FileId, mark: LogMark) -> Option<Problem> {
+        self.warnings.truncate(mark.warnings);
+        self.runs = mark.runs;
+        self.refusals.pop_if(|refusal| refusal.source.file == file)
+    }
+
     /// The warnings, then the refusals.
     pub fn into_problems(self) -> (Vec<Problem>, Vec<Problem>) {
         (self.warnings, self.refusals)
     }
 }
 
-fn shortened(text: &str) -> String {
-    const CHARACTERS: usize = 160;
-    match text.char_indices().nth(CHARACTERS) {
+pub(crate) fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

@@ -24,7 +24,7 @@ mod v8_trace_gc;
 mod v8_zones;
 
 pub(crate) use importer::{Batch, Importer, batch};
-pub(crate) use log::{Log, Problem};
+pub(crate) use log::{Log, LogMark, Problem, shortened};
 
 use crate::model::Runtime;
 

@@ -54,20 +54,27 @@ impl LineSplitter {
         self.held.extend_from_slice(text);
     }
 
-    pub fn finish(mut self, mut each: impl FnMut(&Line<'_>)) {
+    /// Says how many lines there were.
+    pub fn finish(&mut self, mut each: impl FnMut(&Line<'_>)) -> u64 {
         if !self.held.is_empty() {
-            each(&whole_line(&mut self.next, &self.held));
+            each(&whole_line(&mut self.next, &std::mem::take(&mut self.held)));
         }
+        self.next.line - 1
     }
 }
 
 #[inline]
-fn whole_line<'a>(next: &mut Source, mut text: &'a [u8]) -> Line<'a> {
+fn whole_line<'a>(next: &mut Source, text: &'a [u8]) -> Line<'a> {
     let source = Source { bytes: text.len() as u64, ..*next };
     next.offset += source.bytes + 1;
     next.line += 1;
+    Line { text: without_returns(text), source, continues: false }
+}
+
+#[inline]
+pub(crate) fn without_returns(mut text: &[u8]) -> &[u8] {
     while let [rest @ .., b'\r'] = text {
         text = rest;
     }
-    Line { text, source, continues: false }
+    text
 }

@@ -12,8 +12,8 @@ pub(crate) struct Timestamp {
 }
 
 impl Timestamp {
-    /// Reads `2026-03-04T10:00:00.123+0100`. A space may stand for the `T` and a comma for the
-    /// point; the fraction and the zone are optional.
+    /// Reads `2026-03-04T10:00:00.123+0100`. Slashes may stand for the dashes, a space for the `T`
+    /// and a comma for the point; the fraction and the zone are optional.
     pub fn read(scan: &mut Scan<'_>) -> Option<Self> {
         let mut ahead = *scan;
         let mut field = |ends: &[u8]| {
@@ -21,7 +21,7 @@ impl Timestamp {
             ahead.0 = ahead.0.split_first().filter(|(byte, _)| ends.contains(byte))?.1;
             Some(value)
         };
-        let day = [field(b"-")?, field(b"-")?, field(b"T ")?];
+        let day = [field(b"-/")?, field(b"-/")?, field(b"T ")?];
         let (hour, minute) = (field(b":")?, field(b":")?);
         let local = Self::civil(day, hour, minute, ahead.decimal()?.of(Nanos::SECOND)?)?;
         let utc_offset_minutes = read_zone(&mut ahead);

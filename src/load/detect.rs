@@ -1,0 +1,88 @@
+//! Asks the formats about one line: is it theirs, and where does their part of it start?
+
+use crate::import::{FORMATS, Format};
+use crate::input::Markers;
+use crate::input::wrapper::possible_cuts;
+use std::sync::LazyLock;
+
+/// How much of a long line is offered again at each possible end of a prefix.
+const RETRIED_BYTES: usize = 16 << 10;
+
+static MARKERS: LazyLock<Markers> =
+    LazyLock::new(|| {
+        let formats = FORMATS.iter().enumerate();
+        Markers::new(formats.flat_map(|(index, format)| {
+            format.markers.iter().map(move |&marker| (marker, 1 << index))
+        }))
+    });
+
+/// Some formats, as one bit at the index of each.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Formats(u64);
+
+impl Formats {
+    pub const ALL: Self = Self(u64::MAX >> (u64::BITS as usize - FORMATS.len()));
+
+    /// Those that the process which wrote the format at `index` may write beside it.
+    pub fn beside(self, index: usize) -> Self {
+        let is_beside =
+            |&other: &usize| other != index && FORMATS[other].runtime == FORMATS[index].runtime;
+        Self(self.indices().filter(is_beside).map(|other| 1 << other).sum())
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The index of the first that accepts the line.
+    pub fn detect(self, text: &[u8]) -> Option<usize> {
+        self.marked_in(text).indices().find(|&index| (FORMATS[index].detect)(text))
+    }
+
+    fn marked_in(self, text: &[u8]) -> Self {
+        Self(MARKERS.flags_in(text, self.0))
+    }
+
+    fn indices(self) -> impl Iterator<Item = usize> {
+        let without_lowest = |bits: &u64| Some(bits & bits.wrapping_sub(1));
+        let rests = std::iter::successors(Some(self.0), without_lowest);
+        rests.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
+    }
+}
+
+/// Where a trace's own text starts in the line, if some format finds any. The earliest place wins,
+/// so that the trace keeps its own stamps.
+pub(super) fn find_cut(text: &[u8]) -> Option<usize> {
+    let marked = Formats::ALL.marked_in(text);
+    if marked.is_empty() {
+        return None;
+    }
+    let accepting = |text: &[u8]| {
+        marked.indices().map(|index| &FORMATS[index]).find(|format| (format.detect)(text))
+    };
+    let head = &text[..text.len().min(RETRIED_BYTES)];
+    match accepting(text) {
+        Some(format) => Some(start_for_unanchored(format, head).unwrap_or(0)),
+        None => possible_cuts(head).find(|&cut| accepting(&head[cut..]).is_some()),
+    }
+}
+
+/// A format that finds its records anywhere in a line accepts a prefix too. Its text then starts
+/// at the last bracket or quote from which it still accepts the line.
+fn start_for_unanchored(format: &Format, text: &[u8]) -> Option<usize> {
+    if !(format.detect)(&[b"~ ~ ", text].concat()) {
+        return None;
+    }
+    let first_quote = memchr::memchr(b'"', text).unwrap_or(text.len());
+    let opens_record = |&cut: &usize| match text[cut..].trim_ascii_start() {
+        [b'[', b'0'..=b'9', ..] => !format.is_document,
+        [b'{' | b'"', ..] | [b'[', b'{', ..] => format.is_document,
+        _ => false,
+    };
+    let follows_word = |&cut: &usize| matches!(text[..cut], [.., b'!'..=u8::MAX, b' ' | b'\t']);
+    let cuts = possible_cuts(text).take_while(|&cut| cut <= first_quote);
+    cuts.filter(follows_word)
+        .filter(opens_record)
+        .filter(|&cut| (format.detect)(&text[cut..]))
+        .last()
+}

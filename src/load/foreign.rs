@@ -1,0 +1,114 @@
+//! What to say of a file that is no trace.
+
+use crate::import::FORMATS;
+use crate::input::scan;
+use crate::limits;
+
+/// Of the file's first line.
+pub(super) const SHOWN_BYTES: usize = 100;
+
+const JVM_ADVICE: &str = "for pauses, give gclens a GC log (-Xlog:gc*:file=gc.log)";
+
+/// What a related file is and what to do instead, when its first bytes leave no doubt.
+pub(super) fn by_signature(head: &[u8]) -> Option<String> {
+    let starts = |signature: &[u8]| head.starts_with(signature);
+    let packed = |by: &str, command: &str| {
+        format!(
+            "it is packed with {by}, which gclens does not read; unpack it first: {command} FILE"
+        )
+    };
+    let dump = |what: &str, tool: &str, advice: &str| {
+        format!("it is {what}, not a trace; open it in {tool}, or, {advice}")
+    };
+    Some(match head {
+        _ if starts(b"JAVA PROFILE 1.0") => {
+            dump("a Java heap dump (hprof)", "Eclipse MAT", JVM_ADVICE)
+        }
+        _ if starts(b"\0\x12portable heap dump") => dump(
+            "an OpenJ9 heap dump (phd)",
+            "Eclipse MAT",
+            "for pauses, give gclens a verbose GC log (-Xverbosegclog:gc.xml)",
+        ),
+        _ if is_heap_snapshot(head) => dump(
+            "a V8 heap snapshot",
+            "the Memory panel of Chrome DevTools",
+            "for pauses and allocations, run node with --trace-gc or --heap-prof",
+        ),
+        _ if starts(b"FLR\0") => {
+            dump("a Java Flight Recorder file (JFR)", "JDK Mission Control", JVM_ADVICE)
+        }
+        _ if starts(b"Nettrace") => {
+            "it is a .NET trace (nettrace), which gclens does not read; open it in PerfView".into()
+        }
+        _ if starts(b"\x28\xb5\x2f\xfd") => packed("zstd", "zstd -d"),
+        _ if starts(b"\xfd7zXZ\0") => packed("xz", "xz -d"),
+        [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A', b'Y', ..] => packed("bzip2", "bzip2 -d"),
+        _ if starts(b"7z\xbc\xaf\x27\x1c") => packed("7z", "7z x"),
+        _ if starts(b"\x04\x22\x4d\x18") => packed("lz4", "lz4 -d"),
+        _ if starts(b"Rar!\x1a\x07") => packed("RAR", "unrar x"),
+        _ => return None,
+    })
+}
+
+fn is_heap_snapshot(head: &[u8]) -> bool {
+    const START: &[u8] = br#"{"snapshot":{"#;
+    let printed = head.iter().filter(|byte| !byte.is_ascii_whitespace());
+    printed.take(START.len()).eq(START) && scan::contains(head, "node_fields")
+}
+
+/// For a file that was read and had no trace line.
+pub(super) fn no_trace(head: &[u8], first_line: &[u8], has_long_line: bool) -> String {
+    let is_control = |byte: &u8| byte.is_ascii_control() && *byte != b'\t';
+    let is_binary = first_line.iter().any(is_control);
+    if is_binary && is_pprof(head) {
+        return "it is a pprof profile, not a trace; open it with `go tool pprof`, or, for pauses, \
+                run the program with GODEBUG=gctrace=1"
+            .to_owned();
+    }
+    let what = match first_line {
+        [] if !has_long_line => return "it is empty".to_owned(),
+        _ if is_binary => "it is binary".to_owned(),
+        _ => format!("its first line is `{}`", scan::text(first_line)),
+    };
+    match has_long_line {
+        true => format!("it is no known trace, and {}; {what}", long_line()),
+        false => format!("it is no known trace; {what}"),
+    }
+}
+
+/// pprof has no signature. It is a protocol buffer whose fields are numbered up to 15.
+fn is_pprof(mut head: &[u8]) -> bool {
+    const FIELDS_CHECKED: usize = 4;
+    let mut skip_field = || {
+        let key = read_varint(&mut head)?;
+        let value = read_varint(&mut head)?;
+        match (key >> 3, key & 7) {
+            (7..=15, 0) => Some(()),
+            (1..=6 | 11 | 13, 2) => head.split_off(..usize::try_from(value).ok()?).map(drop),
+            _ => None,
+        }
+    };
+    (0..FIELDS_CHECKED).all(|_| skip_field().is_some())
+}
+
+fn read_varint(bytes: &mut &[u8]) -> Option<u64> {
+    let groups = bytes.split_off(..=bytes.iter().position(|&byte| byte < 0x80)?)?;
+    Some(groups.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7f)))
+}
+
+pub(super) fn long_line() -> String {
+    format!("a line is longer than {} MiB", limits::LINE_BYTES >> 20)
+}
+
+/// One line for each runtime.
+pub(super) fn accepted() -> String {
+    let mut runtimes: Vec<(&str, Vec<&str>)> = Vec::new();
+    for format in FORMATS {
+        match runtimes.iter_mut().find(|(name, _)| *name == format.runtime.name()) {
+            Some((_, titles)) => titles.push(format.title),
+            None => runtimes.push((format.runtime.name(), vec![format.title])),
+        }
+    }
+    let lines = runtimes.iter().map(|(name, titles)| format!("\n  {name}: {}", titles.join("; ")));
+    format!("gclens reads these, plain or in gzip, zip or tar:{}", lines.collect::<String>())
+}

@@ -1,0 +1,84 @@
+//! Reads the start of a file until its first trace lines show what is wrapped around them.
+
+use super::detect::find_cut;
+use crate::input::wrapper::{Entry, Envelopes, Prefixes, Sampled};
+use crate::input::{Backlog, Line};
+
+/// One line can mislead: it may be cut, or follow the program's own output. So many vote.
+const TRACE_LINES: usize = 48;
+/// Other lines show which spaces are indentation, and which words never repeat.
+const SAMPLED_LINES: usize = 256;
+
+/// What is around a trace's lines. Both may be there, the envelopes outermost.
+#[derive(Debug, Default)]
+pub(super) struct Wrapping {
+    pub envelopes: Option<Envelopes>,
+    pub prefixes: Option<Prefixes>,
+}
+
+#[derive(Default)]
+pub(super) struct Search {
+    pub backlog: Backlog,
+    envelopes: Envelopes,
+    in_envelopes: Sample,
+    outside_envelopes: Sample,
+    /// Read since the first trace line, which the backlog must not lose.
+    lines: usize,
+    bytes: usize,
+}
+
+impl Search {
+    /// Says whether enough has been seen.
+    pub fn line(&mut self, line: &Line<'_>) -> bool {
+        self.backlog.push(&Entry::bare(line));
+        self.envelopes.open(line, None, |entry| self.in_envelopes.add(&entry.line));
+        if self.in_envelopes.lines.is_empty() {
+            self.outside_envelopes.add(line);
+        }
+        let trace_lines = self.in_envelopes.trace_lines.max(self.outside_envelopes.trace_lines);
+        if trace_lines > 0 {
+            self.lines += 1;
+            self.bytes += line.text.len();
+        }
+        trace_lines >= TRACE_LINES
+            || self.lines >= Backlog::LINES / 2
+            || self.bytes >= Backlog::BYTES / 4
+    }
+
+    /// `None` when no line was a trace's.
+    pub fn wrapping(&mut self) -> Option<Wrapping> {
+        self.envelopes.finish(|entry| self.in_envelopes.add(&entry.line));
+        let (sample, envelopes) = match self.in_envelopes.trace_lines {
+            0 => (&self.outside_envelopes, None),
+            _ => (&self.in_envelopes, Some(self.envelopes.restarted())),
+        };
+        (sample.trace_lines > 0).then(|| Wrapping { envelopes, prefixes: sample.prefixes() })
+    }
+}
+
+/// The first trace line, and lines after it.
+#[derive(Default)]
+struct Sample {
+    lines: Vec<Sampled>,
+    trace_lines: usize,
+    starts_file: bool,
+}
+
+impl Sample {
+    fn add(&mut self, line: &Line<'_>) {
+        if self.trace_lines >= TRACE_LINES {
+            return;
+        }
+        let cut = find_cut(line.text);
+        self.starts_file |= cut.is_some() && line.source.line == 1;
+        self.trace_lines += usize::from(cut.is_some());
+        if cut.is_some() || (1..SAMPLED_LINES).contains(&self.lines.len()) {
+            self.lines.push(Sampled::new(line.text, cut));
+        }
+    }
+
+    /// A file's first line may have lost its start, so it votes only when it is alone.
+    fn prefixes(&self) -> Option<Prefixes> {
+        Prefixes::learn(&self.lines[usize::from(self.starts_file && self.trace_lines > 1)..])
+    }
+}

@@ -1,0 +1,123 @@
+//! The lines of one plain file, on their way to its importers.
+
+use super::search::{Search, Wrapping};
+use super::writers::{Imports, Writers};
+use super::{detect, foreign};
+use crate::import::FORMATS;
+use crate::input::wrapper::{Entry, Prefixes, Stamps};
+use crate::input::{Line, LineSplitter};
+use crate::model::FileId;
+
+pub(super) struct Text {
+    splitter: LineSplitter,
+    /// Until the wrapping is known.
+    search: Option<Box<Search>>,
+    pub route: Route,
+}
+
+#[derive(Default)]
+pub(super) struct Route {
+    wrapping: Wrapping,
+    pub writers: Writers,
+    pub stamps: Stamps,
+    /// The first that is not blank, shortened.
+    pub first_line: Vec<u8>,
+    /// The search gave up at a line past the limit.
+    pub has_long_line: bool,
+}
+
+impl Text {
+    pub fn new(file: FileId) -> Self {
+        Self {
+            splitter: LineSplitter::new(file),
+            search: Some(Box::default()),
+            route: Route::default(),
+        }
+    }
+
+    /// Returns false once the file is known to be no trace.
+    pub fn push(&mut self, text: &[u8], imports: &mut Imports) -> bool {
+        let Self { splitter, search, route } = self;
+        if let (None, Wrapping { envelopes: None, prefixes: None }) = (&search, &route.wrapping) {
+            splitter.push(text, |line| route.writers.entry(&Entry::bare(line), imports));
+        } else {
+            splitter.push(text, |line| route.line(line, search, imports));
+        }
+        !route.has_long_line
+    }
+
+    /// Says how many lines there were. Where the file is known to break off, its last line is kept
+    /// only for a document, since a cut number would still read as a number.
+    pub fn finish(&mut self, is_whole: bool, imports: &mut Imports) -> u64 {
+        let Self { splitter, search, route } = self;
+        if !is_whole {
+            route.end_search(search, imports);
+        }
+        let keeps_last =
+            is_whole || route.writers.format().is_none_or(|at| FORMATS[at].is_document);
+        let lines = splitter.finish(|line| {
+            if keeps_last {
+                route.line(line, search, imports);
+            }
+        });
+        route.end_search(search, imports);
+        if let Some(mut envelopes) = route.wrapping.envelopes.take().filter(|_| keeps_last) {
+            envelopes.finish(|entry| route.entry(entry, imports));
+        }
+        lines
+    }
+}
+
+impl Route {
+    fn line(&mut self, line: &Line<'_>, search: &mut Option<Box<Search>>, imports: &mut Imports) {
+        let Some(searching) = search else { return self.unwrap(line, imports) };
+        if self.has_long_line {
+            return;
+        }
+        if self.first_line.is_empty() {
+            self.first_line.extend(line.text.trim_ascii().iter().take(foreign::SHOWN_BYTES));
+        }
+        if searching.line(line) || line.continues {
+            self.end_search(search, imports);
+            self.has_long_line = search.is_some();
+        }
+    }
+
+    fn end_search(&mut self, search: &mut Option<Box<Search>>, imports: &mut Imports) {
+        let Some(wrapping) = search.as_mut().and_then(|search| search.wrapping()) else { return };
+        self.wrapping = wrapping;
+        if let Some(mut search) = search.take() {
+            search.backlog.entries().for_each(|entry| self.unwrap(&entry.line, imports));
+        }
+    }
+
+    fn unwrap(&mut self, line: &Line<'_>, imports: &mut Imports) {
+        if let Some(envelopes) = &mut self.wrapping.envelopes {
+            let (prefixes, writers) = (&mut self.wrapping.prefixes, &mut self.writers);
+            // The envelope's stamp is the one to keep.
+            let inner_stamps = &mut Stamps::default();
+            let each = |entry: &Entry<'_>| deliver(entry, prefixes, inner_stamps, writers, imports);
+            if envelopes.open(line, Some(&mut self.stamps), each) {
+                return;
+            }
+        }
+        self.entry(&Entry::bare(line), imports);
+    }
+
+    fn entry(&mut self, entry: &Entry<'_>, imports: &mut Imports) {
+        deliver(entry, &mut self.wrapping.prefixes, &mut self.stamps, &mut self.writers, imports);
+    }
+}
+
+fn deliver(
+    entry: &Entry<'_>,
+    prefixes: &mut Option<Prefixes>,
+    stamps: &mut Stamps,
+    writers: &mut Writers,
+    imports: &mut Imports,
+) {
+    match prefixes {
+        Some(prefixes) => writers.entry(&prefixes.strip(entry, stamps, detect::find_cut), imports),
+        None => writers.entry(entry, imports),
+    }
+}
