@@ -249,7 +249,7 @@ impl Importer for GoTrace {
             return true;
         }
         if heading.is_some()
-            || scan::contains(line.text, CLOCK) && scan::contains(line.text, " ms cpu")
+            || scan::contains(line.text, "clock,") && scan::contains(line.text, "cpu,")
         {
             log.warn_about(line.source, "a cycle was not understood", scan::text(line.text));
             return false;

@@ -65,3 +65,9 @@ fn a_cut_line_warns_and_gives_no_wrong_figure() {
         );
     }
 }
+
+#[test]
+fn a_mangled_cycle_is_a_warning() {
+    let report = report(cycle(1, 1, "") + &cycle(2, 2, "").replace(' ', "_"));
+    assert_eq!(report["warnings"][0]["line"], 2);
+}
