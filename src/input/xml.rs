@@ -3,8 +3,8 @@
 //! Runtimes leave their XML unclosed, start a new document in the middle of one and share the
 //! stream with the program, so nesting is not checked and the text between tags is skipped.
 
-use crate::input::Line;
-use crate::input::scan::{self, Scan};
+use super::Line;
+use super::scan::{self, Scan};
 use crate::limits;
 use crate::model::Source;
 use std::borrow::Cow;

@@ -1,6 +1,6 @@
 //! One `<heap>` element: an arena's bins and sizes.
 
-use crate::import::openj9_verbosegc::xml::Tag;
+use crate::input::xml::Tag;
 use crate::model::arenas::Holding;
 use crate::model::free_lists::{Pool, bucket_of};
 

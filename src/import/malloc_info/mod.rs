@@ -14,9 +14,9 @@
 mod heap;
 
 use super::{Format, Importer, Log, batch};
-use crate::import::openj9_verbosegc::xml::{Tag, TagKind, XmlTokenizer};
 use crate::input::Line;
 use crate::input::scan;
+use crate::input::xml::{Tag, TagKind, XmlTokenizer};
 use crate::limits;
 use crate::model::arenas::Gauge;
 use crate::model::free_lists::Pool;

@@ -1,8 +1,8 @@
 //! A run's time, from stamps in local time.
 
-use super::xml::Tag;
 use crate::input::Timestamp;
 use crate::input::scan::Scan;
+use crate::input::xml::Tag;
 use crate::model::{Nanos, WallClock};
 
 const MONTHS: [&[u8]; 12] = [

@@ -3,8 +3,8 @@
 use super::millis;
 use super::pause::{Collection, Side};
 use super::reader::{ID_STEP, Reader};
-use super::xml::Tag;
 use crate::import::Log;
+use crate::input::xml::Tag;
 use crate::model::{Class, Event, Measure, Nanos, Scope, Source, Space, Topic, TrackId};
 
 #[derive(Debug, Default)]

@@ -17,18 +17,16 @@ mod metronome;
 mod old_schema;
 mod pause;
 mod reader;
-#[path = "../../input/xml.rs"]
-pub(super) mod xml;
 
 use super::hotspot_legacy::{out_of_memory_cause, rotation};
 use super::{Format, Importer, Log, batch};
 use crate::input::Line;
 use crate::input::scan::{self, Scan};
+use crate::input::xml::{Tag, XmlTokenizer};
 use crate::model::{Nanos, Run, Runtime, Topic};
 use foldhash::HashSet;
 use jvm::Jvm;
 use reader::Reader;
-use xml::{Tag, XmlTokenizer};
 
 pub(super) const FORMAT: Format = Format {
     id: "openj9-verbosegc",

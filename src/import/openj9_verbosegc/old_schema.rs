@@ -3,8 +3,8 @@
 use super::millis;
 use super::pause::{Collection, Pause, Side};
 use super::reader::Reader;
-use super::xml::{Tag, TagKind};
 use crate::import::Log;
+use crate::input::xml::{Tag, TagKind};
 use crate::model::{Measure, Space};
 
 /// The elements inside a pause that have a `time` of their own.

@@ -1,6 +1,6 @@
 //! One pause, gathered from the elements that stand in it. It can hold several collections.
 
-use super::xml::Tag;
+use crate::input::xml::Tag;
 use crate::model::{Class, Event, Measure, Nanos, Scope, Source, Space};
 
 /// Enough for every way in which a collection can go wrong.

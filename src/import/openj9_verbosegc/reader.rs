@@ -5,9 +5,9 @@ use super::metronome::Heartbeat;
 use super::millis;
 use super::old_schema::Nesting;
 use super::pause::{Collection, Pause, Side};
-use super::xml::{Tag, TagKind};
 use crate::import::Log;
 use crate::input::scan;
+use crate::input::xml::{Tag, TagKind};
 use crate::model::{Measure, Nanos, PhaseId, Source, Space, Topic, TrackId};
 
 /// The elements that stand for a pause, or for some, begin with one of these.
