@@ -8,7 +8,7 @@ use std::borrow::Cow;
 pub(crate) struct Scan<'a>(pub &'a [u8]);
 
 impl<'a> Scan<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, literal: &str) -> bool {
         self.0.strip_prefix(literal.as_bytes()).map(|rest| self.0 = rest).is_some()
     }
@@ -41,15 +41,16 @@ impl<'a> Scan<'a> {
     }
 
     /// Decimal digits; `None` when there are none or too many.
-    #[inline]
+    #[inline(always)]
     pub fn integer(&mut self) -> Option<i64> {
-        let (mut value, mut length) = (0i64, 0);
-        while let Some(digit @ b'0'..=b'9') = self.0.get(length) {
+        let [first @ b'0'..=b'9', rest @ ..] = self.0 else { return None };
+        let (mut value, mut rest) = (i64::from(first - b'0'), rest);
+        while let [digit @ b'0'..=b'9', after @ ..] = rest {
             value = value.checked_mul(10)?.checked_add(i64::from(digit - b'0'))?;
-            length += 1;
+            rest = after;
         }
-        self.0 = &self.0[length..];
-        (length > 0).then_some(value)
+        self.0 = rest;
+        Some(value)
     }
 
     /// Hexadecimal digits, after an optional `0x`.
@@ -63,20 +64,17 @@ impl<'a> Scan<'a> {
     }
 
     /// `12`, `12.5` or `12,5`.
-    #[inline]
+    #[inline(always)]
     pub fn decimal(&mut self) -> Option<Decimal> {
         let mut number = Decimal { whole: self.integer()?, billionths: 0 };
         if let [b'.' | b',', b'0'..=b'9', ..] = self.0 {
-            let (mut place, mut length) = (0, 1);
-            while let Some(digit @ b'0'..=b'9') = self.0.get(length) {
-                if place < 9 {
-                    number.billionths = number.billionths * 10 + i64::from(digit - b'0');
-                    place += 1;
-                }
-                length += 1;
+            self.0 = &self.0[1..];
+            for place in DECIMAL_PLACES {
+                let [digit @ b'0'..=b'9', rest @ ..] = self.0 else { return Some(number) };
+                number.billionths += i64::from(digit - b'0') * place;
+                self.0 = rest;
             }
-            number.billionths *= POWERS_OF_TEN[9 - place];
-            self.0 = &self.0[length..];
+            self.take_while(|byte| byte.is_ascii_digit());
         }
         Some(number)
     }
@@ -104,8 +102,9 @@ impl<'a> Scan<'a> {
     }
 }
 
-const POWERS_OF_TEN: [i64; 10] =
-    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
+/// In billionths.
+const DECIMAL_PLACES: [i64; 9] =
+    [100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100, 10, 1];
 
 /// A printed number, exact to nine decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,9 +125,15 @@ impl Decimal {
     }
 
     /// This many of `unit`.
-    #[inline]
+    #[inline(always)]
     pub fn of(self, unit: Nanos) -> Option<Nanos> {
-        self.times(unit.0).map(Nanos)
+        // The unit is a constant at most calls, so only one arm is left of this.
+        let fraction = match unit {
+            Nanos::SECOND => self.billionths,
+            Nanos::MILLISECOND => (self.billionths + 500) / 1000,
+            _ => return self.times(unit.0).map(Nanos),
+        };
+        self.whole.checked_mul(unit.0)?.checked_add(fraction).map(Nanos)
     }
 }
 

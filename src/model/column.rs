@@ -4,6 +4,7 @@
 //! that fits. Sizes in whole MiB then take a byte, and no allocation is ever large, which matters
 //! in 32-bit WebAssembly. A block's extremes double as the summary that charts thin by.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 const BLOCK_ROWS: usize = 512;
@@ -41,14 +42,15 @@ impl Column {
     /// Appends `value` as `row`, leaving skipped rows absent. A row that exists keeps its value.
     #[inline]
     pub fn push_at(&mut self, row: usize, value: i64) {
-        if self.len() < row {
-            self.pad_to(row);
+        match self.len().cmp(&row) {
+            Ordering::Equal => {}
+            Ordering::Less => self.pad_to(row),
+            Ordering::Greater => return,
         }
-        if self.len() == row {
-            self.push(Some(value));
-        }
+        self.push(Some(value));
     }
 
+    #[inline(never)]
     fn pad_to(&mut self, rows: usize) {
         while rows >= (self.blocks.len() + 1) * BLOCK_ROWS {
             self.tail.resize(BLOCK_ROWS, ABSENT);
@@ -196,6 +198,19 @@ enum Codes {
     U64(Box<[u64]>),
 }
 
+impl Codes {
+    /// In the narrowest type that holds the code of `greatest`.
+    fn of(values: &[i64], greatest: i64, code: impl Fn(i64) -> u64) -> Self {
+        let codes = values.iter().map(|&value| code(value));
+        match code(greatest) {
+            0..=0xff => Self::U8(codes.map(|code| code as u8).collect()),
+            0x100..=0xffff => Self::U16(codes.map(|code| code as u16).collect()),
+            0x1_0000..=0xffff_ffff => Self::U32(codes.map(|code| code as u32).collect()),
+            _ => Self::U64(codes.collect()),
+        }
+    }
+}
+
 /// Evaluates `$packed` with the block's codes, whatever their width, or `$same` when it has none.
 macro_rules! with_codes {
     ($block:expr, $codes:ident => $packed:expr, $same:expr) => {
@@ -215,19 +230,18 @@ impl Block {
             let (least, greatest) = extremes(&values[..1]);
             return Self { least, greatest, shift: 0, codes: Codes::Same };
         }
-        let (least, greatest) = extremes(values);
+        let (lowest, greatest, bits) =
+            values.iter().fold((i64::MAX, ABSENT, 0), |found, &value| {
+                (found.0.min(value), found.1.max(value), found.2 | value)
+            });
         // `ABSENT` has only its top bit set, so it does not lower the shift.
-        let shift = values.iter().fold(0, |bits, value| bits | value).trailing_zeros();
-        let code = |&value: &i64| {
-            if value == ABSENT { 0 } else { (value.wrapping_sub(least) as u64 >> shift) + 1 }
-        };
-        let codes = match code(&greatest) {
-            0..=0xff => Codes::U8(values.iter().map(|value| code(value) as u8).collect()),
-            0x100..=0xffff => Codes::U16(values.iter().map(|value| code(value) as u16).collect()),
-            0x1_0000..=0xffff_ffff => {
-                Codes::U32(values.iter().map(|value| code(value) as u32).collect())
-            }
-            _ => Codes::U64(values.iter().map(code).collect()),
+        let shift = bits.trailing_zeros();
+        let least = if lowest == ABSENT { extremes(values).0 } else { lowest };
+        let code = |value: i64| (value.wrapping_sub(least) as u64 >> shift) + 1;
+        // Without a test for each row, the loop runs on vectors.
+        let codes = match lowest {
+            ABSENT => Codes::of(values, greatest, |value| present(value).map_or(0, code)),
+            _ => Codes::of(values, greatest, code),
         };
         Self { least, greatest, shift, codes }
     }
