@@ -140,6 +140,21 @@ fn a_damaged_pause_is_a_warning_and_no_number() {
 }
 
 #[test]
+fn no_space_in_a_pause_can_be_damaged_silently() {
+    let (first, second) = (pauses(1..2, 0), pauses(2..3, 0));
+    for (at, _) in second.match_indices(' ') {
+        let report = report(format!("{first}{}\u{a0}{}", &second[..at], &second[at + 1..]));
+        assert!(pause_counts(&report) == [2] || report["warnings"][0]["line"] == 2, "{at}");
+    }
+}
+
+#[test]
+fn shenandoahs_statistics_are_no_pauses() {
+    let log = "[1.0s] GC(0) Pause Init Mark 0.123ms\n[1.1s] GC(0) Pause Init Mark (G)   150 us\n";
+    assert_eq!(only_run(log)["pauses"]["count"], 1);
+}
+
+#[test]
 fn a_pause_after_unfinished_output_counts() {
     let run = only_run(format!("{}Loading [50%]...{}", pauses(1..2, 0), pauses(2..3, 0)));
     assert_eq!(run["longest_pauses"][0]["start_ms"], 1997.998);

@@ -106,7 +106,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Times come before all other decorators, the coarser ones first.
-    #[inline]
+    #[inline(always)]
     pub fn stamp(&self) -> Stamp<'a> {
         let mut stamp = Stamp::default();
         let mut rest = self.decorators;
@@ -189,7 +189,7 @@ impl<'a> Time<'a> {
         } else {
             return None;
         };
-        scan.spaces();
+        while scan.eat(" ") {}
         (scan.eat("]") || scan.0.is_empty()).then_some((time, scan.0))
     }
 }

@@ -58,7 +58,7 @@ fn occupancy(scan: &mut Scan<'_>) -> Option<(i64, Option<i64>)> {
     Some((used, capacity))
 }
 
-/// `Scan::size`, with a short cut for the two forms on nearly every line.
+/// `Scan::size` for whole numbers, with a short cut for the units on nearly every line.
 #[inline(always)]
 fn whole_size(scan: &mut Scan<'_>) -> Option<i64> {
     let mut ahead = *scan;
@@ -66,7 +66,8 @@ fn whole_size(scan: &mut Scan<'_>) -> Option<i64> {
     let (unit, rest) = match ahead.0 {
         [b'M', rest @ ..] => (1 << 20, rest),
         [b'K', rest @ ..] => (1 << 10, rest),
-        _ => return scan.size(),
+        [b'B' | b'G' | b'T', ..] => return scan.size(),
+        _ => return None,
     };
     scan.0 = rest;
     count.checked_mul(unit)
@@ -96,12 +97,8 @@ impl Figures {
         let mut scan = Scan(text);
         let mut figures = Self::default();
         if scan.eat(" ") {
-            let mut ahead = scan;
-            ahead.take_while(|byte| byte.is_ascii_digit());
-            if !matches!(ahead.0, [b'.' | b',', ..]) {
-                figures.heap = Change::read(&mut scan);
-                scan.eat(" ");
-            }
+            figures.heap = Change::read(&mut scan);
+            scan.eat(" ");
             // JDK 9 to 11 may repeat the start and the end: `(5.251s, 5.293s)`.
             if let [b'(', b'0'..=b'9', ..] = scan.0 {
                 scan.until("s) ")?;
@@ -115,8 +112,10 @@ impl Figures {
 
     /// Cuts a message into its label and its figures.
     pub fn split(message: &[u8]) -> (&[u8], Self) {
-        let cuts = memchr::memchr_iter(b' ', message);
-        cuts.filter(|&at| matches!(message[at + 1..], [b'0'..=b'9', ..] | [b'(', b'0'..=b'9', ..]))
+        let begins_figure =
+            |text: &[u8]| matches!(text, [b' ', b'0'..=b'9', _] | [b' ', b'(', b'0'..=b'9']);
+        let cuts = message.windows(3).enumerate().filter(|(_, text)| begins_figure(text));
+        cuts.map(|(at, _)| at)
             .find_map(|at| Some((&message[..at], Self::read(&message[at..])?)))
             .unwrap_or((message, Self::default()))
     }

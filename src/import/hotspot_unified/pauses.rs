@@ -189,7 +189,7 @@ impl Pauses {
             heap.add_to(event, Space::Heap);
         }
         if !open.phases.is_empty() {
-            open.phases.add_to(event, labels, &mut jvm.run);
+            open.phases.add_to(event, labels, jvm);
         }
         if !open.regions.is_empty() {
             open.add_regions(heap, jvm);

@@ -1,5 +1,6 @@
 //! The tree of one pause's phases, which are logged before the line that names the pause.
 
+use super::jvm::{Collector, Jvm};
 use super::labels::{LabelId, Labels};
 use crate::model::{Event, Nanos, PhaseId, Run, Scope};
 
@@ -115,12 +116,13 @@ impl PhaseRows {
         }
     }
 
-    pub fn add_to(&self, pause: &mut Event, labels: &mut Labels, run: &mut Run) {
+    pub fn add_to(&self, pause: &mut Event, labels: &mut Labels, jvm: &mut Jvm) {
+        let run = &mut jvm.run;
         let class = &run.classes[pause.class];
         let Some(root) = class.phase else { return };
         // Elsewhere, indented lines break down reference processing, which has its own line.
         let is_evacuation = matches!(class.scope, Scope::Young | Scope::Mixed)
-            && self.0.iter().any(|row| labels[row.label].meaning.name.contains("Evacuate"));
+            && jvm.collector == Some(Collector::G1);
         for row in &self.0 {
             if is_evacuation == matches!(row.nesting, Nesting::Indented(_)) {
                 pause.add_phase(self.place(row, root, labels, run), row.duration);
@@ -128,6 +130,7 @@ impl PhaseRows {
         }
     }
 
+    #[inline]
     fn place(&self, row: &Row, root: PhaseId, labels: &mut Labels, run: &mut Run) -> PhaseId {
         let parent = row.parent.map_or(root, |at| self.place(&self.0[at], root, labels, run));
         labels[row.label].phase_under(parent, run)

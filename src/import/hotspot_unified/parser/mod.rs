@@ -235,8 +235,11 @@ impl Parser {
         let (generation, words) = split_generation(entry.message);
         let mut scan = Scan(words);
         let is_zgc = generation.is_some() || self.jvm.collector == Some(Collector::Zgc);
-        if scan.eat("Pause ") {
-            warn_unread(entry, log);
+        if scan.eat("Pause") {
+            // Shenandoah's statistics list the pauses again: `Pause Init Mark (G)   123 us`.
+            if !scan::contains(words, " us") {
+                warn_unread(entry, log);
+            }
         } else if let Some(notice) = Notice::read(scan.0, self.jvm.collector) {
             self.advance(entry)?;
             notice.record(entry, &mut self.jvm);

@@ -103,7 +103,11 @@ impl Parser {
 }
 
 fn looks_like_pause(line: &[u8]) -> bool {
-    let has_words = || scan::contains(line, ") Pause ") || scan::contains(line, "] Pause ");
+    let has_words = || {
+        scan::split_once(line, "Pause").is_some_and(|(before, _)| {
+            scan::contains(before, "GC(") || before.ends_with(b") ") || before.ends_with(b"] ")
+        })
+    };
     matches!(line, [.., b'0'..=b'9', b'm', b's']) && has_words()
 }
 
