@@ -230,6 +230,9 @@ fn a_missing_file_is_a_gap() {
 fn other_jvms_stay_apart() {
     assert_eq!(pause_counts(&report_of(&[pauses(1..10, 0), pauses(10..15, 7)])), [9, 5]);
     assert_eq!(pause_counts(&report(pauses(1..10, 0) + &pauses(0..4, 7))), [9, 4]);
+    let alike = format!("[0.005s] Using G1\n{}", pauses(1..4, 0));
+    assert_eq!(pause_counts(&report(alike.repeat(2))), [3, 3]);
+    assert_eq!(pause_counts(&report_of(&[&alike, &alike.replace("2.003ms", "9.000ms")])), [3, 3]);
     let of = |pid, n| format!("[{n}.0s][{pid}][9] GC({n}) {PAUSE} 6M->1M(64M) 1.0ms\n");
     assert_eq!(pause_counts(&report_of(&[of(100, 1), of(200, 2)])), [1, 1]);
 }

@@ -112,7 +112,7 @@ impl Piece {
     pub fn link(&self, next: &Self) -> Option<Link> {
         if !self.may_share_jvm(next) {
             return None;
-        } else if self.holds_start_of(next) {
+        } else if self.overlaps(next) {
             return Some(Link::Overlap);
         }
         let (own, other) = (&self.parser, &next.parser);
@@ -151,17 +151,38 @@ impl Piece {
             && are_within(drift, zero(self), zero(next))
     }
 
-    /// Whether the first collection of `next` is one of this piece's, to the microsecond.
-    fn holds_start_of(&self, next: &Self) -> bool {
-        let first_of =
-            |id| Some(next.run().track(id)).filter(|it| !it.is_empty()).map(|it| it.event(0));
-        let pause = first_of(TrackId::Pauses).or_else(|| next.parser.held_pause().cloned());
-        let id = if pause.is_some() { TrackId::Pauses } else { TrackId::Heap };
-        let Some(first) = pause.or_else(|| first_of(id)) else { return false };
-        let first = self.on_own_clock(first, next);
-        first.get(Measure::Number) <= self.parser.highest_number
-            && (self.parser.held_pause().is_some_and(|held| is_same_line(held, &first))
-                || find(self.run().track(id), &first).is_some())
+    /// Whether both hold the collections at each end of a common stretch, to the microsecond.
+    fn overlaps(&self, next: &Self) -> bool {
+        let is_restart = next.is_from_start() && self.first_line().file == next.first_line().file;
+        let holds = |piece: &Self, other: &Self, found: Option<(TrackId, Event)>| {
+            found.is_some_and(|(id, event)| piece.holds(id, &piece.on_own_clock(event, other)))
+        };
+        !is_restart
+            && holds(self, next, next.first_collection())
+            && (holds(self, next, next.last_collection())
+                || holds(next, self, self.last_collection()))
+    }
+
+    fn holds(&self, id: TrackId, event: &Event) -> bool {
+        event.get(Measure::Number) <= self.parser.highest_number
+            && (self.parser.held_pause().is_some_and(|held| is_same_line(held, event))
+                || find(self.run().track(id), event).is_some())
+    }
+
+    fn first_collection(&self) -> Option<(TrackId, Event)> {
+        let id = if self.parser.held_pause().is_some() { TrackId::Pauses } else { TrackId::Heap };
+        match self.run().track(id) {
+            track if track.is_empty() => self.last_collection(),
+            track => Some((id, track.event(0))),
+        }
+    }
+
+    fn last_collection(&self) -> Option<(TrackId, Event)> {
+        if let Some(pause) = self.parser.held_pause() {
+            return Some((TrackId::Pauses, pause.clone()));
+        }
+        let track = self.run().track(TrackId::Heap);
+        Some((TrackId::Heap, track.event(track.len().checked_sub(1)?)))
     }
 
     /// How many of the first events in one of its tracks are in `earlier` too.

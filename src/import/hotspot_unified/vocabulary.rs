@@ -175,7 +175,7 @@ fn phase(label: &str, entry: &Entry<'_>) -> Option<Meaning> {
     let name = label.trim_end_matches(':').trim();
     let words = name.strip_prefix("Phase ").and_then(|it| it.get(3..)).unwrap_or(name);
     let is_name = words.starts_with(|letter: char| letter.is_ascii_uppercase())
-        && !words.starts_with("Pause ")
+        && !words.starts_with("Pause")
         && !words.contains([':', ',', '=', '.']);
     if !is_name || entry.gc_tags().is_some_and(|tags| !scan::contains(tags, "phases")) {
         return None;
