@@ -71,7 +71,7 @@ impl Safepoints {
 
     /// A stop that holds a pause gives it its time to stop. Only other work is an event of its own.
     pub fn stop(&mut self, entry: &Entry<'_>, stop: &Stop<'_>, pauses: &mut Pauses, jvm: &mut Jvm) {
-        jvm.run.records_safepoints = true;
+        let is_first = !std::mem::replace(&mut jvm.run.records_safepoints, true);
         let operation = stop.operation.unwrap_or(&self.entered);
         let mut is_gc = GC_OPERATIONS.iter().any(|start| operation.starts_with(start.as_bytes()));
         let (mut duration, mut time_to_stop) = (stop.total, Some(stop.time_to_stop.0));
@@ -82,7 +82,9 @@ impl Safepoints {
             duration = (duration - stop.time_to_stop - pause.duration).max(Nanos::ZERO);
             is_gc |= operation.is_empty();
         }
-        if !is_gc {
+        // The lines that would show it to be a pause may lie before the start of the file.
+        let is_unknown = is_first && operation.is_empty() && !jvm.run.about.from_process_start;
+        if !is_gc && !is_unknown {
             let class = self.classes.get(operation).copied().unwrap_or_else(|| {
                 let cause = (!operation.is_empty()).then(|| scan::text(operation).into_owned());
                 let class = Class { cause, ..Class::new("Safepoint", Scope::None) };

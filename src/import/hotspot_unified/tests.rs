@@ -139,6 +139,14 @@ fn a_safepoint_is_an_event_only_for_work_that_is_not_gc() {
 }
 
 #[test]
+fn a_nameless_stop_at_a_cut_may_be_a_pause() {
+    let stop = "[info][safepoint] Total time for which application threads were stopped: \
+                0.0090000 seconds, Stopping threads took: 0.0001000 seconds\n";
+    let run = read(&format!("[5.000s]{stop}[6.000s]{stop}"));
+    assert_eq!(run.track(TrackId::Safepoints).len(), 1);
+}
+
+#[test]
 fn a_minor_collection_keeps_its_own_table_within_a_major_one() {
     let run = read(include_str!("../../../tests/fixtures/hotspot/jdk21-zgc-generational.log"));
     let collections = events(&run, TrackId::Heap);
