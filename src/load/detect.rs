@@ -39,6 +39,11 @@ impl Formats {
         self.marked_in(text).indices().find(|&index| (FORMATS[index].detect)(text))
     }
 
+    /// As `detect`, but quicker for a few formats that look only at a line's start.
+    pub fn any_accepts(self, text: &[u8]) -> bool {
+        self.indices().any(|index| (FORMATS[index].detect)(text)) && self.detect(text).is_some()
+    }
+
     fn marked_in(self, text: &[u8]) -> Self {
         Self(MARKERS.flags_in(text, self.0))
     }
@@ -50,39 +55,57 @@ impl Formats {
     }
 }
 
-/// Where a trace's own text starts in the line, if some format finds any. The earliest place wins,
-/// so that the trace keeps its own stamps.
-pub(super) fn find_cut(text: &[u8]) -> Option<usize> {
-    let marked = Formats::ALL.marked_in(text);
-    if marked.is_empty() {
-        return None;
+/// What a line shows of a trace.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Sighting {
+    /// The trace's own text starts at this offset.
+    At(usize),
+    /// It is a trace's line whatever stands before it, so it cannot show where a prefix ends.
+    Loose,
+}
+
+impl Sighting {
+    /// The earliest place wins, so that the trace keeps its own stamps.
+    pub fn in_line(text: &[u8]) -> Option<Self> {
+        let marked = Formats::ALL.marked_in(text);
+        if marked.is_empty() {
+            return None;
+        }
+        let accepting = |text: &[u8]| {
+            marked.indices().map(|index| &FORMATS[index]).find(|format| (format.detect)(text))
+        };
+        let head = &text[..text.len().min(RETRIED_BYTES)];
+        match accepting(text) {
+            Some(format) if format.is_document || (format.detect)(&[b"~ ~ ", head].concat()) => {
+                Some(last_record_start(format, head).map_or(Self::Loose, Self::At))
+            }
+            Some(_) => Some(Self::At(0)),
+            None => {
+                possible_cuts(head).find(|&cut| accepting(&head[cut..]).is_some()).map(Self::At)
+            }
+        }
     }
-    let accepting = |text: &[u8]| {
-        marked.indices().map(|index| &FORMATS[index]).find(|format| (format.detect)(text))
-    };
-    let head = &text[..text.len().min(RETRIED_BYTES)];
-    match accepting(text) {
-        Some(format) => Some(start_for_unanchored(format, head).unwrap_or(0)),
-        None => possible_cuts(head).find(|&cut| accepting(&head[cut..]).is_some()),
+
+    pub fn cut(self) -> Option<usize> {
+        match self {
+            Self::At(cut) => Some(cut),
+            Self::Loose => None,
+        }
     }
 }
 
 /// A format that finds its records anywhere in a line accepts a prefix too. Its text then starts
 /// at the last bracket or quote from which it still accepts the line.
-fn start_for_unanchored(format: &Format, text: &[u8]) -> Option<usize> {
-    if !(format.detect)(&[b"~ ~ ", text].concat()) {
-        return None;
-    }
+fn last_record_start(format: &Format, text: &[u8]) -> Option<usize> {
     let first_quote = memchr::memchr(b'"', text).unwrap_or(text.len());
+    let follows_word = |&cut: &usize| matches!(text[..cut], [.., b'!'..=u8::MAX, b' ' | b'\t']);
     let opens_record = |&cut: &usize| match text[cut..].trim_ascii_start() {
-        [b'[', b'0'..=b'9', ..] => !format.is_document,
-        [b'{' | b'"', ..] | [b'[', b'{', ..] => format.is_document,
+        [b'{' | b'"', ..] | [b'[', b'{', ..] | [b'<', b'a'..=b'z', ..] => true,
+        // A wrapper's stamp may start so too, but the line would be accepted without its bracket.
+        [b'[', b'0'..=b'9', ..] => !format.is_document && !(format.detect)(&text[cut + 1..]),
         _ => false,
     };
-    let follows_word = |&cut: &usize| matches!(text[..cut], [.., b'!'..=u8::MAX, b' ' | b'\t']);
-    let cuts = possible_cuts(text).take_while(|&cut| cut <= first_quote);
-    cuts.filter(follows_word)
-        .filter(opens_record)
-        .filter(|&cut| (format.detect)(&text[cut..]))
-        .last()
+    let cuts = possible_cuts(text).take_while(|&cut| cut <= first_quote).filter(follows_word);
+    let starts = std::iter::once(0).chain(cuts).filter(opens_record);
+    starts.filter(|&cut| (format.detect)(&text[cut..])).last()
 }

@@ -117,3 +117,36 @@ impl Sink for Finder {
 fn shown(line: &[u8]) -> String {
     crate::import::shortened(&scan::text(lines::without_returns(line)), LINE_CHARACTERS)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Loader;
+    use std::io::Write;
+
+    const PAUSE: &str = "[0.840s][info][gc] GC(0) Pause Young (Normal) 6M->2M(96M) 10.673ms";
+
+    #[test]
+    fn finds_a_pause_in_plain_decoded_and_packed_files() {
+        let text = format!("title\r\n{PAUSE}\r\nafter\r\n");
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        packer.write_all(text.as_bytes()).unwrap();
+        let files = [
+            (text.clone().into_bytes(), 7),
+            (text.encode_utf16().flat_map(u16::to_le_bytes).collect(), 0),
+            ([&[0; 900], text.as_bytes()].concat(), 0),
+            (packer.finish().unwrap(), 0),
+        ];
+        for (bytes, start_offset) in files {
+            let mut loader = Loader::new();
+            loader.begin_file("empty");
+            loader.begin_file("gc.log");
+            loader.push(&bytes);
+            let trace = loader.finish().unwrap();
+            let mut excerpt = Excerpt::new(&trace, trace.runs[0].pauses().source(0)).unwrap();
+            assert_eq!((excerpt.given_index(), excerpt.start_offset()), (1, start_offset));
+            bytes[start_offset as usize..].chunks(5).all(|chunk| excerpt.push(chunk));
+            assert_eq!(excerpt.finish(), [(2, PAUSE.to_owned())]);
+        }
+    }
+}

@@ -15,6 +15,7 @@ mod wall_clock;
 mod writers;
 
 pub(crate) use excerpt::Excerpt;
+pub(crate) use outcome::assemble;
 
 use crate::input::unpack::Unpacker;
 use crate::trace::Trace;

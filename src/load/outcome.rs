@@ -9,6 +9,7 @@ use crate::trace::{FileSummary, Trace, Warning};
 
 /// Of the reasons why no file could be read.
 const REASONS_SHOWN: usize = 5;
+const NOTHING_READ: &str = "no trace could be read from it";
 
 #[derive(Default)]
 pub(super) struct Outcome {
@@ -123,7 +124,12 @@ impl Outcome {
     }
 }
 
-const NOTHING_READ: &str = "no trace could be read from it";
+/// The trace of runs that were recorded rather than read, completed as those of a load are.
+pub(crate) fn assemble(runs: Vec<Run>, file: FileSummary, log: Log) -> Result<Trace, LoadError> {
+    let mut outcome = Outcome::default();
+    outcome.add(file, Stamps::default());
+    outcome.into_trace(runs, log)
+}
 
 fn warning(file: &str, line: u64, message: String, count: u64) -> Warning {
     Warning { file: file.to_owned(), line: (line > 0).then_some(line), message, count }

@@ -1,6 +1,6 @@
 //! Reads the start of a file until its first trace lines show what is wrapped around them.
 
-use super::detect::find_cut;
+use super::detect::Sighting;
 use crate::input::wrapper::{Entry, Envelopes, Prefixes, Sampled};
 use crate::input::{Backlog, Line};
 
@@ -69,11 +69,11 @@ impl Sample {
         if self.trace_lines >= TRACE_LINES {
             return;
         }
-        let cut = find_cut(line.text);
-        self.starts_file |= cut.is_some() && line.source.line == 1;
-        self.trace_lines += usize::from(cut.is_some());
-        if cut.is_some() || (1..SAMPLED_LINES).contains(&self.lines.len()) {
-            self.lines.push(Sampled::new(line.text, cut));
+        let sighting = Sighting::in_line(line.text);
+        self.starts_file |= sighting.is_some() && line.source.line == 1;
+        self.trace_lines += usize::from(sighting.is_some());
+        if sighting.is_some() || (1..SAMPLED_LINES).contains(&self.lines.len()) {
+            self.lines.push(Sampled::new(line.text, sighting.and_then(Sighting::cut)));
         }
     }
 

@@ -1,8 +1,9 @@
 //! The lines of one plain file, on their way to its importers.
 
+use super::detect::Sighting;
+use super::foreign;
 use super::search::{Search, Wrapping};
 use super::writers::{Imports, Writers};
-use super::{detect, foreign};
 use crate::import::FORMATS;
 use crate::input::wrapper::{Entry, Prefixes, Stamps};
 use crate::input::{Line, LineSplitter};
@@ -116,8 +117,9 @@ fn deliver(
     writers: &mut Writers,
     imports: &mut Imports,
 ) {
+    let find_cut = |text: &[u8]| Sighting::in_line(text)?.cut();
     match prefixes {
-        Some(prefixes) => writers.entry(&prefixes.strip(entry, stamps, detect::find_cut), imports),
+        Some(prefixes) => writers.entry(&prefixes.strip(entry, stamps, find_cut), imports),
         None => writers.entry(entry, imports),
     }
 }

@@ -92,10 +92,17 @@ impl Writers {
         for reader in self.writer(entry.writer).map_or(&[][..], |writer| &writer.readers) {
             is_understood |= reader.read(entry, imports);
         }
-        match is_understood {
+        match is_understood && !self.is_another_formats_tag(entry) {
             true => self.understood_lines += u64::from(entry.file_lines),
             false => self.not_understood(entry, imports),
         }
+    }
+
+    /// An XML importer takes any tag for its own, OpenJ9's free-list summaries too.
+    #[inline]
+    fn is_another_formats_tag(&self, entry: &Entry<'_>) -> bool {
+        entry.line.text.first() == Some(&b'<')
+            && self.writers[self.latest].possible_formats.any_accepts(entry.line.text)
     }
 
     #[inline]

@@ -31,7 +31,7 @@ pub(crate) fn possible_cuts(text: &[u8]) -> impl Iterator<Item = usize> {
     // Brackets and commas alone belong to a JSON document.
     let says_something = |&cut: &usize| {
         text[..cut].trim_ascii().is_empty()
-            || text[..cut].iter().any(|byte| !b"[, \t".contains(byte))
+            || text[..cut].iter().any(|byte| !b"[]}, \t".contains(byte))
     };
     (1..=head.count()).filter(is_cut).filter(says_something).take(CUTS)
 }
@@ -230,7 +230,7 @@ impl Shape {
             values.resize_with(values.len().max(index + 1), BTreeSet::new);
             values[index].insert(word);
         }
-        let hardly_repeats = |count: usize| count >= 8 && count * 4 > prefixes.len() * 3;
+        let hardly_repeats = |count: usize| count >= 4 && count * 4 > prefixes.len() * 3;
         self.changing_words =
             (0..values.len()).filter(|&at| hardly_repeats(values[at].len())).collect();
         self
