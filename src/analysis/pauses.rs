@@ -4,6 +4,7 @@ use super::View;
 use crate::model::{ClassId, Measure, Nanos, TrackId};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 /// Pause time that the trace gives only in sums.
 pub(crate) struct Unlisted {
@@ -38,18 +39,24 @@ pub(crate) fn median(durations: &mut [Nanos]) -> Option<Nanos> {
 pub(crate) fn longest(view: &View<'_>, count: usize) -> Vec<usize> {
     const CHUNK_ROWS: usize = 512;
     let (track, rows) = (view.run.pauses(), view.rows(TrackId::Pauses));
+    let firsts = (rows.start / CHUNK_ROWS * CHUNK_ROWS..rows.end).step_by(CHUNK_ROWS);
+    let chunks = firsts.map(|first| first.max(rows.start)..rows.end.min(first + CHUNK_ROWS));
+    let with_longest =
+        |chunk: Range<usize>| Some((track.durations().extremes(chunk.clone())?.1, chunk));
+    let mut chunks: Vec<_> = chunks.filter_map(with_longest).collect();
+    // The most promising first, so that few need a look.
+    chunks.sort_by_key(|&(longest, _)| Reverse(longest));
     let mut kept = BinaryHeap::new();
-    let mut to_beat = -1;
-    for first in (rows.start / CHUNK_ROWS * CHUNK_ROWS..rows.end).step_by(CHUNK_ROWS) {
-        let chunk = first.max(rows.start)..rows.end.min(first + CHUNK_ROWS);
-        if track.durations().extremes(chunk.clone()).is_none_or(|(_, most)| most <= to_beat) {
-            continue;
+    let mut to_beat = (Reverse(-1), 0);
+    for (longest, chunk) in chunks {
+        if (Reverse(longest), chunk.start) > to_beat {
+            break;
         }
         for (row, duration) in chunk.clone().zip(track.durations().values(chunk).flatten()) {
-            if duration > to_beat && view.shows(track.class(row)) {
+            if (Reverse(duration), row) < to_beat && view.shows(track.class(row)) {
                 kept.push((Reverse(duration), row));
                 if kept.len() > count {
-                    to_beat = kept.pop().map_or(to_beat, |(Reverse(shortest), _)| shortest);
+                    to_beat = kept.pop().unwrap_or(to_beat);
                 }
             }
         }

@@ -8,7 +8,7 @@ mod tests;
 
 use super::View;
 use crate::model::{Column, Interval, Nanos, Run};
-use steps::{Flow, Step};
+use steps::{Flow, Grain, Step};
 
 /// What was allocated or promoted in some time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,8 @@ pub(crate) fn promoted(view: &View<'_>) -> Option<Amount> {
 
 fn amount_in(view: &View<'_>, flow: Flow) -> Option<Amount> {
     let (mut sum, mut is_known) = (Sum::default(), false);
-    steps::for_each(view.run, flow, |step| {
+    let grain = if view.range.is_some() { Grain::EachCollection } else { Grain::Total };
+    steps::for_each(view.run, flow, grain, |step| {
         let whole = Sum::of(step);
         let part = match view.range {
             Some(range) if !view.holds(Some(step.time.start)) || step.time.end > range.end => {
@@ -134,7 +135,7 @@ struct Cumulative {
 impl Cumulative {
     fn of(run: &Run, flow: Flow) -> Self {
         let (mut columns, mut sum, mut reached) = (Self::default(), Sum::default(), None);
-        steps::for_each(run, flow, |step| {
+        steps::for_each(run, flow, Grain::EachCollection, |step| {
             if reached.replace(step.time.end) != Some(step.time.start) {
                 columns.push(step.time.start, sum);
             }

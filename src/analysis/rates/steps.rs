@@ -10,6 +10,13 @@ pub(super) enum Flow {
     Promotion,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Grain {
+    EachCollection,
+    /// Steps may be joined, which spares reading when most pauses ended.
+    Total,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     /// Empty when the run has no clock.
@@ -19,13 +26,13 @@ pub(super) struct Step {
 }
 
 /// Visits the steps in order. They do not overlap, and none touches a gap between files.
-pub(super) fn for_each(run: &Run, flow: Flow, visit: impl FnMut(Step)) {
+pub(super) fn for_each(run: &Run, flow: Flow, grain: Grain, visit: impl FnMut(Step)) {
     let start = run.clock.span.map_or(Nanos::ZERO, |span| span.start.min(Nanos::ZERO));
     let mut steps = Steps { run, reached: run.about.from_process_start.then_some(start), visit };
     let is_counted = |measure| TRACKS.iter().any(|&id| !run.track(id).column(measure).is_empty());
     match flow {
         Flow::Allocation if is_counted(Measure::Allocated) => steps.counted(Measure::Allocated),
-        Flow::Allocation if is_counted(Measure::BEFORE) => steps.heap_growth(),
+        Flow::Allocation if is_counted(Measure::BEFORE) => steps.heap_growth(grain),
         Flow::Allocation => {}
         Flow::Promotion if is_counted(Measure::Promoted) => steps.counted(Measure::Promoted),
         Flow::Promotion => steps.old_growth(),
@@ -44,14 +51,21 @@ struct Steps<'a, F> {
 struct Collection {
     track: TrackId,
     row: usize,
-    time: Interval,
     /// Before and after. Absent when the trace does not say what it freed.
     sizes: Option<(i64, i64)>,
     has_young_sizes: bool,
 }
 
+impl Collection {
+    fn time(self, run: &Run) -> Interval {
+        let track = run.track(self.track);
+        let timed = |start| Interval { start, end: start + track.duration(self.row) };
+        track.start(self.row).map(timed).unwrap_or_default()
+    }
+}
+
 impl<F: FnMut(Step)> Steps<'_, F> {
-    #[inline(always)]
+    #[inline]
     fn step_to(&mut self, end: Nanos, bytes: Option<i64>) {
         let Some(start) = self.reached else { return self.reached = Some(end) };
         let time = Interval { start, end: end.max(start) };
@@ -72,44 +86,73 @@ impl<F: FnMut(Step)> Steps<'_, F> {
         }
     }
 
-    fn heap_growth(&mut self) {
+    fn heap_growth(&mut self, grain: Grain) {
         let run = self.run;
-        let [pauses, concurrent] = TRACKS.map(|id| collections(run, id));
-        let mut last = None;
         if run.track(TrackId::Heap).column(Measure::BEFORE).is_empty() {
-            pauses.for_each(|next| self.grow_to(next, &mut last));
+            self.growth_between_pauses(grain == Grain::Total && run.clock.gaps.is_empty());
         } else if run.clock.span.is_some() {
-            let all = merge::by_key(pauses, concurrent, |collection| collection.time.start);
-            all.for_each(|next| self.grow_to(next, &mut last));
+            let [pauses, concurrent] =
+                TRACKS.map(|id| collections(run, id).map(|next| (next, next.time(run))));
+            let mut last = None;
+            for (next, time) in merge::by_key(pauses, concurrent, |(_, time)| time.start) {
+                self.grow_to(next, time, &mut last);
+            }
         }
     }
 
-    /// `last` is the collection that ended latest so far.
-    #[inline(always)]
-    fn grow_to(&mut self, next: Collection, last: &mut Option<Collection>) {
+    fn growth_between_pauses(&mut self, may_join: bool) {
+        let run = self.run;
+        // `joined` is the growth up to `last` that no step holds yet.
+        let (mut last, mut joined) = (None, None);
+        for next in collections(run, TrackId::Pauses) {
+            match self.growth(last, next) {
+                Some(bytes) if may_join && last.is_some() => {
+                    joined = Some(bytes.saturating_add(joined.unwrap_or(0)));
+                }
+                growth => {
+                    if let Some((last, bytes)) = last.zip(joined.take()) {
+                        self.step_to(last.time(run).end, Some(bytes));
+                    }
+                    self.step_to(next.time(run).end, growth);
+                }
+            }
+            last = Some(next);
+        }
+        if let Some((last, bytes)) = last.zip(joined) {
+            self.step_to(last.time(run).end, Some(bytes));
+        }
+    }
+
+    /// `last` is the collection that ended latest so far, with its end.
+    fn grow_to(
+        &mut self,
+        next: Collection,
+        time: Interval,
+        last: &mut Option<(Collection, Nanos)>,
+    ) {
         let tick = self.run.clock.tick;
-        let overlapped = last.filter(|last| {
+        let overlapped = last.filter(|&(last, end)| {
             (last.track == TrackId::Heap || next.track == TrackId::Heap)
-                && next.time.start + tick + tick < last.time.end
+                && time.start + tick + tick < end
         });
-        if let Some(other) = overlapped {
-            if next.time.end > other.time.end {
-                self.step_to(next.time.end, None);
-                *last = Some(next);
+        if let Some((_, end)) = overlapped {
+            if time.end > end {
+                self.step_to(time.end, None);
+                *last = Some((next, time.end));
             }
             return;
         }
-        let growth = self.growth(last.replace(next), next);
+        let growth = self.growth(last.replace((next, time.end)).map(|(last, _)| last), next);
         if next.track == TrackId::Pauses {
-            return self.step_to(next.time.end, growth);
+            return self.step_to(time.end, growth);
         }
         // Up to its peak, a concurrent collection has only marked.
         let peak = self.run.track(next.track).get(next.row, Measure::Peak);
         let during = peak.zip(next.sizes).map(|(peak, (before, _))| (peak - before).max(0));
         // One that is logged only at its end may have run for any part of the time since the last.
-        let is_timed = next.time.length() > Nanos::ZERO || during.is_some();
-        self.step_to(next.time.start, growth.filter(|_| is_timed));
-        self.step_to(next.time.end, during);
+        let is_timed = time.length() > Nanos::ZERO || during.is_some();
+        self.step_to(time.start, growth.filter(|_| is_timed));
+        self.step_to(time.end, during);
     }
 
     /// A sweep beside the program shrinks the heap but not the young generation, so the larger
@@ -158,7 +201,7 @@ fn collections(run: &Run, id: TrackId) -> impl Iterator<Item = Collection> {
     let values = |measure| track.column(measure).values(0..track.len());
     let (mut befores, mut afters) = (values(Measure::BEFORE), values(Measure::AFTER));
     let has_young_sizes = !track.column(Measure::Before(Space::Young)).is_empty();
-    times(track).enumerate().filter_map(move |(row, time)| {
+    (0..track.len()).filter_map(move |row| {
         let sizes = befores.next()?.zip(afters.next()?);
         let collects = |class: ClassId| match run.classes[class].scope {
             Scope::Young | Scope::Mixed | Scope::Full => true,
@@ -166,7 +209,7 @@ fn collections(run: &Run, id: TrackId) -> impl Iterator<Item = Collection> {
             Scope::None | Scope::Step => false,
         };
         (sizes.is_some_and(|(before, after)| after < before) || collects(track.class(row)))
-            .then_some(Collection { track: id, row, time, sizes, has_young_sizes })
+            .then_some(Collection { track: id, row, sizes, has_young_sizes })
     })
 }
 
