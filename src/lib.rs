@@ -19,9 +19,12 @@
 #![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
 
 mod analysis;
+#[cfg(feature = "web")]
+mod chart;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod compare;
 mod import;
 mod input;
 mod limits;
@@ -29,10 +32,13 @@ mod load;
 mod model;
 pub mod record;
 mod report;
+mod share;
 #[cfg(test)]
 mod testing;
 mod trace;
 mod units;
+#[cfg(feature = "web")]
+mod web;
 
 pub use load::{LoadError, Loader};
 pub use report::{Report, ReportOptions};

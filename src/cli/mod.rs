@@ -1,7 +1,12 @@
 //! The command line: converts arguments, calls the engine, and turns errors into exit codes.
 
+mod check;
+mod compare;
 mod files;
+mod link;
 mod report;
+mod site;
+mod view;
 
 use crate::report::terminal;
 use clap::{Parser, Subcommand};
@@ -20,6 +25,16 @@ struct Cli {
 enum Command {
     /// Print the figures of a trace
     Report(report::Args),
+    /// Open traces in the page, served to this machine alone
+    View(view::Args),
+    /// Print a link that carries a trace's report
+    Link(link::Args),
+    /// Say what changed between two traces
+    Compare(compare::Args),
+    /// Hold a trace to budgets, and exit with 1 if one is missed
+    Check(check::Args),
+    /// Write the page to a folder, for any static host
+    Site(site::Args),
 }
 
 /// Wrong usage, or input that cannot be read.
@@ -37,6 +52,11 @@ impl From<crate::LoadError> for Failure {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Report(args) => report::run(&args),
+        Command::View(args) => view::run(&args),
+        Command::Link(args) => link::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Site(args) => site::run(&args),
     };
     outcome.unwrap_or_else(|failure| {
         complain(&failure.0);

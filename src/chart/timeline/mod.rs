@@ -1,0 +1,222 @@
+//! The timeline: lanes of occupancy, pauses and whatever else the run has, over one time axis.
+
+mod nested;
+mod occupancy;
+mod overview;
+mod pauses;
+mod rates;
+mod ruler;
+mod strip;
+
+pub(super) use overview::{HEIGHT as OVERVIEW_HEIGHT, draw as draw_overview};
+pub(super) use pauses::add_kinds_to_legend;
+
+use super::axis::{Axis, Unit};
+use super::figure::{Align, Figure, Rect, TimeScale};
+use super::plot::{Plot, RIGHT_MARGIN, X_LABELS, Y_LABELS};
+use super::{Look, RunIndex, Scene};
+use crate::analysis::pauses::unlisted;
+use crate::analysis::{Selection, View};
+use crate::model::{Measure, Run, Space, TrackId};
+use ruler::Ruler;
+use serde::{Deserialize, Serialize};
+
+const LANE_HEADING: i32 = 22;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Options {
+    /// What is in view. It leads the selection during a gesture.
+    range: Option<(f64, f64)>,
+    /// Lanes that were switched from their default.
+    toggled_lanes: Vec<Lane>,
+    selected: Option<(TrackId, usize)>,
+    /// A stretch of time to point out, such as a worst window.
+    highlight: Option<(f64, f64)>,
+    /// Lengths of pause to point out.
+    durations_ms: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Lane {
+    Heap,
+    Metaspace,
+    Rates,
+    Pauses,
+    Concurrent,
+    Stalls,
+    Safepoints,
+    Utilization,
+}
+
+/// A lane that a run has the data for.
+#[derive(Clone, Serialize)]
+pub(crate) struct LaneChoice {
+    lane: Lane,
+    title: &'static str,
+    by_default: bool,
+}
+
+impl Lane {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Heap => "Heap",
+            Self::Metaspace => "Metaspace",
+            Self::Rates => "Allocation and promotion rate",
+            Self::Pauses => "Pauses",
+            Self::Concurrent => "Concurrent work",
+            Self::Stalls => "Allocation stalls",
+            Self::Safepoints => "Other safepoints",
+            Self::Utilization => "Utilization",
+        }
+    }
+
+    fn plot_height(self, look: &Look) -> i32 {
+        match self {
+            Self::Heap | Self::Pauses if look.width < 600 => 104,
+            Self::Heap | Self::Pauses => 136,
+            Self::Metaspace | Self::Rates | Self::Utilization => 76,
+            Self::Concurrent | Self::Stalls | Self::Safepoints => 16,
+        }
+    }
+}
+
+/// From the top down. Empty when the run has nothing to put on a timeline.
+pub(crate) fn lane_choices(run: &Run) -> Vec<LaneChoice> {
+    let is_timed = run.clock.span.is_some();
+    let has = |id| is_timed && !run.track(id).is_empty();
+    let has_sizes = |space| {
+        let measures = [Measure::Before(space), Measure::After(space)];
+        ruler::tracks_with_sizes(run)
+            .any(|id| measures.iter().any(|&m| !run.track(id).column(m).is_empty()))
+    };
+    let has_both_sizes =
+        |id| [Measure::BEFORE, Measure::AFTER].iter().all(|&m| !run.track(id).column(m).is_empty());
+    let has_rates = is_timed && ruler::tracks_with_sizes(run).any(has_both_sizes);
+    let lists_every_pause = unlisted(&View::new(run, &Selection::default())).is_none();
+    let lanes = [
+        (Lane::Heap, has_sizes(Space::Heap), true),
+        (Lane::Metaspace, has_sizes(Space::Metaspace), false),
+        (Lane::Rates, has_rates, false),
+        (Lane::Pauses, !run.pauses().is_empty(), true),
+        (Lane::Concurrent, has(TrackId::Concurrent), true),
+        (Lane::Stalls, has(TrackId::Stalls), true),
+        (Lane::Safepoints, has(TrackId::Safepoints), true),
+        (Lane::Utilization, has(TrackId::Pauses) && lists_every_pause, false),
+    ];
+    let present = lanes.into_iter().filter(|lane| lane.1);
+    present
+        .map(|(lane, _, by_default)| LaneChoice { lane, title: lane.title(), by_default })
+        .collect()
+}
+
+/// All that the timeline can show: the run's span, or its pause numbers when it has no clock.
+pub(crate) fn extent(run: &Run) -> (f64, f64) {
+    Ruler::new(run, None).range
+}
+
+fn lanes<'a>(index: &'a RunIndex, options: &'a Options) -> impl Iterator<Item = Lane> + 'a {
+    let shown = index
+        .lanes
+        .iter()
+        .filter(|choice| choice.by_default != options.toggled_lanes.contains(&choice.lane));
+    shown.map(|choice| choice.lane)
+}
+
+pub(super) fn height(scene: &Scene<'_>, options: &Options, look: &Look) -> i32 {
+    lanes(scene.index, options).map(|lane| LANE_HEADING + lane.plot_height(look) + 4).sum::<i32>()
+        + X_LABELS
+}
+
+/// The place of one lane, before its vertical scale is known.
+struct Slot<'a> {
+    rect: Rect,
+    ruler: &'a Ruler<'a>,
+    x: Axis,
+    is_last: bool,
+}
+
+impl Slot<'_> {
+    fn plot(&self, figure: &Figure<'_>, y: Axis) -> Plot {
+        Plot::new(figure, self.rect, self.x.clone(), y, self.is_last)
+    }
+
+    /// Adds to the lane's heading.
+    fn remark(&self, figure: &Figure<'_>, text: &str) {
+        figure.text(text, (self.rect.right, self.rect.top - 10), Align::Right, figure.theme.muted);
+    }
+}
+
+pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
+    let ruler = Ruler::new(scene.run, options.range);
+    let unit = if ruler.is_timed { Unit::Moment(figure.look.local_zero_ms) } else { Unit::Count };
+    let mut rect =
+        Rect { left: Y_LABELS, right: figure.bounds().right - RIGHT_MARGIN, top: 0, bottom: -4 };
+    let x = Axis::new(unit, ruler.range.0, ruler.range.1).placed((rect.left, rect.right), 96);
+    figure.drawn.time_scale =
+        Some(TimeScale { left: rect.left, right: rect.right, from: x.from, to: x.to });
+
+    let mut lanes = lanes(scene.index, options).peekable();
+    while let Some(lane) = lanes.next() {
+        rect.top = rect.bottom + 4 + LANE_HEADING;
+        rect.bottom = rect.top + lane.plot_height(figure.look);
+        figure.heading(lane.title(), (rect.left, rect.top - 10));
+        let slot = Slot { rect, ruler: &ruler, x: x.clone(), is_last: lanes.peek().is_none() };
+        match lane {
+            Lane::Heap => occupancy::draw_heap(figure, scene, &slot),
+            Lane::Metaspace => occupancy::draw_metaspace(figure, scene, &slot),
+            Lane::Rates => rates::draw_rates(figure, scene, &slot),
+            Lane::Pauses => pauses::draw(figure, scene, &slot, options),
+            Lane::Concurrent => strip::draw(figure, scene, &slot, TrackId::Concurrent),
+            Lane::Stalls => strip::draw(figure, scene, &slot, TrackId::Stalls),
+            Lane::Safepoints => strip::draw(figure, scene, &slot, TrackId::Safepoints),
+            Lane::Utilization => rates::draw_utilization(figure, scene, &slot),
+        }
+    }
+    draw_overlays(
+        figure,
+        scene,
+        options,
+        &Slot { rect: Rect { top: LANE_HEADING, ..rect }, ruler: &ruler, x, is_last: false },
+    );
+}
+
+/// What crosses all the lanes: gaps between files, the highlight and the runtime's notices.
+fn draw_overlays(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options, all: &Slot<'_>) {
+    let between = |from: f64, to: f64| {
+        let left = all.x.pixel(from);
+        (to >= all.x.from && from <= all.x.to).then(|| Rect {
+            left,
+            right: all.x.pixel(to).max(left + 1),
+            ..all.rect
+        })
+    };
+    for gap in
+        scene.run.clock.gaps.iter().filter_map(|gap| between(gap.start.millis(), gap.end.millis()))
+    {
+        figure.rect(gap, figure.theme.grid.faded(0.85));
+        if gap.width() > 90 {
+            figure.placeholder(gap, "Not in the files");
+        }
+    }
+    if let Some(band) = options.highlight.and_then(|(from, to)| between(from, to)) {
+        figure.rect(band, figure.theme.accent.faded(0.12));
+        figure.outline(band, figure.theme.accent.faded(0.6));
+    }
+    if !all.ruler.is_timed {
+        return;
+    }
+    for (x, rows) in all.ruler.columns(TrackId::Notices, all, 8) {
+        let x = if rows.len() == 1 {
+            all.x.pixel(all.ruler.start(TrackId::Notices, rows.start))
+        } else {
+            x + 4
+        };
+        let (top, look) = (all.rect.top, figure.look);
+        figure.polygon(vec![(x - 5, top), (x + 5, top), (x, top + 9)], figure.theme.danger);
+        let region = Rect { left: x - 7, right: x + 7, top: top - 6, bottom: top + 14 };
+        figure
+            .hover(region, || super::Tip::of_event(scene.run, TrackId::Notices, rows.start, look));
+    }
+}

@@ -1,0 +1,42 @@
+//! The strip that shows the whole run. The page marks on it what the timeline has in view.
+
+use super::Slot;
+use super::occupancy::Series;
+use super::pauses::Skyline;
+use super::ruler::Ruler;
+use crate::chart::Scene;
+use crate::chart::axis::{Axis, Unit};
+use crate::chart::figure::{Align, Figure, Rect, TimeScale};
+use crate::chart::plot::{Plot, RIGHT_MARGIN, Y_LABELS};
+use crate::model::Space;
+
+pub(in crate::chart) const HEIGHT: i32 = 34;
+
+pub(in crate::chart) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>) {
+    let ruler = Ruler::new(scene.run, None);
+    let rect = Rect {
+        left: Y_LABELS,
+        right: figure.bounds().right - RIGHT_MARGIN,
+        top: 2,
+        bottom: HEIGHT - 2,
+    };
+    let x = Axis::new(Unit::Bare, ruler.range.0, ruler.range.1).placed((rect.left, rect.right), 96);
+    figure.drawn.time_scale =
+        Some(TimeScale { left: rect.left, right: rect.right, from: x.from, to: x.to });
+    figure.text("Whole run", (rect.left - 8, rect.middle_y()), Align::Right, figure.theme.muted);
+    figure.rect(rect, figure.theme.grid.faded(0.45));
+
+    let slot = Slot { rect, ruler: &ruler, x, is_last: false };
+    let plot = |top: f64| Plot {
+        rect,
+        x: slot.x.clone(),
+        y: Axis::up_to(Unit::Bare, top).placed((rect.bottom, rect.top), 1),
+    };
+    if scene.run.pauses().is_empty() {
+        let used = Series::used(scene.run, &slot, Space::Heap);
+        used.draw(figure, &plot(used.greatest()), figure.theme.occupancy, true);
+    } else {
+        let skyline = Skyline::of(scene, &slot);
+        skyline.draw(figure, scene, &plot(skyline.greatest().millis()));
+    }
+}

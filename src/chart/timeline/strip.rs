@@ -1,0 +1,51 @@
+//! A thin lane that shows when something was going on: concurrent work, stalls or safepoints.
+
+use super::Slot;
+use crate::chart::axis::{Axis, Unit};
+use crate::chart::figure::{Figure, Rect};
+use crate::chart::look::Swatch;
+use crate::chart::{Scene, Tip};
+use crate::model::{Nanos, TrackId};
+use std::ops::Range;
+
+const COLUMN_WIDTH: i32 = 2;
+
+pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, id: TrackId) {
+    slot.plot(figure, Axis::new(Unit::Bare, 0.0, 1.0));
+    let color = match id {
+        TrackId::Stalls => figure.theme.danger,
+        TrackId::Safepoints => figure.theme.of(Swatch::Series(1)),
+        _ => figure.theme.rest,
+    };
+    let (track, look) = (scene.run.track(id), figure.look);
+    let is_sparse = slot.ruler.rows(id).len() as i32 <= slot.rect.width() / COLUMN_WIDTH;
+    let singles =
+        slot.ruler.rows_lasting_in(id).chain(if is_sparse { slot.ruler.rows(id) } else { 0..0 });
+    let mut groups: Vec<Range<usize>> = singles.map(|row| row..row + 1).collect();
+    if !is_sparse {
+        groups.extend(slot.ruler.columns(id, slot, COLUMN_WIDTH).into_iter().map(|(_, rows)| rows));
+    }
+
+    let mut bars: Vec<Rect> = Vec::new();
+    for rows in groups {
+        let longest = track.durations().extremes(rows.clone()).map_or(0, |(_, longest)| longest);
+        let start = slot.ruler.start(id, rows.start);
+        let left = slot.x.pixel(start).min(slot.rect.right - COLUMN_WIDTH);
+        let right = slot.x.pixel(start + Nanos(longest).millis()).max(left + COLUMN_WIDTH);
+        let rect = Rect { left, right, top: slot.rect.top + 1, ..slot.rect };
+        match bars.last_mut() {
+            _ if is_sparse && rect.width() > 6 => {
+                let kind = &scene.run.classes[track.class(rows.start)].kind;
+                figure.labelled_rect(Rect { right: right - 1, ..rect }, color, kind);
+            }
+            Some(last) if left <= last.right => last.right = last.right.max(right),
+            _ => bars.push(rect),
+        }
+        figure.hover_mark(Rect { left: left - 2, right: right + 2, ..slot.rect }, rect, || {
+            let row =
+                rows.clone().find(|&row| track.duration(row).0 == longest).unwrap_or(rows.start);
+            Tip::of_event(scene.run, id, row, look).colored(color)
+        });
+    }
+    bars.into_iter().for_each(|bar| figure.rect(bar, color));
+}
