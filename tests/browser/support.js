@@ -1,0 +1,178 @@
+// Serves dist/ below a sub-path, as a static host would, and drives it in the system's Chromium.
+
+import assert from "node:assert/strict";
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, extname, join, normalize } from "node:path";
+import { after, afterEach, before } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const SUB_PATH = "/tools/gclens/";
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+export const fixture = (name) => join(ROOT, "tests/fixtures", name);
+
+/** A file for `openFiles` that exists only in the test. */
+export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+export function findProgram(...names) {
+  const folders = process.env.PATH.split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export function launchChromium() {
+  const executablePath =
+    process.env.CHROMIUM ||
+    findProgram("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
+  assert.ok(executablePath, "install Chromium, or set CHROMIUM to its path");
+  return chromium.launch({ executablePath });
+}
+
+/** Listens on loopback. */
+export async function listen(handler) {
+  const server = createServer(handler);
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const close = () => {
+    server.closeAllConnections();
+    server.close();
+  };
+  return { origin: `http://127.0.0.1:${server.address().port}`, close };
+}
+
+export async function serveSite(folder = join(ROOT, "dist")) {
+  assert.ok(existsSync(join(folder, "index.html")), "run ./build.sh first");
+  const server = await listen((request, response) => {
+    const { pathname } = new URL(request.url, "http://site");
+    const path = join(folder, normalize(`/${pathname.slice(SUB_PATH.length) || "index.html"}`));
+    if (!pathname.startsWith(SUB_PATH) || !statSync(path, { throwIfNoEntry: false })?.isFile()) {
+      return response.writeHead(404).end();
+    }
+    response.writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" });
+    createReadStream(path).pipe(response);
+  });
+  return { ...server, url: server.origin + SUB_PATH };
+}
+
+/**
+ * Call once at the top of a test file. A script error, a broken Content-Security-Policy or a request
+ * to a host that was not allowed fails the test in which it happens.
+ */
+export function useSite() {
+  let [browser, server, contexts, problems] = [undefined, undefined, [], []];
+  const site = {
+    url: "",
+    allowedOrigins: [],
+    /** A page in a fresh context. `address` is a fragment such as `#sample=go`, or a whole URL. */
+    async open(address = "", options = {}) {
+      const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
+      contexts.push(context);
+      context.on("request", (request) => {
+        const { protocol, origin } = new URL(request.url());
+        const isAllowed =
+          !protocol.startsWith("http") || [server.origin, ...site.allowedOrigins].includes(origin);
+        if (!isAllowed) problems.push(`request to ${request.url()}`);
+      });
+      const page = await context.newPage();
+      page.on("pageerror", (error) => problems.push(error.stack));
+      page.on(
+        "console",
+        (message) => /Content.Security.Policy/.test(message.text()) && problems.push(message.text()),
+      );
+      await page.goto(/^\w+:/.test(address) ? address : site.url + address);
+      return page;
+    },
+    /** A page with these files open and drawn. */
+    async withFiles(files, options) {
+      const page = await site.open("", options);
+      await openFiles(page, files);
+      return page;
+    },
+    async withSample(id, options) {
+      return ready(await site.open(`#sample=${id}`, options));
+    },
+  };
+  before(async () => {
+    [browser, server] = [await launchChromium(), await serveSite()];
+    site.url = server.url;
+  });
+  afterEach(async () => {
+    await Promise.all(contexts.splice(0).map((context) => context.close()));
+    assert.deepEqual(problems.splice(0), []);
+  });
+  after(async () => {
+    await browser?.close();
+    server?.close();
+  });
+  return site;
+}
+
+/** Waits for a load to end, and says how: `ready` or `failed`. */
+export async function outcome(page) {
+  const main = page.locator("main:is([data-state=ready], [data-state=failed])");
+  return main.getAttribute("data-state", { timeout: 120_000 });
+}
+
+export async function ready(page) {
+  if ((await outcome(page)) === "failed") assert.fail(await page.getByRole("alert").innerText());
+  return page;
+}
+
+export async function openFiles(page, files) {
+  await page.locator("input[type=file]").setInputFiles(files);
+  return ready(page);
+}
+
+export async function stat(page, path) {
+  return Number(await page.locator(`[data-stat="${path}"]`).getAttribute("data-value"));
+}
+
+/** Every key figure, by its path. */
+export function stats(page) {
+  return page
+    .locator("[data-stat]")
+    .evaluateAll((all) =>
+      Object.fromEntries(all.map(({ dataset }) => [dataset.stat, Number(dataset.value)])),
+    );
+}
+
+/** Waits until a figure has this value. */
+export function statBecomes(page, path, value) {
+  return page.locator(`[data-stat="${path}"][data-value="${value}"]`).waitFor();
+}
+
+/** Asserts that a chart has marks: coloured pixels, which axes and labels are not. */
+export async function assertDrawn(page, name) {
+  const colored = await page
+    .locator(`[data-chart="${name}"] canvas`)
+    .first()
+    .evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) count += Math.abs(data[at] - data[at + 2]) > 40;
+      return count;
+    });
+  assert.ok(colored > 50, `${name} has only ${colored} coloured pixels`);
+}
+
+/** The page coordinates of a point on a chart, given as shares of its width and height. */
+export async function pointOn(page, name, across, down) {
+  const chart = page.locator(`[data-chart="${name}"]`).first();
+  await chart.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await chart.boundingBox();
+  return [x + width * across, y + height * down];
+}
+
+export async function tooltipAt(page, name, across, down) {
+  await page.mouse.move(0, 0);
+  await page.mouse.move(...(await pointOn(page, name, across, down)), { steps: 2 });
+  await page.getByRole("tooltip").waitFor();
+  return page.getByRole("tooltip").innerText();
+}
+
+/** The text of each cell, row by row. */
+export function tableRows(page, name) {
+  const rows = page.getByRole("table", { name, exact: true }).locator("tbody tr");
+  return rows.evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
+}

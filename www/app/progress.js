@@ -1,0 +1,40 @@
+// How far a load has come, and the way to cancel it.
+
+/** @import { Progress } from "../types.js" */
+
+import { button, el } from "../ui/dom.js";
+import { bytes } from "../ui/format.js";
+
+/** @param {() => void} cancel */
+export function createProgress(cancel) {
+  const title = el("strong", { class: "ellipsis" });
+  const amount = el("span", { class: "muted" });
+  const bar = el("progress", { "aria-label": "Bytes read" });
+  const element = el(
+    "div",
+    { class: "progress card", hidden: true },
+    title,
+    amount,
+    bar,
+    button("Cancel", cancel),
+  );
+  return {
+    element,
+    /** @param {string} name */
+    start(name) {
+      title.textContent = `Reading ${name}`;
+      amount.textContent = "";
+      bar.removeAttribute("value");
+      element.hidden = false;
+    },
+    /** @param {Progress} progress */
+    show(progress) {
+      title.textContent = `Reading ${progress.name}`;
+      amount.textContent = bytes(progress.bytes) + (progress.total ? ` of ${bytes(progress.total)}` : "");
+      if (progress.total) bar.value = progress.bytes / progress.total;
+    },
+    stop() {
+      element.hidden = true;
+    },
+  };
+}

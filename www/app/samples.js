@@ -1,0 +1,84 @@
+// Traces to try. Each is what the named runtime's own code printed under a test workload.
+
+/**
+ * @typedef {object} Sample
+ * @property {string} id
+ * @property {string} title
+ * @property {string} about
+ * @property {string[]} files in samples/
+ * @property {string[]} [baseline] files to compare them with
+ * @property {string} [view] parameters of the fragment to open it with
+ */
+
+/** @type {Sample[]} */
+export const SAMPLES = [
+  {
+    id: "g1-leak",
+    title: "Java, G1",
+    about: "A leak that ends in full collections",
+    files: ["jdk21-g1-leak.log.gz"],
+  },
+  {
+    id: "zgc",
+    title: "Java, ZGC",
+    about: "Tiny pauses, long allocation stalls",
+    files: ["jdk25-zgc.log.gz"],
+  },
+  { id: "node", title: "Node.js", about: "Scavenges and a growing heap", files: ["node20-leak.log.gz"] },
+  { id: "go", title: "Go", about: "A service at steady load", files: ["go1.26-steady.log.gz"] },
+  {
+    id: "spidermonkey",
+    title: "SpiderMonkey",
+    about: "Incremental slices, resets and phases",
+    files: ["spidermonkey102.log.gz"],
+  },
+  {
+    id: "comparison",
+    title: "Before and after",
+    about: "A larger young generation, compared",
+    files: ["young-256m.log.gz"],
+    baseline: ["young-16m.log.gz"],
+  },
+  {
+    id: "native",
+    title: "Java native memory",
+    about: "Direct buffers that leak",
+    files: ["nmt-series.txt.gz"],
+  },
+  {
+    id: "memory-file",
+    title: "ZGC's heap file",
+    about: "A memory map, and call sites",
+    files: ["nmt-zgc-detail.txt.gz"],
+  },
+  {
+    id: "free-lists",
+    title: "OpenJ9 free lists",
+    about: "A heap that fragments",
+    files: ["openj9-free-lists.txt.gz"],
+  },
+  {
+    id: "arenas",
+    title: "ChakraCore arenas",
+    about: "Three threads side by side",
+    files: ["chakra-three-threads.txt.gz"],
+  },
+  {
+    id: "allocations",
+    title: "MMgc allocations",
+    about: "Packages, categories and stacks",
+    files: ["mmgc.txt.gz"],
+  },
+  {
+    id: "mark-sweep",
+    title: "Your own collector",
+    about: "Mark and sweep, recorded from Rust",
+    files: ["mark-sweep.jsonl.gz"],
+  },
+  {
+    id: "printf",
+    title: "Your own allocator",
+    about: "Recorded with printf alone",
+    files: ["printf-only.jsonl.gz"],
+  },
+];

@@ -1,0 +1,2 @@
+export type CompareCalls = {};
+export type CompareOverview = {};

@@ -1,0 +1,56 @@
+// How pauses are distributed: by length in the histogram, and in time in the MMU curve.
+
+/** @import { Session } from "../app/session.js" */
+/** @import { HistogramBin } from "../types.js" */
+/** @import { Column } from "../ui/columns.js" */
+/** @import { Section } from "./index.js" */
+
+import { card } from "../ui/card.js";
+import { createChart } from "../ui/chart.js";
+import { el } from "../ui/dom.js";
+import { createTable } from "../ui/table.js";
+import { createMmu } from "./mmu.js";
+
+/** @type {Column<HistogramBin>[]} */
+const BIN_COLUMNS = [
+  { title: "From", unit: "ms", value: (bin) => bin.from_ms },
+  { title: "To", unit: "ms", value: (bin) => bin.to_ms },
+  { title: "Pauses", unit: "count", value: (bin) => bin.count },
+];
+
+/** @type {Section} */
+export const distributionSection = {
+  id: "distribution",
+  title: "Distribution",
+  applies: ({ report }) => report.pause_histogram,
+  create: (session) =>
+    el(
+      "div",
+      { class: "pair" },
+      createHistogram(session),
+      session.whole.report.mmu_curve && createMmu(session),
+    ),
+};
+
+/** @param {Session} session */
+function createHistogram(session) {
+  /** @param {{ from_ms: number, to_ms: number }} bin */
+  async function pick({ from_ms, to_ms }) {
+    const isFirst = from_ms === session.report.pause_histogram?.[0].from_ms;
+    await session.pickDurations([isFirst ? 0 : from_ms, to_ms]);
+    document.querySelector(".pause-list")?.scrollIntoView({ block: "nearest" });
+  }
+  const table = createTable(session, { name: "Pause histogram", columns: BIN_COLUMNS, onSelect: pick });
+  session.on("figures", () =>
+    table.show(session.report.pause_histogram?.filter((bin) => bin.count > 0) ?? []),
+  );
+  const chart = createChart(session, {
+    name: "pause-histogram",
+    title: "Pause lengths",
+    explanation: "How many pauses had each length. Click a bar to list them.",
+    spec: () => ({ "pause-histogram": {} }),
+    table: table.element,
+    onSelect: ({ durations }) => durations && pick(durations),
+  });
+  return card(chart.element);
+}

@@ -1,0 +1,4 @@
+/** @import { Section } from "../index.js" */
+
+/** @type {Section[]} */
+export const freeListsSections = [];

@@ -1,0 +1,82 @@
+// The sections of a report in their order. A run shows those that it has the data for.
+
+/** @import { Session } from "../app/session.js" */
+/** @import { RunView } from "../types.js" */
+/** @import { Figure } from "./figures.js" */
+
+import { shareSections } from "../share/index.js";
+import { el, fill } from "../ui/dom.js";
+import { allocationsSections } from "./allocations/index.js";
+import { arenasSections } from "./arenas/index.js";
+import { compareSections } from "./compare/index.js";
+import { cyclesSection } from "./cycles.js";
+import { distributionSection } from "./distribution.js";
+import { createFigures } from "./figures.js";
+import { footprintSections } from "./footprint.js";
+import { freeListsSections } from "./free-lists/index.js";
+import { createWarnings, inputSection } from "./input.js";
+import { nativeSections } from "./native/index.js";
+import { pausesSection } from "./pauses.js";
+import { phasesSection } from "./phases.js";
+import { timelineSection } from "./timeline/index.js";
+import { leakSections, verdictSections } from "./verdict/index.js";
+
+/**
+ * @typedef {object} Section
+ * @property {string} id what the URL calls it
+ * @property {string} title in the list of sections
+ * @property {(whole: RunView, session: Session) => unknown} applies truthy when the run has it
+ * @property {(session: Session) => HTMLElement} create it follows the session's events from then on
+ * @property {(session: Session) => Figure[]} [figures] what it adds to the row of key figures
+ */
+
+const ABOVE_FIGURES = [...shareSections, ...verdictSections, ...compareSections];
+const BELOW_FIGURES = [
+  timelineSection,
+  distributionSection,
+  pausesSection,
+  ...leakSections,
+  phasesSection,
+  cyclesSection,
+  ...footprintSections,
+  ...arenasSections,
+  ...freeListsSections,
+  ...nativeSections,
+  ...allocationsSections,
+  inputSection,
+];
+
+/**
+ * @param {Session} session
+ * @param {HTMLElement} container
+ */
+export function showSections(session, container) {
+  const [above, below] = [ABOVE_FIGURES, BELOW_FIGURES].map((sections) =>
+    sections.filter((section) => section.applies(session.whole, session)),
+  );
+  const all = [...above, ...below];
+  const create = (/** @type {Section} */ section) =>
+    el("div", { id: section.id, class: "section" }, section.create(session));
+  const figures = createFigures(session, () => all.flatMap((section) => section.figures?.(session) ?? []));
+  fill(
+    container,
+    all.length > 3 && contents(session, all),
+    createWarnings(session),
+    above.map(create),
+    figures,
+    below.map(create),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Section[]} sections
+ */
+function contents(session, sections) {
+  const links = sections.map(({ id, title }) => {
+    const link = el("button", { type: "button", class: "quiet" }, title);
+    link.onclick = () => session.goToSection(id);
+    return link;
+  });
+  return el("nav", { class: "contents", "aria-label": "Sections" }, links);
+}

@@ -1,0 +1,149 @@
+// The MMU curve, and from a point on it to the worst windows of that length.
+
+/** @import { Session } from "../app/session.js" */
+/** @import { MmuPoint, Percentiles, RunView } from "../types.js" */
+/** @import { Column } from "../ui/columns.js" */
+
+import { toggled } from "../app/view.js";
+import { card, cardHeading, notes } from "../ui/card.js";
+import { createChart } from "../ui/chart.js";
+import { button, checkbox, el, fill } from "../ui/dom.js";
+import { duration } from "../ui/format.js";
+import { createTable } from "../ui/table.js";
+
+/** Percentile curves cost several passes a window. Past this many pauses they wait to be asked for. */
+const QUICK_PAUSES = 50_000;
+/** Pauses times windows that one call may take on, so that drawing gets its turn in between. */
+const WORK_PER_CALL = 200_000;
+
+/** @param {Session} session */
+export function createMmu(session) {
+  /** @type {Percentiles[]} */
+  let percentiles = [];
+  /** The figures that those belong to. @type {RunView | undefined} */
+  let percentilesOf;
+  const reached = (/** @type {MmuPoint} */ point) => percentiles.find(([ms]) => ms === point.window_ms)?.[1];
+  /** @type {Column<MmuPoint>[]} */
+  const columns = [
+    { title: "Window", unit: "ms", value: (point) => point.window_ms },
+    { title: "Minimum", unit: "share", value: (point) => point.utilization },
+    { title: "99.9%", unit: "share", value: (point) => reached(point)?.[0] },
+    { title: "99%", unit: "share", value: (point) => reached(point)?.[1] },
+    { title: "95%", unit: "share", value: (point) => reached(point)?.[2] },
+    { title: "Worst starts at", unit: "moment", value: (point) => point.start_ms },
+  ];
+  const listWorst = (/** @type {number} */ window) => session.change({ window }, "replace");
+  const table = createTable(session, {
+    name: "MMU",
+    columns,
+    onSelect: (point) => listWorst(point.window_ms),
+  });
+  const addButton = button("Add percentiles", addPercentiles, { class: "quiet", hidden: true });
+  const footer = el("div", { class: "card-foot" });
+
+  async function addPercentiles() {
+    const figures = session.current;
+    const windows = (figures.report.mmu_curve ?? []).map((point) => point.window_ms);
+    const step = Math.ceil(WORK_PER_CALL / (figures.report.pauses?.count || 1));
+    addButton.hidden = true;
+    for (let first = 0; first < windows.length; first += step) {
+      const more = await session.engine.call(
+        "utilization_percentiles",
+        Float64Array.from(windows.slice(first, first + step)),
+      );
+      if (session.current !== figures) return;
+      percentiles = [...percentiles, ...more];
+      await chart.canvas.redraw();
+    }
+    table.show(figures.report.mmu_curve ?? []);
+  }
+
+  session.on("figures", () => {
+    const { report } = session;
+    const isNew = percentilesOf !== session.current;
+    if (isNew) [percentiles, percentilesOf] = [[], session.current];
+    table.show(report.mmu_curve ?? []);
+    if (!isNew) return;
+    fill(footer, whatCounts(session), notes(report, "mmu"));
+    const pauses = report.pauses?.count ?? 0;
+    addButton.hidden = pauses <= QUICK_PAUSES || !session.hasEveryRow;
+    if (pauses > QUICK_PAUSES || !session.hasEveryRow) return;
+    const added = addPercentiles();
+    return pauses * 50 <= WORK_PER_CALL ? added : undefined;
+  });
+  const chart = createChart(session, {
+    name: "mmu",
+    title: "Minimum mutator utilization",
+    explanation: "MMU: the least share of any time window left to the program. Click for the worst windows.",
+    tools: addButton,
+    spec: () => ({ mmu: { percentiles, selected_window_ms: session.view.window } }),
+    table: table.element,
+    onSelect: ({ window }) => window && listWorst(window.window_ms),
+  });
+  return card(chart.element, footer, createWorstWindows(session));
+}
+
+/** Switches for the stops that are not GC pauses. @param {Session} session */
+function whatCounts(session) {
+  const { stalls, safepoints } = session.whole.report;
+  const choice = (/** @type {string} */ name, /** @type {string} */ label) =>
+    checkbox(label, session.view.count?.includes(name) ?? false, () =>
+      session.change({ count: toggled(session.view.count, name) }),
+    );
+  const choices = [
+    stalls?.count && choice("stalls", "allocation stalls"),
+    safepoints?.count && choice("safepoints", "other safepoints"),
+  ];
+  const offered = /** @type {HTMLElement[]} */ (choices.filter(Boolean));
+  if (offered.length === 0) return undefined;
+  const isBound = offered.length > (session.view.count?.length ?? 0);
+  const lead = isBound ? "Counts GC pauses, so it is an upper bound. Also count:" : "Counts GC pauses and:";
+  return el("div", { class: "note tools" }, lead, session.hasEveryRow ? offered : "needs the whole trace");
+}
+
+/** @param {Session} session */
+function createWorstWindows(session) {
+  const heading = el("div");
+  const length = () => session.view.window ?? 0;
+  const table = createTable(session, {
+    name: "Worst windows",
+    empty: "No window of this length has a pause",
+    /** @type {Column<{ start_ms: number, utilization: number }>[]} */
+    columns: [
+      { title: "Starts at", unit: "moment", value: (window) => window.start_ms },
+      { title: "Left to the program", unit: "share", value: (window) => window.utilization },
+      {
+        title: "Stopped",
+        unit: "ms",
+        value: (window) => (1 - window.utilization) * length(),
+        bar: () => "danger",
+      },
+    ],
+    onSelect: ({ start_ms }) => session.reveal([start_ms, start_ms + length()]),
+    isSelected: ({ start_ms }) => start_ms === session.highlight?.[0],
+  });
+  const element = el("div", { class: "worst-windows", hidden: true }, heading, table.element);
+  /** @type {{ start_ms: number, utilization: number }[] | undefined} */
+  let windows;
+  let listedLength = 0;
+  session.on("figures", async () => {
+    element.hidden = length() === 0;
+    // Zooming to one of the windows keeps the list, so that the user can go through them.
+    const isVisiting =
+      listedLength === length() && windows?.some(({ start_ms }) => start_ms === session.highlight?.[0]);
+    if (element.hidden || !isVisiting)
+      windows = element.hidden ? undefined : await session.engine.call("worst_windows", length());
+    listedLength = length();
+    const close = button("×", () => session.change({ window: undefined }, "replace"), {
+      class: "quiet icon",
+      "aria-label": "Close the worst windows",
+    });
+    const title = `Worst windows of ${duration(length())}`;
+    fill(
+      heading,
+      cardHeading({ title, explanation: "Click one to zoom the timeline to it.", tools: close }, "h3"),
+    );
+    table.show(windows ?? []);
+  });
+  return element;
+}

@@ -1,0 +1,86 @@
+// The timeline with its overview, its controls and the details of the selected pause.
+
+/** @import { Session } from "../../app/session.js" */
+/** @import { Section } from "../index.js" */
+
+import { ChartCanvas } from "../../ui/canvas.js";
+import { card, notes } from "../../ui/card.js";
+import { createChart } from "../../ui/chart.js";
+import { el } from "../../ui/dom.js";
+import { attachGestures, attachOverviewGestures } from "./gestures.js";
+import { createGoTo } from "./go-to.js";
+import { createInspector } from "./inspector.js";
+import { attachKeys } from "./keys.js";
+import { createTools } from "./tools.js";
+import { pixelOf, Viewport } from "./viewport.js";
+
+/** @type {Section} */
+export const timelineSection = {
+  id: "timeline",
+  title: "Timeline",
+  applies: ({ lanes }) => lanes.length > 0,
+  create,
+};
+
+/** @param {Session} session */
+function create(session) {
+  const viewport = new Viewport(session, () => {
+    chart.canvas.redraw();
+    showBrush();
+  });
+  const chart = createChart(session, {
+    name: "timeline",
+    title: "Timeline",
+    explanation: "Drag to select a range, scroll to zoom, Shift-drag to pan. Every figure follows.",
+    tools: createTools(session, viewport),
+    above: session.whole.report.time && createGoTo(session),
+    spec: () => ({
+      timeline: {
+        range: viewport.range,
+        toggled_lanes: session.whole.lanes
+          .map(({ lane }) => lane)
+          .filter((lane) => session.view.lane?.includes(lane)),
+        selected: session.view.event,
+        highlight: session.highlight,
+        durations_ms: session.durations,
+      },
+    }),
+    onDrawn: ({ time_scale }) =>
+      Object.assign(chart.canvas.element.dataset, { from: time_scale?.from, to: time_scale?.to }),
+    onSelect: ({ event }) => event && session.inspect([event.track, event.index]),
+  });
+  const plot = chart.canvas.element;
+  Object.assign(plot, { tabIndex: 0, role: "application", ariaLabel: "Timeline. Press ? for its keys." });
+
+  const overview = new ChartCanvas(session, {
+    label: "The whole run",
+    spec: () => ({ overview: {} }),
+    onDrawn: showBrush,
+  });
+  const [brush, crosshair] = [el("div", { class: "brush" }), el("div", { class: "crosshair", hidden: true })];
+  overview.element.classList.add("overview");
+  overview.element.append(brush);
+  plot.append(crosshair);
+
+  function showBrush() {
+    const scale = overview.drawn?.time_scale;
+    if (!scale) return;
+    const [left, right] = viewport.range.map((ms) =>
+      Math.max(scale.left, Math.min(scale.right, pixelOf(scale, ms))),
+    );
+    Object.assign(brush.style, { left: `${left}px`, width: `${right - left}px` });
+    brush.classList.toggle("is-whole", viewport.isWhole);
+  }
+
+  session.on("figures", overview.redraw);
+  session.on("durations", chart.canvas.redraw);
+  session.on("crosshair", (ms) => {
+    const scale = chart.canvas.drawn?.time_scale;
+    crosshair.hidden = ms === undefined || !scale || ms < scale.from || ms > scale.to;
+    if (scale && ms !== undefined) crosshair.style.translate = `${Math.round(pixelOf(scale, ms))}px`;
+  });
+  attachGestures(chart.canvas, viewport);
+  attachOverviewGestures(overview, viewport);
+  attachKeys(session, plot, viewport);
+  return card(chart.element, overview.element, notes(session.whole.report, "heap"), createInspector(session));
+}

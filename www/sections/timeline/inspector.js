@@ -1,0 +1,178 @@
+// One pause in full: why it ran, what it freed, its phases against their medians, and its lines.
+
+/** @import { Session } from "../../app/session.js" */
+/** @import { DetailPhase, EventDetail, EventRef, SpaceDetail } from "../../types.js" */
+/** @import { Column } from "../../ui/columns.js" */
+
+import { Stopped } from "../../app/engine.js";
+import { latest } from "../../app/latest.js";
+import { cardHeading, facts } from "../../ui/card.js";
+import { button, copyButton, el, fill } from "../../ui/dom.js";
+import { count, duration, UNITS } from "../../ui/format.js";
+import { createTable } from "../../ui/table.js";
+import { phaseSwatch, treeLabel } from "../phases.js";
+
+/** @type {Column<SpaceDetail>[]} */
+const SPACE_COLUMNS = [
+  { title: "Space", value: (space) => space.name },
+  { title: "Before", unit: "bytes", value: (space) => space.before_bytes },
+  { title: "After", unit: "bytes", value: (space) => space.after_bytes },
+  { title: "Committed", unit: "bytes", value: (space) => space.capacity_bytes },
+];
+
+/** @param {Session} session */
+export function createInspector(session) {
+  const element = el("div", {
+    class: "inspector",
+    hidden: true,
+    role: "region",
+    "aria-label": "Selected pause",
+  });
+  let shown = "";
+  const show = latest(async () => {
+    const { event } = session.view;
+    const wanted = JSON.stringify([event, session.clock]);
+    if (wanted === shown) return;
+    shown = wanted;
+    const detail = event && (await session.engine.call("event", event));
+    element.hidden = !detail;
+    const focused = element.contains(document.activeElement) && document.activeElement?.ariaLabel;
+    fill(element, event && detail && content(session, event, detail));
+    if (focused)
+      [...element.querySelectorAll("button")].find((control) => control.ariaLabel === focused)?.focus();
+  });
+  session.on("figures", show);
+  return element;
+}
+
+/**
+ * Opens a neighbour of the open pause, or the first one.
+ * @param {Session} session
+ * @param {number} step
+ */
+export async function stepToPause(session, step) {
+  const [track, index] = session.view.event ?? ["pauses", -step];
+  /** @type {EventRef} */
+  const event = [track, index + step];
+  if (event[1] >= 0 && (await session.engine.call("event", event)))
+    await session.change({ event }, "replace");
+}
+
+/**
+ * @param {Session} session
+ * @param {EventRef} event
+ * @param {EventDetail} detail
+ */
+function content(session, event, detail) {
+  const { start_ms: start, duration_ms: length } = detail;
+  const tools = [
+    start !== undefined && button("Zoom to it", () => session.reveal([start, start + length], event)),
+    button("‹", () => stepToPause(session, -1), { class: "icon", "aria-label": "Previous" }),
+    button("›", () => stepToPause(session, 1), { class: "icon", "aria-label": "Next" }),
+    button("×", () => session.change({ event: undefined }), {
+      class: "quiet icon",
+      "aria-label": "Close the details",
+    }),
+  ];
+  const what =
+    event[0] === "pauses" && !/pause|slice/i.test(detail.kind) ? `${detail.kind} pause` : detail.kind;
+  const title = [
+    what,
+    length > 0 && `of ${duration(length)}`,
+    start !== undefined && `at ${session.clock.moment(start)}`,
+  ];
+  const about = facts([
+    ["Cause", detail.cause],
+    ["Remarks", detail.remarks?.join(", ")],
+    ["Cycle", typeof detail.cycle === "number" && count(detail.cycle + 1)],
+    ...detail.measures.map(
+      ({ name, value, unit }) => /** @type {[string, string]} */ ([name, UNITS[unit].format(value)]),
+    ),
+  ]);
+  const spaces = createTable(session, { name: "Sizes", columns: SPACE_COLUMNS });
+  const phases = createTable(session, {
+    name: "Phases of the pause",
+    columns: phaseColumns(session),
+    limit: 8,
+  });
+  spaces.show(detail.spaces);
+  phases.show(detail.phases);
+  return [
+    cardHeading(
+      { title: title.filter(Boolean).join(" "), explanation: againstMedian(session, detail), tools },
+      "h3",
+    ),
+    el(
+      "div",
+      { class: "inspector-panels" },
+      about.childElementCount > 0 && about,
+      detail.spaces.length > 0 && spaces.element,
+      detail.phases.length > 0 && phases.element,
+    ),
+    sourceLines(session, event),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {EventDetail} detail
+ */
+function againstMedian(session, { duration_ms, median_ms, median_of }) {
+  if (!median_ms || median_of < 2 || !session.hasEveryRow) return undefined;
+  const times = duration_ms / median_ms;
+  const factor = times >= 10 ? count(times) : times.toFixed(times < 0.1 ? 2 : 1);
+  return `${factor} times the median of its kind, which is ${duration(median_ms)} over ${count(median_of)} of them.`;
+}
+
+/**
+ * @param {Session} session
+ * @returns {Column<DetailPhase>[]}
+ */
+function phaseColumns(session) {
+  return [
+    {
+      title: "Phase",
+      value: (phase) => phase.name,
+      render: (phase, isSorted) => (isSorted ? phase.name : treeLabel(phase)),
+    },
+    {
+      title: "Time",
+      unit: "ms",
+      value: (phase) => phase.duration_ms,
+      bar: (phase) => phaseSwatch(session, phase.name),
+    },
+    {
+      title: "Median",
+      unit: "ms",
+      hint: "In pauses of the same kind",
+      value: (phase) => (session.hasEveryRow ? phase.median_ms : undefined),
+    },
+  ];
+}
+
+/**
+ * Fills in when the file has been read, which for a large compressed one takes a while.
+ * @param {Session} session
+ * @param {EventRef} event
+ */
+function sourceLines(session, event) {
+  const element = el("div", { class: "source" }, el("p", { class: "muted" }, "Reading its lines…"));
+  const say = (/** @type {string} */ text) => fill(element, el("p", { class: "muted" }, text));
+  session.engine.call("excerpt", event).then(
+    (excerpt) => {
+      if (!excerpt || excerpt.lines.length === 0)
+        return say("The trace's own text is not a part of this report.");
+      const lines = excerpt.lines.map(([number, text]) => el("span", { "data-line": number }, `${text}\n`));
+      const copy = copyButton(() => excerpt.lines.map(([, text]) => text).join("\n"));
+      copy.classList.add("quiet");
+      const place = el("code", { class: "ellipsis" }, `${excerpt.file}:${excerpt.lines[0][0]}`);
+      fill(
+        element,
+        el("div", { class: "tools" }, place, copy),
+        el("pre", { tabindex: 0, role: "group", "aria-label": "Lines of the trace" }, lines),
+      );
+    },
+    (error) => error instanceof Stopped || say(error.message),
+  );
+  return element;
+}

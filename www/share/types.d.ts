@@ -1,0 +1,6 @@
+export type ShareCalls = {};
+
+export interface ShareOverview {
+  /** Present when the report kept only some rows. */
+  reduced?: unknown;
+}

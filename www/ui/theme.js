@@ -1,0 +1,54 @@
+// The style sheet's colours, for the engine to draw with and for swatches beside text.
+
+/** @import { Colored, Swatch, Theme } from "../types.js" */
+
+import { el } from "./dom.js";
+
+const SERIES = 7;
+export const darkMode = matchMedia("(prefers-color-scheme: dark)");
+
+/** @type {Map<boolean, Theme>} */
+const themes = new Map();
+
+/** @returns {Theme} */
+export function theme() {
+  const known = themes.get(darkMode.matches);
+  if (known) return known;
+  const style = getComputedStyle(document.documentElement);
+  const color = (/** @type {string} */ name) =>
+    Number.parseInt(style.getPropertyValue(`--${name}`).trim().slice(1), 16);
+  const read = {
+    background: color("surface"),
+    text: color("text"),
+    muted: color("muted"),
+    grid: color("grid"),
+    accent: color("accent"),
+    danger: color("series-danger"),
+    occupancy: color("occupancy"),
+    rest: color("series-rest"),
+    series: Array.from({ length: SERIES }, (_, slot) => color(`series-${slot}`)),
+  };
+  themes.set(darkMode.matches, read);
+  return read;
+}
+
+/** @param {Swatch | number} color a role, or 0xRRGGBB */
+export function cssColor(color) {
+  if (typeof color === "number") return `#${color.toString(16).padStart(6, "0")}`;
+  return `var(--series-${typeof color === "string" ? color : color.series}, var(--series-rest))`;
+}
+
+/** @param {Swatch | number} color */
+export function swatch(color) {
+  const element = el("span", { class: "swatch" });
+  element.style.setProperty("--color", cssColor(color));
+  return element;
+}
+
+/**
+ * @param {Colored[]} colored
+ * @param {string} name
+ */
+export function swatchOf(colored, name) {
+  return colored.find((entry) => entry.name === name)?.swatch ?? "rest";
+}

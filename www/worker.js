@@ -1,0 +1,159 @@
+// Owns the engine and the data, so that the page never waits on either. A classic script, because
+// a page opened from a file cannot start a module worker.
+
+/** @import { ChartRequest, Input } from "./types.js" */
+
+if (typeof wasm_bindgen === "undefined") importScripts("engine.js");
+
+const CHUNK_BYTES = 1 << 20;
+const PROGRESS_EVERY_MS = 50;
+
+/** @type {EngineSession} */
+let session;
+/** @type {Input[]} */
+let inputs = [];
+let panic = "";
+/** Reading an excerpt takes several calls into the session, so they take turns. */
+let lastExcerpt = Promise.resolve();
+
+/** @param {string} message */
+globalThis.reportPanic = (message) => {
+  panic = message;
+};
+
+/**
+ * @param {Input} input
+ * @param {number} offset
+ * @returns {Promise<{ stream: ReadableStream<Uint8Array>, skip: number, size?: number }>}
+ */
+async function open({ blob, url, name }, offset) {
+  if (blob) return { stream: blob.slice(offset).stream(), skip: 0, size: blob.size };
+  const headers = offset > 0 ? { Range: `bytes=${offset}-` } : undefined;
+  const response = await fetch(url ?? "", { headers, referrerPolicy: "no-referrer" }).catch(() => {
+    const isOwn = new URL(url ?? "").origin === location.origin;
+    const why = isOwn
+      ? "The server did not answer."
+      : "Its server did not answer, or does not let other sites read it (CORS: it must send " +
+        "Access-Control-Allow-Origin). Download the file and drop it here instead.";
+    throw new Error(`${name} could not be fetched. ${why}`);
+  });
+  if (!response.ok || !response.body) {
+    const status = `HTTP ${response.status} ${response.statusText}`.trim();
+    throw new Error(`${name} could not be fetched: its server answered ${status}.`);
+  }
+  const isPacked = response.headers.has("Content-Encoding");
+  const size = (!isPacked && Number(response.headers.get("Content-Length"))) || undefined;
+  return { stream: response.body, skip: response.status === 206 ? 0 : offset, size };
+}
+
+/**
+ * Reads into two buffers in turn where the browser allows it, so that the next chunk arrives while
+ * this one is parsed and nothing is allocated.
+ * @param {ReadableStream<Uint8Array>} stream
+ * @returns {{ read(): Promise<Uint8Array | undefined>, cancel(): Promise<void> }}
+ */
+function chunksOf(stream) {
+  try {
+    const reader = stream.getReader({ mode: "byob" });
+    let next = reader.read(new Uint8Array(CHUNK_BYTES));
+    let spare = new ArrayBuffer(CHUNK_BYTES);
+    const read = async () => {
+      const { value, done } = await next;
+      if (done) return undefined;
+      next = reader.read(new Uint8Array(spare));
+      spare = value.buffer;
+      return value;
+    };
+    return { read, cancel: () => reader.cancel() };
+  } catch {
+    const reader = stream.getReader();
+    return { read: async () => (await reader.read()).value, cancel: () => reader.cancel() };
+  }
+}
+
+/**
+ * @param {Input} input
+ * @param {number} offset
+ * @param {(chunk: Uint8Array, size?: number) => boolean} take says whether it wants more
+ */
+async function read(input, offset, take) {
+  let { stream, skip, size } = await open(input, offset);
+  const chunks = chunksOf(stream);
+  const next = () =>
+    chunks.read().catch(() => {
+      throw new Error(`${input.name} could not be read. It may have changed or moved; open it again.`);
+    });
+  for (let chunk = await next(); chunk; chunk = await next()) {
+    const wanted = chunk.subarray(Math.min(skip, chunk.length));
+    skip -= chunk.length - wanted.length;
+    if (wanted.length > 0 && !take(wanted, size)) return chunks.cancel();
+  }
+}
+
+/** What needs more than one call into the session. Any other method is the session's own. */
+const methods = {
+  /** @param {WebAssembly.Module} module */
+  async start(module) {
+    await wasm_bindgen({ module_or_path: module });
+    session = new wasm_bindgen.Session();
+  },
+
+  /** @param {Input[]} files */
+  async load(files) {
+    inputs = files;
+    let [bytes, reportedAt] = [0, 0];
+    for (const input of files) {
+      session.begin_file(input.name);
+      await read(input, 0, (chunk, size) => {
+        bytes += chunk.length;
+        input.size ??= size;
+        if (performance.now() - reportedAt > PROGRESS_EVERY_MS) {
+          reportedAt = performance.now();
+          const total = files.reduce((sum, file) => sum + (file.size ?? Number.NaN), 0);
+          postMessage({ progress: { name: input.name, bytes, total: total || undefined } });
+        }
+        return session.push(chunk);
+      });
+    }
+    return session.finish();
+  },
+
+  /** @param {[string, number]} event */
+  excerpt(event) {
+    const excerpt = lastExcerpt.then(async () => {
+      const plan = session.begin_excerpt(event);
+      if (!plan) return null;
+      await read(inputs[plan.input], plan.offset, (chunk) => session.push_excerpt(chunk));
+      return { file: plan.file, lines: session.finish_excerpt() };
+    });
+    lastExcerpt = excerpt.then(ignore, ignore);
+    return excerpt;
+  },
+
+  /** @param {ChartRequest & { pixelRatio: number }} request */
+  draw(request) {
+    const { look, pixelRatio } = request;
+    const height = session.chart_height(request);
+    const canvas = new OffscreenCanvas(Math.round(look.width * pixelRatio), Math.round(height * pixelRatio));
+    const context = canvas.getContext("2d", { alpha: false });
+    if (!context) throw new Error("This browser cannot draw in a worker.");
+    context.scale(canvas.width / look.width, canvas.height / height);
+    const drawn = session.draw(request, context);
+    return { ...drawn, height, bitmap: canvas.transferToImageBitmap() };
+  },
+};
+
+function ignore() {}
+
+self.onmessage = async ({ data: { id, method, argument } }) => {
+  try {
+    const owner = Object.hasOwn(methods, method) ? methods : session;
+    const result = await Reflect.get(owner, method).call(owner, argument);
+    postMessage({ id, result }, result?.bitmap ? [result.bitmap] : []);
+  } catch (error) {
+    // After a trap the engine's state cannot be trusted. One without a panic is a failed allocation.
+    const crashed = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+    const message = error instanceof Error ? error.message : String(error);
+    postMessage(crashed ? { crash: { panic } } : { id, error: message });
+  }
+};
