@@ -7,6 +7,7 @@ mod compare;
 mod drill;
 mod load;
 mod share;
+mod stacks;
 mod tables;
 
 use crate::analysis::View;

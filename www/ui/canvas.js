@@ -8,6 +8,9 @@ import { el } from "./dom.js";
 import { darkMode, theme } from "./theme.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 
+/** A narrower box is hidden, or in the middle of a layout that will not last. */
+const LEAST_WIDTH = 200;
+
 /** @type {Set<ChartCanvas>} */
 const canvases = new Set();
 const resizes = new ResizeObserver(redrawOutdated);
@@ -69,7 +72,7 @@ export class ChartCanvas {
 
   /** @returns {ChartRequest} */
   request() {
-    const width = Math.max(this.element.clientWidth, 240);
+    const width = Math.max(this.element.clientWidth, LEAST_WIDTH);
     const look = {
       width,
       theme: theme(),
@@ -80,7 +83,7 @@ export class ChartCanvas {
   }
 
   isOutdated() {
-    return this.#drawnFor !== "" && this.element.clientWidth > 0 && this.#drawnFor !== this.#conditions();
+    return this.#drawnFor !== "" && this.element.clientWidth >= LEAST_WIDTH && this.#drawnFor !== this.#conditions();
   }
 
   #conditions() {
