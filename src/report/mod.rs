@@ -7,6 +7,7 @@ pub(crate) mod arenas;
 pub(crate) mod csv;
 pub(crate) mod cycles;
 mod event_detail;
+pub(crate) mod findings;
 pub(crate) mod free_lists;
 pub(crate) mod heap;
 pub(crate) mod mmu;
@@ -52,8 +53,11 @@ impl Report {
         options: &ReportOptions,
         selections: &[Selection],
     ) -> Self {
-        let runs = trace.runs.iter().zip(selections).map(|(run, selection)| {
-            RunReport::of(run, &ReportOptions { selection: selection.clone(), ..options.clone() })
+        let runs = selections.iter().enumerate().map(|(index, selection)| {
+            trace.run_report(
+                index,
+                &ReportOptions { selection: selection.clone(), ..options.clone() },
+            )
         });
         Self {
             version: Self::VERSION,

@@ -11,6 +11,10 @@ pub struct ReportOptions {
     pub(crate) mmu_windows_ms: Vec<f64>,
     /// The longest pause that the user accepts, in place of the runtime's usual goal.
     pub(crate) pause_goal_ms: Option<f64>,
+    /// What the process may hold, such as its container's limit.
+    pub(crate) limit_bytes: Option<u64>,
+    /// What the system says that the process holds.
+    pub(crate) resident_bytes: Option<u64>,
 }
 
 impl Default for ReportOptions {
@@ -19,6 +23,8 @@ impl Default for ReportOptions {
             selection: Selection::default(),
             mmu_windows_ms: vec![10.0, 50.0, 100.0, 1000.0, 10_000.0, 60_000.0],
             pause_goal_ms: None,
+            limit_bytes: None,
+            resident_bytes: None,
         }
     }
 }
@@ -32,6 +38,12 @@ impl ReportOptions {
     /// Gives the MMU at these window lengths, in this order.
     pub fn mmu_windows_ms(mut self, windows: &[f64]) -> Self {
         self.mmu_windows_ms = windows.to_vec();
+        self
+    }
+
+    /// Judges pauses against this goal, in place of the logged one or the runtime's usual one.
+    pub fn pause_goal_ms(mut self, goal: f64) -> Self {
+        self.pause_goal_ms = Some(goal);
         self
     }
 

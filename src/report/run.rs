@@ -4,6 +4,7 @@ use super::ReportOptions;
 use super::allocations::AllocationSection;
 use super::arenas::ArenaSection;
 use super::cycles::CycleSection;
+use super::findings::FindingSection;
 use super::free_lists::FreeListSection;
 use super::heap::HeapSection;
 use super::mmu::MmuSection;
@@ -13,6 +14,7 @@ use super::phases::PhaseSection;
 use super::table::Table;
 use crate::analysis::{Selection, View};
 use crate::model::{Nanos, Note, Run, Runtime, Setting, Topic, TrackId};
+use crate::trace::Trace;
 use crate::units;
 use jiff::civil::{DateTime, date};
 use serde::{Deserialize, Serialize};
@@ -30,6 +32,8 @@ pub(crate) struct RunReport {
     pub label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<TimeReport>,
+    #[serde(flatten)]
+    pub findings: FindingSection,
     #[serde(flatten)]
     pub pauses: PauseSection,
     #[serde(flatten)]
@@ -68,22 +72,36 @@ pub(crate) struct TimeReport {
     pub utc_offset_minutes: Option<i32>,
 }
 
+impl Trace {
+    /// The report of `self.runs[index]`. Some findings weigh a run against the others.
+    pub(crate) fn run_report(&self, index: usize, options: &ReportOptions) -> RunReport {
+        let view = View::new(&self.runs[index], &options.selection);
+        let figures = RunReport::of_view(&view, options);
+        RunReport { findings: FindingSection::of(self, &view, options), ..figures }
+    }
+}
+
 impl RunReport {
+    /// The figures alone, without findings.
     pub fn of(run: &Run, options: &ReportOptions) -> Self {
-        let view = View::new(run, &options.selection);
+        Self::of_view(&View::new(run, &options.selection), options)
+    }
+
+    fn of_view(view: &View<'_>, options: &ReportOptions) -> Self {
+        let run = view.run;
         Self {
-            time: TimeReport::of(&view),
-            pauses: PauseSection::of(&view),
-            mmu: MmuSection::of(&view, &options.mmu_windows_ms),
-            cycles: CycleSection::of(&view),
-            phases: PhaseSection::of(&view),
-            heap: HeapSection::of(&view),
-            arenas: ArenaSection::of(&view),
-            free_lists: FreeListSection::of(&view),
-            native: NativeSection::of(&view),
-            allocations: AllocationSection::of(&view),
+            time: TimeReport::of(view),
+            pauses: PauseSection::of(view),
+            mmu: MmuSection::of(view, &options.mmu_windows_ms),
+            cycles: CycleSection::of(view),
+            phases: PhaseSection::of(view),
+            heap: HeapSection::of(view),
+            arenas: ArenaSection::of(view),
+            free_lists: FreeListSection::of(view),
+            native: NativeSection::of(view),
+            allocations: AllocationSection::of(view),
             settings: run.about.settings.clone(),
-            notes: notes(&view),
+            notes: notes(view),
             ..Self::heading_of(run)
         }
     }
@@ -104,6 +122,7 @@ impl RunReport {
     /// Every table of the run, in reading order.
     pub fn tables(&self) -> Vec<Table> {
         let sections = [
+            self.findings.tables(),
             self.pauses.tables(),
             self.mmu.tables(),
             self.heap.tables(),

@@ -106,7 +106,7 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport) -> fmt::Result {
     leading.iter().try_for_each(|note| writeln!(out, "Note: {}", plain(&note.text)))?;
     for mut table in run.tables() {
         let max_rows = match table.id {
-            "pause-histogram" => continue,
+            "findings" | "pause-histogram" => continue,
             "longest-pauses" => {
                 // How many more the report lists says nothing of the run.
                 table.rows.truncate(ROWS_PER_TABLE / 2);

@@ -1,0 +1,149 @@
+//! The verdict: what each rule found, and the floors behind "Is it leaking?".
+
+use super::ReportOptions;
+use super::table::{Table, Unit, row};
+use crate::analysis::{View, findings};
+use crate::model::TrackId;
+use crate::trace::Trace;
+use crate::units;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct FindingSection {
+    /// Every rule that applies to the run: the fired ones, worst first, then those that cannot
+    /// tell, then the clear ones.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+}
+
+/// One rule's answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Finding {
+    /// The rule's id: `long-pause`.
+    pub name: String,
+    pub status: Status,
+    /// Only a fired finding has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
+    /// What the rule looks for, in a few words.
+    pub title: String,
+    pub message: String,
+    /// The figures of the message, unrounded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub numbers: Vec<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_ms: Option<f64>,
+    /// The event that shows it best.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<EventId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_step: Option<String>,
+    /// What to record so that a rule which cannot tell could.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needs: Option<String>,
+    /// The fired finding that probably caused this one. That one is under no other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folded_under: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Status {
+    Fired,
+    CannotTell,
+    #[default]
+    Clear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Number {
+    /// Ends in its unit, as the report's fields do: `longest_ms`.
+    pub name: String,
+    pub value: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct EventId {
+    pub track: TrackId,
+    /// Among all the run's events of that track, from 0.
+    pub index: usize,
+}
+
+impl FindingSection {
+    pub fn of(trace: &Trace, view: &View<'_>, options: &ReportOptions) -> Self {
+        findings::diagnose(trace, view, options)
+    }
+
+    /// The worst first.
+    pub fn fired(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.status == Status::Fired)
+    }
+
+    /// `1 error, 2 warnings`, or that nothing fired.
+    pub fn tally(&self) -> String {
+        let of_severity = |severity: Severity| {
+            let count = self.fired().filter(|finding| finding.severity == Some(severity)).count();
+            (count > 0).then(|| units::counted(count as u64, severity.name()))
+        };
+        let counts = [Severity::Error, Severity::Warning, Severity::Note].map(of_severity);
+        let counts: Vec<_> = counts.into_iter().flatten().collect();
+        if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") }
+    }
+
+    pub fn tables(&self) -> Vec<Table> {
+        let columns = [
+            ("Rule", Unit::Text),
+            ("Answer", Unit::Text),
+            ("Message", Unit::Text),
+            ("From", Unit::Moment),
+            ("To", Unit::Moment),
+            ("Line", Unit::Ordinal),
+            ("Next step", Unit::Text),
+            ("Needs", Unit::Text),
+            ("Folded under", Unit::Text),
+        ];
+        let rows = self.findings.iter().map(|finding| {
+            let answer = match finding.status {
+                Status::Fired => finding.severity.map_or("fired", Severity::name),
+                Status::CannotTell => "cannot tell",
+                Status::Clear => "clear",
+            };
+            row![
+                &finding.name,
+                answer,
+                &finding.message,
+                finding.start_ms,
+                finding.end_ms,
+                finding.line,
+                finding.next_step.as_ref(),
+                finding.needs.as_ref(),
+                finding.folded_under.as_ref(),
+            ]
+        });
+        vec![Table::new("findings", "Findings", &columns, rows)]
+    }
+}
