@@ -5,9 +5,10 @@ use super::stream::{
 };
 use super::{Count, Gains, PageAction, Pool, SliceBegin, SliceEnd};
 use crate::Trace;
-use crate::import::{Log, Problem};
-use crate::model::{Nanos, Run, Source};
-use crate::trace::{FileSummary, Warning};
+use crate::import::Log;
+use crate::load;
+use crate::model::{Nanos, Source};
+use crate::trace::FileSummary;
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -215,7 +216,8 @@ impl<W: Write> Recorder<W> {
             understood_lines: self.source.line,
             ..FileSummary::default()
         };
-        assemble(runs, file, self.log)
+        load::assemble(runs, file, self.log)
+            .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
     }
 
     fn record_arena(&mut self, operation: ArenaOperation<'_>) {
@@ -246,25 +248,6 @@ impl<W: Write> Recorder<W> {
             self.output = Err(error);
         }
     }
-}
-
-fn assemble(mut runs: Vec<Run>, file: FileSummary, mut log: Log) -> io::Result<Trace> {
-    runs.iter_mut().for_each(Run::seal);
-    runs.sort_by_key(|run| run.origin);
-    if let Some(run) = runs.iter().find(|run| run.has_too_many_names()) {
-        log.refuse(run.origin, "it has too many or too long names");
-    }
-    let (warnings, refusals) = log.into_problems();
-    if let Some(refusal) = refusals.into_iter().next() {
-        return Err(io::Error::new(io::ErrorKind::InvalidData, refusal.message));
-    }
-    let located = |problem: Problem| Warning {
-        file: file.name.clone(),
-        line: Some(problem.source.line),
-        message: problem.message,
-        count: problem.count,
-    };
-    Ok(Trace { runs, warnings: warnings.into_iter().map(located).collect(), files: vec![file] })
 }
 
 fn nanos(time: Duration) -> Nanos {

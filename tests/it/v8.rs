@@ -187,3 +187,12 @@ fn a_trace_without_collections_opens_and_says_so() {
     let run = only_run(json!({"traceEvents": [event("X", "V8.Execute", 5, 10)]}).to_string());
     assert!(has_note(&run, "no collection"));
 }
+
+#[test]
+fn numbers_may_be_quoted_but_a_damaged_one_is_a_warning() {
+    let pause =
+        |dur| json!({"pid": "1", "tid": "2", "ph": "X", "name": "MinorGC", "ts": "5", "dur": dur});
+    let report = report(json!([pause("1500.25"), pause("long")]).to_string());
+    assert_eq!(report["runs"][0]["pauses"]["total_ms"], 1.50025);
+    assert_eq!(report["warnings"].as_array().unwrap().len(), 1);
+}

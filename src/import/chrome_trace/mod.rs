@@ -9,6 +9,7 @@
 //! not say which isolate a background thread worked for, so that work is left out, and it has no
 //! committed size.
 
+mod event;
 mod pauses;
 mod thread;
 
@@ -18,10 +19,9 @@ use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::input::scan;
 use crate::limits;
 use crate::model::{Nanos, Run, Runtime, Source, Topic};
+use event::TraceEvent;
 use foldhash::HashMap;
 use serde::Deserialize;
-use serde_json::value::RawValue;
-use std::borrow::Cow;
 use thread::{Names, Thread};
 
 pub(super) const FORMAT: Format = Format {
@@ -86,36 +86,6 @@ impl Importer for ChromeTrace {
     }
 }
 
-/// The keys that any event may have. The rest are skipped without being parsed.
-#[derive(Deserialize)]
-struct TraceEvent<'a> {
-    #[serde(borrow, default)]
-    name: Cow<'a, str>,
-    #[serde(borrow, default)]
-    cat: Cow<'a, str>,
-    ph: char,
-    #[serde(default)]
-    pid: i64,
-    #[serde(default)]
-    tid: i64,
-    ts: Option<f64>,
-    dur: Option<f64>,
-    #[serde(borrow)]
-    args: Option<&'a RawValue>,
-}
-
-impl TraceEvent<'_> {
-    fn args<T: Default + for<'de> Deserialize<'de>>(&self) -> T {
-        self.args.and_then(|args| serde_json::from_str(args.get()).ok()).unwrap_or_default()
-    }
-}
-
-fn from_micros(micros: f64) -> Nanos {
-    // Whole microseconds apart, which keeps a clock that counts from 1970 exact.
-    let whole = micros as i64;
-    Nanos::from_micros(whole) + Nanos(((micros - whole as f64) * 1e3) as i64)
-}
-
 #[derive(Default, Deserialize)]
 struct Metadata {
     name: Option<String>,
@@ -151,7 +121,8 @@ impl Events {
             'X' | 'B' | 'E' => {
                 self.would_show_pauses = self.would_show_pauses
                     || event.cat.split(',').any(|name| matches!(name, "v8" | "devtools.timeline"));
-                let thread = self.threads.entry((event.pid, event.tid)).or_default();
+                let thread =
+                    self.threads.entry((event.pid.whole(), event.tid.whole())).or_default();
                 thread.add(event, &mut self.names, source);
             }
             _ => {}
@@ -161,13 +132,14 @@ impl Events {
     fn add_metadata(&mut self, event: &TraceEvent<'_>) {
         let metadata: Metadata = event.args();
         let short = |text: Option<String>| text.filter(|text| text.len() <= limits::NAME_BYTES);
-        let process = self.processes.entry(event.pid).or_default();
+        let process = self.processes.entry(event.pid.whole()).or_default();
         match &*event.name {
             "process_name" => process.name = short(metadata.name),
             "num_cpus" => process.cpus = metadata.number,
             "version" => process.node_version = short(metadata.node),
             "thread_name" => {
-                self.threads.entry((event.pid, event.tid)).or_default().name = short(metadata.name);
+                self.threads.entry((event.pid.whole(), event.tid.whole())).or_default().name =
+                    short(metadata.name);
             }
             _ => {}
         }
@@ -240,8 +212,8 @@ impl Visitor for Reader<'_> {
     fn take(&mut self, _path: &[Step], json: &[u8], source: Source) {
         match serde_json::from_str(&scan::text(json)) {
             Ok(event) => self.events.add(&event, source),
-            Err(error) if names_a_pause(json) => {
-                self.log.warn_about(source, "a collection could not be read", error);
+            Err(error) if is_of_the_collector(json) => {
+                self.log.warn_about(source, "a GC event could not be read", error);
             }
             Err(_) => {}
         }
@@ -253,6 +225,6 @@ impl Visitor for Reader<'_> {
     }
 }
 
-fn names_a_pause(json: &[u8]) -> bool {
-    thread::PAUSES.iter().any(|name| scan::contains(json, name))
+fn is_of_the_collector(json: &[u8]) -> bool {
+    thread::PAUSES.iter().chain(&thread::PHASE_PREFIXES).any(|name| scan::contains(json, name))
 }

@@ -1,6 +1,6 @@
 //! Keeps the GC events of one thread, compactly, until the trace ends and they can be sorted.
 
-use super::{TraceEvent, from_micros};
+use super::event::{Number, TraceEvent};
 use crate::limits;
 use crate::model::{Interval, Nanos, Source};
 use foldhash::HashMap;
@@ -15,7 +15,7 @@ pub(super) const PAUSES: [&str; 5] = [
     "V8.GCIncrementalMarkingFinalize",
 ];
 /// How the names of the events begin that are phases when they lie inside a pause.
-const PHASE_PREFIXES: [&str; 3] = ["V8.GC", "CppGC.", "BlinkGC."];
+pub(super) const PHASE_PREFIXES: [&str; 3] = ["V8.GC", "CppGC.", "BlinkGC."];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct NameId(u32);
@@ -76,8 +76,8 @@ pub(super) struct Details {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Arguments {
-    used_heap_size_before: Option<i64>,
-    used_heap_size_after: Option<i64>,
+    used_heap_size_before: Option<Number>,
+    used_heap_size_after: Option<Number>,
     #[serde(alias = "type")]
     reason: Option<String>,
     /// Where newer versions say why marking starts.
@@ -101,9 +101,10 @@ pub(super) struct Thread {
 
 impl Thread {
     pub fn add(&mut self, event: &TraceEvent<'_>, names: &mut Names, source: Source) {
-        let Some(start) = event.ts.map(from_micros) else { return };
-        let duration = event.dur.filter(|&micros| micros >= 0.0 && event.ph == 'X');
-        let time = Interval { start, end: start + duration.map_or(Nanos::ZERO, from_micros) };
+        let Some(start) = event.ts.map(Number::micros) else { return };
+        let duration =
+            event.dur.map(Number::micros).filter(|&time| time >= Nanos::ZERO && event.ph == 'X');
+        let time = Interval { start, end: start + duration.unwrap_or_default() };
         self.active = Some(self.active.map_or(time, |active| active.hull(time)));
 
         let Some(name) = self.gc_name(event, names) else { return };
@@ -115,8 +116,8 @@ impl Thread {
             self.details.push(Details {
                 source,
                 reason: reason.map(|reason| names.intern(&reason)),
-                before_bytes: arguments.used_heap_size_before,
-                after_bytes: arguments.used_heap_size_after,
+                before_bytes: arguments.used_heap_size_before.map(Number::whole),
+                after_bytes: arguments.used_heap_size_after.map(Number::whole),
             });
         }
         match (event.ph, duration) {
