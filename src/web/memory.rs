@@ -1,0 +1,1 @@
+//! What the views of arenas and free lists need beside the report.
