@@ -4,6 +4,8 @@
 const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;
 const BOM: [u8; 3] = [0xef, 0xbb, 0xbf];
+/// Web pages and mail put it for a space, so pasted logs have it.
+const NO_BREAK_SPACE: [u8; 2] = [0xc2, 0xa0];
 /// This many NULs are a hole, which ends its line. Fewer are halves of UTF-16
 /// characters, appended to a file that began otherwise.
 const HOLE_BYTES: usize = 4;
@@ -80,7 +82,7 @@ impl Utf16 {
     }
 }
 
-/// Removes NULs, byte order marks and terminal escape sequences.
+/// Removes NULs, byte order marks and terminal escape sequences, and makes no-break spaces plain.
 #[derive(Debug, Default)]
 pub(super) struct Cleaner {
     inside: Inside,
@@ -97,6 +99,8 @@ enum Inside {
     Nuls(usize),
     /// After this many bytes of what may be a byte order mark.
     Bom(usize),
+    /// After the first byte of what may be a no-break space.
+    Space,
     Escape,
     /// `ESC [`, up to a letter.
     ControlSequence,
@@ -106,15 +110,19 @@ enum Inside {
 
 impl Cleaner {
     pub fn clean<'a>(&'a mut self, mut bytes: &'a [u8]) -> &'a [u8] {
-        let find_special = |bytes| memchr::memchr3(0, ESCAPE, BOM[0], bytes);
-        if self.inside == Inside::Text && find_special(bytes).is_none() {
+        if self.inside == Inside::Text
+            && memchr::memchr3(0, ESCAPE, BOM[0], bytes).is_none()
+            && memchr::memchr(NO_BREAK_SPACE[0], bytes).is_none()
+        {
             self.in_line = bytes.last().map_or(self.in_line, |&last| last != b'\n');
             return bytes;
         }
+        let is_special =
+            |&byte: &u8| matches!(byte, 0 | ESCAPE) || byte == BOM[0] || byte == NO_BREAK_SPACE[0];
         self.text.clear();
         loop {
             let run = match self.inside {
-                Inside::Text => find_special(bytes).unwrap_or(bytes.len()),
+                Inside::Text => bytes.iter().position(is_special).unwrap_or(bytes.len()),
                 Inside::Nuls(HOLE_BYTES) => count_nuls(bytes),
                 _ => 0,
             };
@@ -136,6 +144,8 @@ impl Cleaner {
             (Inside::Bom(2), _) if byte == BOM[2] => return Inside::Text,
             (Inside::Bom(1), _) if byte == BOM[1] => return Inside::Bom(2),
             (Inside::Bom(count), _) => self.keep(&BOM[..count]),
+            (Inside::Space, _) if byte == NO_BREAK_SPACE[1] => return self.step_as_text(b' '),
+            (Inside::Space, _) => self.keep(&NO_BREAK_SPACE[..1]),
             (Inside::Escape, b'[') => return Inside::ControlSequence,
             (Inside::Escape, b']') => return Inside::Command,
             (Inside::Escape, b' '..=b'/') | (Inside::ControlSequence, b' '..=b'?') => {
@@ -147,10 +157,15 @@ impl Cleaner {
             (Inside::Command, b' '..) => return Inside::Command,
             _ => {}
         }
+        self.step_as_text(byte)
+    }
+
+    fn step_as_text(&mut self, byte: u8) -> Inside {
         match byte {
             0 => Inside::Nuls(1),
             ESCAPE => Inside::Escape,
             _ if byte == BOM[0] => Inside::Bom(1),
+            _ if byte == NO_BREAK_SPACE[0] => Inside::Space,
             _ => {
                 self.keep(&[byte]);
                 Inside::Text

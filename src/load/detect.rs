@@ -98,7 +98,9 @@ impl Sighting {
 /// at the last bracket or quote from which it still accepts the line.
 fn last_record_start(format: &Format, text: &[u8]) -> Option<usize> {
     let first_quote = memchr::memchr(b'"', text).unwrap_or(text.len());
-    let follows_word = |&cut: &usize| matches!(text[..cut], [.., b'!'..=u8::MAX, b' ' | b'\t']);
+    let follows_word = |&cut: &usize| {
+        matches!(text[..cut], [.., b'!'..=u8::MAX, b' ' | b'\t'] | [.., b':' | b'|'])
+    };
     let opens_record = |&cut: &usize| match text[cut..].trim_ascii_start() {
         [b'{' | b'"', ..] | [b'[', b'{', ..] | [b'<', b'a'..=b'z', ..] => true,
         // A wrapper's stamp may start so too, but the line would be accepted without its bracket.

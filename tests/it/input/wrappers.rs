@@ -74,6 +74,7 @@ fn encodings_line_ends_and_surroundings_change_nothing() {
         }),
         ("CR CR LF", |text| text.replace('\n', "\r\r\n").into()),
         ("CR", |text| text.replace('\n', "\r").into()),
+        ("no-break spaces", |text| text.replace(' ', "\u{a0}").into()),
         ("NULs", |text| [&[0; 70_001], text.as_bytes(), &[0; 513]].concat()),
         ("colours", |text| each_line(text, |_, line| format!("\x1b[1;32m{line}\x1b[0m"))),
         ("pasted", |text| [b"Caf\xe9 log\n\n```\n", text.as_bytes(), b"\n```\n"].concat()),
@@ -95,6 +96,7 @@ fn any_prefix_is_taken_off() {
         "<14>1 STAMP web-1 app 812 - - ",
         "IDENT STAMP ",
         "> ",
+        "gc.log:INDEX:",
     ];
     let prefixed = |pattern: &'static str| {
         move |text: &str| {
