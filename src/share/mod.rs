@@ -1,1 +1,3 @@
-//! Not written yet.
+//! Reports that travel: links, saved pages and Markdown.
+
+pub(crate) mod markdown;

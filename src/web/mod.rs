@@ -6,6 +6,7 @@ mod charts;
 mod compare;
 mod drill;
 mod load;
+mod memory;
 mod share;
 mod stacks;
 mod tables;
@@ -96,7 +97,7 @@ impl Session {
             self.trace.runs.get(number).ok_or_else(|| JsError::new("there is no such run"))?;
         let reusable = |old: &Selected| old.run == number && old.index.serves(&options.selection);
         let index = self.selected.take().filter(reusable).map(|old| old.index);
-        let report = RunReport::of(run, &options);
+        let report = self.trace.run_report(number, &options);
         let index = index.unwrap_or_else(|| RunIndex::new(run, &options.selection));
         self.listing = None;
         let Selected { report, index, .. } =
