@@ -23,7 +23,7 @@ pub(super) fn anchor(run: &mut Run, stamps: &[Stamps]) {
 }
 
 fn estimate(run: &Run, stamps: &[Stamps]) -> Option<WallClock> {
-    let track = TrackId::ALL.into_iter().map(|id| run.track(id)).find(|track| track.len() > 0)?;
+    let track = TrackId::ALL.into_iter().map(|id| run.track(id)).find(|track| !track.is_empty())?;
     let reading = |row| {
         let source = track.source(row);
         let stamp = stamps.get(source.file.0 as usize)?.at(source.offset + source.bytes)?;
