@@ -58,25 +58,19 @@ fn draw_bin(figure: &mut Figure<'_>, scene: &Scene<'_>, plot: &Plot, bin: &Histo
     });
 }
 
-/// A label that would touch the one before it goes a row lower.
+/// Labels are placed from the right, each pushed left until it is clear of the last.
 fn draw_percentiles(figure: &Figure<'_>, plot: &Plot, stats: &PauseStats) {
-    let marks = [("p50", stats.p50_ms), ("p99", stats.p99_ms), ("max", stats.max_ms)];
-    let mut free_from = [0; 3];
+    let p99 = stats.p99_ms.filter(|_| stats.p99_ms != stats.max_ms);
+    let marks = [("max", stats.max_ms), ("p99", p99), ("p50", stats.p50_ms)];
+    let (top, color) = (plot.rect.top, figure.theme.text.faded(0.6));
+    let mut free_until = figure.bounds().right - 2;
     for (name, ms) in marks.into_iter().filter_map(|(name, ms)| Some((name, ms?))) {
-        if name == "p99" && Some(ms) == stats.max_ms {
-            continue;
-        }
         let (x, label) = (plot.x.pixel(ms), format!("{name} {}", units::duration(ms)));
-        let width = text_width(&label);
-        let left = (x - width / 2).min(figure.bounds().right - width - 2);
-        let row = free_from.iter().position(|&free| free <= left).unwrap_or(2);
-        free_from[row] = left + width + 6;
-        let y = plot.rect.top - 16 + 12 * row as i32;
-        figure.dashed(
-            (x, (y + 7).max(plot.rect.top + 2)),
-            (x, plot.rect.bottom),
-            figure.theme.text.faded(0.6),
-        );
-        figure.text(&label, (left + width / 2, y), Align::Center, figure.theme.text);
+        let half = text_width(&label) / 2;
+        let middle = x.min(free_until - half);
+        free_until = middle - half - 8;
+        figure.text(&label, (middle, top - 17), Align::Center, figure.theme.text);
+        figure.line(vec![(x.clamp(middle - half, middle + half), top - 10), (x, top)], color, 1);
+        figure.dashed((x, top), (x, plot.rect.bottom), color);
     }
 }

@@ -21,7 +21,7 @@ export const SAMPLES = [
   {
     id: "zgc",
     title: "Java, ZGC",
-    about: "Tiny pauses, long allocation stalls",
+    about: "Pauses of microseconds",
     files: ["jdk25-zgc.log.gz"],
   },
   { id: "node", title: "Node.js", about: "Scavenges and a growing heap", files: ["node20-leak.log.gz"] },
@@ -29,13 +29,13 @@ export const SAMPLES = [
   {
     id: "spidermonkey",
     title: "SpiderMonkey",
-    about: "Incremental slices, resets and phases",
+    about: "Slices, resets and phases",
     files: ["spidermonkey102.log.gz"],
   },
   {
     id: "comparison",
     title: "Before and after",
-    about: "A larger young generation, compared",
+    about: "A larger young generation",
     files: ["young-256m.log.gz"],
     baseline: ["young-16m.log.gz"],
   },
@@ -72,7 +72,7 @@ export const SAMPLES = [
   {
     id: "mark-sweep",
     title: "Your own collector",
-    about: "Mark and sweep, recorded from Rust",
+    about: "Mark and sweep, from Rust",
     files: ["mark-sweep.jsonl.gz"],
   },
   {

@@ -64,7 +64,7 @@ export function createMmu(session) {
     if (isNew) [percentiles, percentilesOf] = [[], session.current];
     table.show(report.mmu_curve ?? []);
     if (!isNew) return;
-    fill(footer, whatCounts(session), notes(report, "mmu"));
+    fill(footer, notes(report, "mmu"), whatCounts(session));
     const pauses = report.pauses?.count ?? 0;
     addButton.hidden = pauses <= QUICK_PAUSES || !session.hasEveryRow;
     if (pauses > QUICK_PAUSES || !session.hasEveryRow) return;
@@ -95,10 +95,8 @@ function whatCounts(session) {
     safepoints?.count && choice("safepoints", "other safepoints"),
   ];
   const offered = /** @type {HTMLElement[]} */ (choices.filter(Boolean));
-  if (offered.length === 0) return undefined;
-  const isBound = offered.length > (session.view.count?.length ?? 0);
-  const lead = isBound ? "Counts GC pauses, so it is an upper bound. Also count:" : "Counts GC pauses and:";
-  return el("div", { class: "note tools" }, lead, session.hasEveryRow ? offered : "needs the whole trace");
+  if (offered.length === 0 || !session.hasEveryRow) return undefined;
+  return el("div", { class: "note tools" }, "Beside GC pauses, count:", offered);
 }
 
 /** @param {Session} session */

@@ -44,14 +44,10 @@ export const phasesSection = {
  */
 export function phaseSwatch({ whole }, path) {
   const names = path.split(" > ");
-  const phase = names
-    .slice(0, 2)
-    .map((name) => whole.phases.find((known) => known.name === name))
-    .find(Boolean);
-  return (
-    (phase ?? whole.kinds.find((kind) => names[0] === `Pause ${kind.name}` || names[0] === kind.name))
-      ?.swatch ?? "rest"
-  );
+  const named = (/** @type {string} */ name) => whole.phases.find((known) => known.name === name);
+  const isRoot = names.length === 1;
+  const kind = whole.kinds.find(({ name }) => isRoot && (path === `Pause ${name}` || path === name));
+  return (named(names[0]) ?? named(names[1]) ?? kind)?.swatch ?? "rest";
 }
 
 /**

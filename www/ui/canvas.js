@@ -83,7 +83,11 @@ export class ChartCanvas {
   }
 
   isOutdated() {
-    return this.#drawnFor !== "" && this.element.clientWidth >= LEAST_WIDTH && this.#drawnFor !== this.#conditions();
+    return (
+      this.#drawnFor !== "" &&
+      this.element.clientWidth >= LEAST_WIDTH &&
+      this.#drawnFor !== this.#conditions()
+    );
   }
 
   #conditions() {

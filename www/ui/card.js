@@ -13,8 +13,9 @@ export function cardHeading({ title, explanation, tools }, level = "h2") {
   return el(
     "div",
     { class: "card-heading" },
-    el("div", {}, el(level, {}, title), explanation && el("p", { class: "explanation" }, explanation)),
+    el(level, {}, title),
     tools && el("div", { class: "tools" }, tools),
+    explanation && el("p", { class: "explanation" }, explanation),
   );
 }
 

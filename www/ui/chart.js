@@ -77,13 +77,18 @@ export function createChart(
  * @param {(entry: LegendEntry) => unknown} toggle
  */
 function showLegend(legend, entries, toggle) {
-  const focused = [...legend.children].indexOf(/** @type {Element} */ (document.activeElement));
+  const focused = [...legend.querySelectorAll("button")].findIndex((entry) => entry.matches(":focus"));
   const buttons = entries.map((entry) => {
     const label = [swatch(entry.color), el("span", { class: "ellipsis" }, entry.name)];
     return button(label, () => toggle(entry), { "aria-pressed": String(entry.shown) });
   });
-  fill(legend, buttons);
-  buttons[focused]?.focus();
+  const [kinds, others] = [true, false].map((isKind) =>
+    buttons.filter((_, index) => entries[index].is_pause_kind === isKind),
+  );
+  const caption = (/** @type {string} */ text) =>
+    kinds.length > 0 && others.length > 0 && el("span", { class: "legend-group" }, text);
+  fill(legend, caption("Memory"), others, caption("Pauses"), kinds);
+  legend.querySelectorAll("button")[focused]?.focus();
 }
 
 /** @param {HTMLElement} table */

@@ -43,6 +43,7 @@ export function headingRow(columns, sort, onSort) {
 
 /** @param {Column<any>} column */
 function cellClass({ unit, bar }) {
+  if (unit === "moment") return "moment";
   return bar ? "number with-bar" : unit ? "number" : "text";
 }
 

@@ -26,7 +26,7 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, 
         groups.extend(slot.ruler.columns(id, slot, COLUMN_WIDTH).into_iter().map(|(_, rows)| rows));
     }
 
-    let mut bars: Vec<Rect> = Vec::new();
+    let mut bars: Vec<(Rect, usize)> = Vec::new();
     for rows in groups {
         let longest = track.durations().extremes(rows.clone()).map_or(0, |(_, longest)| longest);
         let start = slot.ruler.start(id, rows.start);
@@ -34,12 +34,12 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, 
         let right = slot.x.pixel(start + Nanos(longest).millis()).max(left + COLUMN_WIDTH);
         let rect = Rect { left, right, top: slot.rect.top + 1, ..slot.rect };
         match bars.last_mut() {
-            _ if is_sparse && rect.width() > 6 => {
-                let kind = &scene.run.classes[track.class(rows.start)].kind;
-                figure.labelled_rect(Rect { right: right - 1, ..rect }, color, kind);
+            Some((last, row)) if left < last.right || !is_sparse && left == last.right => {
+                // Of events that overlap, the one that reaches furthest names the bar, if it spans it.
+                *row = if right > last.right { rows.start } else { *row };
+                last.right = last.right.max(right);
             }
-            Some(last) if left <= last.right => last.right = last.right.max(right),
-            _ => bars.push(rect),
+            _ => bars.push((rect, rows.start)),
         }
         figure.hover_mark(Rect { left: left - 2, right: right + 2, ..slot.rect }, rect, || {
             let row =
@@ -47,5 +47,11 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, 
             Tip::of_event(scene.run, id, row, look).colored(color)
         });
     }
-    bars.into_iter().for_each(|bar| figure.rect(bar, color));
+    for (bar, row) in bars {
+        let is_one_event = is_sparse && slot.x.pixel(slot.ruler.start(id, row)) <= bar.left + 2;
+        let kind = &scene.run.classes[track.class(row)].kind;
+        let name = kind.strip_prefix("Concurrent ").unwrap_or(kind);
+        let right = bar.right - i32::from(bar.width() > 6);
+        figure.labelled_rect(Rect { right, ..bar }, color, if is_one_event { name } else { "" });
+    }
 }
