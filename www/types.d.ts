@@ -19,6 +19,8 @@ export interface Input {
   size?: number;
   blob?: Blob;
   url?: string;
+  /** The dropped folder that it was found in. There, a file that is no trace is no mistake. */
+  folder?: string;
 }
 
 export interface Progress {

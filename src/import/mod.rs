@@ -68,18 +68,3 @@ pub(crate) struct Format {
     pub detect: fn(&[u8]) -> bool,
     pub batch: fn() -> Box<dyn Batch>,
 }
-
-impl Format {
-    const fn unwritten(id: &'static str) -> Self {
-        Self {
-            id,
-            runtime: Runtime::Custom,
-            title: id,
-            recording: "",
-            is_document: false,
-            markers: &[],
-            detect: |_| false,
-            batch: || unreachable!("never detected"),
-        }
-    }
-}

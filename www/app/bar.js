@@ -27,7 +27,8 @@ export function showBar(shell, session) {
 /** @param {Session} session */
 function traceName({ overview: { files, runs }, runIndex }) {
   const others = files.filter((file) => file.format).length - 1;
-  const name = runs[runIndex].file?.split(/[\\/]/).pop() || "Shared report";
+  const name = runs[runIndex].file?.split(/[\\/]/).pop();
+  if (!name) return "Shared report";
   return others > 0 ? `${name} and ${others} more` : name;
 }
 

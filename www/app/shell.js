@@ -98,9 +98,12 @@ export class Shell {
     this.#progress.start(source.inputs[0].name);
     engine.onProgress = this.#progress.show;
     try {
-      const session = new Session(engine, source, await engine.call("load", source.inputs), view);
+      const overview = await engine.call("load", source.inputs);
+      // A pasted link or a saved report brings its own view.
+      const opening = overview.view && !formatFragment("", view) ? parseFragment(overview.view).view : view;
+      const session = new Session(engine, source, overview, opening);
       session.on("run", () => this.#showRun(session), { lasting: true });
-      await session.restore(view);
+      await session.restore(opening);
       this.#adopt(session, entry);
     } catch (error) {
       this.fail(error);

@@ -137,7 +137,7 @@ function createList(session) {
   });
   const save = button("CSV", () => saveCsv(session, query(all.sort())), {
     class: "quiet",
-    "aria-label": "Save all pauses as CSV",
+    "aria-label": "Save the listed pauses as CSV",
   });
   const allPanel = el(
     "div",

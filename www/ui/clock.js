@@ -21,7 +21,9 @@ export class Clock {
     /** Moment zero in that zone, counted from 1970 as if it were UTC. Absent for uptime. */
     this.localZero =
       this.hasWall && view.clock !== "uptime" ? (zero ?? 0) + (this.zone ?? 0) * MINUTE : undefined;
-    this.spansDays = time !== undefined && time.end_ms - time.start_ms >= DAY;
+    /** A start that was given as a time of day has no date. */
+    this.hasDate = (zero ?? 0) > 2 * DAY;
+    this.spansDays = this.hasDate && time !== undefined && time.end_ms - time.start_ms >= DAY;
   }
 
   /**
@@ -41,9 +43,9 @@ export class Clock {
   describe(from, to) {
     if (this.localZero === undefined) return duration(to - from);
     const [start, end] = [this.#stamp(from), this.#stamp(to)];
-    const until = end.slice(start.slice(0, 10) === end.slice(0, 10) ? 11 : 0, 19);
+    const until = end.slice(!this.hasDate || start.slice(0, 10) === end.slice(0, 10) ? 11 : 0, 19);
     const zone = this.zone === undefined ? "" : ` ${zoneName(this.zone)}`;
-    return `${start.slice(0, 19)} to ${until}${zone} · ${duration(to - from)}`;
+    return `${start.slice(this.hasDate ? 0 : 11, 19)} to ${until}${zone} · ${duration(to - from)}`;
   }
 
   /** @param {number} ms */
