@@ -12,3 +12,7 @@ pub(super) fn height(_scene: &Scene<'_>, _options: &Options, _look: &Look) -> i3
 }
 
 pub(super) fn draw(_figure: &mut Figure<'_>, _scene: &Scene<'_>, _options: &Options) {}
+
+/// What the flame graph keeps between draws.
+#[derive(Default)]
+pub(crate) struct FlameCache {}

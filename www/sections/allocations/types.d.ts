@@ -1,1 +1,2 @@
 export type AllocationFields = {};
+export type AllocationCalls = {};
