@@ -1,0 +1,18 @@
+// Runs the parts of the benchmark that are named, or all. See docs/performance.md.
+
+import { cpus, totalmem } from "node:os";
+
+const PARTS = ["report", "importers", "accumulators", "page"];
+
+const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
+const unknown = asked.find((part) => !PARTS.includes(part));
+if (unknown) {
+  console.error(`bench: there is no part "${unknown}"; choose from ${PARTS.join(", ")}`);
+  process.exit(2);
+}
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`);
+for (const part of asked) {
+  const { default: measure } = await import(`./${part}.js`);
+  await measure();
+}
