@@ -1,11 +1,121 @@
 //! `gclens compare`.
 
-use super::Failure;
+use super::report::RangeArgs;
+use super::{Failure, complain, files, print};
+use crate::analysis::{Selection, View};
+use crate::compare::{Comparison, Profile, RunKey, counterpart, main_run, run_name};
+use crate::report::RunReport;
+use crate::{ReportOptions, Trace, units};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The trace from before the change; a folder or an archive stands for a rotated set
+    baseline: PathBuf,
+    /// The trace from after it
+    current: PathBuf,
+    /// Print one JSON object
+    #[arg(long, group = "output")]
+    json: bool,
+    /// Print Markdown, with a link if the page's address is known
+    #[arg(long, group = "output")]
+    markdown: bool,
+    /// Which run of CURRENT, from 1 [default: the one with the most pauses]
+    #[arg(long, value_name = "N")]
+    run: Option<NonZeroUsize>,
+    /// Which run of BASELINE [default: the one most like it]
+    #[arg(long, value_name = "N")]
+    baseline_run: Option<NonZeroUsize>,
+    #[command(flatten)]
+    range: RangeArgs,
+}
 
-pub(super) fn run(_args: &Args) -> Result<ExitCode, Failure> {
-    Err(Failure("not written yet".to_owned()))
+pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
+    let baseline = Runs::load(std::slice::from_ref(&args.baseline), &args.range)?;
+    let current = Runs::load(std::slice::from_ref(&args.current), &args.range)?;
+    let run = current.numbered(args.run, "--run")?.unwrap_or_else(|| main_run(&current.keys));
+    let chosen = baseline.numbered(args.baseline_run, "--baseline-run")?;
+    let before = chosen.unwrap_or_else(|| baseline.counterpart_of(&current, run));
+    baseline.require_range(before)?;
+    current.require_range(run)?;
+    let comparison = Comparison::of(&baseline.profile(before), &current.profile(run));
+    if !comparison.has_common_figure() {
+        let (before, after) = (&baseline.keys[before].format, &current.keys[run].format);
+        return Err(Failure(format!("the traces measure nothing in common: {before} and {after}")));
+    }
+    let report = comparison.report();
+    let text = match (args.json, args.markdown) {
+        (true, _) => serde_json::to_string_pretty(&report).expect("it has only string keys") + "\n",
+        (_, true) => report.to_markdown(),
+        _ => report.to_string(),
+    };
+    print(&text)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A trace, with the part of each run that the flags select.
+pub(super) struct Runs {
+    pub trace: Trace,
+    pub selections: Vec<Selection>,
+    keys: Vec<RunKey>,
+}
+
+impl Runs {
+    /// The trace's warnings go to standard error, since the output has no place for them.
+    pub fn load(paths: &[PathBuf], range: &RangeArgs) -> Result<Self, Failure> {
+        let mut trace = files::load(paths)?;
+        trace.warnings.iter().for_each(|warning| complain(&format!("warning: {warning}")));
+        let selections = range.apply(&mut trace)?;
+        let keys = trace.runs.iter().map(RunKey::of).collect();
+        Ok(Self { trace, selections, keys })
+    }
+
+    /// The index of the run that `flag` names.
+    pub fn numbered(
+        &self,
+        number: Option<NonZeroUsize>,
+        flag: &str,
+    ) -> Result<Option<usize>, Failure> {
+        match number.map(NonZeroUsize::get) {
+            Some(number) if number > self.keys.len() => {
+                let runs = units::counted(self.keys.len() as u64, "run");
+                Err(Failure(format!("{flag} {number}: the trace has {runs}")))
+            }
+            number => Ok(number.map(|number| number - 1)),
+        }
+    }
+
+    pub fn counterpart_of(&self, current: &Self, run: usize) -> usize {
+        counterpart(&current.keys, run, &self.keys)
+    }
+
+    pub fn report(&self, run: usize, options: &ReportOptions) -> RunReport {
+        let selection = self.selections[run].clone();
+        self.trace.run_report(run, &ReportOptions { selection, ..options.clone() })
+    }
+
+    pub fn profile(&self, run: usize) -> Profile {
+        self.profile_from(run, &self.report(run, &ReportOptions::new()))
+    }
+
+    pub fn profile_from(&self, run: usize, report: &RunReport) -> Profile {
+        Profile::of_run(&self.trace, run, &self.selections[run], report)
+    }
+
+    /// Whether the range holds some of the run. Figures of nothing would all look good.
+    pub fn is_in_range(&self, run: usize) -> bool {
+        let view = View::new(&self.trace.runs[run], &self.selections[run]);
+        let spans = view.range.zip(view.run.clock.span);
+        spans.is_none_or(|(range, whole)| {
+            range.start < range.end && range.start <= whole.end && whole.start < range.end
+        })
+    }
+
+    pub fn require_range(&self, run: usize) -> Result<(), Failure> {
+        let outside =
+            || Failure(format!("the range holds nothing of {}", run_name(&self.trace, run)));
+        self.is_in_range(run).then_some(()).ok_or_else(outside)
+    }
 }

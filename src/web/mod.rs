@@ -53,6 +53,7 @@ pub struct Session {
     started_run: Option<usize>,
     excerpt: Option<crate::load::Excerpt>,
     listing: Option<Listing>,
+    comparing: compare::Comparing,
 }
 
 struct Selected {

@@ -1,13 +1,93 @@
+// "Did my change help?": the selection against a baseline.
+
+/** @import { Session } from "../../app/session.js" */
+/** @import { Shell } from "../../app/shell.js" */
 /** @import { Section } from "../index.js" */
+/** @import { Shown } from "./types.js" */
+
+import { card, cardHeading } from "../../ui/card.js";
+import { button, el, fill } from "../../ui/dom.js";
+import { createTable } from "../../ui/table.js";
+import { chooseBaseline, removeBaseline } from "./baseline.js";
+import { CURVES, createCurves } from "./curves.js";
+import { FIGURE_COLUMNS, rankingCard, SETTING_COLUMNS } from "./tables.js";
+
+const BASELINE_WARNINGS = 3;
 
 /** @type {Section[]} */
-export const compareSections = [];
+export const compareSections = [
+  {
+    id: "compare",
+    title: "Comparison",
+    applies: (_, session) => session.overview.baselineWarnings,
+    create: createComparison,
+  },
+];
 
 /**
- * @param {import("../../app/shell.js").Shell} _shell
- * @param {import("../../app/session.js").Session} _session
- * @returns {HTMLElement | undefined}
+ * @param {Shell} shell
+ * @param {Session} session
  */
-export function compareButton(_shell, _session) {
-  return undefined;
+export function compareButton(shell, session) {
+  const title = "Choose a trace from before your change, as the baseline";
+  return button("Compare", () => chooseBaseline(shell, session), { title });
+}
+
+/** @param {Session} session */
+function createComparison(session) {
+  const summary = createSummary(session, refresh);
+  const curves = CURVES.map((kind) => createCurves(session, kind));
+  const charts = el("div", { class: "stack" }, ...curves.map(({ element }) => element));
+  const rankings = el("div", { class: "pair" });
+
+  async function refresh() {
+    const shown = await session.engine.call("comparison", undefined);
+    if (!shown) return;
+    summary.show(shown);
+    fill(rankings, ...shown.report.rankings.map((ranking) => rankingCard(session, ranking)));
+    await Promise.all(curves.map(({ show }) => show(shown.report)));
+  }
+  session.on("figures", refresh);
+  return el("div", { class: "stack comparison" }, el("div", { class: "pair" }, summary.element, charts), rankings);
+}
+
+/**
+ * @param {Session} session
+ * @param {() => Promise<void>} refresh
+ */
+function createSummary(session, refresh) {
+  const [sides, verdict, notes] = [el("span"), el("div"), el("div")];
+  const settings = createTable(session, { name: "Settings that differ", columns: SETTING_COLUMNS, limit: 5 });
+  const figures = createTable(session, { name: "Compared figures", columns: FIGURE_COLUMNS, limit: 30 });
+  const picker = el("select", { "aria-label": "Baseline run", hidden: true });
+  picker.onchange = () => session.engine.call("choose_baseline_run", picker.selectedIndex).then(refresh);
+  const remove = button("Remove baseline", () => removeBaseline(session), { class: "quiet" });
+  const heading = cardHeading({ title: "Did my change help?", explanation: sides, tools: [picker, remove] });
+
+  /** @param {Shown} shown */
+  function show({ report, baseline_runs, baseline_run }) {
+    const { baseline, current } = report;
+    const scope = baseline_run === null ? "As shared: " : session.range ? "The selected range of " : "";
+    sides.textContent = `${scope}${current.name} against the baseline, ${baseline.name}.`;
+    fill(picker, ...baseline_runs.map((name, run) => el("option", { selected: run === baseline_run }, name)));
+    picker.hidden = baseline_runs.length < 2;
+    const warnings = [...report.warnings, ...baselineWarnings(session)];
+    fill(
+      verdict,
+      el("p", { class: "comparison-headline" }, report.headline),
+      warnings.map((warning) => el("p", { class: "warnings" }, warning)),
+    );
+    settings.show(report.settings);
+    settings.element.hidden = report.settings.length === 0;
+    figures.show(report.figures);
+    fill(notes, ...report.notes.map((note) => el("p", { class: "note" }, note)));
+  }
+  return { element: card(heading, verdict, settings.element, figures.element, notes), show };
+}
+
+/** @param {Session} session */
+function baselineWarnings({ overview: { baselineWarnings: all = [] } }) {
+  const texts = all.map(({ file, line, message }) => `Baseline ${file}${line ? `:${line}` : ""}: ${message}`);
+  const more = texts.splice(BASELINE_WARNINGS).length;
+  return more > 0 ? [...texts, `And ${more} more about the baseline.`] : texts;
 }

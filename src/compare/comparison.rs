@@ -1,0 +1,124 @@
+//! Two runs side by side, in the form that links and saved reports store.
+
+use super::figure::{Figure, ratio};
+use super::profile::{Curve, Profile, Side};
+use super::ranking::Ranking;
+use super::settings::{self, SettingChange};
+use serde::{Deserialize, Serialize};
+
+/// Lengths or allocation rates that are further apart than this are another experiment.
+const ALIKE_RATIO: f64 = 1.2;
+
+/// At each level of detail: the most settings, names in a ranking, and points on a curve.
+const DETAIL: [(usize, usize, usize); Comparison::FULL_DETAIL] =
+    [(3, 0, 0), (5, 2, 6), (10, 5, 12), (40, 15, 30)];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Comparison {
+    pub(super) baseline: Side,
+    pub(super) current: Side,
+    pub(super) settings: Vec<SettingChange>,
+    /// How many more differ, but were left out.
+    pub(super) unlisted_settings: u64,
+    pub(super) both_list_settings: bool,
+    pub(super) rankings: Vec<Ranking>,
+}
+
+impl Comparison {
+    /// The level at which [`Comparison::reduced`] keeps everything.
+    pub const FULL_DETAIL: usize = 4;
+
+    pub fn of(baseline: &Profile, current: &Profile) -> Self {
+        let mut comparison = Self {
+            baseline: baseline.side.clone(),
+            current: current.side.clone(),
+            settings: settings::differences(&baseline.settings, &current.settings),
+            unlisted_settings: 0,
+            both_list_settings: [baseline, current]
+                .iter()
+                .all(|it| settings::are_listed(&it.settings)),
+            rankings: Vec::new(),
+        };
+        let (before, after) = (&baseline.breakdowns, &current.breakdowns);
+        // Another format has other names for the same work.
+        if baseline.format == current.format {
+            let lengths = comparison.unlike(Figure::RunningMs);
+            let minutes = lengths.map(|(before, after)| [before / 60e3, after / 60e3]);
+            comparison.rankings = before.ranked_phases(after, minutes);
+        }
+        comparison.rankings.extend(before.ranked_sizes(after));
+        comparison
+    }
+
+    /// Keeps every figure, and fewer settings, names and points the lower the level is.
+    pub fn reduced(&self, level: usize) -> Self {
+        let mut reduced = self.clone();
+        let Some(&(settings, names, points)) = DETAIL.get(level) else { return reduced };
+        truncate(&mut reduced.settings, settings, &mut reduced.unlisted_settings);
+        for ranking in &mut reduced.rankings {
+            truncate(&mut ranking.changes, names, &mut ranking.unlisted);
+        }
+        for side in [&mut reduced.baseline, &mut reduced.current] {
+            side.percentiles = thinned(&side.percentiles, points);
+            side.mmu = thinned(&side.mmu, points);
+        }
+        reduced
+    }
+
+    /// Without command lines, host names and the folders of the two files.
+    pub fn without_private(&self) -> Self {
+        let mut public = self.clone();
+        public.settings.retain(|setting| !setting.private);
+        let dropped = (self.settings.len() - public.settings.len()) as u64;
+        public.unlisted_settings = self.unlisted_settings.saturating_add(dropped);
+        for side in [&mut public.baseline, &mut public.current] {
+            let last = side.name.rsplit(['/', '\\']).find(|part| !part.is_empty());
+            side.name = last.unwrap_or_default().to_owned();
+        }
+        public
+    }
+
+    /// The baseline's value and the current one, when both are known.
+    pub(super) fn both(&self, figure: Figure) -> Option<(f64, f64)> {
+        self.baseline.get(figure).zip(self.current.get(figure))
+    }
+
+    /// The same, when they are too far apart for the runs to be alike in it.
+    pub(super) fn unlike(&self, figure: Figure) -> Option<(f64, f64)> {
+        self.both(figure).filter(|&(before, after)| ratio(before, after) > ALIKE_RATIO)
+    }
+
+    pub(super) fn has_too_few_pauses_for(&self, figure: Figure) -> bool {
+        [&self.baseline, &self.current].iter().any(|side| side.has_too_few_pauses_for(figure))
+    }
+
+    /// Whether there is any figure to compare besides the length.
+    pub fn has_common_figure(&self) -> bool {
+        Figure::ALL.iter().any(|&figure| figure != Figure::RunningMs && self.both(figure).is_some())
+    }
+}
+
+fn truncate<T>(list: &mut Vec<T>, most: usize, unlisted: &mut u64) {
+    *unlisted = unlisted.saturating_add(list.len().saturating_sub(most) as u64);
+    list.truncate(most);
+}
+
+/// Drops the point that a straight line replaces best, until `most` are left with both ends.
+fn thinned(curve: &Curve, most: usize) -> Curve {
+    if most < 2 {
+        return Curve::new();
+    }
+    // Both curves have their points about evenly spread on their axis, so position stands for it.
+    let mut kept: Vec<_> = (0..curve.len()).collect();
+    while kept.len() > most {
+        let loss = |at: usize| {
+            let [left, middle, right] = [kept[at - 1], kept[at], kept[at + 1]];
+            let rise = |to: usize| curve[to].1 - curve[left].1;
+            let area = rise(middle) * (right - left) as f32 - rise(right) * (middle - left) as f32;
+            area.abs().to_bits()
+        };
+        let least = (1..kept.len() - 1).min_by_key(|&at| loss(at));
+        kept.remove(least.unwrap_or(1));
+    }
+    kept.into_iter().map(|index| curve[index]).collect()
+}

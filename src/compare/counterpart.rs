@@ -1,0 +1,39 @@
+//! Which runs to compare when a trace has several and the user names none.
+
+use crate::model::Run;
+use serde::{Deserialize, Serialize};
+
+/// What the choice looks at.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RunKey {
+    pub format: String,
+    pub pause_count: usize,
+}
+
+impl RunKey {
+    pub fn of(run: &Run) -> Self {
+        Self { format: run.format.clone(), pause_count: run.pauses().len() }
+    }
+}
+
+/// The run with the most pauses; of equals, the first.
+pub(crate) fn main_run(runs: &[RunKey]) -> usize {
+    by_size(runs, None).first().copied().unwrap_or(0)
+}
+
+/// The baseline run for `runs[run]`. Among the runs of one format, the one with the most pauses
+/// goes with the one with the most, the second with the second, and so on.
+pub(crate) fn counterpart(runs: &[RunKey], run: usize, baseline: &[RunKey]) -> usize {
+    let format = runs.get(run).map(|run| &*run.format);
+    let rank = by_size(runs, format).iter().position(|&other| other == run).unwrap_or(0);
+    let alike = by_size(baseline, format);
+    alike.get(rank).or(alike.first()).copied().unwrap_or_else(|| main_run(baseline))
+}
+
+/// The runs of a format, or all, from the one with the most pauses down.
+pub(crate) fn by_size(runs: &[RunKey], format: Option<&str>) -> Vec<usize> {
+    let is_wanted = |&index: &usize| format.is_none_or(|format| runs[index].format == format);
+    let mut order: Vec<_> = (0..runs.len()).filter(is_wanted).collect();
+    order.sort_unstable_by_key(|&index| (std::cmp::Reverse(runs[index].pause_count), index));
+    order
+}

@@ -1,0 +1,123 @@
+//! What a comparison needs of one run. Its size does not grow with the trace.
+
+use super::figure::Figure;
+use super::ranking::Breakdowns;
+use super::{percentiles, settings};
+use crate::Trace;
+use crate::analysis::{Selection, View};
+use crate::model::{Runtime, Setting, Topic};
+use crate::report::RunReport;
+use serde::{Deserialize, Serialize};
+
+const NAME_CHARACTERS: usize = 300;
+
+/// Points in order of their first value. Single precision keeps links short.
+pub(super) type Curve = Vec<(f32, f32)>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Profile {
+    pub(super) side: Side,
+    pub(super) format: String,
+    pub(super) settings: Vec<Setting>,
+    pub(super) breakdowns: Breakdowns,
+}
+
+/// The part of a profile that a comparison keeps whole.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Side {
+    /// Of its file.
+    pub name: String,
+    pub title: String,
+    pub runtime: Runtime,
+    pub figures: Vec<(Figure, f64)>,
+    /// How many collections the floor was read from.
+    pub floor_count: u64,
+    /// Percentiles from 0 to 100, and milliseconds.
+    pub percentiles: Curve,
+    /// Windows in milliseconds, and utilizations.
+    pub mmu: Curve,
+    pub mmu_is_upper_bound: bool,
+    /// Some pauses are hidden, or other stops count toward the MMU.
+    pub is_adjusted: bool,
+}
+
+impl Profile {
+    /// Of the run of `trace` that `report` describes under `selection`.
+    pub fn of_run(trace: &Trace, run: usize, selection: &Selection, report: &RunReport) -> Self {
+        let view = View::new(&trace.runs[run], selection);
+        Self::of(&run_name(trace, run), report, Some(&view))
+    }
+
+    /// `rows` is what `report` was computed from. Without them, as for a shared report, the
+    /// percentile curve is coarse and every list is taken to be cut short.
+    pub fn of(name: &str, report: &RunReport, rows: Option<&View<'_>>) -> Self {
+        let read = |figure: Figure| Some((figure, figure.read(report)?));
+        let listed = report.pauses.pauses.as_ref().filter(|stats| stats.p50_ms.is_some());
+        let percentiles = match (listed, rows) {
+            (Some(_), Some(view)) => percentiles::of_rows(view),
+            (Some(stats), None) => percentiles::of_stats(stats),
+            (None, _) => Curve::new(),
+        };
+        let mmu = report.mmu.mmu_curve.iter();
+        let side = Side {
+            name: bounded(name),
+            title: bounded(&report.title()),
+            runtime: report.runtime,
+            figures: Figure::ALL.into_iter().filter_map(read).collect(),
+            floor_count: 0,
+            percentiles,
+            mmu: mmu.filter_map(|at| Some((at.window_ms as f32, at.utilization? as f32))).collect(),
+            mmu_is_upper_bound: mmu_bound_note(report).is_some(),
+            is_adjusted: rows.is_some_and(|view| {
+                view.is_filtered() || view.selection.count_stalls || view.selection.count_safepoints
+            }),
+        };
+        Self {
+            side,
+            format: report.format.clone(),
+            settings: settings::of(report),
+            breakdowns: Breakdowns::of(report, rows.map(|view| view.run)),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.side.name
+    }
+}
+
+impl Side {
+    pub fn get(&self, wanted: Figure) -> Option<f64> {
+        let found = self.figures.iter().find(|(figure, _)| *figure == wanted);
+        found.map(|&(_, value)| value).filter(|value| value.is_finite())
+    }
+
+    /// Whether a percentile is only the longest of a few pauses.
+    pub fn has_too_few_pauses_for(&self, figure: Figure) -> bool {
+        let counts = self.get(Figure::PauseCount).zip(figure.pauses_needed());
+        counts.is_some_and(|(count, needed)| count < needed)
+    }
+}
+
+/// `gc.log`, or `gc.log, run 2 of 3`.
+pub(crate) fn run_name(trace: &Trace, run: usize) -> String {
+    let file = trace.files.get(trace.runs[run].origin.file.0 as usize);
+    let name = file.map_or("Shared report", |file| &file.name);
+    match trace.runs.len() {
+        1 => name.to_owned(),
+        count => format!("{name}, run {} of {count}", run + 1),
+    }
+}
+
+/// The note that says what else stopped the program, when the MMU is only an upper bound.
+pub(super) fn mmu_bound_note(report: &RunReport) -> Option<&str> {
+    let notes = report.notes.iter().filter(|note| note.topic == Topic::Mmu);
+    let mut texts = notes.map(|note| note.text.as_str());
+    texts.find(|text| text.contains("upper bound") || text.contains("leave them out"))
+}
+
+pub(super) fn bounded(name: &str) -> String {
+    match name.char_indices().nth(NAME_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &name[..end]),
+        None => name.to_owned(),
+    }
+}

@@ -1,0 +1,188 @@
+//! A comparison as it is shown: what `gclens compare --json` prints and the page reads.
+
+use super::Comparison;
+use super::figure::{Figure, relative_change};
+use super::profile::{Curve, Side};
+use super::ranking::{Kind, Ranking};
+use crate::report::table::Unit;
+use serde::{Serialize, Serializer};
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ComparisonReport {
+    pub version: u32,
+    pub headline: String,
+    /// Why the two runs may not be comparable.
+    pub warnings: Vec<String>,
+    pub baseline: SideReport,
+    pub current: SideReport,
+    pub settings: Vec<SettingReport>,
+    pub figures: Vec<FigureReport>,
+    pub rankings: Vec<RankingReport>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SideReport {
+    pub name: String,
+    pub title: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    percentile_curve: Curve,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    mmu_curve: Curve,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SettingReport {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub current: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct FigureReport {
+    pub name: Figure,
+    pub title: &'static str,
+    #[serde(serialize_with = "unit_name")]
+    pub unit: Unit,
+    #[serde(flatten)]
+    pub values: Values,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<Reading>,
+    /// What it rests on: `227 and 13 pauses`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub samples: Option<String>,
+}
+
+/// What two runs can say of a figure of which less is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Reading {
+    Lower,
+    Higher,
+    Same,
+    MaybeNoise,
+    TooFewPauses,
+    /// The figure follows the load or the length, and that differs.
+    NotComparable,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Values {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub current: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<f64>,
+    /// The difference as a share of the baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<f64>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct RankingReport {
+    pub name: Kind,
+    pub title: &'static str,
+    pub measure: String,
+    #[serde(serialize_with = "unit_name")]
+    pub unit: Unit,
+    pub changes: Vec<ChangeReport>,
+    pub unlisted: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ChangeReport {
+    pub name: String,
+    #[serde(flatten)]
+    pub values: Values,
+}
+
+impl Comparison {
+    pub fn report(&self) -> ComparisonReport {
+        let settings = self.settings.iter().map(|setting| SettingReport {
+            name: setting.name.clone(),
+            baseline: setting.baseline.clone(),
+            current: setting.current.clone(),
+        });
+        let rankings = self.rankings.iter().filter(|ranking| !ranking.changes.is_empty());
+        ComparisonReport {
+            version: crate::Report::VERSION,
+            headline: self.headline(),
+            warnings: self.warnings(),
+            baseline: SideReport::of(&self.baseline),
+            current: SideReport::of(&self.current),
+            settings: settings.collect(),
+            figures: Figure::ALL.iter().filter_map(|&figure| self.figure_report(figure)).collect(),
+            rankings: rankings.map(RankingReport::of).collect(),
+            notes: self.notes(),
+        }
+    }
+
+    fn figure_report(&self, figure: Figure) -> Option<FigureReport> {
+        let (baseline, current) = (self.baseline.get(figure), self.current.get(figure));
+        baseline.or(current).map(|_| FigureReport {
+            name: figure,
+            title: figure.title(),
+            unit: figure.unit(),
+            values: Values::of(baseline, current),
+            reading: self.reading(figure),
+            samples: self.samples(figure),
+        })
+    }
+}
+
+impl SideReport {
+    fn of(side: &Side) -> Self {
+        let finite = |curve: &Curve| {
+            curve.iter().copied().filter(|(x, y)| x.is_finite() && y.is_finite()).collect()
+        };
+        Self {
+            name: side.name.clone(),
+            title: side.title.clone(),
+            percentile_curve: finite(&side.percentiles),
+            mmu_curve: finite(&side.mmu),
+        }
+    }
+}
+
+impl Values {
+    fn of(baseline: Option<f64>, current: Option<f64>) -> Self {
+        let both = baseline.zip(current);
+        Self {
+            baseline,
+            current,
+            difference: both.map(|(before, after)| after - before),
+            change: both.and_then(|(before, after)| relative_change(before, after)),
+        }
+    }
+}
+
+impl RankingReport {
+    fn of(ranking: &Ranking) -> Self {
+        let changes = ranking.changes.iter().map(|change| ChangeReport {
+            name: change.name.clone(),
+            values: Values::of(change.baseline, change.current),
+        });
+        let basis = if ranking.per_minute { " per minute of running" } else { "" };
+        Self {
+            name: ranking.kind,
+            title: ranking.kind.title(),
+            measure: format!("{}{basis}", ranking.kind.measure()),
+            unit: ranking.kind.unit(),
+            changes: changes.collect(),
+            unlisted: ranking.unlisted,
+        }
+    }
+}
+
+fn unit_name<S: Serializer>(unit: &Unit, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(match unit {
+        Unit::Millis | Unit::Moment => "ms",
+        Unit::Bytes => "bytes",
+        Unit::BytesPerSecond => "rate",
+        Unit::Share => "share",
+        Unit::Text | Unit::Count | Unit::Ordinal => "count",
+    })
+}

@@ -1,0 +1,1 @@
+//! Comparisons of made-up profiles.

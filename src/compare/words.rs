@@ -1,0 +1,167 @@
+//! What a comparison says. One run against one run shows that two traces differ, not why, so no
+//! sentence names a cause, and a change that identical runs also show may be noise.
+
+use super::Comparison;
+use super::figure::{Figure, ratio};
+use super::report::Reading;
+use crate::report::table::Unit;
+use crate::units;
+
+/// The headline names at most one figure of each group: the first that moved.
+const HEADLINE_GROUPS: [&[Figure]; 4] = [
+    &[Figure::PausedShare, Figure::PauseMsPerGib, Figure::PauseTotalMs],
+    &[Figure::P99Ms, Figure::MaxMs, Figure::P90Ms, Figure::P50Ms],
+    &[Figure::StalledShare],
+    &[
+        Figure::FloorBytes,
+        Figure::PeakCommittedBytes,
+        Figure::NativeCommittedBytes,
+        Figure::ResidentBytes,
+        Figure::ArenaBytes,
+        Figure::PeakLiveBytes,
+        Figure::LiveBytes,
+        Figure::AllocatedBytes,
+        Figure::PeakUsedBytes,
+    ],
+];
+
+const ONE_RUN_EACH: &str = "One run against one run shows that two traces differ, not why. \
+    Identical runs can differ by a quarter or more in pause time, so repeat both before you credit \
+    a change.";
+
+impl Comparison {
+    pub(super) fn reading(&self, figure: Figure) -> Option<Reading> {
+        let ((before, after), noise) = self.both(figure).zip(figure.noise_ratio())?;
+        let differs = |figure| self.unlike(figure).is_some();
+        let is_confounded = match figure {
+            Figure::PausedShare => differs(Figure::AllocationBytesPerS),
+            Figure::PauseTotalMs => {
+                differs(Figure::AllocationBytesPerS) || differs(Figure::RunningMs)
+            }
+            Figure::AllocatedBytes => differs(Figure::RunningMs),
+            _ => false,
+        };
+        Some(match ratio(before, after) {
+            _ if before == after => Reading::Same,
+            _ if is_confounded => Reading::NotComparable,
+            _ if self.has_too_few_pauses_for(figure) => Reading::TooFewPauses,
+            ratio if ratio < noise => Reading::MaybeNoise,
+            _ if after < before => Reading::Lower,
+            _ => Reading::Higher,
+        })
+    }
+
+    pub(super) fn headline(&self) -> String {
+        if !self.has_common_figure() {
+            return "The two traces measure nothing in common.".to_owned();
+        }
+        let sentence = |&figure: &Figure| {
+            let verb = match self.reading(figure)? {
+                Reading::Lower => "fell",
+                Reading::Higher => "rose",
+                _ => return None,
+            };
+            Some(format!("The {} {verb} {}.", figure.noun(), self.values_text(figure)?))
+        };
+        let sentences = HEADLINE_GROUPS.iter().filter_map(|group| group.iter().find_map(sentence));
+        let headline = sentences.collect::<Vec<_>>().join(" ");
+        if headline.is_empty() { self.headline_without_clear_change() } else { headline }
+    }
+
+    fn headline_without_clear_change(&self) -> String {
+        let mut figures = HEADLINE_GROUPS.into_iter().flatten().copied();
+        let doubtful = figures.find(|&figure| self.reading(figure) == Some(Reading::MaybeNoise));
+        let mut pairs = Figure::ALL.into_iter().filter_map(|figure| self.both(figure));
+        match doubtful.and_then(|figure| Some((figure.noun(), self.values_text(figure)?))) {
+            Some((noun, values)) => {
+                format!("No clear change: the {noun} went {values}, which may be noise.")
+            }
+            None if pairs.all(|(before, after)| before == after) => "No figure changed.".to_owned(),
+            None => "No clear change.".to_owned(),
+        }
+    }
+
+    /// `from 6.73% to 0.55%`.
+    pub(super) fn values_text(&self, figure: Figure) -> Option<String> {
+        let ((before, after), unit) = (self.both(figure)?, figure.unit());
+        Some(format!("from {} to {}", unit.format(before), unit.format(after)))
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let (baseline, current) = (&self.baseline, &self.current);
+        let unlike = |figure| self.unlike(figure).and_then(|_| self.values_text(figure));
+        let loads = unlike(Figure::AllocationBytesPerS).map(|rates| {
+            format!(
+                "The loads differ: the allocation rate went {rates}. Unless that was the change, \
+                 go by the pause time per GiB allocated."
+            )
+        });
+        let lengths = unlike(Figure::RunningMs).map(|lengths| {
+            format!(
+                "The lengths differ, {lengths}. Totals follow the length, and a longer run has \
+                 more chances of a long pause or a high peak."
+            )
+        });
+        let runtimes = (baseline.runtime != current.runtime).then(|| {
+            let [before, after] = [baseline, current].map(|side| side.runtime.name());
+            format!("The runtimes differ, {before} and {after}: they do not log the same things.")
+        });
+        let adjusted = (baseline.is_adjusted != current.is_adjusted).then(|| {
+            "Some pauses are hidden, or other stops count toward the MMU, in only one of the runs."
+                .to_owned()
+        });
+        [loads, lengths, runtimes, adjusted].into_iter().flatten().collect()
+    }
+
+    pub(super) fn samples(&self, figure: Figure) -> Option<String> {
+        self.both(figure)?;
+        let ((before, after), noun) = match figure {
+            Figure::P50Ms | Figure::P90Ms | Figure::P99Ms | Figure::MaxMs => {
+                (self.both(Figure::PauseCount)?, "pauses")
+            }
+            Figure::FloorBytes => {
+                ((self.baseline.floor_count as f64, self.current.floor_count as f64), "floors")
+            }
+            _ => return None,
+        };
+        Some(format!("{} and {} {noun}", Unit::Count.format(before), Unit::Count.format(after)))
+    }
+
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let mut note = |applies: bool, text: &str| notes.extend(applies.then(|| text.to_owned()));
+        for (side, name) in [(&self.baseline, "baseline"), (&self.current, "current run")] {
+            let percentiles = [Figure::P50Ms, Figure::P90Ms, Figure::P99Ms].into_iter();
+            let mut thin = percentiles.filter(|&figure| side.get(figure).is_some());
+            if let Some(figure) = thin.find(|&figure| side.has_too_few_pauses_for(figure)) {
+                let count =
+                    units::counted(side.get(Figure::PauseCount).unwrap_or(0.0) as u64, "pause");
+                let noun = figure.noun();
+                note(true, &format!("The {name} has {count}, so its {noun} is just the longest."));
+            }
+            let is_bound = side.mmu_is_upper_bound && !side.mmu.is_empty();
+            note(is_bound, &format!("The MMU of the {name} is an upper bound."));
+        }
+        let has_pauses = self.both(Figure::PauseTotalMs).is_some();
+        note(
+            has_pauses && self.both(Figure::AllocationBytesPerS).is_none(),
+            "The allocation rate is not known for both runs, so the loads may differ.",
+        );
+        note(
+            has_pauses && !self.both_list_settings,
+            "The traces do not both list their flags, so flags may differ unseen.",
+        );
+        let settings = units::counted(self.unlisted_settings, "more setting");
+        note(
+            self.unlisted_settings > 0,
+            &format!("Left out when shared: {settings} that changed."),
+        );
+        let mut changes = self.rankings.iter().flat_map(|ranking| &ranking.changes);
+        note(
+            changes.any(|change| change.difference().is_none()),
+            "A name that is missing from a list that was cut short is unknown there, not zero.",
+        );
+        note(has_pauses, ONE_RUN_EACH);
+        notes
+    }
+}
