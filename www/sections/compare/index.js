@@ -48,7 +48,12 @@ function createComparison(session) {
     await Promise.all(curves.map(({ show }) => show(shown.report)));
   }
   session.on("figures", refresh);
-  return el("div", { class: "stack comparison" }, el("div", { class: "pair" }, summary.element, charts), rankings);
+  return el(
+    "div",
+    { class: "stack comparison" },
+    el("div", { class: "pair" }, summary.element, charts),
+    rankings,
+  );
 }
 
 /**
