@@ -7,22 +7,29 @@ import { MEGABYTE } from "./files.js";
  * @property {string} [head]
  * @property {string} body
  * @property {string} [tail]
+ * @property {string} [separator] Goes between two repeats.
  * @property {RegExp[]} [counters] Each matches the whole numbers of one clock or one series of ids,
- *   and has no capturing group.
+ *   and has no capturing group. `DATE` keeps step with the first, which then counts seconds.
+ * @property {(body: string, repeat: number) => string} [vary] Makes any other change to a repeat.
  */
 
+export const DATE = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d/;
+
 /**
- * Writes at least `megabytes`, and says how many times it wrote the body.
+ * Writes at least `megabytes`, and says how many times it wrote the body: once at the least.
  * @param {Seed} seed
  * @param {number} megabytes
  * @param {import("./files.js").Output} output
  */
-export function stretch({ head = "", body, tail = "", counters = [] }, megabytes, output) {
-  const steps = counters.map((counter) => stepOf(counter, body));
+export function stretch(seed, megabytes, output) {
+  const { head = "", body, tail = "", separator = "", counters = [], vary = (text) => text } = seed;
+  const steps = counters.map((counter) => stepOf(counter === DATE ? counters[0] : counter, body));
   const render = template(body, counters, steps);
-  output.write(head);
-  let repeats = 0;
-  while (output.bytes < megabytes * MEGABYTE) output.write(render(repeats++));
+  output.write(head + body);
+  let repeats = 1;
+  for (; output.bytes < megabytes * MEGABYTE; repeats++) {
+    output.write(separator + vary(render(repeats), repeats));
+  }
   output.write(template(tail, counters, steps)(repeats - 1));
   return repeats;
 }
@@ -47,7 +54,7 @@ export function linesBetween(text, first, last = first) {
  * @param {string} body
  */
 function stepOf(counter, body) {
-  const values = (body.match(new RegExp(counter, "gm")) ?? []).map(Number).sort((a, b) => a - b);
+  const values = (body.match(new RegExp(counter, "gm")) ?? []).map(countOf).sort((a, b) => a - b);
   if (values.length === 0) throw new Error(`the seed has nothing like ${counter}`);
   return values[values.length - 1] - values[0] + 1;
 }
@@ -65,8 +72,20 @@ function template(text, counters, steps) {
   const slots = [...text.matchAll(anyCounter)].map((match) => {
     const before = text.slice(end, match.index);
     end = match.index + match[0].length;
-    return { before, first: Number(match[0]), step: steps[match.slice(1).findIndex(Boolean)] };
+    const at = match.slice(1).findIndex(Boolean);
+    const [first, print] = [countOf(match[0]), counters[at] === DATE ? dateAt : String];
+    return (/** @type {number} */ repeat) => before + print(first + steps[at] * repeat);
   });
   const rest = text.slice(end);
-  return (repeat) => slots.map(({ before, first, step }) => before + (first + step * repeat)).join("") + rest;
+  return (repeat) => slots.map((slot) => slot(repeat)).join("") + rest;
+}
+
+/** @param {string} text A number, or a date, which counts seconds. */
+function countOf(text) {
+  return DATE.test(text) ? Date.parse(`${text}Z`) / 1000 : Number(text);
+}
+
+/** @param {number} seconds */
+function dateAt(seconds) {
+  return new Date(seconds * 1000).toISOString().slice(0, "2000-01-01T00:00:00".length);
 }
