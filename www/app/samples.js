@@ -40,6 +40,14 @@ export const SAMPLES = [
     baseline: ["young-16m.log.gz"],
   },
   {
+    id: "footprint",
+    title: "Java in a container",
+    about: "A healthy heap, yet at the limit",
+    files: ["footprint-gc.log.gz", "footprint-nmt.txt.gz", "footprint-malloc-info.xml.gz"],
+    // The resident size is the process's VmRSS just after the last snapshots.
+    view: "limit=817889280&resident=811511808&section=footprint",
+  },
+  {
     id: "native",
     title: "Java native memory",
     about: "Direct buffers that leak",

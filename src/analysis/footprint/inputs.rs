@@ -1,0 +1,91 @@
+//! Which runs and snapshots describe one process.
+
+use crate::model::Run;
+use crate::model::Runtime::HotSpot;
+use crate::model::arenas::{ArenaSnapshot, Gauge};
+use crate::model::native::NativeSnapshot;
+
+/// Indexes are into the trace's runs, and into a run's snapshots.
+pub(super) struct Inputs<'a> {
+    pub runs: &'a [Run],
+    pub native_run: usize,
+    pub native_snapshot: usize,
+    pub gc_run: Option<usize>,
+    pub malloc: Option<Malloc>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Malloc {
+    pub run: usize,
+    pub snapshot: usize,
+    pub snapshot_count: usize,
+    pub free_bytes: u64,
+}
+
+impl<'a> Inputs<'a> {
+    /// Absent unless `runs[index]` is a run of NMT reports, or the GC log that goes with one.
+    pub fn of(runs: &'a [Run], index: usize) -> Option<Self> {
+        let (native_run, gc_run) = match runs.get(index)? {
+            run if is_native(run) => (index, mutual_partner(runs, index)),
+            run if is_gc_log(run) => (mutual_partner(runs, index)?, Some(index)),
+            _ => return None,
+        };
+        let native_snapshot = last_whole_snapshot(&runs[native_run])?;
+        // An allocator's statistics name no process, so they go with the last one alone.
+        let is_last = runs.iter().rposition(is_native) == Some(native_run);
+        let malloc = is_last.then(|| last_malloc(runs)).flatten();
+        Some(Self { runs, native_run, native_snapshot, gc_run, malloc })
+    }
+
+    pub fn snapshot(&self) -> &'a NativeSnapshot {
+        &self.runs[self.native_run].native[self.native_snapshot]
+    }
+
+    pub fn gc_log(&self) -> Option<&'a Run> {
+        self.gc_run.map(|index| &self.runs[index])
+    }
+}
+
+fn is_native(run: &Run) -> bool {
+    run.runtime == HotSpot && last_whole_snapshot(run).is_some()
+}
+
+pub(super) fn is_gc_log(run: &Run) -> bool {
+    run.runtime == HotSpot && run.records_pauses
+}
+
+fn last_whole_snapshot(run: &Run) -> Option<usize> {
+    run.native.iter().rposition(|snapshot| !snapshot.is_partial && snapshot.total.is_some())
+}
+
+/// The last run of the other kind with the same process id, or else the last that may have it.
+fn partner(runs: &[Run], index: usize) -> Option<usize> {
+    let is_other_kind = if is_native(&runs[index]) { is_gc_log } else { is_native };
+    let pid = &runs[index].about.label;
+    let last = |fits: &dyn Fn(&Option<String>) -> bool| {
+        runs.iter().rposition(|run| is_other_kind(run) && fits(&run.about.label))
+    };
+    last(&|other| pid.is_some() && other == pid)
+        .or_else(|| last(&|other| pid.is_none() || other.is_none()))
+}
+
+fn mutual_partner(runs: &[Run], index: usize) -> Option<usize> {
+    partner(runs, index).filter(|&other| partner(runs, other) == Some(index))
+}
+
+pub(super) fn last_malloc(runs: &[Run]) -> Option<Malloc> {
+    runs.iter().enumerate().rev().find_map(|(run, held)| {
+        let snapshots = &held.arenas.as_ref()?.snapshots;
+        let mut latest_first = snapshots.iter().enumerate().rev();
+        let (snapshot, free_bytes) =
+            latest_first.find_map(|(index, snapshot)| Some((index, free_bytes(snapshot)?)))?;
+        Some(Malloc { run, snapshot, snapshot_count: snapshots.len(), free_bytes })
+    })
+}
+
+/// What the allocator holds and has not handed out. The rest is its callers' to count.
+fn free_bytes(snapshot: &ArenaSnapshot) -> Option<u64> {
+    let total = |gauge| snapshot.totals.get(&gauge).copied();
+    total(Gauge::Free)
+        .or_else(|| Some(total(Gauge::Resident)?.saturating_sub(total(Gauge::Allocated)?)))
+}
