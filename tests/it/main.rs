@@ -22,4 +22,3 @@ mod share;
 mod spidermonkey;
 mod support;
 mod v8;
-mod view;

@@ -1,15 +1,14 @@
 // The page's end of a worker. Each trace gets its own, so that a load that fails, is cancelled or
 // runs out of memory leaves the trace on screen untouched.
 
-/** @import { Calls, Progress } from "../types.js" */
+/** @import { Calls, Input, Progress } from "../types.js" */
 
 import { engineModule, newWorker } from "./assets.js";
 
 /** The engine was stopped on purpose, so there is nothing to tell the user. */
 export class Stopped extends Error {}
 
-const OUT_OF_MEMORY =
-  "The browser ran out of memory for this trace. Open a part of it, or use the gclens command.";
+const OUT_OF_MEMORY = "the browser ran out of memory. Open a part of it, or use the gclens command.";
 
 export class Engine {
   /** @type {Engine | undefined} */
@@ -32,6 +31,8 @@ export class Engine {
   /** @type {((error: Error) => void) | undefined} */
   onCrash;
 
+  /** What it was given to read, for messages. */
+  #subject = "The trace";
   #worker = newWorker();
   /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void }>} */
   #pending = new Map();
@@ -48,7 +49,9 @@ export class Engine {
       if (data.progress) return this.onProgress(data.progress);
       if (data.crash) {
         const { panic } = data.crash;
-        return this.#crash(panic ? `gclens hit a bug of its own: ${panic}` : OUT_OF_MEMORY);
+        return this.#crash(
+          `${this.#subject}: ${panic ? `gclens hit a bug of its own: ${panic}` : OUT_OF_MEMORY}`,
+        );
       }
       const call = this.#pending.get(data.id);
       this.#pending.delete(data.id);
@@ -65,6 +68,11 @@ export class Engine {
    */
   async call(method, argument) {
     await this.#started;
+    if (method === "load")
+      this.#subject = /** @type {Input[]} */ (argument)
+        .map(({ name }) => name)
+        .slice(0, 3)
+        .join(", ");
     return this.#send(method, argument);
   }
 
