@@ -1,7 +1,11 @@
-//! The sections `arenas`, `page_allocators`, `recycler` and `allocator`.
+//! The sections `arenas`, `arena_totals`, `page_allocators`, `recycler` and `allocator`.
 
+pub(crate) mod ranking;
 mod tables;
-mod usage;
+mod totals;
+pub(crate) mod usage;
+
+pub(crate) use tables::gauge_title;
 
 use crate::analysis::View;
 use crate::model::arenas::{Arena, ArenaSnapshot, Arenas, Counter, Counters, Gauge};
@@ -9,6 +13,7 @@ use crate::model::arenas::{PageAllocator, Recycler};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use totals::ArenaTotals;
 use usage::Usage;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +21,8 @@ use usage::Usage;
 pub(crate) struct ArenaSection {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arenas: Option<ArenaLists>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arena_totals: Option<ArenaTotals>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub page_allocators: Vec<PageAllocator>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,8 +77,10 @@ impl ArenaSection {
             covers_whole_run: view.range.is_some() && arenas.snapshots.is_empty(),
             usage: Usage::of(arenas, view),
         };
+        let has_any = lists.all.is_some() || lists.live.is_some() || lists.usage.is_some();
         Self {
-            arenas: (lists.all.is_some() || lists.live.is_some()).then_some(lists),
+            arena_totals: ArenaTotals::of(&lists),
+            arenas: has_any.then_some(lists),
             page_allocators: arenas.page_allocators.clone(),
             recycler: arenas.recycler,
             allocator: last.map(|snapshot| snapshot.totals.clone()).unwrap_or_default(),

@@ -1,5 +1,7 @@
 //! The `free_lists` section.
 
+pub(crate) mod readings;
+
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
 use crate::model::Nanos;

@@ -1,0 +1,97 @@
+//! Arenas: ranked by size, thread by thread, and over time. All is drawn from the report.
+
+mod bars;
+mod usage;
+
+pub(super) use bars::exact_bytes;
+
+use super::figure::{Figure, Rect, fitted};
+use super::tip::{Target, Tip};
+use super::{Look, Scene};
+use crate::report::arenas::ranking::{List, Sizes, Statistic};
+use bars::Bars;
+use serde::Deserialize;
+
+const PANEL_HEADING: i32 = 26;
+const LEAST_PANEL_WIDTH: i32 = 380;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Options {
+    Ranking {
+        list: List,
+        statistic: Statistic,
+        limit: usize,
+    },
+    Threads(Vec<Panel>),
+    Usage {
+        /// What is in view. It leads the selection during a gesture.
+        range: Option<(f64, f64)>,
+    },
+}
+
+/// The largest arenas of one thread. The page passes them, since a scene holds one run.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Panel {
+    run: usize,
+    title: String,
+    largest: Vec<Sizes>,
+}
+
+pub(super) fn height(scene: &Scene<'_>, options: &Options, look: &Look) -> i32 {
+    match options {
+        &Options::Ranking { list, statistic, limit } => {
+            bars::height(ranking(scene, list, statistic, limit).len())
+        }
+        Options::Threads(panels) => {
+            panels.chunks(panels_across(panels, look)).map(row_height).sum::<i32>().max(1)
+        }
+        Options::Usage { .. } => 220,
+    }
+}
+
+pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
+    match options {
+        &Options::Ranking { list, statistic, limit } => {
+            let (arenas, bounds) = (ranking(scene, list, statistic, limit), figure.bounds());
+            Bars::new(figure, &[&arenas]).draw(figure, bounds, &arenas);
+        }
+        Options::Threads(panels) => draw_threads(figure, panels),
+        Options::Usage { range } => usage::draw(figure, scene, *range),
+    }
+}
+
+fn ranking(scene: &Scene<'_>, list: List, statistic: Statistic, limit: usize) -> Vec<Sizes> {
+    let lists = scene.report.arenas.arenas.as_ref();
+    let mut ranking = lists.map(|lists| lists.ranking(list, statistic)).unwrap_or_default();
+    ranking.truncate(limit);
+    ranking
+}
+
+fn panels_across(panels: &[Panel], look: &Look) -> usize {
+    ((look.width / LEAST_PANEL_WIDTH) as usize).min(panels.len()).max(1)
+}
+
+fn row_height(row: &[Panel]) -> i32 {
+    PANEL_HEADING + bars::height(row.iter().map(|panel| panel.largest.len()).max().unwrap_or(0))
+}
+
+fn draw_threads(figure: &mut Figure<'_>, panels: &[Panel]) {
+    let lists: Vec<_> = panels.iter().map(|panel| &panel.largest[..]).collect();
+    let bars = Bars::new(figure, &lists);
+    let across = panels_across(panels, figure.look);
+    let width = figure.bounds().width() / across as i32;
+    let mut top = 0;
+    for row in panels.chunks(across) {
+        let bottom = top + row_height(row);
+        for (column, panel) in (0..).zip(row) {
+            let (left, right) = (column * width, (column + 1) * width);
+            let heading = Rect { left, right, top, bottom: top + PANEL_HEADING };
+            let title = fitted(&panel.title, width - 32).unwrap_or_default();
+            figure.heading(&title, (left + bars::MARGIN, heading.middle_y() + 2));
+            figure.hover(heading, || Tip::new(&panel.title).selecting(Target::Item(panel.run)));
+            bars.draw(figure, Rect { top: heading.bottom, bottom, ..heading }, &panel.largest);
+        }
+        top = bottom;
+    }
+}

@@ -1,0 +1,94 @@
+//! The holes of a pool: by size, by size over snapshots, and the largest. All is drawn from the report.
+
+mod heat_map;
+mod histogram;
+mod trend;
+
+use super::axis::{Axis, Unit};
+use super::figure::{Align, Figure};
+use super::look::Swatch;
+use super::plot::Plot;
+use super::tip::{Target, Tip, exact_moment};
+use super::{Look, Scene};
+use crate::report::free_lists::PoolReport;
+use crate::report::free_lists::readings::{PoolKey, Reading};
+use crate::units;
+use serde::Deserialize;
+
+const BEFORE: (&str, Swatch) = ("Before the collection", Swatch::Series(1));
+const AFTER: (&str, Swatch) = ("After the collection", Swatch::Series(0));
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Options {
+    kind: Kind,
+    /// Absent for all pools together.
+    pool: Option<PoolKey>,
+    /// The number of the picked snapshot.
+    snapshot: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Histogram,
+    HeatMap,
+    Trend,
+}
+
+pub(super) fn height(_scene: &Scene<'_>, options: &Options, _look: &Look) -> i32 {
+    match options.kind {
+        Kind::Histogram => 240,
+        Kind::HeatMap | Kind::Trend => 290,
+    }
+}
+
+pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
+    let readings = scene.report.free_lists.readings(options.pool.as_ref());
+    let Some(last) = readings.len().checked_sub(1) else {
+        return figure.placeholder(figure.bounds(), "No snapshot is selected");
+    };
+    let found = readings.iter().position(|reading| Some(reading.number) == options.snapshot);
+    let index = found.unwrap_or(last);
+    let picked = &readings[index - usize::from(readings[index].ends_collection)
+        ..=index + usize::from(readings[index].starts_collection)];
+    match options.kind {
+        Kind::Histogram => histogram::draw(figure, picked, readings[..index].last()),
+        Kind::HeatMap => heat_map::draw(figure, &readings, picked),
+        Kind::Trend => trend::draw(figure, &readings, picked),
+    }
+}
+
+/// A plot with a column for each snapshot. The caller labels `y`.
+fn snapshot_plot(figure: &Figure<'_>, readings: &[Reading<'_>], (y, up): (Axis, &str)) -> Plot {
+    let (from, to) = span_of(readings);
+    Plot::filling(figure, (Axis::new(Unit::Count, from, to), "Snapshot"), (y, up))
+}
+
+/// The outer edges of the readings' columns.
+fn span_of(readings: &[Reading<'_>]) -> (f64, f64) {
+    let place = |reading: Option<&Reading<'_>>| reading.map_or(0.0, |it| it.number as f64);
+    (place(readings.first()) - 0.5, place(readings.last()) + 0.5)
+}
+
+/// Labels a height on an axis that doubles, for which round decimal ticks would not do.
+fn label_size(figure: &Figure<'_>, plot: &Plot, y: f64, bytes: f64) {
+    let at = (plot.rect.left - 8, plot.y.pixel(y));
+    figure.text(&size_label(bytes), at, Align::Right, figure.theme.muted);
+}
+
+fn size_label(bytes: f64) -> String {
+    if bytes == 0.0 { "0".to_owned() } else { units::bytes(bytes) }
+}
+
+fn holes_in(pool: &PoolReport, bucket: usize) -> String {
+    let about = if pool.buckets_are_estimates { "≈ " } else { "" };
+    format!("{about}{}", units::count(pool.buckets[bucket]))
+}
+
+fn snapshot_tip(reading: &Reading<'_>, look: &Look) -> Tip {
+    let title = format!("Snapshot {}", units::count(reading.number as u64));
+    Tip { moment_ms: reading.time_ms, ..Tip::new(title) }
+        .row("Reason", reading.reason.map(str::to_owned))
+        .row("Time", reading.time_ms.map(|ms| exact_moment(ms, look)))
+        .selecting(Target::Item(reading.number))
+}

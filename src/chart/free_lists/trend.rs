@@ -1,0 +1,120 @@
+//! The largest hole, snapshot by snapshot, on a scale that doubles.
+
+use super::{AFTER, BEFORE, label_size, snapshot_plot, snapshot_tip, span_of};
+use crate::chart::arenas::exact_bytes;
+use crate::chart::axis::{Axis, Unit};
+use crate::chart::figure::{Figure, Point, Rect};
+use crate::chart::look::{Color, Swatch};
+use crate::chart::plot::Plot;
+use crate::model::arenas::keep_extremes;
+use crate::report::free_lists::readings::Reading;
+use crate::units;
+
+const MOST_POINTS: usize = 600;
+const MOST_DOTS: usize = 60;
+const MOST_LABELS: u32 = 7;
+
+/// Snapshot numbers with sizes.
+type Points = Vec<(i64, u64)>;
+
+pub(super) fn draw(figure: &mut Figure<'_>, readings: &[Reading<'_>], picked: &[Reading<'_>]) {
+    if readings.iter().all(|reading| reading.pool.largest_bytes.is_none()) {
+        return figure.placeholder(figure.bounds(), "The largest hole is not known");
+    }
+    let lines = lines(figure, readings);
+    let plot = doubling_plot(figure, readings, &lines);
+    let (from, to) = span_of(picked);
+    let left = plot.x.pixel(from);
+    figure.rect(plot.column(left, plot.x.pixel(to).max(left + 2)), figure.theme.danger.faded(0.14));
+    for (color, points) in &lines {
+        let path: Vec<_> = points.iter().map(|&point| pixel_of(&plot, point)).collect();
+        let is_sparse = path.len() <= MOST_DOTS;
+        path.iter().filter(|_| is_sparse).for_each(|&point| figure.dot(point, 3, *color));
+        figure.line(path, *color, if is_sparse { 2 } else { 1 });
+    }
+    mark_lower_bounds(figure, &plot, readings);
+    add_tip(figure, &plot, readings);
+}
+
+fn points_of(readings: &[Reading<'_>], size: &dyn Fn(&Reading<'_>) -> Option<u64>) -> Points {
+    let known = readings.iter().filter_map(|it| Some((it.number as i64, size(it)?)));
+    keep_extremes(known.collect(), MOST_POINTS, |number| number)
+}
+
+/// Fills the legend, and gives the lines that are switched on.
+fn lines(figure: &mut Figure<'_>, readings: &[Reading<'_>]) -> Vec<(Color, Points)> {
+    let has_collections = readings.iter().any(|reading| reading.ends_collection);
+    let largest = |is_wanted: &dyn Fn(&Reading<'_>) -> bool| {
+        points_of(readings, &|it| it.pool.largest_bytes.filter(|_| is_wanted(it)))
+    };
+    let unpaired =
+        if has_collections { ("Other snapshots", Swatch::Rest) } else { ("Largest hole", AFTER.1) };
+    let all = [
+        (BEFORE, largest(&|it| it.starts_collection)),
+        (AFTER, largest(&|it| it.ends_collection)),
+        (unpaired, largest(&|it| !it.starts_collection && !it.ends_collection)),
+        (("All holes together", Swatch::Series(2)), points_of(readings, &|it| it.pool.free_bytes)),
+    ];
+    let shown = |((name, swatch), points): ((&str, Swatch), Points)| {
+        let color = figure.theme.of(swatch);
+        (!points.is_empty() && figure.series(name, color)).then_some((color, points))
+    };
+    // The sum goes underneath, since it equals the largest where there is one hole.
+    let mut lines: Vec<_> = all.into_iter().filter_map(shown).collect();
+    lines.reverse();
+    lines
+}
+
+/// Its heights are powers of two. No hole at all lies one step below the smallest.
+fn doubling_plot(figure: &Figure<'_>, readings: &[Reading<'_>], lines: &[(Color, Points)]) -> Plot {
+    let sizes = || lines.iter().flat_map(|line| &line.1).map(|point| point.1);
+    let powers = || sizes().filter_map(u64::checked_ilog2);
+    let (low, high) = (powers().min().unwrap_or(0), powers().max().unwrap_or(0) + 1);
+    let stride = (high - low).div_ceil(MOST_LABELS);
+    let has_zero = sizes().any(|bytes| bytes == 0);
+    let bottom = f64::from(low) - if has_zero { f64::from(stride) } else { 0.0 };
+    let y = Axis::new(Unit::Bare, bottom, high.into());
+    let plot = snapshot_plot(figure, readings, (y, "Size, log scale"));
+    for power in (low..=high).step_by(stride as usize).map(f64::from) {
+        let y = plot.y.pixel(power);
+        if y < plot.rect.bottom {
+            figure.line(vec![(plot.rect.left, y), (plot.rect.right, y)], figure.theme.grid, 1);
+        }
+        label_size(figure, &plot, power, power.exp2());
+    }
+    if has_zero {
+        label_size(figure, &plot, bottom, 0.0);
+    }
+    plot
+}
+
+fn pixel_of(plot: &Plot, (number, bytes): (i64, u64)) -> Point {
+    plot.point(number as f64, if bytes == 0 { plot.y.from } else { (bytes as f64).log2() })
+}
+
+fn mark_lower_bounds(figure: &mut Figure<'_>, plot: &Plot, readings: &[Reading<'_>]) {
+    let bounds =
+        points_of(readings, &|it| it.pool.largest_bytes.filter(|_| it.pool.largest_is_lower_bound));
+    let color = figure.theme.text;
+    if !bounds.is_empty() && figure.series("At least this large", color) {
+        for (x, y) in bounds.into_iter().map(|point| pixel_of(plot, point)) {
+            figure.polygon(vec![(x - 4, y - 5), (x + 4, y - 5), (x, y - 12)], color);
+        }
+    }
+}
+
+fn add_tip(figure: &mut Figure<'_>, plot: &Plot, readings: &[Reading<'_>]) {
+    let Some((pointer_x, _)) = figure.pointer else { return };
+    let distance = |it: &&Reading<'_>| (plot.x.pixel(it.number as f64) - pointer_x).abs();
+    let Some(reading) = readings.iter().min_by_key(distance) else { return };
+    let (pool, look) = (&reading.pool, figure.look);
+    let (x, y) = pixel_of(plot, (reading.number as i64, pool.largest_bytes.unwrap_or(0)));
+    let mark = Rect { left: x - 3, top: y - 3, right: x + 4, bottom: y + 4 };
+    figure.hover_mark(plot.rect, mark, || {
+        let label = if pool.largest_is_lower_bound { "Largest, at least" } else { "Largest" };
+        snapshot_tip(reading, look)
+            .row(label, pool.largest_bytes.map(exact_bytes))
+            .row("Holes", units::count(pool.holes))
+            .row("Free", pool.free_bytes.map(exact_bytes))
+    });
+}
