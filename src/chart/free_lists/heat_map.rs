@@ -1,6 +1,6 @@
 //! How many holes each bucket had, snapshot by snapshot.
 
-use super::{holes_in, label_size, snapshot_plot, snapshot_tip, span_of};
+use super::{PICKED, holes_in, label_size, snapshot_plot, snapshot_tip, span_of};
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Align, Figure, Rect, text_width};
 use crate::chart::look::{Color, Swatch, Theme};
@@ -32,7 +32,9 @@ pub(super) fn draw(figure: &mut Figure<'_>, readings: &[Reading<'_>], picked: &[
     for group in readings.chunk_by(|a, b| a.number / per_column == b.number / per_column) {
         (0..rows).for_each(|bucket| draw_cell(figure, &plot, group, bucket, most));
     }
-    figure.outline(column_of(&plot, picked, LEAST_COLUMN_WIDTH), figure.theme.danger);
+    let Rect { left, top, right, bottom } = column_of(&plot, picked, LEAST_COLUMN_WIDTH);
+    let frame = vec![(left, bottom), (left, top), (right, top), (right, bottom), (left, bottom)];
+    figure.line(frame, figure.theme.of(PICKED), 2);
     let is_estimate = readings.iter().any(|reading| reading.pool.buckets_are_estimates);
     draw_key(figure, &plot, most, if is_estimate { "≈ Holes" } else { "Holes" });
 }

@@ -9,10 +9,10 @@ use crate::chart::tip::Tip;
 use crate::model::free_lists::{BUCKETS, bucket_floor_bytes};
 use crate::report::free_lists::readings::Reading;
 use crate::report::free_lists::{PoolReport, bucket_title};
-use crate::units;
 
 /// Where the log scale starts, so that a single hole has a bar.
 const FLOOR: f64 = 0.6;
+const LEAST_LABELLED_WIDTH: i32 = 20;
 
 type Series<'a> = ((&'static str, Swatch), &'a PoolReport);
 
@@ -55,6 +55,16 @@ fn label_edges(figure: &Figure<'_>, plot: &Plot) {
     }
 }
 
+/// Short enough for a bar. The tooltip has the exact count.
+fn bar_label(count: u64) -> String {
+    match count {
+        0..1_000 => count.to_string(),
+        1_000..9_950 => format!("{:.1}k", count as f64 / 1e3),
+        9_950..999_500 => format!("{:.0}k", count as f64 / 1e3),
+        _ => format!("{:.1}M", count as f64 / 1e6),
+    }
+}
+
 fn draw_bucket(figure: &mut Figure<'_>, plot: &Plot, series: &[Series<'_>], bucket: usize) {
     let column = plot.column(plot.x.pixel(bucket as f64), plot.x.pixel(bucket as f64 + 1.0));
     let gap = (column.width() / 12).max(1);
@@ -66,8 +76,8 @@ fn draw_bucket(figure: &mut Figure<'_>, plot: &Plot, series: &[Series<'_>], buck
         }
         let (left, top) = (column.left + gap + index * width, plot.y.pixel(count as f64));
         figure.rect(Rect { left, right: left + width, top, ..column }, figure.theme.of(swatch));
-        let label = units::count(count);
-        if text_width(&label) <= width + gap {
+        let label = bar_label(count);
+        if width >= LEAST_LABELLED_WIDTH && text_width(&label) <= width + gap {
             figure.text(&label, (left + width / 2, top - 7), Align::Center, figure.theme.muted);
         }
     }

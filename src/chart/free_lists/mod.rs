@@ -17,6 +17,8 @@ use serde::Deserialize;
 
 const BEFORE: (&str, Swatch) = ("Before the collection", Swatch::Series(1));
 const AFTER: (&str, Swatch) = ("After the collection", Swatch::Series(0));
+/// Marks the picked snapshot. It stands out from every shade of the heat map.
+const PICKED: Swatch = Swatch::Series(3);
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Options {
@@ -38,7 +40,9 @@ enum Kind {
 pub(super) fn height(_scene: &Scene<'_>, options: &Options, _look: &Look) -> i32 {
     match options.kind {
         Kind::Histogram => 240,
-        Kind::HeatMap | Kind::Trend => 290,
+        // Taller by the legend of the trend, which stands beside it.
+        Kind::HeatMap => 314,
+        Kind::Trend => 290,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The largest hole, snapshot by snapshot, on a scale that doubles.
 
-use super::{AFTER, BEFORE, label_size, snapshot_plot, snapshot_tip, span_of};
+use super::{AFTER, BEFORE, PICKED, label_size, snapshot_plot, snapshot_tip, span_of};
 use crate::chart::arenas::exact_bytes;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Figure, Point, Rect};
@@ -10,6 +10,7 @@ use crate::model::arenas::keep_extremes;
 use crate::report::free_lists::readings::Reading;
 use crate::units;
 
+const SUM: &str = "All holes together";
 const MOST_POINTS: usize = 600;
 const MOST_DOTS: usize = 60;
 const MOST_LABELS: u32 = 7;
@@ -25,7 +26,10 @@ pub(super) fn draw(figure: &mut Figure<'_>, readings: &[Reading<'_>], picked: &[
     let plot = doubling_plot(figure, readings, &lines);
     let (from, to) = span_of(picked);
     let left = plot.x.pixel(from);
-    figure.rect(plot.column(left, plot.x.pixel(to).max(left + 2)), figure.theme.danger.faded(0.14));
+    figure.rect(
+        plot.column(left, plot.x.pixel(to).max(left + 2)),
+        figure.theme.of(PICKED).faded(0.2),
+    );
     for (color, points) in &lines {
         let path: Vec<_> = points.iter().map(|&point| pixel_of(&plot, point)).collect();
         let is_sparse = path.len() <= MOST_DOTS;
@@ -41,7 +45,7 @@ fn points_of(readings: &[Reading<'_>], size: &dyn Fn(&Reading<'_>) -> Option<u64
     keep_extremes(known.collect(), MOST_POINTS, |number| number)
 }
 
-/// Fills the legend, and gives the lines that are switched on.
+/// Fills the legend, and gives the lines that are switched on, the topmost last.
 fn lines(figure: &mut Figure<'_>, readings: &[Reading<'_>]) -> Vec<(Color, Points)> {
     let has_collections = readings.iter().any(|reading| reading.ends_collection);
     let largest = |is_wanted: &dyn Fn(&Reading<'_>) -> bool| {
@@ -50,19 +54,19 @@ fn lines(figure: &mut Figure<'_>, readings: &[Reading<'_>]) -> Vec<(Color, Point
     let unpaired =
         if has_collections { ("Other snapshots", Swatch::Rest) } else { ("Largest hole", AFTER.1) };
     let all = [
+        ((SUM, Swatch::Series(2)), points_of(readings, &|it| it.pool.free_bytes)),
+        (unpaired, largest(&|it| !it.starts_collection && !it.ends_collection)),
         (BEFORE, largest(&|it| it.starts_collection)),
         (AFTER, largest(&|it| it.ends_collection)),
-        (unpaired, largest(&|it| !it.starts_collection && !it.ends_collection)),
-        (("All holes together", Swatch::Series(2)), points_of(readings, &|it| it.pool.free_bytes)),
     ];
     let shown = |((name, swatch), points): ((&str, Swatch), Points)| {
         let color = figure.theme.of(swatch);
-        (!points.is_empty() && figure.series(name, color)).then_some((color, points))
+        // Around collections the sum is a saw that would hide the rest.
+        let by_default = name != SUM || !has_collections;
+        let is_shown = !points.is_empty() && figure.optional_series(name, color, by_default);
+        is_shown.then_some((color, points))
     };
-    // The sum goes underneath, since it equals the largest where there is one hole.
-    let mut lines: Vec<_> = all.into_iter().filter_map(shown).collect();
-    lines.reverse();
-    lines
+    all.into_iter().filter_map(shown).collect()
 }
 
 /// Its heights are powers of two. No hole at all lies one step below the smallest.

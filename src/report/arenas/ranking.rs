@@ -47,7 +47,7 @@ impl ArenaLists {
     pub fn ranking(&self, list: List, statistic: Statistic) -> Vec<Sizes> {
         let mut ranking: Vec<_> =
             self.list(list).iter().map(|arena| Sizes::of(arena, statistic)).collect();
-        ranking.sort_by_key(|sizes| Reverse((sizes.allocated_bytes, sizes.request_bytes)));
+        ranking.sort_by_key(|sizes| Reverse(sizes.allocated_bytes));
         ranking
     }
 }
