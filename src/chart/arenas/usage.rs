@@ -34,7 +34,11 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, range: Option<(f6
         true => (Axis::new(Unit::Moment(figure.look.local_zero_ms), from, to), "Time"),
         false => (Axis::new(Unit::Count, from, to), "Snapshot"),
     };
-    all.retain(|series| figure.series(&series.name(), figure.theme.of(series.swatch())));
+    all.retain(|series| {
+        // Pages serve the collected heap too, and would flatten the arenas' line.
+        let by_default = series.gauge != Gauge::Committed || usage.series.len() == 1;
+        figure.optional_series(&series.name(), figure.theme.of(series.swatch()), by_default)
+    });
     let top = all.iter().flat_map(|series| series.points).fold(1, |top, point| point.1.max(top));
     let plot = Plot::filling(figure, x, (Axis::up_to(Unit::Bytes, top as f64), "Size"));
     let (left, right) = (plot.rect.left, plot.rect.right);

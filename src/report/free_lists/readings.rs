@@ -1,6 +1,7 @@
 //! One pool, or all of them together, followed from snapshot to snapshot.
 
 use super::{FreeListSection, PoolReport, SnapshotReport};
+use crate::model::free_lists::bucket_floor_bytes;
 use serde::{Deserialize, Serialize};
 
 /// Names one pool in every snapshot.
@@ -72,7 +73,7 @@ fn merged(pools: &[PoolReport]) -> PoolReport {
     for pool in pools {
         all.holes = all.holes.saturating_add(pool.holes);
         all.free_bytes = all.free_bytes.zip(pool.free_bytes).map(|(a, b)| a.saturating_add(b));
-        all.largest_bytes = all.largest_bytes.max(pool.largest_bytes);
+        all.largest_bytes = all.largest_bytes.max(pool.largest_bytes.or(least_largest(pool)));
         all.largest_is_lower_bound |= pool.largest_is_lower_bound || pool.largest_bytes.is_none();
         all.buckets_are_estimates |= pool.buckets_are_estimates;
         for (sum, &count) in all.buckets.iter_mut().zip(&pool.buckets) {
@@ -82,13 +83,20 @@ fn merged(pools: &[PoolReport]) -> PoolReport {
     all
 }
 
+/// What the histogram alone says of the largest hole.
+fn least_largest(pool: &PoolReport) -> Option<u64> {
+    let highest = pool.buckets.iter().rposition(|&count| count > 0);
+    highest.filter(|_| !pool.buckets_are_estimates).map(bucket_floor_bytes)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn snapshot(number: usize, largest: &[Option<u64>]) -> SnapshotReport {
         let pool = |&largest_bytes| PoolReport { largest_bytes, holes: 1, ..PoolReport::default() };
-        let (pools, ends_collection) = (largest.iter().map(pool).collect(), number % 2 == 0);
+        let (pools, ends_collection) =
+            (largest.iter().map(pool).collect(), number.is_multiple_of(2));
         SnapshotReport { number, ends_collection, pools, ..SnapshotReport::default() }
     }
 
@@ -117,5 +125,10 @@ mod tests {
         let all = merged(&snapshot(1, &[Some(64), None]).pools);
         assert_eq!((all.holes, all.free_bytes), (2, None));
         assert_eq!((all.largest_bytes, all.largest_is_lower_bound), (Some(64), true));
+
+        let mut wrapped = PoolReport::default();
+        wrapped.buckets[21] = 2;
+        let all = merged(&[wrapped]);
+        assert_eq!((all.largest_bytes, all.largest_is_lower_bound), (Some(1 << 30), true));
     }
 }

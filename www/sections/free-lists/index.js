@@ -3,11 +3,12 @@
 /** @import { Session } from "../../app/session.js" */
 /** @import { Figure } from "../figures.js" */
 /** @import { Section } from "../index.js" */
-/** @import { SnapshotReport } from "./types.js" */
+/** @import { PoolReport, SnapshotReport } from "./types.js" */
 
 import { card, notes } from "../../ui/card.js";
 import { createChart } from "../../ui/chart.js";
-import { el } from "../../ui/dom.js";
+import { el, fill } from "../../ui/dom.js";
+import { bytes, count } from "../../ui/format.js";
 import { GAUGES } from "../arenas/usage.js";
 import { Choice, poolPicker, snapshotPicker } from "./choice.js";
 import { Pools } from "./pools.js";
@@ -22,6 +23,19 @@ import {
 /** A change over fewer snapshots is all in the histogram. */
 const LEAST_SERIES = 3;
 const LONGEST_NAME = 16;
+
+/** @type {[string, (pool: PoolReport) => string | undefined][]} */
+const SUMMARY = [
+  ["Holes", ({ holes }) => count(holes)],
+  ["Free", ({ free_bytes }) => (free_bytes === undefined ? undefined : bytes(free_bytes))],
+  [
+    "Largest hole",
+    ({ largest_bytes, largest_is_lower_bound }) =>
+      largest_bytes === undefined
+        ? undefined
+        : `${largest_is_lower_bound ? "at least " : ""}${bytes(largest_bytes)}`,
+  ],
+];
 
 /** @type {Section[]} */
 export const freeListsSections = [
@@ -59,7 +73,7 @@ function create(session) {
   return el(
     "div",
     { class: "stack" },
-    card(createHistogram(choice, pools), notes(report, "free_lists")),
+    card(createHistogram(choice, pools), createSummary(choice), notes(report, "free_lists")),
     report.free_lists.length >= LEAST_SERIES && createSeries(choice),
     tables.some(Boolean) && el("div", { class: "pair" }, tables),
   );
@@ -93,6 +107,20 @@ function createHistogram(choice, pools) {
     above: (choice.session.whole.report.free_lists?.at(-1)?.number ?? 0) > 1 && snapshotPicker(choice),
     table: histogramTable(choice),
   });
+}
+
+/** The picked snapshot's figures, or a collection's before and after. @param {Choice} choice */
+function createSummary(choice) {
+  const element = el("dl", { class: "pool-summary" });
+  choice.onChange(() => {
+    const entries = SUMMARY.map(([label, read]) => {
+      const values = choice.picked.map(({ pool }) => read(pool));
+      const text = values.map((value) => value ?? "unknown").join(" → ");
+      return values.some(Boolean) && el("div", {}, el("dt", {}, label), el("dd", {}, text));
+    });
+    fill(element, entries);
+  });
+  return element;
 }
 
 /** @param {Choice} choice */
