@@ -1,10 +1,8 @@
 //! The verdict: what each rule found, and the floors behind "Is it leaking?".
 
-use super::ReportOptions;
+use super::leak::LeakReport;
 use super::table::{Table, Unit, row};
-use crate::analysis::{View, findings};
 use crate::model::TrackId;
-use crate::trace::Trace;
 use crate::units;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +13,11 @@ pub(crate) struct FindingSection {
     /// tell, then the clear ones.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
+    /// What pauses were judged against: the user's goal, the logged one or the runtime's usual one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pause_goal_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub leak: Option<LeakReport>,
 }
 
 /// One rule's answer.
@@ -94,13 +97,26 @@ pub(crate) struct EventId {
 }
 
 impl FindingSection {
-    pub fn of(trace: &Trace, view: &View<'_>, options: &ReportOptions) -> Self {
-        findings::diagnose(trace, view, options)
-    }
-
     /// The worst first.
     pub fn fired(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| finding.status == Status::Fired)
+    }
+
+    /// The fired findings that are under no other, by the worst of each and its consequences.
+    pub fn causes(&self) -> Vec<&Finding> {
+        let mut causes: Vec<&Finding> = Vec::new();
+        for finding in self.fired() {
+            let cause = self.fired().find(|it| finding.folded_under.as_ref() == Some(&it.name));
+            let cause = cause.unwrap_or(finding);
+            if causes.iter().all(|known| known.name != cause.name) {
+                causes.push(cause);
+            }
+        }
+        causes
+    }
+
+    pub fn consequences<'a>(&'a self, cause: &'a Finding) -> impl Iterator<Item = &'a Finding> {
+        self.fired().filter(|finding| finding.folded_under.as_ref() == Some(&cause.name))
     }
 
     /// `1 error, 2 warnings`, or that nothing fired.
@@ -144,6 +160,7 @@ impl FindingSection {
                 finding.folded_under.as_ref(),
             ]
         });
-        vec![Table::new("findings", "Findings", &columns, rows)]
+        let findings = Table::new("findings", "Findings", &columns, rows);
+        [findings].into_iter().chain(self.leak.as_ref().map(LeakReport::table)).collect()
     }
 }

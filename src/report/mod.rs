@@ -10,6 +10,7 @@ mod event_detail;
 pub(crate) mod findings;
 pub(crate) mod free_lists;
 pub(crate) mod heap;
+pub(crate) mod leak;
 pub(crate) mod mmu;
 pub(crate) mod moment;
 pub(crate) mod native;
@@ -23,6 +24,7 @@ pub(crate) mod table;
 pub(crate) mod terminal;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 pub use options::ReportOptions;
 pub(crate) use run::RunReport;

@@ -12,7 +12,7 @@ use super::native::NativeSection;
 use super::pauses::PauseSection;
 use super::phases::PhaseSection;
 use super::table::Table;
-use crate::analysis::{Selection, View};
+use crate::analysis::{Selection, View, findings};
 use crate::model::{Nanos, Note, Run, Runtime, Setting, Topic, TrackId};
 use crate::trace::Trace;
 use crate::units;
@@ -77,7 +77,7 @@ impl Trace {
     pub(crate) fn run_report(&self, index: usize, options: &ReportOptions) -> RunReport {
         let view = View::new(&self.runs[index], &options.selection);
         let figures = RunReport::of_view(&view, options);
-        RunReport { findings: FindingSection::of(self, &view, options), ..figures }
+        RunReport { findings: findings::diagnose(self, &view, &figures, options), ..figures }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::run::TimeReport;
 use super::table::{Cell, Table, Unit, row};
 use super::terminal::{plain, write_table};
+use super::verdict::write_verdict;
 use super::{Report, RunReport};
 use crate::model::Topic;
 use crate::units;
@@ -104,9 +105,10 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport) -> fmt::Result {
     let (leading, trailing): (Vec<_>, Vec<_>) =
         run.notes.iter().partition(|note| note.topic == Topic::Run);
     leading.iter().try_for_each(|note| writeln!(out, "Note: {}", plain(&note.text)))?;
+    write_verdict(out, &run.findings)?;
     for mut table in run.tables() {
         let max_rows = match table.id {
-            "findings" | "pause-histogram" => continue,
+            "findings" | "floors" | "pause-histogram" => continue,
             "longest-pauses" => {
                 // How many more the report lists says nothing of the run.
                 table.rows.truncate(ROWS_PER_TABLE / 2);
