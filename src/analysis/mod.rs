@@ -3,6 +3,7 @@
 pub(crate) mod cycles;
 pub(crate) mod durations;
 pub(crate) mod findings;
+pub(crate) mod footprint;
 pub(crate) mod heap;
 pub(crate) mod histogram;
 pub(crate) mod listing;

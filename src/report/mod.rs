@@ -8,6 +8,7 @@ pub(crate) mod csv;
 pub(crate) mod cycles;
 mod event_detail;
 pub(crate) mod findings;
+pub(crate) mod footprint;
 pub(crate) mod free_lists;
 pub(crate) mod heap;
 pub(crate) mod leak;

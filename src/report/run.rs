@@ -5,6 +5,7 @@ use super::allocations::AllocationSection;
 use super::arenas::ArenaSection;
 use super::cycles::CycleSection;
 use super::findings::FindingSection;
+use super::footprint::Footprint;
 use super::free_lists::FreeListSection;
 use super::heap::HeapSection;
 use super::mmu::MmuSection;
@@ -12,7 +13,7 @@ use super::native::NativeSection;
 use super::pauses::PauseSection;
 use super::phases::PhaseSection;
 use super::table::Table;
-use crate::analysis::{Selection, View, findings};
+use crate::analysis::{Selection, View, findings, footprint};
 use crate::model::{Nanos, Note, Run, Runtime, Setting, Topic, TrackId};
 use crate::trace::Trace;
 use crate::units;
@@ -44,6 +45,8 @@ pub(crate) struct RunReport {
     pub phases: PhaseSection,
     #[serde(flatten)]
     pub heap: HeapSection,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub footprint: Option<Footprint>,
     #[serde(flatten)]
     pub arenas: ArenaSection,
     #[serde(flatten)]
@@ -77,7 +80,8 @@ impl Trace {
     pub(crate) fn run_report(&self, index: usize, options: &ReportOptions) -> RunReport {
         let view = View::new(&self.runs[index], &options.selection);
         let figures = RunReport::of_view(&view, options);
-        RunReport { findings: findings::diagnose(self, &view, &figures, options), ..figures }
+        let findings = findings::diagnose(self, &view, &figures, options);
+        RunReport { findings, footprint: footprint::of(&self.runs, index, options), ..figures }
     }
 }
 
@@ -128,6 +132,7 @@ impl RunReport {
             self.heap.tables(),
             self.cycles.tables(),
             self.phases.tables(),
+            self.footprint.as_ref().map(Footprint::tables).unwrap_or_default(),
             self.arenas.tables(),
             self.free_lists.tables(),
             self.native.tables(),

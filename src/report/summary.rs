@@ -121,6 +121,10 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport) -> fmt::Result {
         writeln!(out)?;
         write_table(out, &table, max_rows)?;
     }
+    if let Some(footprint) = &run.footprint {
+        writeln!(out)?;
+        footprint.sentences().try_for_each(|text| writeln!(out, "Footprint: {}", plain(text)))?;
+    }
     if !trailing.is_empty() {
         writeln!(out)?;
     }
