@@ -119,11 +119,11 @@ impl Figure {
         }
     }
 
-    /// With fewer pauses than this, a nearest-rank percentile is the longest pause.
+    /// With fewer pauses than this a percentile says little: by nearest rank, a p90 or a p99 is
+    /// then the longest pause.
     pub fn pauses_needed(self) -> Option<f64> {
         match self {
-            Self::P50Ms => Some(2.0),
-            Self::P90Ms => Some(10.0),
+            Self::P50Ms | Self::P90Ms => Some(10.0),
             Self::P99Ms => Some(100.0),
             _ => None,
         }
@@ -176,6 +176,14 @@ pub(super) fn relative_change(baseline: f64, current: f64) -> Option<f64> {
 /// The greater over the lesser.
 pub(super) fn ratio(baseline: f64, current: f64) -> f64 {
     if baseline == current { 1.0 } else { baseline.max(current) / baseline.min(current) }
+}
+
+/// `+35%`, or `×12` from ten times on.
+pub(super) fn change_text(change: f64) -> String {
+    match change {
+        9.0.. => format!("×{}", Unit::Count.format(change + 1.0)),
+        _ => signed(Unit::Share, change),
+    }
 }
 
 /// `+12 ms`, `-3.5%`, `0 B`.

@@ -1,7 +1,7 @@
 //! A comparison for the terminal, and as Markdown.
 
 use super::ComparisonReport;
-use super::figure::signed;
+use super::figure::{change_text, signed};
 use super::report::{RankingReport, Reading};
 use crate::report::table::{Table, Unit, row};
 use crate::report::terminal::{plain, write_table};
@@ -47,7 +47,7 @@ impl ComparisonReport {
                 figure.title,
                 values.baseline.map(|value| unit.format(value)),
                 values.current.map(|value| unit.format(value)),
-                values.change.map(|change| signed(Unit::Share, change)),
+                values.change.map(change_text),
                 figure.reading.map_or("", Reading::text),
                 figure.samples.as_deref().unwrap_or_default(),
             ]

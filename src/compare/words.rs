@@ -131,13 +131,11 @@ impl Comparison {
         let mut notes = Vec::new();
         let mut note = |applies: bool, text: &str| notes.extend(applies.then(|| text.to_owned()));
         for (side, name) in [(&self.baseline, "baseline"), (&self.current, "current run")] {
-            let percentiles = [Figure::P50Ms, Figure::P90Ms, Figure::P99Ms].into_iter();
-            let mut thin = percentiles.filter(|&figure| side.get(figure).is_some());
-            if let Some(figure) = thin.find(|&figure| side.has_too_few_pauses_for(figure)) {
-                let count =
-                    units::counted(side.get(Figure::PauseCount).unwrap_or(0.0) as u64, "pause");
-                let noun = figure.noun();
-                note(true, &format!("The {name} has {count}, so its {noun} is just the longest."));
+            let percentiles = [(Figure::P90Ms, "p90 and p99 are"), (Figure::P99Ms, "p99 is")];
+            let thin = percentiles.into_iter().find(|it| side.has_too_few_pauses_for(it.0));
+            if let Some(((_, are), count @ 1.0..)) = thin.zip(side.get(Figure::PauseCount)) {
+                let pauses = units::counted(count as u64, "pause");
+                note(true, &format!("The {name} has {pauses}, so its {are} just the maximum."));
             }
             let is_bound = side.mmu_is_upper_bound && !side.mmu.is_empty();
             note(is_bound, &format!("The MMU of the {name} is an upper bound."));

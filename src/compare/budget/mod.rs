@@ -159,7 +159,7 @@ fn at_most(report: &RunReport, figure: Figure, limit: f64) -> Outcome {
     if let Some((count, needed)) = count.zip(figure.pauses_needed()) {
         let pauses = units::counted(count as u64, "pause");
         text += &match count < needed {
-            true => format!(", which is just the longest of {pauses}"),
+            true => format!(", which is just the maximum of {pauses}"),
             false => format!(", of {pauses}"),
         };
     }

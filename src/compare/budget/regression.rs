@@ -2,8 +2,7 @@
 
 use super::{Outcome, Status};
 use crate::compare::Comparison;
-use crate::compare::figure::{Figure, relative_change, signed};
-use crate::report::table::Unit;
+use crate::compare::figure::{Figure, change_text, relative_change};
 
 /// The error of the few operations behind a change, far below a nanosecond or a byte.
 const ROUNDING: f64 = 1e-14;
@@ -38,7 +37,7 @@ pub(super) fn check(comparison: &Comparison, allowed: f64) -> Outcome {
     };
     let describe = |(figure, change): (Figure, f64)| {
         let values = comparison.values_text(figure).unwrap_or_default();
-        let change = change.is_finite().then(|| format!(" ({})", signed(Unit::Share, change)));
+        let change = change.is_finite().then(|| format!(" ({})", change_text(change)));
         format!("the {} went {values}{}", figure.noun(), change.unwrap_or_default())
     };
     let over = changes.iter().filter(|(_, change)| *change > allowed + ROUNDING * (1.0 + allowed));

@@ -51,7 +51,7 @@ function createComparison(session) {
   return el(
     "div",
     { class: "stack comparison" },
-    el("div", { class: "pair" }, summary.element, charts),
+    el("div", { class: "comparison-top" }, summary.element, charts),
     rankings,
   );
 }
@@ -64,6 +64,7 @@ function createSummary(session, refresh) {
   const [sides, verdict, notes] = [el("span"), el("div"), el("div")];
   const settings = createTable(session, { name: "Settings that differ", columns: SETTING_COLUMNS, limit: 5 });
   const figures = createTable(session, { name: "Compared figures", columns: FIGURE_COLUMNS, limit: 30 });
+  figures.element.classList.add("compared-figures");
   const picker = el("select", { "aria-label": "Baseline run", hidden: true });
   picker.onchange = () => session.engine.call("choose_baseline_run", picker.selectedIndex).then(refresh);
   const remove = button("Remove baseline", () => removeBaseline(session), { class: "quiet" });

@@ -36,6 +36,9 @@ function signed(value, unit) {
   return (value > 0 ? "+" : value < 0 ? "−" : "") + UNITS[unit].format(Math.abs(value));
 }
 
+/** As src/compare/figure.rs writes it. @param {number} change */
+const changeText = (change) => (change >= 9 ? `×${count(change + 1)}` : signed(change, "share"));
+
 /** @type {Column<SettingChange>[]} */
 export const SETTING_COLUMNS = [
   { title: "Setting that differs", value: (setting) => setting.name },
@@ -64,7 +67,7 @@ export const FIGURE_COLUMNS = [
     unit: "share",
     value: (figure) => figure.change,
     render: ({ change, reading }) =>
-      change === undefined ? undefined : el("span", { "data-reading": reading }, signed(change, "share")),
+      change === undefined ? undefined : el("span", { "data-reading": reading }, changeText(change)),
   },
   {
     title: "Reading",
