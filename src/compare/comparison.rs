@@ -50,30 +50,34 @@ impl Comparison {
         comparison
     }
 
-    /// Keeps every figure, and fewer settings, names and points the lower the level is.
+    /// Keeps every figure, to seven digits, and fewer settings, names and points the lower the
+    /// level is.
     pub fn reduced(&self, level: usize) -> Self {
         let mut reduced = self.clone();
         let Some(&(settings, names, points)) = DETAIL.get(level) else { return reduced };
         truncate(&mut reduced.settings, settings, &mut reduced.unlisted_settings);
         for ranking in &mut reduced.rankings {
             truncate(&mut ranking.changes, names, &mut ranking.unlisted);
+            let values =
+                ranking.changes.iter_mut().flat_map(|it| [&mut it.baseline, &mut it.current]);
+            values.flatten().for_each(|value| *value = rounded(*value, 4));
         }
         for side in [&mut reduced.baseline, &mut reduced.current] {
+            side.figures.iter_mut().for_each(|(_, value)| *value = rounded(*value, 7));
             side.percentiles = thinned(&side.percentiles, points);
             side.mmu = thinned(&side.mmu, points);
         }
         reduced
     }
 
-    /// Without command lines, host names and the folders of the two files.
+    /// Without command lines, and the names of hosts and files.
     pub fn without_private(&self) -> Self {
         let mut public = self.clone();
         public.settings.retain(|setting| !setting.private);
         let dropped = (self.settings.len() - public.settings.len()) as u64;
         public.unlisted_settings = self.unlisted_settings.saturating_add(dropped);
         for side in [&mut public.baseline, &mut public.current] {
-            let last = side.name.rsplit(['/', '\\']).find(|part| !part.is_empty());
-            side.name = last.unwrap_or_default().to_owned();
+            (side.name, side.label) = (String::new(), None);
         }
         public
     }
@@ -103,6 +107,12 @@ fn truncate<T>(list: &mut Vec<T>, most: usize, unlisted: &mut u64) {
     list.truncate(most);
 }
 
+/// Counts and sizes are whole numbers, and stay exact.
+fn rounded(value: f64, digits: usize) -> f64 {
+    let short = format!("{value:.*e}", digits - 1).parse().ok();
+    short.filter(|_| value.fract() != 0.0).unwrap_or(value)
+}
+
 /// Drops the point that a straight line replaces best, until `most` are left with both ends.
 fn thinned(curve: &Curve, most: usize) -> Curve {
     if most < 2 {
@@ -114,11 +124,11 @@ fn thinned(curve: &Curve, most: usize) -> Curve {
         let loss = |at: usize| {
             let [left, middle, right] = [kept[at - 1], kept[at], kept[at + 1]];
             let rise = |to: usize| curve[to].1 - curve[left].1;
-            let area = rise(middle) * (right - left) as f32 - rise(right) * (middle - left) as f32;
+            let area = rise(middle) * (right - left) as f64 - rise(right) * (middle - left) as f64;
             area.abs().to_bits()
         };
         let least = (1..kept.len() - 1).min_by_key(|&at| loss(at));
         kept.remove(least.unwrap_or(1));
     }
-    kept.into_iter().map(|index| curve[index]).collect()
+    kept.into_iter().map(|index| (rounded(curve[index].0, 7), rounded(curve[index].1, 4))).collect()
 }

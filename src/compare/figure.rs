@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 const GIB: f64 = (1u64 << 30) as f64;
 
-/// Links store a figure by its position, so new ones go at the end.
+/// Links and the JSON report hold these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Figure {

@@ -21,7 +21,7 @@ pub(super) fn of_rows(view: &View<'_>) -> Curve {
     for per_million in PER_MILLION.into_iter().filter(|_| count > 0) {
         let index = (count * per_million).div_ceil(MILLION).saturating_sub(1) as usize;
         let duration = *durations[settled..].select_nth_unstable(index - settled).1;
-        curve.push(((per_million as f64 / 1e4) as f32, duration.millis() as f32));
+        curve.push((per_million as f64 / 1e4, duration.millis()));
         settled = index;
         if per_million > 0 && index + 1 == durations.len() {
             break;
@@ -36,7 +36,7 @@ pub(super) fn of_stats(stats: &PauseStats) -> Curve {
         [(50.0, stats.p50_ms), (90.0, stats.p90_ms), (99.0, stats.p99_ms), (99.9, stats.p999_ms)];
     let mut curve = Curve::new();
     for (percentile, ms) in known {
-        curve.extend(ms.map(|ms| (percentile, ms as f32)));
+        curve.extend(ms.map(|ms| (percentile, ms)));
         if ms == stats.max_ms {
             break;
         }

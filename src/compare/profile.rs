@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 const NAME_CHARACTERS: usize = 300;
 
-/// Points in order of their first value. Single precision keeps links short.
-pub(super) type Curve = Vec<(f32, f32)>;
+/// Points in order of their first value.
+pub(super) type Curve = Vec<(f64, f64)>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Profile {
@@ -25,9 +25,12 @@ pub(crate) struct Profile {
 /// The part of a profile that a comparison keeps whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Side {
-    /// Of its file.
+    /// Of its file. Empty once what is private has been dropped.
     pub name: String,
+    /// The runtime and its collector.
     pub title: String,
+    /// Kept apart from the title, since it may name a host or a pod.
+    pub label: Option<String>,
     pub runtime: Runtime,
     pub figures: Vec<(Figure, f64)>,
     /// How many collections the floor was read from.
@@ -61,12 +64,13 @@ impl Profile {
         let mmu = report.mmu.mmu_curve.iter();
         let side = Side {
             name: bounded(name),
-            title: bounded(&report.title()),
+            title: bounded(&unlabelled_title(report)),
+            label: report.label.as_deref().map(bounded),
             runtime: report.runtime,
             figures: Figure::ALL.into_iter().filter_map(read).collect(),
             floor_count: 0,
             percentiles,
-            mmu: mmu.filter_map(|at| Some((at.window_ms as f32, at.utilization? as f32))).collect(),
+            mmu: mmu.filter_map(|at| Some((at.window_ms, at.utilization?))).collect(),
             mmu_is_upper_bound: mmu_bound_note(report).is_some(),
             is_adjusted: rows.is_some_and(|view| {
                 view.is_filtered() || view.selection.count_stalls || view.selection.count_safepoints
@@ -96,6 +100,12 @@ impl Side {
         let counts = self.get(Figure::PauseCount).zip(figure.pauses_needed());
         counts.is_some_and(|(count, needed)| count < needed)
     }
+}
+
+fn unlabelled_title(report: &RunReport) -> String {
+    let (collector, runtime_version) = (report.collector.clone(), report.runtime_version.clone());
+    RunReport { runtime: report.runtime, collector, runtime_version, ..RunReport::default() }
+        .title()
 }
 
 /// `gc.log`, or `gc.log, run 2 of 3`.

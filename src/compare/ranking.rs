@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 const KEPT_NAMES: usize = 2000;
 const RANKED_NAMES: usize = 100;
 
-/// Links store a kind by its position, so new ones go at the end.
+/// Links and the JSON report hold these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {

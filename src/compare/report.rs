@@ -23,6 +23,8 @@ pub(crate) struct ComparisonReport {
 
 #[derive(Debug, Serialize)]
 pub(crate) struct SideReport {
+    /// Absent when it was private.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
     pub title: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -140,7 +142,7 @@ impl SideReport {
         };
         Self {
             name: side.name.clone(),
-            title: side.title.clone(),
+            title: side.label.iter().fold(side.title.clone(), |title, label| title + ", " + label),
             percentile_curve: finite(&side.percentiles),
             mmu_curve: finite(&side.mmu),
         }

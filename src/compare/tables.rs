@@ -2,7 +2,7 @@
 
 use super::ComparisonReport;
 use super::figure::{change_text, signed};
-use super::report::{RankingReport, Reading};
+use super::report::{RankingReport, Reading, SideReport};
 use crate::report::table::{Table, Unit, row};
 use crate::report::terminal::{plain, write_table};
 use crate::share::markdown;
@@ -74,8 +74,11 @@ impl ComparisonReport {
     }
 
     fn sides(&self) -> [(&'static str, String); 2] {
-        [("Baseline", &self.baseline), ("Current", &self.current)]
-            .map(|(role, side)| (role, format!("{} ({})", side.name, side.title)))
+        let describe = |side: &SideReport| match side.name.is_empty() {
+            true => side.title.clone(),
+            false => format!("{} ({})", side.name, side.title),
+        };
+        [("Baseline", describe(&self.baseline)), ("Current", describe(&self.current))]
     }
 }
 

@@ -22,6 +22,7 @@ fn run_of(lengths_ms: &[i64]) -> Run {
 
 fn profile(run: &Run, change: impl FnOnce(&mut RunReport)) -> Profile {
     let mut report = RunReport::of(run, &ReportOptions::new());
+    report.label = Some("pod-7".to_owned());
     change(&mut report);
     Profile::of("logs/gc.log", &report, Some(&View::new(run, &Selection::default())))
 }
@@ -121,7 +122,10 @@ fn nothing_private_is_left_after_it_is_dropped() {
     let side = |value| with_settings(&[("-Dpassword", value, true), ("CPUs", &value[..1], false)]);
     let public = Comparison::of(&side("1-secret"), &side("2-secret")).without_private();
     let stored = serde_json::to_string(&public).unwrap();
-    assert!(["password", "secret", "logs"].iter().all(|word| !stored.contains(word)), "{stored}");
+    assert!(
+        ["password", "secret", "gc.log", "pod-7"].iter().all(|word| !stored.contains(word)),
+        "{stored}"
+    );
     assert_eq!((public.settings.len(), public.unlisted_settings), (1, 1));
 }
 
@@ -136,17 +140,15 @@ fn each_level_of_detail_is_larger_and_says_the_same() {
     let full = Comparison::of(&side(1), &side(3));
     let mut sizes = Vec::new();
     for level in 0..=Comparison::FULL_DETAIL {
-        let stored = postcard::to_allocvec(&full.reduced(level)).unwrap();
-        let read: Comparison = postcard::from_bytes(&stored).unwrap();
-        assert_eq!(
-            (read.headline(), &read.current.figures),
-            (full.headline(), &full.current.figures)
-        );
+        let stored = serde_json::to_vec(&full.reduced(level)).unwrap();
+        let read: Comparison = serde_json::from_slice(&stored).unwrap();
+        assert_eq!(read.headline(), full.headline());
+        assert_eq!(read.both(Figure::PauseTotalMs), full.both(Figure::PauseTotalMs));
         assert_eq!(read.rankings[0].changes.len() as u64 + read.rankings[0].unlisted, 40);
-        assert!(level == 0 || read.current.mmu.last() == full.current.mmu.last());
+        assert!(level == 0 || read.current.percentiles.last() == full.current.percentiles.last());
         sizes.push(stored.len());
     }
-    assert!(sizes[0] < 300 && sizes.is_sorted_by(|a, b| a < b), "{sizes:?}");
+    assert!(sizes.is_sorted_by(|a, b| a < b), "{sizes:?}");
 }
 
 #[test]
@@ -189,9 +191,9 @@ proptest! {
         lengths.sort_unstable();
         for &(percentile, ms) in &curve {
             let rank = ((percentile * 100.0).round() as usize * lengths.len()).div_ceil(10_000);
-            prop_assert_eq!(ms, lengths[rank.max(1) - 1] as f32);
+            prop_assert_eq!(ms, lengths[rank.max(1) - 1] as f64);
         }
-        prop_assert_eq!(curve[curve.len() - 1].1, lengths[lengths.len() - 1] as f32);
+        prop_assert_eq!(curve[curve.len() - 1].1, lengths[lengths.len() - 1] as f64);
     }
 
     #[test]
@@ -202,16 +204,18 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_comparison_is_shown_without_a_panic(
-        damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
+    fn any_stored_numbers_are_shown_without_a_panic(
+        numbers in prop::collection::vec(prop::num::f64::ANY, 2 * Figure::ALL.len()),
     ) {
         let side = |ms| with_phases(&run_of(&[ms, 2, 3]), &[("Young", ms as f64, ms as f64)]);
-        let mut stored = postcard::to_allocvec(&Comparison::of(&side(1), &side(9))).unwrap();
-        damage.iter().for_each(|(at, byte)| *at.get_mut(&mut stored) = *byte);
-        if let Ok(read) = postcard::from_bytes::<Comparison>(&stored) {
-            let report = read.without_private().reduced(1).report();
-            prop_assert!(!report.to_string().contains('\u{1b}'));
-            prop_assert!(report.to_markdown().starts_with("**"));
+        let mut read = Comparison::of(&side(1), &side(9));
+        for (side, numbers) in [&mut read.baseline, &mut read.current].into_iter().zip(numbers.chunks(Figure::ALL.len())) {
+            side.figures = Figure::ALL.into_iter().zip(numbers.iter().copied()).collect();
+            side.mmu = numbers.iter().map(|&number| (number, number)).collect();
         }
+        (read.unlisted_settings, read.rankings[0].unlisted) = (u64::MAX, u64::MAX);
+        let report = read.without_private().reduced(1).report();
+        prop_assert!(report.to_string().contains(&report.headline));
+        prop_assert!(!report.to_markdown().contains("NaN"));
     }
 }

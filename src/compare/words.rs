@@ -149,10 +149,10 @@ impl Comparison {
             has_pauses && !self.both_list_settings,
             "The traces do not both list their flags, so flags may differ unseen.",
         );
-        let settings = units::counted(self.unlisted_settings, "more setting");
+        let settings = units::counted(self.unlisted_settings, "changed setting");
         note(
             self.unlisted_settings > 0,
-            &format!("Left out when shared: {settings} that changed."),
+            &format!("Not shared, as private or for room: {settings}."),
         );
         let mut changes = self.rankings.iter().flat_map(|ranking| &ranking.changes);
         note(

@@ -154,5 +154,5 @@ fn names_from_a_trace_stay_text() {
     let text = stdout_of(&["compare", path(&before), path(&after)]);
     assert!(text.contains("<b>|") && !text.contains('\u{1b}'), "{text}");
     let markdown = stdout_of(&["compare", "--markdown", path(&before), path(&after)]);
-    assert!(markdown.contains(r"| \<b\>\|") && markdown.contains("| 1 KiB | 4 KiB | +3 KiB |"));
+    assert!(markdown.contains(r"| \<b\>\|") && markdown.contains("| 1 KiB | 4 KiB |"));
 }

@@ -72,9 +72,9 @@ function createSummary(session, refresh) {
 
   /** @param {Shown} shown */
   function show({ report, baseline_runs, baseline_run }) {
-    const { baseline, current } = report;
+    const [baseline, current] = [report.baseline, report.current].map((side) => side.name ?? side.title);
     const scope = baseline_run === null ? "As shared: " : session.range ? "The selected range of " : "";
-    sides.textContent = `${scope}${current.name} against the baseline, ${baseline.name}.`;
+    sides.textContent = `${scope}${current} against the baseline, ${baseline}.`;
     fill(picker, ...baseline_runs.map((name, run) => el("option", { selected: run === baseline_run }, name)));
     picker.hidden = baseline_runs.length < 2;
     const warnings = [...report.warnings, ...baselineWarnings(session)];

@@ -34,7 +34,8 @@ export interface Ranking {
 }
 
 export interface Side {
-  name: string;
+  /** Absent when it was private. */
+  name?: string;
   title: string;
   percentile_curve?: [number, number][];
   mmu_curve?: [number, number][];
