@@ -23,6 +23,13 @@ pub(crate) const ARCHIVE_MEMBERS: usize = 100_000;
 /// shrink 5 to 40 times, and lines that merely repeat 130 times or more.
 pub(crate) const UNPACKED_BYTES: u64 = 32 << 20;
 pub(crate) const UNPACKING_RATIO: u64 = 100;
+/// Distinct frames of one profile or report, and its distinct stacks with all their callers.
+pub(crate) const FRAMES: usize = 2_000_000;
+pub(crate) const STACKS: usize = 16_000_000;
+/// The sites or rows of one allocation profile.
+pub(crate) const ALLOCATION_SITES: usize = 4_000_000;
+/// Totals, tags and memory files in all the native memory reports of one file.
+pub(crate) const NATIVE_ROWS: usize = 4_000_000;
 /// Distinct warnings that are listed; the rest are counted.
 pub(crate) const WARNINGS: usize = 200;
 

@@ -1,8 +1,9 @@
 // What the engine sends and takes. docs/report.md explains the report's fields.
 
-import type { AllocationFields } from "./sections/allocations/types.js";
+import type { AllocationCalls, AllocationFields } from "./sections/allocations/types.js";
 import type { ArenaFields } from "./sections/arenas/types.js";
 import type { CompareCalls, CompareOverview } from "./sections/compare/types.js";
+import type { FootprintCalls, FootprintFields } from "./sections/footprint-types.js";
 import type { FreeListFields } from "./sections/free-lists/types.js";
 import type { NativeFields } from "./sections/native/types.js";
 import type { VerdictFields } from "./sections/verdict/types.js";
@@ -177,6 +178,7 @@ export type Topic =
 
 export interface RunReport
   extends VerdictFields,
+    FootprintFields,
     ArenaFields,
     FreeListFields,
     NativeFields,
@@ -325,7 +327,7 @@ export interface Tip {
 export type Percentiles = [number, [number, number, number]];
 
 /** Each method of the worker, with its argument and its result. */
-export interface Calls extends ShareCalls, CompareCalls {
+export interface Calls extends ShareCalls, CompareCalls, AllocationCalls, FootprintCalls {
   formats: [undefined, FormatEntry[]];
   load: [Input[], Overview];
   select: [{ run: number; start?: string; options: ReportOptions }, RunView];

@@ -38,6 +38,7 @@ pub(crate) struct RunIndex {
     group_longest: Vec<i64>,
     stops: OnceCell<Option<Stops>>,
     rates: OnceCell<Rates>,
+    pub(super) flame: super::allocations::FlameCache,
 }
 
 impl RunIndex {
@@ -52,6 +53,7 @@ impl RunIndex {
             group_longest: Vec::new(),
             stops: OnceCell::new(),
             rates: OnceCell::new(),
+            flame: Default::default(),
         };
         for class in run.classes.all() {
             let swatch = index.kind_swatch(&class.kind);

@@ -3,7 +3,7 @@
 //! A chart is one function of a [`Scene`] that draws on a [`Figure`]. The same function answers
 //! "what is under the pointer?" when it is run on a figure that has a pointer and no output.
 
-mod allocations;
+pub(crate) mod allocations;
 mod arenas;
 mod axis;
 mod backend;

@@ -4,6 +4,7 @@
 /** @import { Source } from "./sources.js" */
 /** @import { View } from "./view.js" */
 
+import { prepareComparison } from "../sections/compare/baseline.js";
 import { showSections } from "../sections/index.js";
 import { button, el } from "../ui/dom.js";
 import { showBar } from "./bar.js";
@@ -79,10 +80,14 @@ export class Shell {
     if (error instanceof Stopped) return;
     const [first, ...rest] = (error instanceof Error ? error.message : String(error)).split("\n");
     const detail = rest.length > 0 && el("p", { class: "alert-detail" }, rest.join("\n").trim());
-    const dismiss = button("Dismiss", () => this.#settle());
+    const dismiss = button("Dismiss", () => this.clearAlert());
     const text = el("div", {}, el("p", { class: "alert-title" }, first), detail);
     this.#alerts.replaceChildren(el("div", { class: "alert", role: "alert" }, text, dismiss));
     this.#alerts.scrollIntoView({ block: "nearest" });
+  }
+
+  clearAlert() {
+    this.#settle();
   }
 
   /**
@@ -103,6 +108,7 @@ export class Shell {
       const opening = overview.view && !formatFragment("", view) ? parseFragment(overview.view).view : view;
       const session = new Session(engine, source, overview, opening);
       session.on("run", () => this.#showRun(session), { lasting: true });
+      await prepareComparison(session);
       await session.restore(opening);
       this.#adopt(session, entry);
     } catch (error) {

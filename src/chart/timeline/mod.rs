@@ -58,6 +58,13 @@ pub(crate) struct LaneChoice {
     by_default: bool,
 }
 
+impl LaneChoice {
+    /// It is computed from the rows, so a report that kept only some cannot draw it.
+    pub fn needs_every_row(&self) -> bool {
+        matches!(self.lane, Lane::Rates | Lane::Utilization)
+    }
+}
+
 impl Lane {
     fn title(self) -> &'static str {
         match self {
