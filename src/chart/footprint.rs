@@ -1,14 +1,146 @@
-//! Not drawn yet.
+//! What a process holds, as one stacked bar against its limit and its resident size.
 
-use super::figure::Figure;
+use super::axis::{Axis, Unit};
+use super::figure::{Align, Figure, Rect, text_width};
+use super::look::{Color, Swatch, Theme};
+use super::plot::{Plot, RIGHT_MARGIN, X_LABELS};
+use super::tip::Tip;
 use super::{Look, Scene};
+use crate::report::footprint::{Footprint, Part, PartKind};
+use crate::units;
 use serde::Deserialize;
+
+/// The theme's series for the largest tags. The others share one legend entry.
+const TAG_SERIES: [usize; 4] = [1, 2, 3, 6];
+const SMALLER_TAGS: &str = "Smaller tags";
+const HEAP_ROOM: &str = "Heap may still grow";
+/// A limit or a maximum heap beyond this many bars would leave the bar too short to read.
+const MOST_BARS: f64 = 4.0;
+/// The labels of the limit and of the resident size have a row each.
+const LABEL_ROW: i32 = 15;
+const BAR_INSET: i32 = 10;
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Options {}
 
 pub(super) fn height(_scene: &Scene<'_>, _options: &Options, _look: &Look) -> i32 {
-    240
+    128
 }
 
-pub(super) fn draw(_figure: &mut Figure<'_>, _scene: &Scene<'_>, _options: &Options) {}
+pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, _options: &Options) {
+    let bounds = figure.bounds();
+    let Some(footprint) = &scene.report.footprint else {
+        return figure.placeholder(bounds, "No NMT report goes with this run");
+    };
+    let parts = shown_parts(figure, footprint);
+    let room_bytes = footprint.max_heap_bytes.unwrap_or(0).saturating_sub(footprint.heap_bytes);
+    let shows_room = room_bytes > 0 && figure.series(HEAP_ROOM, figure.theme.muted);
+    let room_bytes = shows_room.then_some(room_bytes);
+
+    let stacked: f64 = parts.iter().map(|(part, _)| part.bytes as f64).sum();
+    let x = Axis::up_to(Unit::Bytes, axis_end(footprint, stacked, room_bytes));
+    let rect = Rect {
+        left: 12,
+        top: 2 * LABEL_ROW + 4,
+        right: bounds.right - RIGHT_MARGIN,
+        bottom: bounds.bottom - X_LABELS,
+    };
+    let plot = Plot::new(figure, rect, x, Axis::new(Unit::Bare, 0.0, 1.0), true);
+
+    let mut start = 0.0;
+    for (part, color) in parts {
+        let bar = stretch(&plot, start, part.bytes);
+        let right = bar.right - i32::from(bar.width() > 3);
+        let label = format!("{} {}", part.name, units::bytes(part.bytes as f64));
+        let fits = |text: &&str| text_width(text) <= bar.width() - 10;
+        let label = [&*label, &*part.name].into_iter().find(fits).unwrap_or_default();
+        figure.labelled_rect(Rect { right, ..bar }, color, label);
+        figure.hover_mark(bar, bar, || tip(footprint, &part.name, part.bytes).colored(color));
+        start += part.bytes as f64;
+    }
+    if let Some(bytes) = room_bytes {
+        let bar = stretch(&plot, start, bytes);
+        figure.outline(bar, figure.theme.muted);
+        if text_width(HEAP_ROOM) <= bar.width() - 10 {
+            let end = (bar.right - 5, bar.middle_y() + 1);
+            figure.text(HEAP_ROOM, end, Align::Right, figure.theme.muted);
+        }
+        figure.hover_mark(bar, bar, || tip(footprint, HEAP_ROOM, bytes));
+    }
+    draw_mark(figure, &plot, 0, "Limit", footprint.limit_bytes, figure.theme.danger);
+    draw_mark(figure, &plot, 1, "Resident", footprint.resident_bytes, figure.theme.text);
+}
+
+/// Fills the legend, and leaves out the parts that are switched off in it.
+fn shown_parts<'a>(figure: &mut Figure<'_>, footprint: &'a Footprint) -> Vec<(&'a Part, Color)> {
+    let mut tag_series = TAG_SERIES.into_iter();
+    let mut shows_smaller = None;
+    let shown = |part: &'a Part| {
+        let own_color = own_color(figure.theme, part.kind, &mut tag_series);
+        let color = own_color.unwrap_or(figure.theme.rest);
+        let is_shown = match own_color {
+            Some(_) => figure.series(&part.name, color),
+            None => *shows_smaller.get_or_insert_with(|| figure.series(SMALLER_TAGS, color)),
+        };
+        is_shown.then_some((part, color))
+    };
+    footprint.parts.iter().filter_map(shown).collect()
+}
+
+fn own_color(
+    theme: &Theme,
+    kind: PartKind,
+    tag_series: &mut impl Iterator<Item = usize>,
+) -> Option<Color> {
+    let swatch = match kind {
+        PartKind::LiveHeap | PartKind::Heap => Swatch::Series(0),
+        PartKind::FreeHeap => Swatch::Series(4),
+        PartKind::Tag => Swatch::Series(tag_series.next()?),
+        PartKind::Unlisted => return None,
+        PartKind::MallocFree => Swatch::Series(5),
+        PartKind::Unexplained => Swatch::Danger,
+    };
+    Some(theme.of(swatch))
+}
+
+fn axis_end(footprint: &Footprint, stacked: f64, room_bytes: Option<u64>) -> f64 {
+    let needed = stacked.max(footprint.resident_bytes.unwrap_or(0) as f64).max(1.0);
+    let grown = room_bytes.map(|bytes| stacked + bytes as f64);
+    let wanted = [footprint.limit_bytes.map(|bytes| bytes as f64), grown];
+    wanted.into_iter().flatten().filter(|&end| end <= MOST_BARS * needed).fold(needed, f64::max)
+}
+
+fn stretch(plot: &Plot, start: f64, bytes: u64) -> Rect {
+    let column = plot.column(plot.x.pixel(start), plot.x.pixel(start + bytes as f64));
+    Rect { top: column.top + BAR_INSET, bottom: column.bottom - BAR_INSET, ..column }
+}
+
+fn tip(footprint: &Footprint, name: &str, bytes: u64) -> Tip {
+    Tip::new(name)
+        .row("Size", units::bytes(bytes as f64))
+        .row("Bytes", units::count(bytes))
+        .row("Of the limit", footprint.share_of_limit(bytes).map(units::percent))
+}
+
+/// A line across the bar, or only a label with an arrow when it lies beyond the axis.
+fn draw_mark(
+    figure: &Figure<'_>,
+    plot: &Plot,
+    row: i32,
+    name: &str,
+    bytes: Option<u64>,
+    color: Color,
+) {
+    let Some(bytes) = bytes.map(|bytes| bytes as f64) else { return };
+    let (x, y) = (plot.x.pixel(bytes), LABEL_ROW * row + 9);
+    let label = format!("{name} {}", units::bytes(bytes));
+    if bytes > plot.x.to {
+        return figure.text(&format!("{label} →"), (x, y), Align::Right, color);
+    }
+    figure.line(vec![(x, y - 6), (x, plot.rect.bottom)], color, 1);
+    // The label is backed, since the line of the row above may cross it.
+    let width = text_width(&label) + 5;
+    let (left, right) = if x >= width { (x - width, x - 1) } else { (x + 2, x + width) };
+    figure.rect(Rect { left, top: y - 7, right, bottom: y + 7 }, figure.theme.background);
+    figure.text(&label, ((left + right) / 2, y), Align::Center, color);
+}

@@ -84,7 +84,7 @@ impl Footprint {
         let totals = [
             ("Limit", self.limit_bytes),
             ("Resident", self.resident_bytes),
-            ("Committed", Some(self.committed_bytes)),
+            ("Committed, by NMT", Some(self.committed_bytes)),
             ("Committed heap", Some(self.heap_bytes)),
             ("Maximum heap", self.max_heap_bytes),
         ];

@@ -51,7 +51,7 @@ fn is_native(run: &Run) -> bool {
 }
 
 pub(super) fn is_gc_log(run: &Run) -> bool {
-    run.runtime == HotSpot && run.records_pauses
+    run.runtime == HotSpot && run.native.is_empty()
 }
 
 fn last_whole_snapshot(run: &Run) -> Option<usize> {

@@ -48,15 +48,22 @@ pub(crate) fn of(runs: &[Run], index: usize, options: &ReportOptions) -> Option<
     Some(footprint)
 }
 
-/// What the heap of `runs[index]` can never exceed: the address space reserved for it.
-pub(crate) fn reserved_heap_bytes(runs: &[Run], index: usize) -> Option<u64> {
-    Some(heap_size(Inputs::of(runs, index)?.snapshot()).reserved_bytes)
+/// How a heap lies in the address space, which rules need beside the footprint.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct HeapMapping {
+    /// The heap can never exceed it.
+    pub reserved_bytes: u64,
+    /// ZGC without generations maps each page three times, and RSS counts every mapping.
+    pub is_threefold: bool,
 }
 
-/// Whether the process of `runs[index]` maps its heap three times, as ZGC without generations
-/// does. A resident size from `ps` or `top` then counts the heap up to three times.
-pub(crate) fn maps_heap_thrice(runs: &[Run], index: usize) -> bool {
-    Inputs::of(runs, index).and_then(|inputs| inputs.gc_log()).is_some_and(is_single_generation_zgc)
+impl HeapMapping {
+    pub fn of(runs: &[Run], index: usize) -> Self {
+        Inputs::of(runs, index).map_or_else(Self::default, |inputs| Self {
+            reserved_bytes: heap_size(inputs.snapshot()).reserved_bytes,
+            is_threefold: inputs.gc_log().is_some_and(is_single_generation_zgc),
+        })
+    }
 }
 
 fn is_single_generation_zgc(run: &Run) -> bool {

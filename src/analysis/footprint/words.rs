@@ -12,7 +12,7 @@ fn size(bytes: u64) -> String {
 pub(super) fn summary(footprint: &Footprint) -> String {
     let (state, bytes) = match footprint.resident_bytes {
         Some(bytes) => ("resident", bytes),
-        None => ("committed", footprint.committed_bytes),
+        None => ("committed", footprint.total_bytes()),
     };
     let mut text = format!("{} is {state}", size(bytes));
     if let Some((limit, share)) = footprint.limit_bytes.zip(footprint.share_of_limit(bytes)) {
