@@ -1,9 +1,11 @@
 //! Rules that weigh several runs of one process against its memory limit.
 
-use crate::analysis::{View, footprint, heap};
+use super::answer::{cannot_tell, clear, error_if, fired};
+use crate::analysis::footprint::{self, HeapMapping, size};
+use crate::analysis::{View, heap};
 use crate::model::{Measure, Run, Runtime};
 use crate::report::ReportOptions;
-use crate::report::findings::{Finding, Number, Severity, Status};
+use crate::report::findings::{Finding, Severity};
 use crate::report::footprint::{Footprint, PartKind};
 use crate::trace::Trace;
 use crate::units;
@@ -17,6 +19,8 @@ const UNTRACKED_BYTES: u64 = 64 << 20;
 
 const NEEDS_NMT: &str = "-XX:NativeMemoryTracking=summary, and the output of \
     jcmd PID VM.native_memory summary opened with the GC log";
+const LOWER_THE_HEAP: &str =
+    "Raise the limit, or lower -Xmx, which costs more frequent collections.";
 
 pub(super) fn findings(trace: &Trace, view: &View<'_>, options: &ReportOptions) -> Vec<Finding> {
     let Some(index) = trace.runs.iter().position(|run| std::ptr::eq(run, view.run)) else {
@@ -24,7 +28,7 @@ pub(super) fn findings(trace: &Trace, view: &View<'_>, options: &ReportOptions) 
     };
     let (oversubscribed, untracked) = match footprint::of(&trace.runs, index, options) {
         Some(held) => {
-            let heap = footprint::HeapMapping::of(&trace.runs, index);
+            let heap = HeapMapping::of(&trace.runs, index);
             (Some(jvm_against_limit(&held, heap.reserved_bytes)), Some(untracked(&held, heap)))
         }
         None => without_tracking(view, options),
@@ -58,7 +62,7 @@ fn without_tracking(
 
 fn jvm_against_limit(held: &Footprint, reserved_heap_bytes: u64) -> Finding {
     let Some(limit_bytes) = held.limit_bytes else {
-        return cannot_tell("The memory limit is unknown.", "the container's limit (--limit)");
+        return cannot_tell("The memory limit is unknown.", "The container's limit (--limit)");
     };
     let outside_bytes = held.committed_bytes.saturating_sub(held.heap_bytes);
     let with_heap =
@@ -68,22 +72,18 @@ fn jvm_against_limit(held: &Footprint, reserved_heap_bytes: u64) -> Finding {
         Some(bytes) => ("maximum", bytes),
         None if with_heap(held.heap_bytes).is_too_much() => ("committed", held.heap_bytes),
         None if !with_heap(reserved_heap_bytes).is_too_much() => ("reserved", reserved_heap_bytes),
-        None => return cannot_tell("The maximum heap is unknown.", "the GC log (-Xlog:gc*)"),
+        None => return cannot_tell("The maximum heap is unknown.", "The GC log (-Xlog:gc*)"),
     };
     let subject = format!(
         "The {which} heap of {} and the {} committed outside it come to",
         size(heap_bytes),
         size(outside_bytes)
     );
-    let mut finding = with_heap(heap_bytes).judged(&subject, LOWER_THE_HEAP);
-    finding
-        .numbers
-        .extend([number("heap_bytes", heap_bytes), number("outside_bytes", outside_bytes)]);
-    finding
+    with_heap(heap_bytes)
+        .judged(&subject, LOWER_THE_HEAP)
+        .number("heap_bytes", heap_bytes as f64)
+        .number("outside_bytes", outside_bytes as f64)
 }
-
-const LOWER_THE_HEAP: &str =
-    "Raise the limit, or lower -Xmx, which costs more frequent collections.";
 
 /// The heap alone can fire the rule, but never clear it.
 fn heap_against_limit(run: &Run, options: &ReportOptions) -> Option<Finding> {
@@ -118,85 +118,67 @@ impl Demand {
     fn judged(&self, subject: &str, next_step: &str) -> Finding {
         let (total, limit) = (size(self.bytes), size(self.limit_bytes));
         let share = units::percent(self.share());
-        let finding = Finding {
-            message: format!("{subject} {total}, {share} of the {limit} limit."),
-            numbers: vec![
-                number("total_bytes", self.bytes),
-                number("limit_bytes", self.limit_bytes),
-            ],
-            ..Finding::default()
+        let message = format!("{subject} {total}, {share} of the {limit} limit.");
+        let finding = match self.is_too_much() {
+            true => fired(error_if(self.bytes > self.limit_bytes), message, next_step),
+            false => clear(message),
         };
-        match self.is_too_much() {
-            true if self.bytes > self.limit_bytes => fired(finding, Severity::Error, next_step),
-            true => fired(finding, Severity::Warning, next_step),
-            false => finding,
-        }
+        finding
+            .number("total_bytes", self.bytes as f64)
+            .number("limit_bytes", self.limit_bytes as f64)
     }
 }
 
-fn untracked(held: &Footprint, heap: footprint::HeapMapping) -> Finding {
+fn untracked(held: &Footprint, heap: HeapMapping) -> Finding {
     let Some(resident_bytes) = held.resident_bytes else {
-        let needs = "the resident size (--resident), such as VmRSS in /proc/PID/status";
+        let needs = "The resident size (--resident), such as VmRSS in /proc/PID/status";
         return cannot_tell("The resident size is unknown.", needs);
     };
-    let is_much = |bytes: u64| {
-        bytes > UNTRACKED_BYTES && bytes as f64 > UNTRACKED_SHARE * held.committed_bytes as f64
-    };
-    let untracked_bytes = resident_bytes.saturating_sub(held.committed_bytes);
     let (resident, committed) = (size(resident_bytes), size(held.committed_bytes));
-    let mut finding = Finding {
-        message: format!("{resident} is resident, and the JVM accounts for {committed}."),
-        numbers: vec![
-            number("resident_bytes", resident_bytes),
-            number("committed_bytes", held.committed_bytes),
-        ],
-        ..Finding::default()
+    let message = format!("{resident} is resident, and the JVM accounts for {committed}.");
+    let excess_bytes = resident_bytes.saturating_sub(held.committed_bytes);
+    let aliased_bytes = if heap.is_threefold { held.heap_bytes.saturating_mul(2) } else { 0 };
+    let finding = if !is_much(excess_bytes, held) {
+        clear(message)
+    } else if !is_much(excess_bytes.saturating_sub(aliased_bytes), held) {
+        let message = message + " This ZGC maps its heap three times, which may be all the excess.";
+        cannot_tell(message, "The Pss of /proc/PID/smaps_rollup as the resident size")
+    } else {
+        excess_by_cause(held, message)
     };
-    if !is_much(untracked_bytes) {
-        return finding;
-    }
-    if heap.is_threefold
-        && !is_much(untracked_bytes.saturating_sub(held.heap_bytes.saturating_mul(2)))
-    {
-        let message = "This ZGC maps its heap three times, which may be all of the excess.";
-        return cannot_tell(message, "generational ZGC (JDK 21 and later), or another collector");
-    }
+    finding
+        .number("resident_bytes", resident_bytes as f64)
+        .number("committed_bytes", held.committed_bytes as f64)
+}
+
+fn is_much(untracked_bytes: u64, held: &Footprint) -> bool {
+    untracked_bytes > UNTRACKED_BYTES
+        && untracked_bytes as f64 > UNTRACKED_SHARE * held.committed_bytes as f64
+}
+
+fn excess_by_cause(held: &Footprint, message: String) -> Finding {
     let Some(free_bytes) = held.bytes_of(PartKind::MallocFree) else {
         let next_step = "Check that the size is the process's own, without page cache. Then open \
                          a malloc_info() dump with these files, to tell free space from libraries.";
-        return fired(finding, Severity::Warning, next_step);
+        return fired(Severity::Warning, message, next_step);
     };
-    let unexplained_bytes = untracked_bytes.saturating_sub(free_bytes);
-    finding.message += &format!(" malloc holds {} free", size(free_bytes));
-    finding.message += &match unexplained_bytes {
-        0 => ", which covers the rest.".to_owned(),
-        bytes => format!(", and at least {} is unexplained.", size(bytes)),
+    let unexplained_bytes = held.bytes_of(PartKind::Unexplained).unwrap_or(0);
+    let rest = match unexplained_bytes {
+        0 => "which covers the rest".to_owned(),
+        bytes => format!("and at least {} is unexplained", size(bytes)),
     };
-    finding.numbers.push(number("malloc_free_bytes", free_bytes));
-    if is_much(unexplained_bytes) {
-        let next_step = "Profile the allocations of native libraries, which NMT does not see, \
-                         with jemalloc's prof:true or heaptrack.";
-        return fired(finding, Severity::Warning, next_step);
-    }
-    let next_step = "Have malloc return its free space: MALLOC_ARENA_MAX=2 for glibc, a shorter \
-                     dirty_decay_ms for jemalloc. Either slows allocation a little.";
-    fired(finding, Severity::Note, next_step)
-}
-
-fn fired(finding: Finding, severity: Severity, next_step: &str) -> Finding {
-    let next_step = Some(next_step.to_owned());
-    Finding { status: Status::Fired, severity: Some(severity), next_step, ..finding }
-}
-
-fn cannot_tell(message: &str, needs: &str) -> Finding {
-    let (message, needs) = (message.to_owned(), Some(needs.to_owned()));
-    Finding { status: Status::CannotTell, message, needs, ..Finding::default() }
-}
-
-fn number(name: &str, bytes: u64) -> Number {
-    Number { name: name.to_owned(), value: bytes as f64 }
-}
-
-fn size(bytes: u64) -> String {
-    units::bytes(bytes as f64)
+    let message = format!("{message} malloc holds {} free, {rest}.", size(free_bytes));
+    let (severity, next_step) = match is_much(unexplained_bytes, held) {
+        true => (
+            Severity::Warning,
+            "Profile the allocations of native libraries, which NMT does not see, with heaptrack \
+             or jemalloc's prof:true. Both slow malloc.",
+        ),
+        false => (
+            Severity::Note,
+            "Have malloc keep less: MALLOC_ARENA_MAX=2 for glibc, a shorter dirty_decay_ms for \
+             jemalloc. Either slows allocation a little.",
+        ),
+    };
+    fired(severity, message, next_step).number("malloc_free_bytes", free_bytes as f64)
 }

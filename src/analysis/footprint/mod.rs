@@ -5,10 +5,11 @@
 //! is that of the last one whatever range is selected.
 
 mod inputs;
-mod size;
+mod typed;
 mod words;
 
-pub(crate) use size::parse_size;
+pub(crate) use typed::parse_size;
+pub(crate) use words::size;
 
 use super::{Selection, View, heap};
 use crate::model::Run;

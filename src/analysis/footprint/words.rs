@@ -5,7 +5,7 @@ use super::{is_single_generation_zgc, live_bytes};
 use crate::report::footprint::{Footprint, PartKind};
 use crate::units;
 
-fn size(bytes: u64) -> String {
+pub(crate) fn size(bytes: u64) -> String {
     units::bytes(bytes as f64)
 }
 
