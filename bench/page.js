@@ -1,0 +1,156 @@
+// The page in Chromium: loading against only reading the file, redrawing, and the site's size.
+
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { launchChromium, ROOT, serveSite } from "../tests/browser/support.js";
+import { stretchedTrace } from "./formats.js";
+import { gesture, timeLoad, timeRead } from "./in-page.js";
+import { FIVE_MILLION_PAUSES_MB, hotspotLog } from "./inputs.js";
+import { beginTable, printFact, printRow } from "./results.js";
+import { bestOf } from "./timing.js";
+
+/** @import { Page } from "playwright-core" */
+/** @typedef {<T>(work: (page: Page) => Promise<T>) => Promise<T>} InPage */
+/** @typedef {{ path: string, pauses?: number }} Log */
+
+export default async function measure() {
+  const [browser, site] = [await launchChromium(), await serveSite()];
+  /** @type {InPage} */
+  async function inPage(work) {
+    // The floor is read by a worker that the page's policy would not allow.
+    const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, bypassCSP: true });
+    page.setDefaultTimeout(600_000);
+    await page.goto(site.url);
+    await page.locator(".recording dl").waitFor();
+    return work(page).finally(() => page.close());
+  }
+  try {
+    beginTable("The page");
+    measureSize();
+    await measureLoads(inPage);
+    await measureRedraws(inPage);
+    await measureLargest(inPage);
+  } finally {
+    await browser.close();
+    site.close();
+  }
+}
+
+function measureSize() {
+  const dist = join(ROOT, "dist");
+  const names = readdirSync(dist, { recursive: true, encoding: "utf8" });
+  const paths = names.filter((name) => !name.startsWith("samples")).map((name) => join(dist, name));
+  const sizes = paths
+    .filter((path) => statSync(path).isFile())
+    .map((path) => gzipSync(readFileSync(path), { level: 9 }).length);
+  const kilobytes = Math.round(sizes.reduce((sum, size) => sum + size) / 1000);
+  printFact("first load, gzipped file by file", `${kilobytes} KB`, {
+    target: "at most 800",
+    isMet: kilobytes <= 800,
+  });
+}
+
+/**
+ * Chooses a file once `timer` is listening, and returns what that measured.
+ * @template T
+ * @param {Page} page
+ * @param {string} path
+ * @param {() => Promise<T>} timer runs in the page
+ */
+async function choose(page, path, timer) {
+  const pending = await page.evaluateHandle(`({ result: (${timer})() })`);
+  await page.locator("input[type=file]").setInputFiles(path);
+  return /** @type {T} */ (await pending.evaluate(({ result }) => result));
+}
+
+/**
+ * @param {Page} page
+ * @param {Log} log
+ */
+async function load(page, { path, pauses }) {
+  const result = await choose(page, path, timeLoad);
+  if (result.error) throw new Error(result.error);
+  if (pauses !== undefined && result.pauses !== pauses)
+    throw new Error(`${path}: ${result.pauses} pauses, not ${pauses}`);
+  return result;
+}
+
+/** @param {InPage} inPage */
+async function measureLoads(inPage) {
+  for (const [shape, atMost] of /** @type {const} */ ([
+    ["detailed", 3],
+    ["terse", 5],
+  ])) {
+    const [large, small] = [hotspotLog(shape, 300), hotspotLog(shape, 30)];
+    const [loaded, read, tenth] = await bestOf(
+      [
+        () => inPage((page) => load(page, large)),
+        () => inPage((page) => choose(page, large.path, timeRead)),
+        () => inPage((page) => load(page, small)),
+      ],
+      3,
+    );
+    printRow({
+      what: `${shape}, 300 MB to drawn charts, against reading`,
+      measured: loaded.ms,
+      floor: read.ms,
+      unit: "ms",
+      atMost,
+    });
+    printRow({
+      what: `${shape}, 300 MB against 30 MB`,
+      measured: loaded.ms,
+      floor: tenth.ms,
+      unit: "ms",
+      atMost: 12,
+    });
+  }
+}
+
+/** @param {InPage} inPage */
+async function measureRedraws(inPage) {
+  /** @param {Log} log */
+  const redraw = (log) =>
+    inPage(async (page) => {
+      const { longestTask } = await load(page, log);
+      await page.locator("[data-chart=timeline]").scrollIntoViewIfNeeded();
+      const result = await page.evaluate(gesture);
+      return { ...result, longestTask: Math.max(longestTask, result.longestTask) };
+    });
+  const many = await redraw(hotspotLog("terse", FIVE_MILLION_PAUSES_MB));
+  const few = await redraw(hotspotLog("terse", 0.5));
+  printRow({
+    what: "a redraw, 5 million pauses against 5,000",
+    measured: many.ms,
+    floor: few.ms,
+    unit: "ms",
+    atMost: 2,
+  });
+  printRow({
+    what: "frames a second, 5 million pauses against 5,000",
+    measured: many.fps,
+    floor: few.fps,
+    unit: "fps",
+  });
+  const longest = many.longestTask === 0 ? "none" : `${Math.round(many.longestTask)} ms`;
+  printFact("main-thread tasks over 50 ms, 5 million pauses", longest, {
+    target: "none",
+    isMet: many.longestTask === 0,
+  });
+}
+
+/** @param {InPage} inPage */
+async function measureLargest(inPage) {
+  /** @type {[string, () => Log][]} */
+  const logs = [
+    ["detailed, 2 GB, exact count", () => hotspotLog("detailed", 2000)],
+    ["terse, 2 GB, exact count", () => hotspotLog("terse", 2000)],
+    ["Chrome trace, 1 GB", () => stretchedTrace("chrome-trace", 1000)],
+  ];
+  for (const [what, make] of logs) {
+    const log = make();
+    const { ms } = await inPage((page) => load(page, log));
+    printFact(what, `${(ms / 1000).toFixed(1)} s`, { target: "opens", isMet: true });
+  }
+}
