@@ -81,9 +81,5 @@ test("one snapshot has no picker, heat map or trend, and estimates say so", asyn
 
 test("a largest hole that OpenJ9 cut to 32 bits is a lower bound", async () => {
   const page = await site.withFiles(fixture("openj9-freelist/past-4gib.txt"));
-  await page
-    .getByText(/largest.*at least/i)
-    .locator("visible=true")
-    .first()
-    .waitFor();
+  assert.match(await page.locator(".pool-summary").innerText(), /at least 2 GiB → at least 1 GiB/);
 });
