@@ -94,7 +94,7 @@ test("threads stand side by side, and a click opens one", async () => {
 test("only what a trace has is offered", async () => {
   const page = await site.withFiles(fixture("malloc/jemalloc52-no-bins.json"));
   await assertDrawn(page, "arenas");
-  assert.deepEqual(await choices(page, "Series of Arenas"), ["Allocated"]);
+  assert.deepEqual(await choices(page, "Series of Arenas"), ["Active pages"]);
   assert.equal(await page.locator("#arenas .segmented").count(), 0);
   assert.equal(await page.locator("[data-chart^=arena-]").count(), 0);
 });

@@ -19,7 +19,8 @@ pub(super) fn height(rows: usize) -> i32 {
 }
 
 /// What several lists share, so that they can be compared. A series without a colour is not drawn.
-pub(super) struct Bars {
+pub(super) struct Bars<'a> {
+    size_title: &'a str,
     allocated: Option<Color>,
     requested: Option<Color>,
     reused: Option<Color>,
@@ -28,9 +29,9 @@ pub(super) struct Bars {
     name_width: i32,
 }
 
-impl Bars {
+impl<'a> Bars<'a> {
     /// Fills the legend with the series that any of the arenas has.
-    pub fn new(figure: &mut Figure<'_>, lists: &[&[Sizes]]) -> Self {
+    pub fn new(figure: &mut Figure<'_>, lists: &[&[Sizes]], size_title: &'a str) -> Self {
         let arenas = || lists.iter().copied().flatten();
         let mut series = |name, slot, bytes: fn(&Sizes) -> Option<u64>| {
             let color = figure.theme.of(Swatch::Series(slot));
@@ -38,7 +39,8 @@ impl Bars {
             (exists && figure.series(name, color)).then_some(color)
         };
         let mut bars = Self {
-            allocated: series("Allocated", 0, |arena| arena.allocated_bytes),
+            size_title,
+            allocated: series(size_title, 0, |arena| arena.allocated_bytes),
             requested: series("Requested", 4, |arena| arena.request_bytes),
             reused: series("Reused", 2, |arena| arena.reuse_bytes),
             padding: series("Padding", 1, |arena| arena.alignment_bytes),
@@ -68,7 +70,7 @@ impl Bars {
             let name = fitted(&arena.name, name_width).unwrap_or_default();
             figure.text(&name, (row.left + MARGIN, row.middle_y()), Align::Left, figure.theme.text);
             self.draw_row(figure, &plot, row.middle_y(), arena);
-            figure.hover(row, || tip(arena));
+            figure.hover(row, || tip(arena, self.size_title));
         }
     }
 
@@ -116,10 +118,10 @@ fn shown(series: Option<Color>, bytes: Option<u64>) -> f64 {
     series.and(bytes).unwrap_or(0) as f64
 }
 
-fn tip(arena: &Sizes) -> Tip {
+fn tip(arena: &Sizes, size_title: &str) -> Tip {
     Tip::new(&arena.name)
-        .row("Arenas", units::count(arena.count))
-        .row("Allocated", arena.allocated_bytes.map(exact_bytes))
+        .row("Count", (arena.count != 1).then(|| units::count(arena.count)))
+        .row(size_title, arena.allocated_bytes.map(exact_bytes))
         .row("Requested", arena.request_bytes.map(exact_bytes))
         .row("Reused", arena.reuse_bytes.map(exact_bytes))
         .row("Padding", arena.alignment_bytes.map(exact_bytes))

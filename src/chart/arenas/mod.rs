@@ -22,6 +22,8 @@ pub(crate) enum Options {
         list: List,
         statistic: Statistic,
         limit: usize,
+        /// What the runtime calls the bytes that an arena holds.
+        size_title: String,
     },
     Threads(Vec<Panel>),
     Usage {
@@ -40,7 +42,7 @@ pub(crate) struct Panel {
 
 pub(super) fn height(scene: &Scene<'_>, options: &Options, look: &Look) -> i32 {
     match options {
-        &Options::Ranking { list, statistic, limit } => {
+        &Options::Ranking { list, statistic, limit, .. } => {
             bars::height(ranking(scene, list, statistic, limit).len())
         }
         Options::Threads(panels) => {
@@ -52,9 +54,9 @@ pub(super) fn height(scene: &Scene<'_>, options: &Options, look: &Look) -> i32 {
 
 pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
     match options {
-        &Options::Ranking { list, statistic, limit } => {
+        &Options::Ranking { list, statistic, limit, ref size_title } => {
             let (arenas, bounds) = (ranking(scene, list, statistic, limit), figure.bounds());
-            Bars::new(figure, &[&arenas]).draw(figure, bounds, &arenas);
+            Bars::new(figure, &[&arenas], size_title).draw(figure, bounds, &arenas);
         }
         Options::Threads(panels) => draw_threads(figure, panels),
         Options::Usage { range } => usage::draw(figure, scene, *range),
@@ -78,7 +80,7 @@ fn row_height(row: &[Panel]) -> i32 {
 
 fn draw_threads(figure: &mut Figure<'_>, panels: &[Panel]) {
     let lists: Vec<_> = panels.iter().map(|panel| &panel.largest[..]).collect();
-    let bars = Bars::new(figure, &lists);
+    let bars = Bars::new(figure, &lists, "Allocated");
     let across = panels_across(panels, figure.look);
     let width = figure.bounds().width() / across as i32;
     let mut top = 0;

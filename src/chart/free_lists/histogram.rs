@@ -9,6 +9,7 @@ use crate::chart::tip::Tip;
 use crate::model::free_lists::{BUCKETS, bucket_floor_bytes};
 use crate::report::free_lists::readings::Reading;
 use crate::report::free_lists::{PoolReport, bucket_title};
+use crate::units;
 
 /// Where the log scale starts, so that a single hole has a bar.
 const FLOOR: f64 = 0.6;
@@ -40,7 +41,7 @@ fn series_of<'a>(picked: &'a [Reading<'_>], earlier: Option<&'a Reading<'_>>) ->
             (("The snapshot before", Swatch::Rest), &earlier.pool),
             (("This snapshot", AFTER.1), &this.pool),
         ],
-        _ => picked.iter().map(|this| (("This snapshot", AFTER.1), &this.pool)).collect(),
+        _ => picked.iter().map(|this| (("Holes", AFTER.1), &this.pool)).collect(),
     }
 }
 
@@ -55,14 +56,13 @@ fn label_edges(figure: &Figure<'_>, plot: &Plot) {
     }
 }
 
-/// Short enough for a bar. The tooltip has the exact count.
-fn bar_label(count: u64) -> String {
-    match count {
-        0..1_000 => count.to_string(),
-        1_000..9_950 => format!("{:.1}k", count as f64 / 1e3),
-        9_950..999_500 => format!("{:.0}k", count as f64 / 1e3),
-        _ => format!("{:.1}M", count as f64 / 1e6),
-    }
+/// The most exact form of the count that fits above a bar.
+fn bar_label(count: u64, width: i32) -> Option<String> {
+    let (scale, suffix) = if count < 1_000_000 { (1e3, "k") } else { (1e6, "M") };
+    let short = |decimals: usize| format!("{:.decimals$}{suffix}", count as f64 / scale);
+    let forms = [units::count(count), short(1), short(0)];
+    let mut forms = forms.into_iter().take(if count < 1000 { 1 } else { 3 });
+    forms.find(|form| width >= LEAST_LABELLED_WIDTH && text_width(form) < width)
 }
 
 fn draw_bucket(figure: &mut Figure<'_>, plot: &Plot, series: &[Series<'_>], bucket: usize) {
@@ -76,8 +76,7 @@ fn draw_bucket(figure: &mut Figure<'_>, plot: &Plot, series: &[Series<'_>], buck
         }
         let (left, top) = (column.left + gap + index * width, plot.y.pixel(count as f64));
         figure.rect(Rect { left, right: left + width, top, ..column }, figure.theme.of(swatch));
-        let label = bar_label(count);
-        if width >= LEAST_LABELLED_WIDTH && text_width(&label) <= width + gap {
+        if let Some(label) = bar_label(count, width) {
             figure.text(&label, (left + width / 2, top - 7), Align::Center, figure.theme.muted);
         }
     }

@@ -28,7 +28,7 @@ pub(super) fn draw(figure: &mut Figure<'_>, readings: &[Reading<'_>], picked: &[
     let left = plot.x.pixel(from);
     figure.rect(
         plot.column(left, plot.x.pixel(to).max(left + 2)),
-        figure.theme.of(PICKED).faded(0.2),
+        figure.theme.of(PICKED).faded(0.13),
     );
     for (color, points) in &lines {
         let path: Vec<_> = points.iter().map(|&point| pixel_of(&plot, point)).collect();

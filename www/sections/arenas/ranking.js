@@ -40,11 +40,17 @@ const COUNTERS = [
   ["reset_count", "Resets"],
 ];
 
-/** What the runtime calls its arenas, and what each of its runs is. @param {RunReport} report */
+const WORDS = { title: "Arenas", many: "arenas", run: "Thread", size: "Allocated" };
+/** @type {Record<string, Partial<typeof WORDS>>} */
+const OWN_WORDS = {
+  "v8-zones": { title: "Zones", many: "zones", run: "Isolate" },
+  "malloc-info": { title: "Heaps", many: "heaps", size: "From the system" },
+  "jemalloc-stats": { size: "Active pages" },
+};
+
+/** What the runtime calls its arenas, its runs, and the bytes that an arena holds. @param {RunReport} report */
 export function wordsOf({ format }) {
-  if (format === "v8-zones") return { title: "Zones", many: "zones", run: "Isolate" };
-  if (format === "malloc-info") return { title: "Heaps", many: "heaps", run: "Process" };
-  return { title: "Arenas", many: "arenas", run: "Thread" };
+  return { ...WORDS, ...OWN_WORDS[format] };
 }
 
 /**
@@ -53,7 +59,7 @@ export function wordsOf({ format }) {
  */
 export function createRanking(session, onChoose) {
   const { report } = session.whole;
-  const { title, many } = wordsOf(report);
+  const { title, many, size: size_title } = wordsOf(report);
   const lists = LISTS.filter(([name]) => report.arenas?.[name]);
   const statistics = statisticsOf(lists.flatMap(([name]) => report.arenas?.[name] ?? []));
   const choose = () => {
@@ -74,7 +80,9 @@ export function createRanking(session, onChoose) {
     title,
     explanation,
     tools: [lists.length > 1 && list.element, statistics.length > 1 && statistic.element],
-    spec: () => ({ arenas: { ranking: { list: list.value, statistic: statistic.value, limit: MOST_BARS } } }),
+    spec: () => ({
+      arenas: { ranking: { list: list.value, statistic: statistic.value, limit: MOST_BARS, size_title } },
+    }),
     table: isTableOpen ? undefined : table.element,
   });
 
@@ -133,16 +141,20 @@ function statisticsOf(arenas) {
  * @param {() => Statistic} statistic
  * @returns {Column<ArenaReport>[]}
  */
-function columnsOf({ allocator }, statistic) {
+function columnsOf(report, statistic) {
+  const [size, ...others] = counterColumns(
+    (/** @type {ArenaReport} */ arena, key) => arena[statistic()]?.[key],
+  );
   return [
     { title: "Name", value: (arena) => arena.name },
     {
       title: "Count",
       unit: "count",
       hint: "How many have this name",
-      value: (arena) => (allocator ? undefined : arena.count),
+      value: (arena) => (report.allocator ? undefined : arena.count),
     },
-    ...counterColumns((/** @type {ArenaReport} */ arena, key) => arena[statistic()]?.[key]),
+    { ...size, title: wordsOf(report).size },
+    ...others,
   ];
 }
 
