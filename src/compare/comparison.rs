@@ -96,6 +96,12 @@ impl Comparison {
         [&self.baseline, &self.current].iter().any(|side| side.has_too_few_pauses_for(figure))
     }
 
+    /// What the floors of each run come after, when that differs.
+    pub(super) fn unlike_floors(&self) -> Option<(&str, &str)> {
+        let (before, after) = (&self.baseline.floors.as_ref()?.1, &self.current.floors.as_ref()?.1);
+        (before != after).then_some((before, after))
+    }
+
     /// Whether there is any figure to compare besides the length.
     pub fn has_common_figure(&self) -> bool {
         Figure::ALL.iter().any(|&figure| figure != Figure::RunningMs && self.both(figure).is_some())

@@ -60,7 +60,7 @@ impl Figure {
 
     pub fn title(self) -> &'static str {
         match self {
-            Self::AllocationBytesPerS => "Allocation rate",
+            Self::AllocationBytesPerS => "Allocation rate, estimated",
             Self::RunningMs => "Length",
             Self::PauseCount => "Pauses",
             Self::PauseTotalMs => "Total pause time",
@@ -146,7 +146,7 @@ impl Figure {
             Self::P99Ms => pauses?.p99_ms?,
             Self::MaxMs => pauses?.max_ms?,
             Self::StalledShare => report.pauses.stalls.as_ref()?.share?,
-            Self::FloorBytes => return None,
+            Self::FloorBytes => report.findings.leak.as_ref()?.median_floor_bytes as f64,
             Self::PeakUsedBytes => heap?.peak_used_bytes as f64,
             Self::PeakCommittedBytes => heap?.peak_committed_bytes? as f64,
             Self::NativeCommittedBytes => {

@@ -8,6 +8,7 @@ use crate::analysis::{Selection, View};
 use crate::model::{Runtime, Setting, Topic};
 use crate::report::RunReport;
 use serde::{Deserialize, Serialize};
+use std::ops::Not;
 
 const NAME_CHARACTERS: usize = 300;
 
@@ -23,25 +24,36 @@ pub(crate) struct Profile {
 }
 
 /// The part of a profile that a comparison keeps whole.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Side {
     /// Of its file. Empty once what is private has been dropped.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
     /// The runtime and its collector.
     pub title: String,
     /// Kept apart from the title, since it may name a host or a pod.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     pub runtime: Runtime,
     pub figures: Vec<(Figure, f64)>,
-    /// How many collections the floor was read from.
-    pub floor_count: u64,
+    /// How many floors there were, and what each is the occupancy after.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floors: Option<(u64, String)>,
     /// Percentiles from 0 to 100, and milliseconds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub percentiles: Curve,
     /// Windows in milliseconds, and utilizations.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mmu: Curve,
+    #[serde(skip_serializing_if = "Not::not")]
     pub mmu_is_upper_bound: bool,
     /// Some pauses are hidden, or other stops count toward the MMU.
+    #[serde(skip_serializing_if = "Not::not")]
     pub is_adjusted: bool,
+    /// Its allocation profile is sampled, rounded or incomplete.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub has_inexact_sites: bool,
 }
 
 impl Profile {
@@ -68,10 +80,15 @@ impl Profile {
             label: report.label.as_deref().map(bounded),
             runtime: report.runtime,
             figures: Figure::ALL.into_iter().filter_map(read).collect(),
-            floor_count: 0,
+            floors: report.findings.leak.as_ref().map(|it| (it.floor_count, it.basis.clone())),
             percentiles,
             mmu: mmu.filter_map(|at| Some((at.window_ms, at.utilization?))).collect(),
             mmu_is_upper_bound: mmu_bound_note(report).is_some(),
+            has_inexact_sites: report
+                .allocations
+                .allocations
+                .iter()
+                .any(|it| it.accuracy.is_some()),
             is_adjusted: rows.is_some_and(|view| {
                 view.is_filtered() || view.selection.count_stalls || view.selection.count_safepoints
             }),

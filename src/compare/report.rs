@@ -66,7 +66,7 @@ pub(crate) enum Reading {
     Same,
     MaybeNoise,
     TooFewPauses,
-    /// The figure follows the load or the length, and that differs.
+    /// The figure follows the load, the length or the kind of collection, and that differs.
     NotComparable,
 }
 

@@ -96,7 +96,7 @@ impl fmt::Display for ComparisonReport {
         if !self.notes.is_empty() {
             writeln!(out)?;
         }
-        self.notes.iter().try_for_each(|note| writeln!(out, "Note: {note}"))
+        self.notes.iter().try_for_each(|note| writeln!(out, "Note: {}", plain(note)))
     }
 }
 

@@ -3,6 +3,7 @@
 
 use super::Comparison;
 use super::figure::{Figure, ratio};
+use super::profile::Side;
 use super::report::Reading;
 use crate::report::table::Unit;
 use crate::units;
@@ -38,6 +39,7 @@ impl Comparison {
             Figure::PauseTotalMs => {
                 differs(Figure::AllocationBytesPerS) || differs(Figure::RunningMs)
             }
+            Figure::FloorBytes => self.unlike_floors().is_some(),
             Figure::AllocatedBytes => differs(Figure::RunningMs),
             _ => false,
         };
@@ -120,7 +122,9 @@ impl Comparison {
                 (self.both(Figure::PauseCount)?, "pauses")
             }
             Figure::FloorBytes => {
-                ((self.baseline.floor_count as f64, self.current.floor_count as f64), "floors")
+                let (before, after) =
+                    (self.baseline.floors.as_ref()?, self.current.floors.as_ref()?);
+                ((before.0 as f64, after.0 as f64), "floors")
             }
             _ => return None,
         };
@@ -128,18 +132,12 @@ impl Comparison {
     }
 
     pub(super) fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+        let sides = [(&self.baseline, "baseline"), (&self.current, "current run")];
+        let mut notes: Vec<_> = sides.into_iter().flat_map(side_notes).flatten().collect();
+        notes.extend(self.unlike_floors().map(|(before, after)| {
+            format!("The floors are of different kinds: after each {before}, and each {after}.")
+        }));
         let mut note = |applies: bool, text: &str| notes.extend(applies.then(|| text.to_owned()));
-        for (side, name) in [(&self.baseline, "baseline"), (&self.current, "current run")] {
-            let percentiles = [(Figure::P90Ms, "p90 and p99 are"), (Figure::P99Ms, "p99 is")];
-            let thin = percentiles.into_iter().find(|it| side.has_too_few_pauses_for(it.0));
-            if let Some(((_, are), count @ 1.0..)) = thin.zip(side.get(Figure::PauseCount)) {
-                let pauses = units::counted(count as u64, "pause");
-                note(true, &format!("The {name} has {pauses}, so its {are} just the maximum."));
-            }
-            let is_bound = side.mmu_is_upper_bound && !side.mmu.is_empty();
-            note(is_bound, &format!("The MMU of the {name} is an upper bound."));
-        }
         let has_pauses = self.both(Figure::PauseTotalMs).is_some();
         note(
             has_pauses && self.both(Figure::AllocationBytesPerS).is_none(),
@@ -162,4 +160,19 @@ impl Comparison {
         note(has_pauses, ONE_RUN_EACH);
         notes
     }
+}
+
+fn side_notes((side, name): (&Side, &str)) -> [Option<String>; 3] {
+    let percentiles = [(Figure::P90Ms, "p90 and p99 are"), (Figure::P99Ms, "p99 is")];
+    let thin = percentiles.into_iter().find(|it| side.has_too_few_pauses_for(it.0));
+    let count = side.get(Figure::PauseCount).filter(|&count| count > 0.0);
+    let is_bound = side.mmu_is_upper_bound && !side.mmu.is_empty();
+    [
+        thin.zip(count).map(|((_, are), count)| {
+            let pauses = units::counted(count as u64, "pause");
+            format!("The {name} has {pauses}, so its {are} just the maximum.")
+        }),
+        is_bound.then(|| format!("The MMU of the {name} is an upper bound.")),
+        side.has_inexact_sites.then(|| format!("The sizes in the {name} are estimates.")),
+    ]
 }

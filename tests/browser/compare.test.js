@@ -29,7 +29,7 @@ test("the sample opens compared, with both runs' curves", async () => {
   await assertDrawn(page, "compare-percentiles");
   await assertDrawn(page, "compare-mmu");
   await assertYoungGenerationsCompared(page);
-  assert.equal((await tableRows(page, "Compared figures"))[0][0], "Allocation rate");
+  assert.equal((await tableRows(page, "Compared figures"))[0][0], "Allocation rate, estimated");
   assert.match(await tooltipAt(page, "compare-percentiles", 0.98, 0.5), /Baseline\s+45\.637 ms/);
 });
 

@@ -23,7 +23,8 @@ pub(super) fn check(comparison: &Comparison, allowed: f64) -> Outcome {
     let measured = |&figure: &Figure| {
         let (before, after) = comparison.both(figure)?;
         let change = relative_change(before, after).unwrap_or(f64::INFINITY);
-        (!comparison.has_too_few_pauses_for(figure)).then_some((figure, change))
+        let is_unlike = figure == Figure::FloorBytes && comparison.unlike_floors().is_some();
+        (!is_unlike && !comparison.has_too_few_pauses_for(figure)).then_some((figure, change))
     };
     let changes: Vec<_> =
         GUARDED.iter().filter_map(|group| group.iter().find_map(measured)).collect();

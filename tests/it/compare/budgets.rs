@@ -109,6 +109,14 @@ fn an_mmu_that_is_a_bound_says_so() {
 }
 
 #[test]
+fn findings_fail_from_the_given_severity_and_follow_the_pause_goal() {
+    assert!(check(&["v8/node20-leak-to-oom.log"], "--fail-on error", 1).contains("out-of-memory"));
+    check(&[LARGE], "--fail-on warning", 0);
+    assert!(check(&[LARGE], "--fail-on warning --pause-goal 20ms", 1).contains("long-pause"));
+    check(&[LARGE], "--fail-on error --pause-goal 20ms", 0);
+}
+
+#[test]
 fn wrong_usage_says_what_is_accepted() {
     assert!(check(&[LARGE], "", 2).contains("no budget is given"));
     assert!(check(&[LARGE], "--max-regression 10%", 2).contains("--baseline"));

@@ -79,6 +79,25 @@ fn twice_the_load_is_a_warning_and_no_regression() {
 }
 
 #[test]
+fn the_floor_is_what_full_collections_leave() {
+    let leaving = |mib| {
+        let full = |at| {
+            format!(
+                "[{at}.000s][info][gc] GC({at}) Pause Full (Ergonomics) 400M->{mib}M(512M) 9.000ms\n"
+            )
+        };
+        file_of(&format!(
+            "[0.000s][info][gc] Using Parallel\n{}",
+            (1..=12).map(full).collect::<String>()
+        ))
+    };
+    let (before, after) = (leaving(40), leaving(50));
+    let report = compared(&[path(&before), path(&after)]);
+    assert_eq!(report["headline"], "The heap floor rose from 40 MiB to 50 MiB.");
+    assert_eq!(named(&report["figures"], "floor_bytes")["samples"], "12 and 12 floors");
+}
+
+#[test]
 fn other_runtimes_and_collectors_are_pointed_out() {
     let report = compared(&[SMALL, "v8/node20-nvp.log"]);
     assert!(report["warnings"].to_string().contains("The runtimes differ, HotSpot and V8"));

@@ -52,6 +52,7 @@ export async function removeBaseline(session) {
  */
 async function compareWith(shell, session, inputs) {
   const progress = createProgress(() => reading?.stop());
+  shell.clearAlert();
   shell.main.append(progress.element);
   progress.start(inputs[0].name);
   try {
