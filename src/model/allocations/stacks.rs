@@ -69,6 +69,11 @@ pub(crate) struct StackId(u32);
 impl StackId {
     pub const EMPTY: Self = Self(0);
 
+    /// An index that no stack has gives a stack without frames.
+    pub fn at_index(index: usize) -> Self {
+        Self(u32::try_from(index).unwrap_or(0))
+    }
+
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -96,6 +101,19 @@ impl Stacks {
 
     pub fn caller(&self, stack: StackId) -> Option<StackId> {
         self.link(stack).map(|(caller, _)| caller)
+    }
+
+    /// The stack and its callers, without the empty stack.
+    pub fn outwards(&self, stack: StackId) -> impl Iterator<Item = StackId> {
+        std::iter::successors(Some(stack), |&stack| self.caller(stack))
+            .take_while(|&stack| self.link(stack).is_some())
+    }
+
+    /// At each stack's index, whether `test` holds for its innermost frame.
+    pub fn innermost(&self, test: impl Fn(&Frame) -> bool) -> Vec<bool> {
+        let passes: Vec<bool> = self.frames.iter().map(test).collect();
+        let passed = |stack| self.link(stack).is_some_and(|(_, frame)| passes[frame.0 as usize]);
+        self.ids().map(passed).collect()
     }
 
     /// Innermost first.

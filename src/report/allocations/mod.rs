@@ -178,6 +178,22 @@ impl From<Figures> for FigureReport {
     }
 }
 
+impl From<FigureReport> for Figures {
+    fn from(report: FigureReport) -> Self {
+        let FigureReport { live_bytes, live_count, total_bytes, total_count, .. } = report;
+        let FigureReport { peak_bytes, live_waste_bytes, total_waste_bytes, .. } = report;
+        Self {
+            live_bytes,
+            live_count,
+            total_bytes,
+            total_count,
+            peak_bytes,
+            live_waste_bytes,
+            total_waste_bytes,
+        }
+    }
+}
+
 impl PackageReport {
     fn of(package: &Package, rank: usize, profile: &Allocations) -> Self {
         let listed = if rank < OPENED_PACKAGES { CATEGORIES } else { 0 };

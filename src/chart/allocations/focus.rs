@@ -1,0 +1,68 @@
+//! What the page says about the frame that is zoomed to, and where the keyboard leads from it.
+
+use super::FlameOptions;
+use super::tree::{Call, Flame};
+use crate::chart::Scene;
+use crate::model::allocations::StackId;
+use serde::Serialize;
+
+const LISTED_CALLEES: usize = 200;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Focus {
+    frame: FrameRow,
+    caller: Option<StackId>,
+    /// Its neighbours under the same caller.
+    previous: Option<StackId>,
+    next: Option<StackId>,
+    /// Where the largest callee of each frame leads in the end.
+    deepest: Option<StackId>,
+    /// The largest first.
+    callees: Vec<FrameRow>,
+    /// What was allocated below frames that match the search, in the whole tree.
+    matched: Option<(u64, f64)>,
+    /// The share of the trace's own figure that the tree holds, when sites are missing from it.
+    covered_share: Option<f64>,
+    is_from_report: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct FrameRow {
+    stack: StackId,
+    name: String,
+    value: u64,
+    share: f64,
+}
+
+impl Focus {
+    pub fn of(scene: &Scene<'_>, options: &FlameOptions) -> Option<Self> {
+        Flame::with(scene, options, Self::of_flame)
+    }
+
+    fn of_flame(flame: &Flame<'_>) -> Self {
+        let Flame { profile, tree, measure, zoom, is_from_report } = *flame;
+        let row = |stack| {
+            let value = tree.value(stack);
+            FrameRow { stack, name: flame.title(stack), value, share: tree.share(value) }
+        };
+        let caller = profile.stacks.caller(zoom);
+        let siblings = caller.map_or(&[][..], |caller| tree.callees(caller));
+        let place = siblings.iter().position(|call| call.2 == zoom).unwrap_or(0);
+        let sibling = |place: usize| siblings.get(place).map(|call: &Call| call.2);
+        let largest_callee = |&stack: &StackId| tree.callees(stack).first().map(|call| call.2);
+        let held = tree.value(StackId::EMPTY);
+        let whole = measure.of(&profile.figures).filter(|&whole| whole > held);
+        Self {
+            frame: row(zoom),
+            caller,
+            previous: place.checked_sub(1).and_then(sibling),
+            next: sibling(place + 1),
+            deepest: std::iter::successors(Some(zoom), largest_callee).last(),
+            callees: tree.callees(zoom).iter().take(LISTED_CALLEES).map(|it| row(it.2)).collect(),
+            matched: tree.matched(StackId::EMPTY).map(|value| (value, tree.share(value))),
+            covered_share: (whole.filter(|_| profile.sites_are_capped))
+                .map(|whole| held as f64 / whole as f64),
+            is_from_report,
+        }
+    }
+}

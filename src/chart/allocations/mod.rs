@@ -1,0 +1,138 @@
+//! Allocations by call stack, by block size and over time.
+
+mod flame;
+mod focus;
+mod sizes;
+mod tree;
+
+pub(crate) use focus::Focus;
+pub(crate) use tree::FlameCache;
+
+use super::axis::{Axis, Unit};
+use super::figure::{Figure, Rect};
+use super::look::Swatch;
+use super::plot::Plot;
+use super::tip::{Tip, exact_moment};
+use super::{Look, Scene};
+use crate::model::allocations::{Accuracy, Figures};
+use crate::report::allocations::AllocationReport;
+use crate::units;
+use serde::Deserialize;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Options {
+    Flame(FlameOptions),
+    Sizes(sizes::Quantity),
+    Live {},
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct FlameOptions {
+    measure: Measure,
+    /// The number of the stack that fills the width; 0 is the whole tree.
+    zoom: usize,
+    search: String,
+}
+
+/// The figure that gives a frame its width.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Measure {
+    LiveBytes,
+    LiveCount,
+    PeakBytes,
+    TotalBytes,
+    TotalCount,
+    LiveWasteBytes,
+    TotalWasteBytes,
+}
+
+impl Measure {
+    fn of(self, figures: &Figures) -> Option<u64> {
+        match self {
+            Self::LiveBytes => figures.live_bytes,
+            Self::LiveCount => figures.live_count,
+            Self::PeakBytes => figures.peak_bytes,
+            Self::TotalBytes => figures.total_bytes,
+            Self::TotalCount => figures.total_count,
+            Self::LiveWasteBytes => figures.live_waste_bytes,
+            Self::TotalWasteBytes => figures.total_waste_bytes,
+        }
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::LiveBytes | Self::LiveCount => "Live",
+            Self::PeakBytes => "At the peak",
+            Self::TotalBytes | Self::TotalCount => "Ever allocated",
+            Self::LiveWasteBytes => "Live waste",
+            Self::TotalWasteBytes => "Total waste",
+        }
+    }
+
+    fn unit(self) -> Unit {
+        if matches!(self, Self::LiveCount | Self::TotalCount) { Unit::Count } else { Unit::Bytes }
+    }
+
+    /// Exact where the trace is, and marked as an estimate or a bound where it is not.
+    fn text(self, value: u64, accuracy: Option<Accuracy>) -> String {
+        match (self.unit(), accuracy) {
+            (Unit::Count, Some(Accuracy::LowerBound)) => {
+                format!("at least {}", units::counted(value, "block"))
+            }
+            (Unit::Count, _) => units::counted(value, "block"),
+            (_, None) => super::native::exact_bytes(value),
+            (_, Some(Accuracy::LowerBound)) => format!("at least {}", units::bytes(value as f64)),
+            (_, Some(_)) => format!("≈ {}", units::bytes(value as f64)),
+        }
+    }
+}
+
+pub(super) fn height(scene: &Scene<'_>, options: &Options, look: &Look) -> i32 {
+    match options {
+        Options::Flame(options) => flame::height(scene, options, look),
+        Options::Sizes(_) | Options::Live {} => 240,
+    }
+}
+
+pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
+    let Some(report) = &scene.report.allocations.allocations else { return };
+    match options {
+        Options::Flame(options) => flame::draw(figure, scene, options),
+        Options::Sizes(quantity) => sizes::draw(figure, &report.sizes, *quantity),
+        Options::Live {} => draw_live(figure, report),
+    }
+}
+
+fn draw_live(figure: &mut Figure<'_>, report: &AllocationReport) {
+    let points: Vec<_> =
+        report.live_over_time.iter().map(|it| (it.at_ms, it.live_bytes as f64)).collect();
+    let (Some(first), Some(last)) = (points.first(), points.last()) else {
+        return figure.placeholder(figure.bounds(), "Nothing was allocated in this range");
+    };
+    let (look, color) = (figure.look, figure.theme.of(Swatch::Series(0)));
+    let x = Axis::new(Unit::Moment(look.local_zero_ms), first.0, last.0);
+    let y = Axis::up_to(Unit::Bytes, points.iter().map(|point| point.1).fold(1.0, f64::max));
+    let plot = Plot::filling(figure, (x, "Time"), (y, "Live"));
+    if !figure.series("Live bytes", color) {
+        return;
+    }
+    let path = plot.path(&points);
+    figure.polygon(plot.area_under(&path), color.faded(0.18));
+    if let [only] = path[..] {
+        figure.dot(only, 3, color);
+    }
+    figure.line(path, color, 2);
+
+    let Some((pointer_x, _)) = figure.pointer else { return };
+    let nearest =
+        report.live_over_time.iter().min_by_key(|it| plot.x.pixel(it.at_ms).abs_diff(pointer_x));
+    let Some(point) = nearest else { return };
+    let (x, y) = plot.point(point.at_ms, point.live_bytes as f64);
+    let mark = Rect { left: x - 2, top: y - 2, right: x + 2, bottom: y + 2 };
+    figure.hover_mark(plot.rect, mark, || {
+        Tip { moment_ms: Some(point.at_ms), ..Tip::new(exact_moment(point.at_ms, look)) }
+            .row("Live", Measure::LiveBytes.text(point.live_bytes, report.accuracy))
+    });
+}

@@ -1,0 +1,162 @@
+//! Tags as bars, the largest first: their sizes in one snapshot, or how they changed.
+
+use super::{COLORS, Palette, exact_bytes, largest_first, swatch, tip_text};
+use crate::chart::axis::{Axis, Unit};
+use crate::chart::figure::{Align, Figure, Rect, fitted, text_width};
+use crate::chart::plot::{Plot, X_LABELS};
+use crate::chart::tip::Tip;
+use crate::report::native::{NativeSection, SizeReport, SnapshotReport, TagGrowth};
+use crate::units;
+
+const ROW_HEIGHT: i32 = 22;
+/// The last of them stands for all the smaller tags.
+const MOST_BARS: usize = 11;
+/// Room for a bar's value.
+const VALUE_WIDTH: i32 = 72;
+
+fn height(bars: usize) -> i32 {
+    bars.clamp(2, MOST_BARS) as i32 * ROW_HEIGHT + X_LABELS + 6
+}
+
+/// The same for every snapshot, so that the page holds still while one is picked.
+pub(super) fn sizes_height(section: &NativeSection) -> i32 {
+    height(section.native.iter().map(|snapshot| snapshot.tags.len()).max().unwrap_or(0))
+}
+
+pub(super) fn growth_height(section: &NativeSection) -> i32 {
+    height(section.native_growth.iter().filter(|tag| tag.growth_bytes != 0).count())
+}
+
+pub(super) fn draw_sizes(
+    figure: &mut Figure<'_>,
+    snapshot: &SnapshotReport,
+    palette: &Palette<'_>,
+    is_reserved: bool,
+) {
+    let bytes =
+        |size: SizeReport| if is_reserved { size.reserved_bytes } else { size.committed_bytes };
+    let values = snapshot.tags.iter().map(|tag| (tag.name.as_str(), bytes(tag.size) as f64));
+    let whole = snapshot.total.map(bytes).filter(|&whole| whole > 0);
+    let explain = |tip: Tip, name: Option<&str>, value: f64| {
+        let size = snapshot.tags.iter().find(|tag| Some(&*tag.name) == name).map(|tag| tag.size);
+        let change = size.and_then(|size| size.committed_change_bytes).filter(|_| !is_reserved);
+        let label = if is_reserved { "Reserved" } else { "Committed" };
+        tip.row(label, exact_bytes(size.map_or(value as u64, bytes)))
+            .row("Share", whole.map(|whole| units::percent(value / whole as f64)))
+            .row("Since the baseline", change.map(|change| signed(change as f64)))
+    };
+    let empty = "No tag holds memory in this snapshot";
+    Ranking { format: units::bytes, explain: &explain, empty }.draw(
+        figure,
+        palette,
+        values.collect(),
+    );
+}
+
+pub(super) fn draw_growth(figure: &mut Figure<'_>, growth: &[TagGrowth], palette: &Palette<'_>) {
+    let values = growth.iter().map(|tag| (tag.name.as_str(), tag.growth_bytes as f64));
+    let explain = |tip: Tip, name: Option<&str>, value: f64| {
+        let tag = growth.iter().find(|tag| Some(&*tag.name) == name);
+        tip.row(if value < 0.0 { "Shrank by" } else { "Grew by" }, exact_bytes(value.abs() as u64))
+            .row("From", tag.map(|tag| exact_bytes(tag.first_bytes)))
+            .row("To", tag.map(|tag| exact_bytes(tag.last_bytes)))
+    };
+    let empty =
+        if growth.is_empty() { "Growth takes two whole snapshots" } else { "No tag changed" };
+    Ranking { format: signed, explain: &explain, empty }.draw(figure, palette, values.collect());
+}
+
+fn signed(bytes: f64) -> String {
+    format!("{}{}", if bytes > 0.0 { "+" } else { "" }, units::bytes(bytes))
+}
+
+/// Adds rows to the tip of a tag, or of the smaller tags together, given its value.
+type Explain<'a> = &'a dyn Fn(Tip, Option<&str>, f64) -> Tip;
+
+struct Ranking<'a> {
+    format: fn(f64) -> String,
+    explain: Explain<'a>,
+    /// What to say when there is no bar.
+    empty: &'a str,
+}
+
+impl Ranking<'_> {
+    fn draw(&self, figure: &mut Figure<'_>, palette: &Palette<'_>, mut values: Vec<(&str, f64)>) {
+        values.retain(|&(_, value)| value != 0.0);
+        if values.is_empty() {
+            return figure.placeholder(figure.bounds(), self.empty);
+        }
+        let shown = palette.add_legend(figure, &mut values.iter().map(|&(name, _)| name));
+        values.retain(|&(name, _)| shown[palette.layer(name)]);
+        let (tags, smaller) = ranked(values);
+        let rest = format!("{} more", units::count(smaller.len() as u64));
+        let rest_bar = (None, smaller.iter().map(|&(_, value)| value).sum());
+        let bars: Vec<_> = (tags.iter().map(|&(name, value)| (Some(name), value)))
+            .chain((!smaller.is_empty()).then_some(rest_bar))
+            .collect();
+
+        let bounds = figure.bounds();
+        let widest = bars.iter().map(|bar| text_width(bar.0.unwrap_or(&rest))).max().unwrap_or(0);
+        let left = widest.min(bounds.width() / 3) + 16;
+        let rect = Rect {
+            left,
+            top: 4,
+            right: bounds.right - VALUE_WIDTH,
+            bottom: bounds.bottom - X_LABELS,
+        };
+        let (from, to) =
+            bars.iter().fold((0.0, 0.0), |(from, to), bar| (bar.1.min(from), bar.1.max(to)));
+        let (x, y) = (Axis::new(Unit::Bytes, from, to), Axis::new(Unit::Bare, 0.0, 1.0));
+        let plot = Plot::new(figure, rect, x, y, true);
+        for (&(tag, value), top) in bars.iter().zip((rect.top..).step_by(ROW_HEIGHT as usize)) {
+            let (row, name) =
+                (Rect { top, bottom: top + ROW_HEIGHT, ..bounds }, tag.unwrap_or(&rest));
+            let (start, end) = (plot.x.pixel(value.min(0.0)), plot.x.pixel(value.max(0.0)));
+            let bar = Rect {
+                left: start,
+                right: end.max(start + 1),
+                top: top + 4,
+                bottom: row.bottom - 4,
+            };
+            let color = figure.theme.of(swatch(tag.map_or(COLORS, |tag| palette.layer(tag))));
+            let (y, ink) = (row.middle_y() + 1, figure.theme.text);
+            figure.rect(bar, color);
+            figure.text(
+                &fitted(name, left - 16).unwrap_or_default(),
+                (left - 8, y),
+                Align::Right,
+                ink,
+            );
+            figure.text(&(self.format)(value), (bar.right + 6, y), Align::Left, figure.theme.muted);
+            figure.hover_mark(row, bar, || {
+                (self.explain)(Tip::new(tip_text(name)).colored(color), tag, value)
+            });
+        }
+    }
+}
+
+type Values<'a> = Vec<(&'a str, f64)>;
+
+/// The tags that get a bar, from most growth to most shrinking, and the smaller ones that do not.
+fn ranked(values: Values<'_>) -> (Values<'_>, Values<'_>) {
+    let mut values = largest_first(values);
+    let smaller =
+        values.split_off(if values.len() > MOST_BARS { MOST_BARS - 1 } else { values.len() });
+    let (mut tags, shrinking): (Values<'_>, Values<'_>) =
+        values.iter().partition(|tag| tag.1 > 0.0);
+    tags.extend(shrinking.iter().rev());
+    (tags, smaller)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tag_that_shrank_much_keeps_its_bar_and_comes_last() {
+        let values = (1..=12).map(|size| ("grew", f64::from(size))).chain([("shrank", -50.0)]);
+        let (tags, smaller) = ranked(values.collect());
+        assert_eq!((tags.len(), tags[0], tags[9]), (10, ("grew", 12.0), ("shrank", -50.0)));
+        assert_eq!(smaller, [("grew", 3.0), ("grew", 2.0), ("grew", 1.0)]);
+    }
+}
