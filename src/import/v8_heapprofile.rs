@@ -12,9 +12,10 @@ use super::{Format, Importer, Log, batch};
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::input::scan;
+use crate::limits;
 use crate::model::allocations::{
-    Accuracy, Allocations, Figures, Frame, FrameId, MAX_SITES, Site, StackId, StackTable,
-    TOO_MANY_SITES, TOO_MANY_STACKS,
+    Accuracy, Allocations, Figures, Frame, FrameId, Site, StackId, StackTable, TOO_MANY_SITES,
+    TOO_MANY_STACKS,
 };
 use crate::model::{Run, Runtime, Source, Topic};
 use serde::Deserialize;
@@ -154,7 +155,7 @@ impl Importer for HeapProfiles {
         self.trees.line = line.source;
         if let Err(limit) = self.walker.push(line, &mut self.trees) {
             log.refuse(line.source, limit);
-        } else if self.trees.node_count > MAX_SITES {
+        } else if self.trees.node_count > limits::ALLOCATION_SITES {
             log.refuse(line.source, TOO_MANY_SITES);
         }
         was_inside || line.text.trim_ascii_start().starts_with(b"{")

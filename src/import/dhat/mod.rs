@@ -15,8 +15,9 @@ use super::{Format, Importer, Log, batch};
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::input::scan;
+use crate::limits;
 use crate::model::allocations::{
-    Accuracy, Allocations, Figures, Frame, FrameId, MAX_SITES, Site, StackTable, TOO_MANY_SITES,
+    Accuracy, Allocations, Figures, Frame, FrameId, Site, StackTable, TOO_MANY_SITES,
     TOO_MANY_STACKS,
 };
 use crate::model::{Run, Runtime, Setting, Source, Topic};
@@ -102,7 +103,9 @@ impl Visitor for Reader<'_> {
             [key] if key.is("cmd") => document.command = text(),
             [key] if key.is("pid") => document.pid = serde_json::from_slice(json).ok(),
             [_] => {
-                (document.version, document.origin) = (serde_json::from_slice(json).ok(), source)
+                // What is no number is refused as a wrong version.
+                document.version = Some(serde_json::from_slice(json).unwrap_or(0));
+                document.origin = source;
             }
             [key, _] if key.is("pps") => match serde_json::from_slice(json) {
                 Ok(point) => document.points.push(point),
@@ -138,7 +141,7 @@ impl Importer for Dhat {
         if let Err(limit) = self.walker.push(line, &mut reader) {
             log.refuse(line.source, limit);
         }
-        if self.open.points.len() > MAX_SITES {
+        if self.open.points.len() > limits::ALLOCATION_SITES {
             log.refuse(line.source, TOO_MANY_SITES);
         }
         self.last_line = line.source;

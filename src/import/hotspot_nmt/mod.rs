@@ -15,13 +15,13 @@ mod row;
 
 use super::{Format, Importer, Log, batch};
 use crate::input::Line;
+use crate::limits;
 use crate::model::native::NativeSeries;
 use crate::model::{Run, Runtime, Source, Topic};
 use foldhash::HashMap;
 use report::OpenReport;
 use row::Row;
 
-const MAX_SUMMARY_ROWS: usize = 4_000_000;
 const NOT_ENABLED: &str = "Native memory tracking is not enabled";
 
 pub(super) const FORMAT: Format = Format {
@@ -133,7 +133,7 @@ impl Importer for Reports {
         let row = Row::parse(text);
         self.summary_rows +=
             usize::from(matches!(row, Row::Total(_) | Row::Tag(..) | Row::File(_)));
-        if self.summary_rows > MAX_SUMMARY_ROWS {
+        if self.summary_rows > limits::NATIVE_ROWS {
             log.refuse(line.source, "it has more than 4 million rows of totals, tags and files");
         }
         match row {

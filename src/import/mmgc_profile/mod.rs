@@ -16,9 +16,10 @@ mod row;
 
 use super::{Format, Importer, Log, batch};
 use crate::input::{Line, scan};
+use crate::limits;
 use crate::model::allocations::{
-    Allocations, FrameId, LISTED_BAD_WRITES, MAX_SITES, StackTable, TOO_MANY_SITES,
-    TOO_MANY_STACKS, WriteAfterFree, is_mmgc_allocator,
+    Allocations, FrameId, LISTED_BAD_WRITES, StackTable, TOO_MANY_SITES, TOO_MANY_STACKS,
+    WriteAfterFree, is_mmgc_allocator,
 };
 use crate::model::{Run, Runtime, Source};
 use dump::{Dump, Form};
@@ -175,7 +176,7 @@ impl Importer for Dumps {
         }
         if self.stacks.overflowed() {
             log.refuse(line.source, TOO_MANY_STACKS);
-        } else if self.last.as_ref().is_some_and(|dump| dump.rows() > MAX_SITES) {
+        } else if self.last.as_ref().is_some_and(|dump| dump.rows() > limits::ALLOCATION_SITES) {
             log.refuse(line.source, TOO_MANY_SITES);
         }
         understood

@@ -9,8 +9,7 @@ pub(crate) use stacks::{Frame, FrameId, StackId, StackTable, Stacks, TOO_MANY_ST
 use super::{Nanos, Source};
 use serde::{Deserialize, Serialize};
 
-/// The sites or rows of one printed profile, and why a file with more is refused.
-pub(crate) const MAX_SITES: usize = 4_000_000;
+/// Why a file past `limits::ALLOCATION_SITES` is refused.
 pub(crate) const TOO_MANY_SITES: &str = "it has more than 4 million sites or rows";
 /// Distinct pairs of stacks that are listed as written to after a free; the rest are counted.
 pub(crate) const LISTED_BAD_WRITES: usize = 100;

@@ -6,9 +6,6 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// The distinct frames of one table, and its distinct stacks with all their callers.
-const MAX_FRAMES: usize = 2_000_000;
-const MAX_STACKS: usize = 16_000_000;
 /// Why a file is refused once its table has overflowed.
 pub(crate) const TOO_MANY_STACKS: &str = "it has more than 2 million frames or 16 million stacks";
 
@@ -152,7 +149,7 @@ impl StackTable {
         if let Some(&id) = self.frame_ids.get(text) {
             return id;
         }
-        if self.stacks.frames.len() >= MAX_FRAMES {
+        if self.stacks.frames.len() >= limits::FRAMES {
             self.overflowed = true;
             return FrameId::default();
         }
@@ -167,7 +164,7 @@ impl StackTable {
         if let Some(&id) = self.stack_ids.get(&(caller, frame)) {
             return id;
         }
-        if self.stacks.links.len() >= MAX_STACKS {
+        if self.stacks.links.len() >= limits::STACKS {
             self.overflowed = true;
             return caller;
         }
