@@ -17,8 +17,7 @@ const MOST_OF_LIMIT: f64 = 0.9;
 const UNTRACKED_SHARE: f64 = 0.2;
 const UNTRACKED_BYTES: u64 = 64 << 20;
 
-const NEEDS_NMT: &str = "-XX:NativeMemoryTracking=summary, and the output of \
-    jcmd PID VM.native_memory summary opened with the GC log";
+const NEEDS_NMT: &str = "-XX:NativeMemoryTracking=summary, jcmd PID VM.native_memory";
 const LOWER_THE_HEAP: &str =
     "Raise the limit, or lower -Xmx, which costs more frequent collections.";
 
