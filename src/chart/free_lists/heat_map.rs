@@ -32,17 +32,17 @@ pub(super) fn draw(figure: &mut Figure<'_>, readings: &[Reading<'_>], picked: &[
     for group in readings.chunk_by(|a, b| a.number / per_column == b.number / per_column) {
         (0..rows).for_each(|bucket| draw_cell(figure, &plot, group, bucket, most));
     }
-    let Rect { left, top, right, bottom } = column_of(&plot, picked, LEAST_COLUMN_WIDTH);
+    let Rect { left, top, right, bottom } = column_of(&plot, picked);
     let frame = vec![(left, bottom), (left, top), (right, top), (right, bottom), (left, bottom)];
     figure.line(frame, figure.theme.of(PICKED), 2);
     let is_estimate = readings.iter().any(|reading| reading.pool.buckets_are_estimates);
     draw_key(figure, &plot, most, if is_estimate { "≈ Holes" } else { "Holes" });
 }
 
-fn column_of(plot: &Plot, readings: &[Reading<'_>], least_width: i32) -> Rect {
+fn column_of(plot: &Plot, readings: &[Reading<'_>]) -> Rect {
     let (from, to) = span_of(readings);
     let left = plot.x.pixel(from);
-    plot.column(left, plot.x.pixel(to).max(left + least_width))
+    plot.column(left, plot.x.pixel(to).max(left + LEAST_COLUMN_WIDTH))
 }
 
 /// Of several snapshots, it shows the one with the most holes of this size.
@@ -55,7 +55,7 @@ fn draw_cell(
 ) {
     let Some(reading) = group.iter().max_by_key(|it| it.pool.buckets[bucket]) else { return };
     let (top, bottom) = (plot.y.pixel(bucket as f64 + 1.0), plot.y.pixel(bucket as f64));
-    let cell = Rect { top, bottom, ..column_of(plot, group, 1) };
+    let cell = Rect { top, bottom, ..column_of(plot, group) };
     let count = reading.pool.buckets[bucket];
     if count > 0 {
         let gap = i32::from(cell.width() >= 8);

@@ -71,7 +71,9 @@ impl Sizes {
     }
 
     pub fn sum(name: String, parts: &[Self]) -> Self {
-        let total = |field: fn(&Self) -> Option<u64>| sum(parts.iter().map(field));
+        // No arenas do not tell which counters the input has.
+        let total =
+            |field: fn(&Self) -> Option<u64>| parts.first().and(sum(parts.iter().map(field)));
         Self {
             name,
             count: total(|part| Some(part.count)).unwrap_or(0),
@@ -102,5 +104,6 @@ mod tests {
         assert_eq!(lists.ranking(List::All, Statistic::Total), []);
         let sum = Sizes::sum(String::new(), &lists.ranking(List::Live, Statistic::Total));
         assert_eq!((sum.count, sum.allocated_bytes, sum.request_bytes), (4, Some(160), None));
+        assert_eq!(Sizes::sum(String::new(), &[]), Sizes::default());
     }
 }

@@ -94,7 +94,7 @@ export function createRanking(session, onChoose) {
     table.show(rows.toSorted((a, b) => size(b) - size(a)));
     explanation.textContent = [
       `${title} ${LIST_MEANINGS[list.value]}${meaningOf(report, statistic.value)}.`,
-      rows.length > MOST_BARS && `The bars are the ${MOST_BARS} largest of ${count(rows.length)}.`,
+      rows.length > MOST_BARS && `The bars are the ${MOST_BARS} largest of ${count(rows.length)} listed.`,
       arenas?.covers_whole_run && "These counters cover the whole run, not the selected range.",
     ]
       .filter(Boolean)

@@ -86,10 +86,12 @@ export class Choice {
  */
 export function poolPicker(choice, pools) {
   const options = [undefined, ...pools.all];
+  // A shortened report may have lost some pools.
+  const together = choice.session.hasEveryRow ? "All pools" : "All listed pools";
   const select = el(
     "select",
     { "aria-label": "Pool" },
-    options.map((pool) => el("option", {}, pool?.label ?? "All pools")),
+    options.map((pool) => el("option", {}, pool?.label ?? together)),
   );
   select.onchange = () => choice.pickPool(options[select.selectedIndex]);
   choice.onChange(() => {
