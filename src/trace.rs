@@ -2,6 +2,7 @@
 
 use crate::model::Run;
 use crate::report::{Report, ReportOptions};
+use crate::share::Shared;
 use crate::units;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -13,10 +14,15 @@ pub struct Trace {
     /// At the index of each `FileId`.
     pub(crate) files: Vec<FileSummary>,
     pub(crate) warnings: Vec<Warning>,
+    /// Present when it came from a link or a saved report.
+    pub(crate) shared: Option<Shared>,
 }
 
 impl Trace {
     /// The figures of every run.
+    ///
+    /// A link that was too short for every row gives the figures that it was made with. A note in
+    /// each run then says so, and MMU windows that it does not hold are absent.
     pub fn report(&self, options: &ReportOptions) -> Report {
         Report::of(self, options)
     }

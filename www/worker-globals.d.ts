@@ -2,6 +2,10 @@
 
 interface EngineSession {
   begin_file(name: string): void;
+  begin_folder(name: string): void;
+  begin_file_in_folder(name: string): void;
+  fail_file(why: string): void;
+  add_site_file(path: string, bytes: Uint8Array): void;
   push(chunk: Uint8Array): boolean;
   finish(): unknown;
   begin_excerpt(event: [string, number]): { input: number; offset: number; file: string } | null;

@@ -102,8 +102,10 @@ const methods = {
   async load(files) {
     inputs = files;
     let [bytes, reportedAt] = [0, 0];
-    for (const input of files) {
-      session.begin_file(input.name);
+    for (const [index, input] of files.entries()) {
+      if (input.folder && input.folder !== files[index - 1]?.folder) session.begin_folder(input.folder);
+      if (input.folder) session.begin_file_in_folder(input.name);
+      else session.begin_file(input.name);
       await read(input, 0, (chunk, size) => {
         bytes += chunk.length;
         input.size ??= size;
@@ -113,9 +115,17 @@ const methods = {
           postMessage({ progress: { name: input.name, bytes, total: total || undefined } });
         }
         return session.push(chunk);
+      }).catch((error) => {
+        if (files.length === 1 || isCrash(error)) throw error;
+        session.fail_file(error.message.replace(input.name, "it"));
       });
     }
     return session.finish();
+  },
+
+  /** @param {[string, ArrayBuffer][]} files */
+  add_site_files(files) {
+    for (const [path, bytes] of files) session.add_site_file(path, new Uint8Array(bytes));
   },
 
   /** @param {[string, number]} event */
@@ -145,15 +155,21 @@ const methods = {
 
 function ignore() {}
 
+/**
+ * After a trap the engine's state cannot be trusted. One without a panic is a failed allocation.
+ * @param {unknown} error
+ */
+function isCrash(error) {
+  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+}
+
 self.onmessage = async ({ data: { id, method, argument } }) => {
   try {
     const owner = Object.hasOwn(methods, method) ? methods : session;
     const result = await Reflect.get(owner, method).call(owner, argument);
     postMessage({ id, result }, result?.bitmap ? [result.bitmap] : []);
   } catch (error) {
-    // After a trap the engine's state cannot be trusted. One without a panic is a failed allocation.
-    const crashed = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
     const message = error instanceof Error ? error.message : String(error);
-    postMessage(crashed ? { crash: { panic } } : { id, error: message });
+    postMessage(isCrash(error) ? { crash: { panic } } : { id, error: message });
   }
 };

@@ -1,11 +1,12 @@
-//! Reads the files named on the command line into a trace.
+//! Reads the files named on the command line into a trace, and writes output files.
 
-use super::Failure;
-use crate::{Loader, Trace};
+use super::{Failure, print};
+use crate::{Loader, Trace, share};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
@@ -70,14 +71,49 @@ fn is_folder(path: &Path) -> bool {
 }
 
 fn name_of(path: &Path) -> String {
-    if path == STANDARD_INPUT { "standard input".to_owned() } else { path.display().to_string() }
+    match as_link(path) {
+        Some(_) => "the argument".to_owned(),
+        None if path == STANDARD_INPUT => "standard input".to_owned(),
+        None => path.display().to_string(),
+    }
+}
+
+/// An argument that names no file and holds a link.
+fn as_link(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| share::find_link(text.as_bytes()).is_some() && !path.exists())
+}
+
+/// Writes beside `path` and then renames, so that a failure leaves what was there.
+pub(super) fn write_whole(path: &Path, text: &str, inputs: &[PathBuf]) -> Result<(), Failure> {
+    if path == STANDARD_INPUT {
+        return print(text);
+    }
+    let failure = |why: &dyn Display| Failure(format!("cannot write {}: {why}", path.display()));
+    let target = path.canonicalize().unwrap_or(path.to_owned());
+    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+        return Err(failure(&"it is one of the inputs"));
+    }
+    let write = || -> io::Result<()> {
+        // A device or a pipe cannot be replaced.
+        if target.exists() && !target.is_file() {
+            return fs::write(&target, text);
+        }
+        let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        // Made like any other file, where a temporary one would be for its owner alone.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&target).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| failure(&error))
 }
 
 /// Gives `take` the file's chunks until it returns false.
 fn read(path: &Path, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
-    let mut input: Box<dyn Read + Send> = match path == STANDARD_INPUT {
-        true => Box::new(io::stdin()),
-        false => Box::new(File::open(path)?),
+    let mut input: Box<dyn Read + Send> = match as_link(path) {
+        Some(link) => Box::new(io::Cursor::new(link.to_owned())),
+        None if path == STANDARD_INPUT => Box::new(io::stdin()),
+        None => Box::new(File::open(path)?),
     };
     let first = fill(&mut input, Vec::new())?;
     if !take(&first) || first.len() < CHUNK_BYTES {

@@ -2,6 +2,7 @@
 //!
 //! A given file is unpacked into plain files (`intake`), whose lines (`text`) are searched for a
 //! trace and its wrapping (`search`, `detect`) and then handed to importers (`writers`).
+//! A link or a saved report is recognised on the way (`shared`).
 
 mod detect;
 mod excerpt;
@@ -10,6 +11,7 @@ mod foreign;
 mod intake;
 mod outcome;
 mod search;
+mod shared;
 mod text;
 mod wall_clock;
 mod writers;
@@ -19,7 +21,7 @@ pub(crate) use outcome::assemble;
 
 use crate::input::unpack::Unpacker;
 use crate::trace::Trace;
-use intake::Intake;
+use shared::Lookout;
 use std::fmt::Display;
 
 /// Limits are checked at multiples of this many bytes, however the caller cuts its chunks. A block
@@ -34,14 +36,14 @@ pub struct LoadError(pub(crate) String);
 /// Reads files that are pushed to it chunk by chunk, and never holds one whole.
 ///
 /// A file may be gzip, zip or tar, in UTF-8, UTF-16 or Latin-1, with its lines wrapped by a log
-/// collector. The result does not depend on where the chunks are cut.
+/// collector; or it may hold a shared link or a saved report. The result does not depend on where the chunks are cut.
 #[derive(Default)]
 pub struct Loader {
     /// Absent between files, and once the rest of the current one is not needed.
     unpacker: Option<Unpacker>,
     /// Of the current file.
     bytes_pushed: u64,
-    intake: Intake,
+    lookout: Lookout,
 }
 
 impl Loader {
@@ -59,7 +61,7 @@ impl Loader {
     /// Starts a folder, whose files follow by `begin_file_in_folder`.
     pub(crate) fn begin_folder(&mut self, name: &str) {
         self.end_file();
-        self.intake.outcome.begin_group(name);
+        self.lookout.intake.outcome.begin_group(name);
     }
 
     /// As `begin_file`, but a file that is no trace is passed over in silence.
@@ -69,7 +71,7 @@ impl Loader {
     }
 
     fn begin(&mut self, name: &str, in_folder: bool) {
-        self.intake.begin_given(name, in_folder);
+        self.lookout.intake.begin_given(name, in_folder);
         self.unpacker = Some(Unpacker::new(name));
         self.bytes_pushed = 0;
     }
@@ -80,10 +82,10 @@ impl Loader {
             let room = BLOCK_BYTES - self.bytes_pushed % BLOCK_BYTES;
             let (block, rest) = chunk.split_at(chunk.len().min(room as usize));
             if room == BLOCK_BYTES {
-                self.intake.allow_unpacking(BLOCK_BYTES);
+                self.lookout.intake.allow_unpacking(BLOCK_BYTES);
             }
             self.bytes_pushed += block.len() as u64;
-            if !unpacker.push(block, &mut self.intake) {
+            if !unpacker.push(block, &mut self.lookout) {
                 self.end_file();
             }
             chunk = rest;
@@ -94,20 +96,19 @@ impl Loader {
     /// The current file cannot be opened, or read to its end.
     pub(crate) fn fail_file(&mut self, why: impl Display) {
         if self.unpacker.take().is_some() {
-            self.intake.refuse_given(why);
+            self.lookout.intake.refuse_given(why);
         }
     }
 
     fn end_file(&mut self) {
         if let Some(unpacker) = self.unpacker.take() {
-            unpacker.finish(&mut self.intake);
+            unpacker.finish(&mut self.lookout);
         }
     }
 
     /// Ends the last file. A file that cannot be read is a warning, unless no file can be.
     pub fn finish(mut self) -> Result<Trace, LoadError> {
         self.end_file();
-        let (runs, log) = self.intake.imports.finish();
-        self.intake.outcome.into_trace(runs, log)
+        self.lookout.finish()
     }
 }

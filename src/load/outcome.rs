@@ -93,7 +93,7 @@ impl Outcome {
         }));
         match runs.is_empty() {
             true => Err(self.error()),
-            false => Ok(Trace { runs, files: self.files, warnings: self.warnings }),
+            false => Ok(Trace { runs, files: self.files, warnings: self.warnings, shared: None }),
         }
     }
 

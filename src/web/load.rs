@@ -1,11 +1,15 @@
 //! Loading a trace, and reading a pause's lines back from its file.
 
+use super::compare::Comparing;
+use super::share::describe;
 use super::{Reply, Session, argument, reply};
+use crate::analysis::Selection;
 use crate::import::FORMATS;
 use crate::load::Excerpt;
 use crate::model::{Run, TrackId};
 use crate::report::RunReport;
-use crate::trace::{FileSummary, Warning};
+use crate::share::Frozen;
+use crate::trace::{FileSummary, Trace, Warning};
 use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -15,6 +19,17 @@ struct Overview<'a> {
     files: &'a [FileSummary],
     warnings: &'a [Warning],
     runs: Vec<RunEntry<'a>>,
+    /// The view parameters that came with a link or a saved report.
+    view: Option<&'a str>,
+    /// For each run of a reduced report.
+    reduced: Option<Vec<Reduction<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Reduction<'a> {
+    left_out: Vec<String>,
+    /// What the figures cover.
+    selection: &'a Selection,
 }
 
 /// Enough to tell a run from the others.
@@ -23,7 +38,7 @@ struct RunEntry<'a> {
     title: String,
     format: &'a str,
     file: Option<&'a str>,
-    listed_pauses: usize,
+    listed_pauses: u64,
     duration_ms: Option<f64>,
 }
 
@@ -42,6 +57,21 @@ impl Session {
         self.loader.begin_file(name);
     }
 
+    /// Starts a dropped folder.
+    pub fn begin_folder(&mut self, name: &str) {
+        self.loader.begin_folder(name);
+    }
+
+    /// Starts a file of that folder, which need not be a trace.
+    pub fn begin_file_in_folder(&mut self, name: &str) {
+        self.loader.begin_file_in_folder(name);
+    }
+
+    /// The current file could not be read.
+    pub fn fail_file(&mut self, why: &str) {
+        self.loader.fail_file(why);
+    }
+
     /// See [`crate::Loader::push`].
     pub fn push(&mut self, chunk: &[u8]) -> bool {
         self.loader.push(chunk)
@@ -50,9 +80,29 @@ impl Session {
     /// Ends the load, and says what it held.
     pub fn finish(&mut self) -> Reply {
         self.trace = std::mem::take(&mut self.loader).finish()?;
-        let (files, warnings) = (&self.trace.files, &self.trace.warnings);
-        let runs = self.trace.runs.iter().map(|run| RunEntry::of(run, files)).collect();
-        reply(&Overview { files, warnings, runs })
+        if let Some(comparison) = self.trace.comparison() {
+            self.comparing = Comparing::Received(Box::new(comparison.clone()));
+        }
+        let Trace { runs, files, warnings, shared } = &self.trace;
+        let named = if shared.as_ref().is_none_or(|it| it.has_names) { &files[..] } else { &[] };
+        let reduced = shared.as_ref().filter(|_| self.trace.is_reduced()).map(|shared| {
+            let reductions = shared.frozen.iter().map(|frozen| Reduction {
+                left_out: [describe(&shared.left_out), describe(&frozen.left_out)].concat(),
+                selection: &frozen.selection,
+            });
+            reductions.collect()
+        });
+        reply(&Overview {
+            files,
+            warnings,
+            runs: runs
+                .iter()
+                .enumerate()
+                .map(|(at, run)| RunEntry::of(run, self.trace.frozen(at), named))
+                .collect(),
+            view: shared.as_ref().map(|shared| shared.view.as_str()),
+            reduced,
+        })
     }
 
     /// Which of the given files holds an event's lines, and from where to read it; or null.
@@ -77,12 +127,13 @@ impl Session {
 }
 
 impl<'a> RunEntry<'a> {
-    fn of(run: &'a Run, files: &'a [FileSummary]) -> Self {
+    fn of(run: &'a Run, frozen: Option<&Frozen>, files: &'a [FileSummary]) -> Self {
+        let counted = frozen.and_then(|it| it.report.pauses.pauses.as_ref()?.count);
         Self {
             title: RunReport::heading_of(run).title(),
             format: &run.format,
             file: files.get(run.origin.file.0 as usize).map(|file| file.name.as_str()),
-            listed_pauses: run.pauses().len(),
+            listed_pauses: counted.unwrap_or(run.pauses().len() as u64),
             duration_ms: run.clock.span.map(|span| span.length().millis()),
         }
     }

@@ -5,15 +5,16 @@
 mod charts;
 mod compare;
 mod drill;
+mod footprint;
 mod load;
 mod memory;
 mod share;
 mod stacks;
 mod tables;
 
-use crate::analysis::View;
 use crate::analysis::listing::Listing;
 use crate::analysis::when::When;
+use crate::analysis::{Selection, View};
 use crate::chart::{self, Colored, LaneChoice, RunIndex, Scene};
 use crate::model::Run;
 use crate::report::RunReport;
@@ -54,6 +55,7 @@ pub struct Session {
     excerpt: Option<crate::load::Excerpt>,
     listing: Option<Listing>,
     comparing: compare::Comparing,
+    site_files: share::SiteFiles,
 }
 
 struct Selected {
@@ -92,14 +94,23 @@ impl Session {
 
     /// Computes the figures that every later call refers to.
     pub fn select(&mut self, request: JsValue) -> Reply {
-        let Select { run: number, start, options } = argument(request)?;
+        let Select { run: number, start, mut options } = argument(request)?;
         self.give_start(number, start.as_deref());
         let run =
             self.trace.runs.get(number).ok_or_else(|| JsError::new("there is no such run"))?;
+        let frozen = self.trace.frozen(number);
+        if let Some(frozen) = frozen {
+            // The legend may still hide kinds from the timeline.
+            let hidden_kinds =
+                [options.selection.hidden_kinds, frozen.selection.hidden_kinds.clone()].concat();
+            options.selection = Selection { hidden_kinds, ..frozen.selection.clone() };
+        }
         let reusable = |old: &Selected| old.run == number && old.index.serves(&options.selection);
         let index = self.selected.take().filter(reusable).map(|old| old.index);
-        let report = self.trace.run_report(number, &options);
-        let index = index.unwrap_or_else(|| RunIndex::new(run, &options.selection));
+        let mut index = index.unwrap_or_else(|| RunIndex::new(run, &options.selection));
+        index.lanes.retain(|lane| frozen.is_none() || !lane.needs_every_row());
+        let report =
+            frozen.map_or_else(|| self.trace.run_report(number, &options), |it| it.report.clone());
         self.listing = None;
         let Selected { report, index, .. } =
             self.selected.insert(Selected { run: number, options, report, index });

@@ -4,7 +4,11 @@
 
 import { ask } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
+import { savedFragment } from "./assets.js";
 import { SAMPLES } from "./samples.js";
+
+/** What the engine knows a saved report by, which may be far longer than a link. */
+const SAVED_MARK = 'id="gclens-report">';
 
 /**
  * @typedef {object} Source
@@ -39,7 +43,11 @@ export async function droppedInputs(transfer) {
   const entries = [...transfer.items].map((item) => item.webkitGetAsEntry());
   const files = [...transfer.files];
   if (!entries.some((entry) => entry?.isDirectory)) return files.map((file) => fileInput(file));
-  const inputs = (await Promise.all(entries.map(inputsBelow))).flat();
+  const inputsOf = async (/** @type {FileSystemEntry | null} */ entry) => {
+    const folder = entry?.isDirectory ? entry.name : undefined;
+    return (await inputsBelow(entry)).map((input) => ({ ...input, folder }));
+  };
+  const inputs = (await Promise.all(entries.map(inputsOf))).flat();
   if (inputs.length === 0) throw new Error(`${entries[0]?.name} is an empty folder.`);
   return inputs.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 }
@@ -74,11 +82,25 @@ export async function namedSource(key) {
   const parameters = new URLSearchParams(key);
   /** @type {Input[] | undefined} */
   let inputs;
+  if (parameters.has("r")) return { key, inputs: [textInput("The address", `#r=${parameters.get("r")}`)] };
+  if (savedFragment !== undefined && !parameters.has("local")) {
+    return { key: "saved", inputs: [textInput("This file", SAVED_MARK + savedFragment)] };
+  }
   if (parameters.has("sample")) return { key, ...sampleSource(parameters.get("sample")) };
   if (parameters.has("url")) inputs = await hostedInputs(parameters.getAll("url"));
   else if (parameters.has("served")) inputs = await servedInputs();
   else if (parameters.has("local")) inputs = rememberedInputs();
   return inputs && { key, inputs };
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ * @returns {Input}
+ */
+function textInput(name, text) {
+  const blob = new Blob([text]);
+  return { name, size: blob.size, blob };
 }
 
 /** @param {string | null} id */

@@ -1,27 +1,40 @@
 //! `gclens report`.
 
+mod choice;
 mod range;
+mod tables;
 
+pub(super) use choice::ChoiceArgs;
 pub(super) use range::RangeArgs;
 
-use super::{Failure, files, print};
-use crate::analysis::when::When;
-use crate::analysis::{Selection, View};
-use crate::model::Nanos;
+use super::link::LinkArgs;
+use super::{Failure, files, print, site};
+use crate::Trace;
+use crate::analysis::View;
 use crate::report::runtime_form::{FLAT_MMGC_WRITER, WRITERS};
-use crate::{Report, ReportOptions, Trace};
+use crate::share::{self, Request, saved};
+use choice::{Choice, needs_rows};
 use clap::builder::PossibleValuesParser;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Traces, archives or folders; - is standard input
+    /// Traces, archives, folders, a link or a saved report; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object
     #[arg(long, group = "output")]
     json: bool,
+    /// Print the verdict, the figures and a link, for a ticket
+    #[arg(long, group = "output")]
+    markdown: bool,
+    /// Print a table as CSV, such as pauses or phases
+    #[arg(long, value_name = "TABLE", group = "output")]
+    csv: Option<String>,
+    /// Write the page and every row to one file that works offline; - is standard output
+    #[arg(long, value_name = "OUT", group = "output")]
+    html: Option<PathBuf>,
     /// Print the runs in a runtime's own form
     #[arg(long = "as", value_name = "FORMAT", group = "output")]
     #[arg(value_parser = PossibleValuesParser::new(WRITERS.iter().map(|writer| writer.0)))]
@@ -29,60 +42,56 @@ pub(super) struct Args {
     /// With --as mmgc-profile: list the stacks without grouping them
     #[arg(long, requires = "form")]
     flat: bool,
-    /// The window lengths at which to give the MMU: milliseconds, or durations such as 2s
-    #[arg(long, value_delimiter = ',', value_name = "MS,MS,...")]
-    #[arg(value_parser = parse_window_ms, allow_negative_numbers = true)]
-    mmu: Vec<f64>,
-    /// Count allocation stalls toward the MMU
-    #[arg(long)]
-    count_stalls: bool,
-    /// Count safepoints that are not GC toward the MMU
-    #[arg(long)]
-    count_safepoints: bool,
     #[command(flatten)]
-    range: RangeArgs,
+    choice: ChoiceArgs,
+    #[command(flatten, next_help_heading = "With --markdown and --html")]
+    link: LinkArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let mut trace = files::load(&args.files)?;
-    let mut selections = args.range.apply(&mut trace)?;
-    for selection in &mut selections {
-        selection.count_stalls = args.count_stalls;
-        selection.count_safepoints = args.count_safepoints;
-    }
-    let mut options = ReportOptions::new();
-    if !args.mmu.is_empty() {
-        options = options.mmu_windows_ms(&args.mmu);
-    }
-    let report = || Report::of_selections(&trace, &options, &selections);
-    let text = match &args.form {
-        Some(form) => in_runtime_form(&trace, &selections, form, args.flat)?,
-        None if args.json => report().to_json_text(),
-        None => report().to_string(),
-    };
-    print(&text)?;
+    let choice = args.choice.apply(&mut trace)?;
+    let request =
+        || Request { include_private: args.link.include_private, ..choice.request(&trace) };
+    match args {
+        Args { html: Some(path), .. } => write_saved_page(&trace, &request(), path, &args.files),
+        Args { form: Some(form), .. } => print(&in_runtime_form(&trace, &choice, form, args.flat)?),
+        Args { csv: Some(table), .. } => print(&tables::csv(&trace, &choice, table)?),
+        Args { markdown: true, .. } => {
+            print(&share::ticket(&trace, &request(), &args.link.link(&trace, request())?))
+        }
+        Args { json: true, .. } => print(&choice.report(&trace).to_json_text()),
+        _ => print(&choice.report(&trace).to_string()),
+    }?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn parse_window_ms(text: &str) -> Result<f64, String> {
-    let length = When::parse(text).ok().and_then(|when| when.as_duration());
-    length.filter(|&length| length > Nanos::ZERO).map(Nanos::millis).ok_or_else(|| {
-        format!("\"{text}\" is not a window: give milliseconds above 0 (50) or a duration (2s)")
-    })
+fn write_saved_page(
+    trace: &Trace,
+    request: &Request,
+    path: &Path,
+    inputs: &[PathBuf],
+) -> Result<(), Failure> {
+    let site = site::files()?;
+    let file = |path: &str| site.iter().find(|file| file.0 == path).map(|file| file.1);
+    let page = saved::page(&saved::Site::new(&file).blank_page()?, trace, request)?;
+    files::write_whole(path, &page, inputs)
 }
 
 fn in_runtime_form(
     trace: &Trace,
-    selections: &[Selection],
+    choice: &Choice,
     form: &str,
     flat: bool,
 ) -> Result<String, Failure> {
     let writer = match (WRITERS.iter().find(|writer| writer.0 == form), flat) {
+        _ if trace.is_reduced() => return Err(needs_rows("--as")),
         (Some(&(_, writer)), false) => writer,
         (Some(("mmgc-profile", _)), true) => FLAT_MMGC_WRITER,
         _ => return Err(Failure("--flat goes with --as mmgc-profile".to_owned())),
     };
+    let runs = (0..trace.runs.len()).filter(|&run| choice.run.is_none_or(|chosen| chosen == run));
     let views: Vec<_> =
-        trace.runs.iter().zip(selections).map(|(run, chosen)| View::new(run, chosen)).collect();
+        runs.map(|run| View::new(&trace.runs[run], &choice.selections[run])).collect();
     writer(&views).map_err(|lack| Failure(format!("{form} needs {lack}, which this trace lacks")))
 }

@@ -1,5 +1,6 @@
 //! The flags that choose a part of a trace.
 
+use super::choice::needs_rows;
 use crate::Trace;
 use crate::analysis::Selection;
 use crate::analysis::when::When;
@@ -23,16 +24,21 @@ impl RangeArgs {
     /// Gives the start time to the runs that lack one, and returns each run's selection.
     ///
     /// A run with no timestamps cannot be cut. Beside runs that can, it stays whole, and its
-    /// report says so.
+    /// report says so. A trace that came in a link keeps the link's selection unless a range is given.
     pub fn apply(&self, trace: &mut Trace) -> Result<Vec<Selection>, Failure> {
+        let has_range = self.from.is_some() || self.to.is_some();
+        if trace.is_reduced() && (has_range || self.start.is_some()) {
+            return Err(needs_rows(if has_range { "a range" } else { "--start" }));
+        }
         for run in trace.runs.iter_mut().filter(|run| run.clock.span.is_some()) {
             run.clock.wall = run.clock.wall.or(self.start);
         }
+        if !has_range {
+            return Ok(trace.linked_selections());
+        }
         let any_has_clock = trace.runs.iter().any(|run| run.clock.span.is_some());
         let selection = |clock: &Clock| match clock.span {
-            None if any_has_clock && self.from.as_ref().or(self.to.as_ref()).is_some() => {
-                Ok(Selection { from_ms: Some(0.0), ..Selection::default() })
-            }
+            None if any_has_clock => Ok(Selection { from_ms: Some(0.0), ..Selection::default() }),
             _ => self.selection(clock).map_err(|message| self.failure(clock, message)),
         };
         trace.runs.iter().map(|run| selection(&run.clock)).collect()

@@ -1,0 +1,137 @@
+//! Finds the most that a link of a given length can carry.
+
+use super::reduce::{LeftOut, Original, SIZES};
+use super::write::{Fragment, Writer};
+use super::{Request, ShareError};
+use crate::Trace;
+use crate::model::{Run, TrackId};
+
+/// Of a reduced report.
+const MOST_RUNS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Length {
+    /// Survives chat and mail.
+    Short,
+    /// For tickets.
+    Detailed,
+}
+
+impl Length {
+    pub fn most_chars(self) -> usize {
+        match self {
+            Self::Short => 2_000,
+            Self::Detailed => 30_000,
+        }
+    }
+
+    /// Other runs get only the room that the selected one leaves at this size.
+    fn ample_size(self) -> usize {
+        match self {
+            Self::Short => 10,
+            Self::Detailed => 96,
+        }
+    }
+}
+
+/// The address of a gclens page, or none: a link is then a bare fragment, for pasting into a page.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Base(String);
+
+impl Base {
+    /// Takes an http or https address, and drops its fragment.
+    pub fn parse(address: &str) -> Result<Self, ShareError> {
+        let address = address.trim().split('#').next().unwrap_or_default();
+        let (scheme, rest) = address.split_once("://").unwrap_or_default();
+        let is_web = ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web));
+        let has_host = rest.starts_with(|it: char| it.is_alphanumeric() || it == '[');
+        if !is_web || !has_host || rest.contains(|it: char| it.is_whitespace() || it.is_control()) {
+            return Err(ShareError::NoWebAddress(address.to_owned()));
+        }
+        // These would end the link in Markdown or in mail.
+        let escaped = address.chars().map(|character| match character {
+            '(' | ')' | '<' | '>' | '"' | '\\' | '`' => format!("%{:02X}", u32::from(character)),
+            _ => character.to_string(),
+        });
+        Ok(Self(escaped.collect()))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub url: String,
+    /// It holds every row.
+    pub is_whole: bool,
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Link {
+    /// The whole trace if that fits, and else as much of its report as does.
+    pub fn of(
+        trace: &Trace,
+        request: &Request,
+        base: &Base,
+        length: Length,
+    ) -> Result<Self, ShareError> {
+        let (writer, room) =
+            (Writer::new(trace, request), length.most_chars().saturating_sub(base.0.len()));
+        let fits = |fragment: &Fragment| fragment.text.len() <= room;
+        // No row takes under two bits, so a longer trace is not worth packing.
+        let may_fit =
+            !trace.is_reduced() && trace.runs.iter().map(entries).sum::<usize>() <= 3 * room;
+        let whole = may_fit.then(|| writer.whole().filter(fits)).flatten();
+        let fragment =
+            whole.or_else(|| largest_reduced(&writer, trace, request.run, length, &fits));
+        let Fragment { text, is_whole, left_out } = fragment.ok_or(ShareError::NoRoom)?;
+        Ok(Self { url: format!("{}{text}", base.0), is_whole, left_out })
+    }
+}
+
+/// For a saved page: all that the trace has.
+pub(super) fn unlimited(trace: &Trace, request: &Request) -> Result<String, ShareError> {
+    let writer = Writer::new(trace, request);
+    let fragment = match trace.is_reduced() {
+        true => largest_reduced(&writer, trace, request.run, Length::Detailed, &|_| true),
+        false => writer.whole(),
+    };
+    fragment.map(|fragment| fragment.text).ok_or(ShareError::TooLarge)
+}
+
+fn entries(run: &Run) -> usize {
+    let rows: usize = TrackId::ALL.iter().map(|&id| run.track(id).len()).sum();
+    let sites = run.allocations.as_ref().map_or(0, |profile| profile.sites.len());
+    rows + sites + run.native.len() + run.free_lists.len()
+}
+
+fn largest_reduced(
+    writer: &Writer<'_>,
+    trace: &Trace,
+    selected: usize,
+    length: Length,
+    fits: &dyn Fn(&Fragment) -> bool,
+) -> Option<Fragment> {
+    let attempt = |originals: &[(usize, Original<'_>)], size: usize| {
+        let mut in_order: Vec<_> =
+            originals.iter().map(|(run, original)| (*run, original)).collect();
+        let place = in_order[1..].partition_point(|&(run, _)| run < selected);
+        in_order[..=place].rotate_left(1);
+        writer.reduced(&in_order, size, size.div_ceil(2)).filter(fits)
+    };
+    let mut originals = vec![(selected, writer.original(selected))];
+    for run in (0..trace.runs.len()).filter(|&run| run != selected).take(MOST_RUNS - 1) {
+        originals.push((run, writer.original(run)));
+        if attempt(&originals, length.ample_size()).is_none() {
+            originals.pop();
+            break;
+        }
+    }
+    // A larger size nearly always makes a longer link, so halving finds the largest that fits.
+    let (mut sizes, mut best) = (&SIZES[..], None);
+    while let Some(&size) = sizes.get(sizes.len() / 2) {
+        match attempt(&originals, size) {
+            Some(fragment) => (sizes, best) = (&sizes[sizes.len() / 2 + 1..], Some(fragment)),
+            None => sizes = &sizes[..sizes.len() / 2],
+        }
+    }
+    best
+}

@@ -1,0 +1,287 @@
+//! Cuts a report down until a link can carry it.
+//!
+//! The figures are frozen as the full data gave them. One number, the `size`, says how many
+//! entries each list keeps; beside them goes an outline of the run for the timeline.
+
+mod memory;
+mod outline;
+mod pauses;
+mod verdict;
+
+pub(super) use memory::stacks_of;
+
+use crate::analysis::Selection;
+use crate::limits;
+use crate::model::{Nanos, Note, Run, Topic, TrackId, WallClock};
+use crate::report::RunReport;
+use crate::report::pauses::EventReport;
+use crate::units;
+use outline::Outline;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// At size 0 only the key figures are left.
+pub(super) const SIZES: [usize; 32] = [
+    0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 64, 80, 96, 128, 160, 192, 256,
+    320, 384, 512, 768, 1024, 1536, 2048,
+];
+/// From this size on nothing is rounded in the report, and pauses keep their phases.
+const DETAILED_SIZE: usize = 96;
+
+/// The figures of a run whose rows are gone.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Frozen {
+    pub report: RunReport,
+    /// What the figures cover.
+    pub selection: Selection,
+    pub left_out: Vec<LeftOut>,
+    /// While stored, the outline's rows stand in for `report.longest_pauses`.
+    longest_rows: Vec<usize>,
+}
+
+/// A list that was shortened.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LeftOut {
+    /// A plural noun.
+    pub what: String,
+    pub kept: u64,
+    pub of: u64,
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kept {
+            0 => write!(out, "no {}", self.what),
+            kept => {
+                write!(out, "{} of {} {}", units::count(kept), units::count(self.of), self.what)
+            }
+        }
+    }
+}
+
+/// Shortens lists, and keeps count.
+pub(super) struct Cutter {
+    size: usize,
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Cutter {
+    /// `earlier` is what a report that is shared again had already lost.
+    pub fn new(size: usize, earlier: &[LeftOut]) -> Self {
+        Self { size, left_out: earlier.to_vec() }
+    }
+
+    fn is_detailed(&self) -> bool {
+        self.size >= DETAILED_SIZE
+    }
+
+    /// One entry for each `cost` of the size, and `least` more. Nothing at size 0.
+    pub fn room(&self, least: usize, cost: usize) -> usize {
+        if self.size == 0 { 0 } else { least + self.size / cost }
+    }
+
+    pub fn count(&mut self, what: &str, kept: usize, of: usize) {
+        let (kept, of) = (kept as u64, of as u64);
+        match self.left_out.iter_mut().find(|known| known.what == what) {
+            _ if kept >= of => {}
+            Some(known) => (known.kept, known.of) = (known.kept.min(kept), known.of.max(of)),
+            None => self.left_out.push(LeftOut { what: what.to_owned(), kept, of }),
+        }
+    }
+
+    pub fn first<T>(&mut self, what: &str, list: &mut Vec<T>, room: usize) {
+        self.count(what, room, list.len());
+        list.truncate(room);
+    }
+
+    /// Keeps the entries at these positions, in the list's order.
+    fn only<T>(&mut self, what: &str, list: &mut Vec<T>, positions: &[usize]) {
+        let length = list.len();
+        keep(list, positions);
+        self.count(what, list.len(), length);
+    }
+
+    /// Shortens a name that is only read, since some are thousands of characters long.
+    fn shorten(&self, name: &mut String) {
+        if let Some(shorter) = shortened(name, 60 + self.size) {
+            *name = shorter;
+        }
+    }
+}
+
+fn keep<T>(list: &mut Vec<T>, positions: &[usize]) {
+    let mut is_kept = vec![false; list.len()];
+    positions.iter().for_each(|&position| is_kept[position] = true);
+    let mut is_kept = is_kept.into_iter();
+    list.retain(|_| is_kept.next().unwrap_or(false));
+}
+
+/// Up to `room` positions at even distances, the last among them.
+fn spread(length: usize, room: usize) -> Vec<usize> {
+    let (count, last) = (room.min(length) as u64, length.saturating_sub(1) as u64);
+    (0..count).map(|step| (last - step * last / (count - 1).max(1)) as usize).collect()
+}
+
+/// The positions of the `room` greatest values.
+fn greatest(values: &mut dyn Iterator<Item = (usize, f64)>, room: usize) -> Vec<usize> {
+    let mut ranked: Vec<_> = values.collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    ranked.into_iter().take(room).map(|(position, _)| position).collect()
+}
+
+/// To three significant digits, for a curve.
+fn rounded(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}
+
+/// A place on a curve that spans `length`, to a thousandth of that or better.
+fn rounded_place(place: f64, length: f64) -> f64 {
+    let power = (length.max(1e-3) / 1e3).log10().floor() as i32;
+    format!("{}e{power}", (place / 10f64.powi(power)).round()).parse().unwrap_or(place)
+}
+
+/// Absent when the text has no more than `most` characters.
+pub(super) fn shortened(text: &str, most: usize) -> Option<String> {
+    text.char_indices().nth(most).map(|(end, _)| format!("{}…", &text[..end]))
+}
+
+/// How long any text may be at a size.
+pub(super) fn text_room(size: usize) -> usize {
+    [24, 80, 200].get(size).copied().unwrap_or(600 + size)
+}
+
+/// A run with its report, from which each size is cut.
+pub(super) struct Original<'a> {
+    run: &'a Run,
+    frozen: Frozen,
+    /// See [`outline::one_of_each_kind`].
+    rows_of_kinds: Vec<usize>,
+}
+
+pub(super) struct Reduced {
+    pub frozen: Frozen,
+    pub outline: Outline,
+}
+
+impl<'a> Original<'a> {
+    pub fn new(run: &'a Run, frozen: Frozen) -> Self {
+        Self { run, frozen, rows_of_kinds: outline::one_of_each_kind(run) }
+    }
+
+    /// `event` is kept whatever else is.
+    pub fn reduced(&self, size: usize, event: Option<(TrackId, usize)>) -> Reduced {
+        let Frozen { mut report, selection, left_out, .. } = self.frozen.clone();
+        let mut cutter = Cutter::new(size, &left_out);
+        pauses::cut(&mut report, &mut cutter);
+        memory::cut(&mut report, &mut cutter);
+        verdict::cut(&mut report, &mut cutter);
+
+        let longest = std::mem::take(&mut report.pauses.longest_pauses);
+        let of_kinds = self.rows_of_kinds.iter().copied().take(cutter.room(8, 8));
+        let pauses = longest.iter().map(|pause| pause.index).chain(of_kinds);
+        let events = pauses.map(|row| (TrackId::Pauses, row)).chain(event);
+        let needed: Vec<_> = events.chain(verdict::events(&report)).collect();
+        let outline = Outline::of(self.run, &selection, &needed, &mut cutter);
+
+        let moved = |row: usize| outline.row_of(TrackId::Pauses, row);
+        let longest_rows = longest.iter().filter_map(|pause| moved(pause.index)).collect();
+        for cycle in &mut report.cycles.cycles {
+            let ends = cycle.first_pause.and_then(moved).zip(cycle.last_pause.and_then(moved));
+            (cycle.first_pause, cycle.last_pause) = ends.unzip();
+        }
+        verdict::move_events(&mut report, &outline);
+        let (report, selection, left_out) = match size {
+            0 => key_figures(report, selection),
+            _ => (report, selection, cutter.left_out),
+        };
+        Reduced { frozen: Frozen { report, selection, left_out, longest_rows }, outline }
+    }
+}
+
+/// Names what stays, so that no other section, however long, can keep a link from fitting.
+fn key_figures(
+    report: RunReport,
+    mut selection: Selection,
+) -> (RunReport, Selection, Vec<LeftOut>) {
+    let RunReport { format, runtime, collector, time, heap, native, allocations, .. } = report;
+    let mut kept = RunReport {
+        format,
+        runtime,
+        collector,
+        time,
+        heap,
+        native,
+        allocations,
+        ..RunReport::default()
+    };
+    kept.pauses.pauses = report.pauses.pauses;
+    kept.arenas = report.arenas;
+    selection.hidden_kinds.truncate(2);
+    selection.hidden_causes.truncate(2);
+    let what = "findings or charts".to_owned();
+    (kept, selection, vec![LeftOut { what, kept: 0, of: 1 }])
+}
+
+impl Frozen {
+    pub(super) fn new(report: RunReport, selection: Selection) -> Self {
+        Self { report, selection, ..Self::default() }
+    }
+
+    /// Completes a stored report and its outline from each other. Absent when they cannot be true.
+    pub(super) fn restore(&mut self, run: &mut Run) -> Option<()> {
+        let (report, rows) = (&mut self.report, run.pauses().len());
+        let pause = |row: usize| (row < rows).then(|| EventReport::of(run, TrackId::Pauses, row));
+        let longest_rows = std::mem::take(&mut self.longest_rows).into_iter().take(rows);
+        report.pauses.longest_pauses = longest_rows.map(pause).collect::<Option<_>>()?;
+        pauses::restore(report);
+        memory::restore(report);
+
+        (run.format, run.runtime) = (report.format.clone(), report.runtime);
+        run.about.collector = report.collector.clone();
+        run.about.version = report.runtime_version.clone();
+        run.about.label = report.label.clone();
+        run.clock.wall = report.time.as_ref().and_then(|time| {
+            let zero = Nanos::from_millis_f64(time.wall_zero_ms?);
+            Some(WallClock { zero, utc_offset_minutes: time.utc_offset_minutes })
+        });
+        self.is_sound(run).then_some(())
+    }
+
+    fn is_sound(&self, run: &Run) -> bool {
+        let has = |(track, row): (TrackId, usize)| row < run.track(track).len();
+        let (cycles, phases) = (&self.report.cycles.cycles, &self.report.phases.phases);
+        let slices =
+            cycles.iter().flat_map(|cycle| [cycle.first_pause, cycle.last_pause]).flatten();
+        slices.map(|row| (TrackId::Pauses, row)).chain(verdict::events(&self.report)).all(has)
+            && cycles.iter().all(|cycle| cycle.index < i32::MAX as usize)
+            && phases.iter().all(|phase| phase.depth < limits::PHASE_DEPTH)
+    }
+
+    /// The report as it can answer `windows_ms`, with notes on what it cannot answer or has lost.
+    pub(super) fn answer(
+        &self,
+        selection: &Selection,
+        windows_ms: &[f64],
+        also: &[LeftOut],
+    ) -> RunReport {
+        let mut report = self.report.clone();
+        let held =
+            |&ms: &f64| self.report.mmu.mmu.iter().find(|point| point.window_ms == ms).cloned();
+        if windows_ms != crate::ReportOptions::new().mmu_windows_ms {
+            report.mmu.mmu = windows_ms.iter().filter_map(held).collect();
+        }
+        let mut text = "This report was shortened for a link. Its figures come from the whole \
+                        trace; its curves are rounded for drawing."
+            .to_owned();
+        let lost: Vec<_> = also.iter().chain(&self.left_out).map(LeftOut::to_string).collect();
+        if !lost.is_empty() {
+            text += &format!(" It keeps {}.", lost.join(", "));
+        }
+        if *selection != Selection::default() && *selection != self.selection {
+            text += " No other range or filter applies to it.";
+        }
+        report.notes.insert(0, Note { topic: Topic::Run, text });
+        report
+    }
+}

@@ -1,0 +1,60 @@
+//! Cuts what is said about a run: findings, the floors behind them, notes and settings.
+
+use super::outline::Outline;
+use super::{Cutter, rounded, rounded_place, spread};
+use crate::model::TrackId;
+use crate::report::RunReport;
+use crate::report::findings::{EventId, Status};
+use crate::report::leak::FloorReport;
+
+/// The index of a floor whose event was not kept. No track is this long.
+const NO_ROW: usize = 1_000_000_000;
+
+pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
+    cutter.first("notes", &mut report.notes, cutter.room(4, 1));
+    cutter.first("settings", &mut report.settings, cutter.room(0, 8));
+    report.findings.leak.iter_mut().for_each(|leak| cut_floors(&mut leak.floors, cutter));
+
+    let findings = &mut report.findings.findings;
+    if cutter.is_detailed() {
+        return;
+    }
+    let listed = findings.len();
+    findings.retain(|finding| finding.status == Status::Fired);
+    cutter.count("rules that did not fire", 0, listed - findings.len());
+    cutter.first("findings", findings, cutter.room(3, 1));
+    let explained = cutter.room(1, 3);
+    for (rank, finding) in findings.iter_mut().enumerate() {
+        finding.numbers.clear();
+        finding.next_step.take_if(|_| rank >= explained);
+    }
+}
+
+fn cut_floors(floors: &mut Vec<FloorReport>, cutter: &mut Cutter) {
+    cutter.only("floors", floors, &spread(floors.len(), cutter.room(6, 1)));
+    let length =
+        floors.first().zip(floors.last()).map_or(0.0, |(first, last)| last.at_ms - first.at_ms);
+    for floor in floors.iter_mut().filter(|_| !cutter.is_detailed()) {
+        floor.at_ms = rounded_place(floor.at_ms, length);
+        floor.bytes = rounded(floor.bytes as f64) as i64;
+    }
+}
+
+/// The events that findings point at.
+pub(super) fn events(report: &RunReport) -> impl Iterator<Item = (TrackId, usize)> {
+    let events = report.findings.findings.iter().filter_map(|finding| finding.event);
+    events.map(|event| (event.track, event.index))
+}
+
+pub(super) fn move_events(report: &mut RunReport, outline: &Outline) {
+    for finding in &mut report.findings.findings {
+        let moved = |EventId { track, index }| {
+            Some(EventId { track, index: outline.row_of(track, index)? })
+        };
+        finding.event = finding.event.and_then(moved);
+    }
+    if let Some(leak) = &mut report.findings.leak {
+        let moved = |row| outline.row_of(leak.track, row).unwrap_or(NO_ROW);
+        leak.floors.iter_mut().for_each(|floor| floor.index = moved(floor.index));
+    }
+}

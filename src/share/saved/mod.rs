@@ -1,0 +1,155 @@
+//! The page and a report in one HTML file that works offline. The command and the page both make
+//! it here, from the site's own files.
+
+mod bundle;
+
+use super::{Request, ShareError, link};
+use crate::Trace;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use memchr::memmem;
+use sha2::{Digest, Sha256};
+use std::collections::BTreeSet;
+use std::io::Write;
+
+/// `www/app/assets.js` reads the elements with these ids.
+const REPORT_START: &str = r#"<script type="text/plain" id="gclens-report">"#;
+const WORKER_START: &str = r#"<script type="text/plain" id="gclens-worker">"#;
+const ENGINE_START: &str = r#"<script type="text/plain" id="gclens-engine">"#;
+const CHARSET: &str = r#"<meta charset="utf-8">"#;
+
+/// Whether a file that starts with `head` is a saved report.
+pub(crate) fn is_saved_page(head: &[u8]) -> bool {
+    memmem::find(head, br#"id="gclens-report">"#).is_some()
+}
+
+/// A blank page, from [`Site::blank_page`] or a saved one without its report, with the report in it.
+pub(crate) fn page(blank: &str, trace: &Trace, request: &Request) -> Result<String, ShareError> {
+    let no_place = || ShareError::PageFile("index.html".to_owned(), "it has no place for a report");
+    let (before, after) = blank.split_once(REPORT_START).ok_or_else(no_place)?;
+    Ok([before, REPORT_START, &link::unlimited(trace, request)?, after].concat())
+}
+
+/// The files of the site, by their paths below its root.
+pub(crate) struct Site<'a> {
+    file: &'a dyn Fn(&str) -> Option<&'a [u8]>,
+    /// Those that were needed and are not there.
+    pub missing: BTreeSet<String>,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(file: &'a dyn Fn(&str) -> Option<&'a [u8]>) -> Self {
+        Self { file, missing: BTreeSet::new() }
+    }
+
+    /// Fails while files are missing. Files name further files, so more may be missing next time.
+    pub fn blank_page(&mut self) -> Result<String, ShareError> {
+        let worker = self.text("engine.js") + "\n" + &self.text("worker.js");
+        let engine = self.bytes("engine_bg.wasm");
+        let (mut page, mut style, mut script) = (String::new(), String::new(), String::new());
+        for line in self.text("index.html").lines() {
+            if let Some(path) = between(line, r#"rel="stylesheet" href=""#, "\"") {
+                style += &self.style(path);
+            } else if let Some(path) = between(line, r#"<script type="module" src=""#, "\"") {
+                script = bundle::bundle(path, self)?;
+            } else if let Some(path) = between(line, r#"rel="icon" href=""#, "\"") {
+                page += &(line.replace(path, &self.image(path)) + "\n");
+            } else if !line.contains("Content-Security-Policy") {
+                page.extend([line, "\n"]);
+            }
+        }
+        if let Some(path) = self.missing.first() {
+            return Err(ShareError::PageFile(path.clone(), "it is missing"));
+        }
+        // Either would change where the browser ends the element.
+        let script = script.replace("</script", r"<\/script").replace("<!--", r"<\!--");
+        let head = format!(
+            "{CHARSET}\n{REPORT_START}</script>\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"{}\">\n\
+             <style>{style}</style>\n{WORKER_START}{}</script>\n{ENGINE_START}{}</script>\n\
+             <script type=\"module\">{script}</script>",
+            policy(&script, &style),
+            STANDARD.encode(worker),
+            STANDARD.encode(gzip(engine)),
+        );
+        Ok(page.replacen(CHARSET, &head, 1))
+    }
+
+    fn bytes(&mut self, path: &str) -> &'a [u8] {
+        (self.file)(path).unwrap_or_else(|| {
+            self.missing.insert(path.to_owned());
+            &[]
+        })
+    }
+
+    /// With line ends as a browser reads them, or the hashes would not match.
+    fn text(&mut self, path: &str) -> String {
+        String::from_utf8_lossy(self.bytes(path)).replace('\r', "")
+    }
+
+    fn style(&mut self, path: &str) -> String {
+        let source = self.text(path);
+        let images = source.lines().filter_map(|line| between(line, "url(\"", "\")"));
+        images.filter(|image| !image.starts_with("data:")).fold(source.clone(), |style, image| {
+            style.replace(image, &self.image(&resolve(path, image)))
+        })
+    }
+
+    fn image(&mut self, path: &str) -> String {
+        format!("data:image/svg+xml;base64,{}", STANDARD.encode(self.bytes(path)))
+    }
+}
+
+/// Only the page's own script and style apply, and nothing can be fetched or sent.
+fn policy(script: &str, style: &str) -> String {
+    let [script, style] = [script, style].map(|text| STANDARD.encode(Sha256::digest(text)));
+    format!(
+        "default-src 'none'; script-src 'sha256-{script}' 'wasm-unsafe-eval'; worker-src blob:; \
+         style-src 'sha256-{style}'; img-src data: blob:; base-uri 'none'; form-action 'none'"
+    )
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("a vector takes any bytes")
+}
+
+fn between<'a>(line: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    Some(line.split_once(start)?.1.split_once(end)?.0)
+}
+
+/// The path of the file that the one at `from` calls `relative`.
+fn resolve(from: &str, relative: &str) -> String {
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in relative.split('/').filter(|&part| part != ".") {
+        if part == ".." { drop(parts.pop()) } else { parts.push(part) }
+    }
+    parts.join("/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Fails when a module of the page takes a form that the bundler does not know.
+    #[test]
+    fn the_real_page_joins_into_one_file() {
+        let read = |path: &str| match path.starts_with("engine") {
+            true => Some(&b"engine"[..]),
+            false => std::fs::read(format!("{}/www/{path}", env!("CARGO_MANIFEST_DIR")))
+                .ok()
+                .map(|it| &*it.leak()),
+        };
+        let page = Site::new(&read).blank_page().unwrap();
+        assert!(is_saved_page(&page.as_bytes()[..512]));
+        assert_eq!(page.matches("Content-Security-Policy").count(), 1);
+        for reference in
+            ["\nimport ", "\nexport ", "import.meta", " src=\"", "url(\"..", "rel=\"stylesheet"]
+        {
+            assert!(!page.contains(reference), "{reference}");
+        }
+    }
+}

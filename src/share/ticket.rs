@@ -1,0 +1,108 @@
+//! A run as Markdown for a ticket: the verdict, the figures and the link.
+
+use super::link::Link;
+use super::{Request, markdown, privacy};
+use crate::Trace;
+use crate::report::RunReport;
+use crate::report::findings::Finding;
+use crate::report::table::{Cell, Table};
+use crate::units;
+
+const ROWS_PER_TABLE: usize = 5;
+/// Told in another way, or too long for a ticket.
+const OMITTED_TABLES: [&str; 5] =
+    ["findings", "pause-histogram", "pause-causes", "longest-pauses", "concurrent-phases"];
+
+pub(crate) fn ticket(trace: &Trace, request: &Request, link: &Link) -> String {
+    let mut report = trace.run_report(request.run, &request.options);
+    if !request.include_private {
+        privacy::clean_report(&mut report, trace);
+    }
+    let mut ticket = Ticket { paths: (!request.include_private).then(privacy::Paths::default) };
+    let mut blocks = vec![format!("### {}", ticket.text(&report.title()))];
+    blocks.push(ticket.scope(trace, request, &report));
+    blocks.extend(ticket.verdict(&report));
+    let tables = report.tables().into_iter().filter(|table| !OMITTED_TABLES.contains(&table.id));
+    blocks.extend(tables.map(|table| ticket.table(table)));
+    blocks.extend(report.notes.iter().map(|note| format!("> {}", ticket.text(&note.text))));
+    blocks.push(link.to_markdown());
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n") + "\n"
+}
+
+struct Ticket {
+    /// Absent when paths may stay.
+    paths: Option<privacy::Paths>,
+}
+
+impl Ticket {
+    fn public(&mut self, text: &str) -> String {
+        self.paths.as_mut().and_then(|paths| paths.replace_in(text)).unwrap_or(text.to_owned())
+    }
+
+    fn text(&mut self, text: &str) -> String {
+        markdown::text(&self.public(text))
+    }
+
+    /// What the figures cover.
+    fn scope(&mut self, trace: &Trace, request: &Request, report: &RunReport) -> String {
+        let selection =
+            trace.frozen(request.run).map_or(&request.options.selection, |it| &it.selection);
+        let time = report.time.as_ref().filter(|time| time.end_ms > time.start_ms).map(|time| {
+            let [start, end] = [time.start_ms, time.end_ms].map(units::duration);
+            format!("From {start} to {end} on the run's clock.")
+        });
+        let hidden = [&selection.hidden_kinds[..], &selection.hidden_causes].concat().join(", ");
+        let (run, runs) = (request.run + 1, trace.runs.len());
+        let warnings = units::counted(trace.warnings.len() as u64, "warning");
+        let sentences = [
+            (runs > 1).then(|| format!("Run {run} of {runs}.")),
+            time,
+            (!hidden.is_empty()).then(|| format!("Without {hidden}.")),
+            (!trace.warnings.is_empty()).then(|| format!("Reading the trace gave {warnings}.")),
+        ];
+        self.text(&sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+
+    fn verdict(&mut self, report: &RunReport) -> Option<String> {
+        let section = Some(&report.findings).filter(|section| !section.findings.is_empty())?;
+        let item = |finding: &Finding| {
+            let severity = finding.severity.map_or("fired", |severity| severity.name());
+            let words = [Some(&finding.message), finding.next_step.as_ref()].into_iter().flatten();
+            let words: Vec<_> = words.map(|text| self.text(text)).collect();
+            format!("\n- **{}** ({severity}): {}", self.text(&finding.title), words.join(" "))
+        };
+        Some(
+            format!(
+                "**Verdict: {}**\n{}",
+                section.tally(),
+                section.fired().map(item).collect::<String>()
+            )
+            .trim_end()
+            .to_owned(),
+        )
+    }
+
+    fn table(&mut self, mut table: Table) -> String {
+        for cell in table.rows.iter_mut().take(ROWS_PER_TABLE).flatten() {
+            if let Cell::Text(text) = cell {
+                *text = self.public(text);
+            }
+        }
+        let rows = markdown::table(&table, ROWS_PER_TABLE);
+        format!("**{}**\n\n{}", self.text(&table.title), rows.trim_end())
+    }
+}
+
+impl Link {
+    /// A link with no address cannot be clicked, so it comes with what to do instead.
+    pub(crate) fn to_markdown(&self) -> String {
+        match self.url.starts_with('#') {
+            true => format!(
+                "Paste this into any gclens page to open the report:\n\n```\n{}\n```",
+                self.url
+            ),
+            false => format!("[Open the report in gclens]({})", self.url),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Puts a trace, or its reduced runs, into a payload, without what is private.
+
+use super::format::{Head, StoredRun};
+use super::reduce::{self, Cutter, Frozen, Original, Reduced};
+use super::{LinkView, Request, privacy};
+use crate::compare::Comparison;
+use crate::model::TrackId;
+use crate::trace::{FileSummary, Warning};
+use crate::{ReportOptions, Trace, units};
+
+/// Display parameters past this length are left out of a reduced link.
+const DISPLAY_CHARS: usize = 160;
+
+/// `#r=`, the payload and the view, with what was left out for it.
+pub(super) struct Fragment {
+    pub text: String,
+    pub is_whole: bool,
+    pub left_out: Vec<reduce::LeftOut>,
+}
+
+pub(super) struct Writer<'a> {
+    trace: &'a Trace,
+    request: &'a Request,
+    files: Vec<FileSummary>,
+    warnings: Vec<Warning>,
+    comparison: Option<Comparison>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(trace: &'a Trace, request: &'a Request) -> Self {
+        let (comparison, include_private) = (request.comparison.as_ref(), request.include_private);
+        let comparison =
+            comparison.map(|it| if include_private { it.clone() } else { it.without_private() });
+        let (files, warnings) = match include_private {
+            true => (trace.files.clone(), trace.warnings.clone()),
+            false => privacy::files_and_warnings(trace),
+        };
+        Self { trace, request, files, warnings, comparison }
+    }
+
+    /// Every row of every run. The trace is not a reduced one.
+    pub fn whole(&self) -> Option<Fragment> {
+        let (mut head, mut columns) = (self.head(), Vec::new());
+        head.runs = self.trace.runs.iter().map(|run| StoredRun::whole(run, &mut columns)).collect();
+        if !self.request.include_private {
+            let bodies = head.runs.iter_mut().filter_map(|run| run.body.as_mut());
+            bodies.for_each(|body| privacy::clean_body(body, self.trace));
+        }
+        let view = self.view(self.request.run, self.trace.runs.len());
+        let text = self.fragment(&head, columns, usize::MAX, &view)?;
+        Some(Fragment { text, is_whole: true, left_out: Vec::new() })
+    }
+
+    /// What a run's reduced forms are cut from. Only the selected run has a range.
+    pub fn original(&self, run: usize) -> Original<'a> {
+        let mut frozen = self.trace.frozen(run).cloned().unwrap_or_else(|| {
+            let mut options = self.request.options.clone();
+            if run != self.request.run {
+                options.selection = Default::default();
+            }
+            Frozen::new(self.trace.run_report(run, &options), options.selection)
+        });
+        if !self.request.include_private {
+            privacy::clean_report(&mut frozen.report, self.trace);
+        }
+        Original::new(&self.trace.runs[run], frozen)
+    }
+
+    /// `originals` are by run, in order. The selected one has this size and the others less.
+    pub fn reduced(
+        &self,
+        originals: &[(usize, &Original<'_>)],
+        size: usize,
+        others: usize,
+    ) -> Option<Fragment> {
+        let selected = originals.iter().position(|&(run, _)| run == self.request.run)?;
+        let mut view = self.view(selected, originals.len());
+        let reduced: Vec<Reduced> = (originals.iter().enumerate())
+            .map(|(at, (_, original))| match at == selected {
+                true => original.reduced(size, view.event.filter(|_| size > 0)),
+                false => original.reduced(others, None),
+            })
+            .collect();
+        let Reduced { outline, frozen } = &reduced[selected];
+        view.event = view
+            .event
+            .and_then(|(track, row): (TrackId, _)| Some((track, outline.row_of(track, row)?)));
+        // The rest is in the frozen figures. Without a clock a range counts rows, which have moved.
+        let is_timed = |_: &f64| outline.run.clock.span.is_some();
+        let selection = &self.request.options.selection;
+        view.options = ReportOptions::new()
+            .range_ms(selection.from_ms.filter(is_timed), selection.to_ms.filter(is_timed));
+        while view.display.len() > DISPLAY_CHARS {
+            view.display.truncate(view.display.rfind('&').unwrap_or(0));
+        }
+
+        let (mut head, mut columns) = (self.reduced_head(originals.len(), size), Vec::new());
+        head.runs =
+            reduced.iter().map(|it| StoredRun::events(&it.outline.run, &mut columns)).collect();
+        head.frozen = reduced.iter().map(|it| it.frozen.clone()).collect();
+        let text = self.fragment(&head, columns, reduce::text_room(size), &view)?;
+        Some(Fragment {
+            text,
+            is_whole: false,
+            left_out: [head.left_out, frozen.left_out.clone()].concat(),
+        })
+    }
+
+    fn head(&self) -> Head<'static> {
+        let has_names = self.trace.shared.as_ref().is_none_or(|shared| shared.has_names);
+        Head {
+            has_names: has_names && self.request.include_private,
+            files: self.files.clone(),
+            warnings: self.warnings.clone(),
+            comparison: self.comparison.clone(),
+            ..Head::default()
+        }
+    }
+
+    fn reduced_head(&self, runs: usize, size: usize) -> Head<'static> {
+        let mut head = self.head();
+        let earlier = self.trace.shared.as_ref().map_or(&[][..], |shared| &shared.left_out);
+        let mut cutter = Cutter::new(size, if size > 0 { earlier } else { &[] });
+        cutter.count("runs", runs, self.trace.runs.len());
+        cutter.first("warnings", &mut head.warnings, cutter.room(1, 4));
+        // An outline does not say which file a run came from.
+        if head.files.len() > 1 {
+            let sum = |count: fn(&FileSummary) -> u64| head.files.iter().map(count).sum();
+            head.files = vec![FileSummary {
+                name: units::counted(head.files.len() as u64, "file"),
+                format: head.files.iter().find_map(|file| file.format.clone()),
+                lines: sum(|file| file.lines),
+                understood_lines: sum(|file| file.understood_lines),
+                unreadable: head.files.iter().any(|file| file.unreadable),
+                origin: None,
+            }];
+        }
+        if head.comparison.take_if(|_| size == 0).is_some() {
+            cutter.count("comparison", 0, 1);
+        }
+        let level = [4, 12, 32, 96].iter().filter(|&&least| size >= least).count();
+        head.comparison = head.comparison.map(|it| it.reduced(level.min(Comparison::FULL_DETAIL)));
+        Head { left_out: cutter.left_out, ..head }
+    }
+
+    fn view(&self, run: usize, runs: usize) -> LinkView {
+        let options = self.request.options.clone();
+        LinkView { run: (runs > 1).then_some(run), options, ..LinkView::parse(&self.request.view) }
+    }
+
+    fn fragment(
+        &self,
+        head: &Head<'_>,
+        columns: Vec<u8>,
+        text_room: usize,
+        view: &LinkView,
+    ) -> Option<String> {
+        let mut paths = (!self.request.include_private).then(privacy::Paths::default);
+        let payload = head.write(columns, &mut |text| {
+            let public = paths.as_mut().and_then(|paths| paths.replace_in(text));
+            reduce::shortened(public.as_deref().unwrap_or(text), text_room).or(public)
+        })?;
+        Some(format!("#r={payload}{}", view.format()))
+    }
+}
