@@ -92,7 +92,13 @@ function outputOf(session, { form, includePrivate }, { text }) {
   const field =
     form === "markdown"
       ? el("textarea", { readonly: true, rows: 8, "aria-label": "Markdown" }, text)
-      : el("input", { type: "text", readonly: true, value: text, "aria-label": "Link", "data-share-link": true });
+      : el("input", {
+          type: "text",
+          readonly: true,
+          value: text,
+          "aria-label": "Link",
+          "data-share-link": true,
+        });
   field.onfocus = () => field.select();
   const copy = copyButton(() => text, form === "markdown" ? "Copy" : "Copy link");
   copy.classList.add("primary");

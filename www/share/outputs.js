@@ -25,7 +25,10 @@ export function wishOf({ runIndex, view }, includePrivate) {
  */
 export async function saveReport(session, includePrivate) {
   blankPage ??= await assembleBlankPage(session);
-  const page = await session.engine.call("saved_page", { ...wishOf(session, includePrivate), blank: blankPage });
+  const page = await session.engine.call("saved_page", {
+    ...wishOf(session, includePrivate),
+    blank: blankPage,
+  });
   download(`${includePrivate ? fileStem(session) : "gclens"}-report.html`, page);
 }
 

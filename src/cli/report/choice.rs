@@ -19,7 +19,7 @@ pub(in crate::cli) struct ChoiceArgs {
     range: RangeArgs,
     /// The window lengths at which to give the MMU: milliseconds, or durations such as 2s
     #[arg(long, value_delimiter = ',', value_name = "MS,MS,...")]
-    #[arg(value_parser = parse_length_ms, allow_negative_numbers = true)]
+    #[arg(value_parser = parse_window_ms, allow_negative_numbers = true)]
     mmu: Vec<f64>,
     /// Count allocation stalls toward the MMU
     #[arg(long)]
@@ -28,7 +28,7 @@ pub(in crate::cli) struct ChoiceArgs {
     #[arg(long)]
     count_safepoints: bool,
     /// The longest pause that you accept [default: the logged goal, or the runtime's usual one]
-    #[arg(long, value_name = "MS", value_parser = parse_length_ms)]
+    #[arg(long, value_name = "DURATION", value_parser = parse_goal_ms)]
     pause_goal: Option<f64>,
     /// What the process may hold, such as its container's limit: 2GiB, 512m
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
@@ -120,11 +120,17 @@ impl Choice {
     }
 }
 
-fn parse_length_ms(text: &str) -> Result<f64, String> {
+fn parse_window_ms(text: &str) -> Result<f64, String> {
+    parse_length_ms(text, "window")
+}
+
+fn parse_goal_ms(text: &str) -> Result<f64, String> {
+    parse_length_ms(text, "pause goal")
+}
+
+fn parse_length_ms(text: &str, what: &str) -> Result<f64, String> {
     let length = When::parse(text).ok().and_then(|when| when.as_duration());
     length.filter(|&length| length > Nanos::ZERO).map(Nanos::millis).ok_or_else(|| {
-        format!(
-            "\"{text}\" is not a length of time: give milliseconds above 0 (50) or a duration (2s)"
-        )
+        format!("\"{text}\" is not a {what}: give milliseconds above 0 (50) or a duration (2s)")
     })
 }

@@ -125,7 +125,10 @@ fn resolve(from: &str, relative: &str) -> String {
     let mut parts: Vec<_> = from.split('/').collect();
     parts.pop();
     for part in relative.split('/').filter(|&part| part != ".") {
-        if part == ".." { drop(parts.pop()) } else { parts.push(part) }
+        match part {
+            ".." => parts.truncate(parts.len().saturating_sub(1)),
+            name => parts.push(name),
+        }
     }
     parts.join("/")
 }
