@@ -122,6 +122,8 @@ fn dhat_sums_are_exact_once_the_sites_are_complete() {
 fn dhat_modes_without_allocations_give_none() {
     assert_eq!(cut_allocations(fixture_bytes("dhat/rust-ad-hoc.json")), Value::Null);
     assert!(load(&[br#"{"dhatFileVersion":1,"mode":"heap"}"#]).is_err());
+    let refusal = load(&[br#"{"dhatFileVersion":null,"mode":"heap"}"#]).err().unwrap();
+    assert!(refusal.to_string().contains("dhatFileVersion is not 2"), "{refusal}");
 }
 
 #[test]

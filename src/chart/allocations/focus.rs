@@ -66,3 +66,39 @@ impl Focus {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Measure;
+    use super::*;
+    use crate::analysis::Selection;
+    use crate::chart::RunIndex;
+    use crate::model::allocations::Figures;
+    use crate::report::RunReport;
+    use crate::report::allocations::{AllocationReport, SiteReport};
+
+    #[test]
+    fn a_report_without_its_profile_gives_a_tree_of_its_largest_sites() {
+        let site = |(name, bytes): (&str, u64)| SiteReport {
+            stack: vec![name.to_owned(), "main".to_owned()],
+            figures: Figures::live(bytes, 1).into(),
+            ..SiteReport::default()
+        };
+        let mut report = RunReport::default();
+        report.allocations.allocations = Some(AllocationReport {
+            figures: Figures::live(1000, 9).into(),
+            site_count: Some(9),
+            sites: [("read", 200), ("parse", 600)].map(site).into(),
+            ..AllocationReport::default()
+        });
+        let (run, selection) = (crate::testing::run_of_pauses(&[]), Selection::default());
+        let index = RunIndex::new(&run, &selection);
+        let scene = Scene { run: &run, selection: &selection, report: &report, index: &index };
+        let options = FlameOptions { measure: Measure::LiveBytes, zoom: 1, search: "read".into() };
+        let focus = Focus::of(&scene, &options).unwrap();
+        let callees: Vec<_> = focus.callees.iter().map(|it| (it.name.as_str(), it.value)).collect();
+        assert_eq!(callees, [("parse", 600), ("read", 200)]);
+        assert_eq!(focus.matched, Some((200, 0.25)));
+        assert_eq!((focus.is_from_report, focus.covered_share), (true, Some(0.8)));
+    }
+}
