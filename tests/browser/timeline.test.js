@@ -147,7 +147,7 @@ test("tooltips give exact values, and other charts move the timeline's crosshair
     /Full\s+Duration\s+93\.599 ms[\s\S]*67 MiB → 48 MiB/,
   );
   assert.match(await tooltipAt(page, "mmu", 0.3, 0.5), /Windows of .*\s+Minimum\s+0\.00%/);
-  assert.ok(await page.locator(".crosshair").isVisible());
+  assert.ok(await page.locator("[data-chart=timeline] .crosshair").isVisible());
 });
 
 test("a point of the MMU curve lists the worst windows, and each zooms the timeline", async () => {

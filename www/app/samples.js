@@ -21,8 +21,8 @@ export const SAMPLES = [
   {
     id: "zgc",
     title: "Java, ZGC",
-    about: "Pauses of microseconds",
-    files: ["jdk25-zgc.log.gz"],
+    about: "Short pauses, long stalls",
+    files: ["jdk11-zgc.log.gz"],
   },
   { id: "node", title: "Node.js", about: "Scavenges and a growing heap", files: ["node20-leak.log.gz"] },
   { id: "go", title: "Go", about: "A service at steady load", files: ["go1.26-steady.log.gz"] },
@@ -70,6 +70,7 @@ export const SAMPLES = [
     title: "ChakraCore arenas",
     about: "Three threads side by side",
     files: ["chakra-three-threads.txt.gz"],
+    view: "run=3",
   },
   {
     id: "allocations",

@@ -1,6 +1,6 @@
 // A picture that the engine draws: kept at the size of its box, with a tooltip under the pointer.
 
-/** @import { ChartRequest, ChartSpec, Drawn, Rect, Target, Tip } from "../types.js" */
+/** @import { ChartRequest, ChartSpec, Drawn, Rect, Target, TimeScale, Tip } from "../types.js" */
 /** @import { Session } from "../app/session.js" */
 
 import { latest } from "../app/latest.js";
@@ -35,6 +35,7 @@ export class ChartCanvas {
 
   #canvas = el("canvas", { role: "img" });
   #mark = el("div", { class: "mark", hidden: true });
+  #crosshair = el("div", { class: "crosshair", hidden: true });
   /** @type {MouseEvent | undefined} */
   #pointer;
   #drawnFor = "";
@@ -52,7 +53,7 @@ export class ChartCanvas {
     this.session = session;
     this.options = options;
     this.#canvas.setAttribute("aria-label", options.label);
-    this.element = el("div", { class: "plot" }, this.#canvas, this.#mark);
+    this.element = el("div", { class: "plot" }, this.#canvas, this.#mark, this.#crosshair);
     this.element.addEventListener("pointermove", (event) =>
       this.#point(event.buttons === 0 ? event : undefined),
     );
@@ -61,6 +62,7 @@ export class ChartCanvas {
       (event) => event.pointerType !== "touch" && this.#point(undefined),
     );
     this.element.addEventListener("click", (event) => this.#select(event));
+    session.on("crosshair", (ms) => this.#showCrosshair(ms));
     canvases.add(this);
     resizes.observe(this.element);
   }
@@ -139,6 +141,13 @@ export class ChartCanvas {
     this.session.emit("crosshair", tip?.moment_ms ?? undefined);
   }
 
+  /** Charts over the run's clock all mark the moment that the pointer is on. @param {number | undefined} ms */
+  #showCrosshair(ms) {
+    const scale = this.drawn?.time_scale;
+    this.#crosshair.hidden = ms === undefined || !scale || ms < scale.from || ms > scale.to;
+    if (scale && ms !== undefined) this.#crosshair.style.translate = `${Math.round(pixelOf(scale, ms))}px`;
+  }
+
   /** @param {MouseEvent} event */
   async #select(event) {
     if (event.defaultPrevented || !this.drawn) return;
@@ -160,4 +169,12 @@ function place({ style }, { left, top, right, bottom }) {
     width: `${right - left}px`,
     height: `${bottom - top}px`,
   });
+}
+
+/**
+ * @param {TimeScale} scale
+ * @param {number} ms
+ */
+export function pixelOf({ left, right, from, to }, ms) {
+  return left + ((ms - from) / (to - from)) * (right - left);
 }

@@ -202,7 +202,9 @@ fn one_process_may_print_two_formats() {
         ["openj9/gencon-unclosed.xml", "openj9-freelist/boundaries.txt"],
     ] {
         let texts = pair.map(text_of);
-        let apart = texts.each_ref().map(|text| figures(&report(text))[0].take());
-        assert!(figures(&report(texts.concat())) == json!(apart), "{pair:?}");
+        let files = texts.each_ref().map(|text| text.as_bytes());
+        let apart = crate::support::load(&files).unwrap().report(&Default::default()).to_json();
+        assert_eq!(apart["runs"].as_array().unwrap().len(), 2);
+        assert!(figures(&report(texts.concat())) == figures(&apart), "{pair:?}");
     }
 }

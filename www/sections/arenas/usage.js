@@ -1,16 +1,15 @@
 // What the arenas held as the run went on. With times, it has the timeline's range and gestures.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { ChartCanvas } from "../../ui/canvas.js" */
 /** @import { Column } from "../../ui/columns.js" */
 /** @import { Usage } from "./types.js" */
 
 import { card } from "../../ui/card.js";
 import { createChart } from "../../ui/chart.js";
-import { button, el } from "../../ui/dom.js";
+import { button } from "../../ui/dom.js";
 import { createTable } from "../../ui/table.js";
 import { attachGestures } from "../timeline/gestures.js";
-import { pixelOf, Viewport } from "../timeline/viewport.js";
+import { Viewport } from "../timeline/viewport.js";
 
 /** Each size's title and meaning, by its key in the report. @type {Record<string, [string, string?]>} */
 export const GAUGES = {
@@ -48,26 +47,11 @@ export function createUsage(session, usage) {
     reset.disabled = !session.range;
     table.show(rowsOf(session.report.arenas?.usage));
   });
-  if (isTimed) attachCrosshair(session, chart.canvas);
   if (canZoom) {
     chart.canvas.element.classList.add("is-zoomable");
     attachGestures(chart.canvas, viewport);
   }
   return card(chart.element);
-}
-
-/**
- * @param {Session} session
- * @param {ChartCanvas} canvas
- */
-function attachCrosshair(session, canvas) {
-  const crosshair = el("div", { class: "crosshair", hidden: true });
-  canvas.element.append(crosshair);
-  session.on("crosshair", (ms) => {
-    const scale = canvas.drawn?.time_scale;
-    crosshair.hidden = ms === undefined || !scale || ms < scale.from || ms > scale.to;
-    if (scale && ms !== undefined) crosshair.style.translate = `${Math.round(pixelOf(scale, ms))}px`;
-  });
 }
 
 /**

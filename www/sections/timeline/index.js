@@ -3,7 +3,7 @@
 /** @import { Session } from "../../app/session.js" */
 /** @import { Section } from "../index.js" */
 
-import { ChartCanvas } from "../../ui/canvas.js";
+import { ChartCanvas, pixelOf } from "../../ui/canvas.js";
 import { card, notes } from "../../ui/card.js";
 import { createChart } from "../../ui/chart.js";
 import { el } from "../../ui/dom.js";
@@ -12,7 +12,7 @@ import { createGoTo } from "./go-to.js";
 import { createInspector } from "./inspector.js";
 import { attachKeys } from "./keys.js";
 import { createTools } from "./tools.js";
-import { pixelOf, Viewport } from "./viewport.js";
+import { Viewport } from "./viewport.js";
 
 /** @type {Section} */
 export const timelineSection = {
@@ -57,10 +57,9 @@ function create(session) {
     spec: () => ({ overview: {} }),
     onDrawn: showBrush,
   });
-  const [brush, crosshair] = [el("div", { class: "brush" }), el("div", { class: "crosshair", hidden: true })];
+  const brush = el("div", { class: "brush" });
   overview.element.classList.add("overview");
   overview.element.append(brush);
-  plot.append(crosshair);
 
   function showBrush() {
     const scale = overview.drawn?.time_scale;
@@ -74,11 +73,6 @@ function create(session) {
 
   session.on("figures", overview.redraw);
   session.on("durations", chart.canvas.redraw);
-  session.on("crosshair", (ms) => {
-    const scale = chart.canvas.drawn?.time_scale;
-    crosshair.hidden = ms === undefined || !scale || ms < scale.from || ms > scale.to;
-    if (scale && ms !== undefined) crosshair.style.translate = `${Math.round(pixelOf(scale, ms))}px`;
-  });
   attachGestures(chart.canvas, viewport);
   attachOverviewGestures(overview, viewport);
   attachKeys(session, plot, viewport);

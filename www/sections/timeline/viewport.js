@@ -2,7 +2,7 @@
 // when the gesture rests, since figures cost more than a frame.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Span, TimeScale } from "../../types.js" */
+/** @import { Span } from "../../types.js" */
 
 const REST_MS = 180;
 /** Ten microseconds. */
@@ -77,12 +77,4 @@ export class Viewport {
     this.move(this.session.whole.extent);
     return this.settle();
   }
-}
-
-/**
- * @param {TimeScale} scale
- * @param {number} ms
- */
-export function pixelOf({ left, right, from, to }, ms) {
-  return left + ((ms - from) / (to - from)) * (right - left);
 }
