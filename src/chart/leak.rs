@@ -1,14 +1,103 @@
-//! Not drawn yet.
+//! The floors after old collections, with their trend and its uncertainty.
 
-use super::figure::Figure;
+use super::axis::{Axis, Unit};
+use super::figure::{Align, Figure, Rect};
+use super::look::Swatch;
+use super::plot::Plot;
+use super::tip::{Tip, exact_moment};
 use super::{Look, Scene};
+use crate::report::leak::{LeakReport, TrendReport};
+use crate::units;
 use serde::Deserialize;
+
+const HOUR_MS: f64 = 3.6e6;
+/// A limit further above the floors than this would flatten them, so it starts out hidden.
+const NEAR_LIMIT: f64 = 4.0;
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Options {}
 
-pub(super) fn height(_scene: &Scene<'_>, _options: &Options, _look: &Look) -> i32 {
+pub(super) fn height(_: &Scene<'_>, _: &Options, _: &Look) -> i32 {
     240
 }
 
-pub(super) fn draw(_figure: &mut Figure<'_>, _scene: &Scene<'_>, _options: &Options) {}
+pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, _: &Options) {
+    let (Some(leak), Some(time)) = (&scene.report.findings.leak, &scene.report.time) else {
+        return figure.placeholder(figure.bounds(), "The range has fewer than two old collections");
+    };
+    let theme = figure.theme;
+    let (floor_color, trend_color) = (theme.occupancy, theme.of(Swatch::Series(1)));
+    let highest = leak.floors.iter().map(|floor| floor.bytes).max().unwrap_or(0) as f64;
+    let shows_floors = figure.series("Floors", floor_color);
+    let trend = leak.trend.filter(|_| figure.series("Trend, with its 95% interval", trend_color));
+    let warm_up_end = leak
+        .warm_up_end_ms
+        .filter(|&end| end > time.start_ms && figure.series("Warm-up", theme.rest));
+    let limit = leak.limit_bytes.map(|bytes| bytes as f64);
+    let limit = limit.filter(|&limit| {
+        figure.optional_series("Maximum heap", theme.danger, limit < NEAR_LIMIT * highest)
+    });
+
+    let x = Axis::new(Unit::Moment(figure.look.local_zero_ms), time.start_ms, time.end_ms);
+    let top = highest.max(limit.unwrap_or(0.0)).max(trend.map_or(0.0, |trend| trend.end_bytes));
+    let caption = format!("Heap after each {}", leak.basis);
+    let across =
+        if figure.look.local_zero_ms.is_some() { "Time" } else { "Time on the run's clock" };
+    let plot = Plot::filling(figure, (x, across), (Axis::up_to(Unit::Bytes, top), &caption));
+    if let Some(end) = warm_up_end {
+        figure.rect(plot.column(plot.rect.left, plot.x.pixel(end)), theme.rest.faded(0.18));
+    }
+    if let Some(limit) = limit {
+        let y = plot.y.pixel(limit);
+        figure.dashed((plot.rect.left, y), (plot.rect.right, y), theme.danger.rgb());
+        figure.text(&units::bytes(limit), (plot.rect.right, y - 8), Align::Right, theme.danger);
+    }
+    if let Some(trend) = trend {
+        for side in [trend.start_ms, trend.end_ms] {
+            let middle_ms = f64::midpoint(trend.start_ms, trend.end_ms);
+            let bounds = [trend.low_bytes_per_hour, trend.high_bytes_per_hour];
+            let tips = bounds.map(|pace| plot.point(side, projected(&trend, pace, side)));
+            let middle = plot.point(middle_ms, projected(&trend, 0.0, middle_ms));
+            figure.polygon(vec![middle, tips[0], tips[1]], trend_color.faded(0.25));
+        }
+        let ends = [(trend.start_ms, trend.start_bytes), (trend.end_ms, trend.end_bytes)];
+        figure.line(plot.path(&ends), trend_color, 2);
+    }
+    if shows_floors {
+        let radius = if leak.floors.len() > 80 { 2 } else { 3 };
+        for floor in &leak.floors {
+            let color = if is_warm_up(leak, floor.at_ms) { theme.rest } else { floor_color };
+            figure.dot(plot.point(floor.at_ms, floor.bytes as f64), radius, color);
+        }
+        add_tip(figure, leak, &plot);
+    }
+}
+
+fn is_warm_up(leak: &LeakReport, at_ms: f64) -> bool {
+    leak.warm_up_end_ms.is_some_and(|end| at_ms < end)
+}
+
+/// The size at a moment on the line that leaves the trend's middle at this pace.
+fn projected(trend: &TrendReport, bytes_per_hour: f64, at_ms: f64) -> f64 {
+    let hours = (at_ms - f64::midpoint(trend.start_ms, trend.end_ms)) / HOUR_MS;
+    f64::midpoint(trend.start_bytes, trend.end_bytes) + bytes_per_hour * hours
+}
+
+fn add_tip(figure: &mut Figure<'_>, leak: &LeakReport, plot: &Plot) {
+    let Some((pointer_x, _)) = figure.pointer else { return };
+    let nearest = leak.floors.iter().min_by_key(|it| (plot.x.pixel(it.at_ms) - pointer_x).abs());
+    let Some(floor) = nearest else { return };
+    let (look, (x, y)) = (figure.look, plot.point(floor.at_ms, floor.bytes as f64));
+    let mark = Rect { left: x - 4, top: y - 4, right: x + 5, bottom: y + 5 };
+    figure.hover_mark(plot.rect, mark, || {
+        let is_warm_up = is_warm_up(leak, floor.at_ms);
+        let trend = leak.trend.filter(|_| !is_warm_up);
+        let fitted = trend.map(|trend| projected(&trend, trend.bytes_per_hour, floor.at_ms));
+        let tip = Tip::new(if is_warm_up { "Floor during warm-up" } else { "Floor" })
+            .row("Heap", units::bytes(floor.bytes as f64))
+            .row("Bytes", units::count(floor.bytes.max(0) as u64))
+            .row("At", exact_moment(floor.at_ms, look))
+            .row("Trend", fitted.map(units::bytes));
+        Tip { moment_ms: Some(floor.at_ms), ..tip }
+    });
+}

@@ -1,12 +1,12 @@
 //! "Is it leaking?": the `live-set-growth` rule, and the floors and the trend behind its answer.
 
 use super::advice;
-use super::answer::{cannot_tell, clear, fired, time, warning_if};
+use super::answer::{cannot_tell, clear, error_if, fired, size, time, warning_if};
 use super::case::Case;
 use super::collector::Collector;
 use super::floors;
 use super::signs::Sign;
-use super::trend::{FEWEST_POINTS, Line, Point, Shape, median};
+use super::trend::{ENOUGH_POINTS, FEWEST_POINTS, LEAST_GROWTH_BYTES, Line, Point, Shape, median};
 use crate::analysis::heap;
 use crate::model::{Interval, Measure, Nanos, TrackId};
 use crate::report::findings::{Finding, Severity};
@@ -18,6 +18,7 @@ const SHORTEST_RISE: Nanos = Nanos::from_secs(10);
 /// A rise over less time is only a note.
 const CONVINCING_RISE: Nanos = Nanos::from_secs(30);
 const SHORTEST_FORECAST_BASIS: Nanos = Nanos::from_secs(30 * 60);
+const LEAST_COVERED_SHARE: f64 = 0.3;
 const FULL_SHARE: f64 = 0.9;
 const MORE_FLOORS: &str = "A longer trace, with more old collections";
 
@@ -34,24 +35,26 @@ fn after_warm_up(case: &Case<'_>, mut points: Vec<Point>) -> Vec<Point> {
     points
 }
 
+/// Whether floors that lie `length` apart are enough to say that nothing grows.
+fn covers_enough(case: &Case<'_>, length: Nanos) -> bool {
+    let span = case.view.span().unwrap_or_default();
+    length.secs() >= LEAST_COVERED_SHARE * span.length().secs() && !case.floors().is_stale(case)
+}
+
 impl Growth {
     pub fn of(case: &Case<'_>) -> Option<Self> {
         let points = after_warm_up(case, case.floors().points());
         let line = Line::through(&points)?;
-        let shape = line.shape(&points, case.floors().slack_bytes);
-        Some(Self { line, shape, floor_count: points.len() })
+        let growth = Self {
+            line,
+            shape: line.shape(&points, case.floors().slack_bytes),
+            floor_count: points.len(),
+        };
+        (!growth.is_steady() || covers_enough(case, line.length())).then_some(growth)
     }
 
     pub fn is_steady(&self) -> bool {
         matches!(self.shape, Shape::Flat | Shape::LevelledOff)
-    }
-
-    fn fills_heap(&self, case: &Case<'_>) -> bool {
-        let last = case.floors().latest.last().map(|floor| floor.point.bytes as f64);
-        let is_full = last
-            .zip(case.run.about.max_heap_bytes)
-            .is_some_and(|(last, max)| last >= FULL_SHARE * max as f64);
-        is_full || ran_out(case)
     }
 
     /// From the last floor, at the fitted pace.
@@ -68,47 +71,74 @@ fn ran_out(case: &Case<'_>) -> bool {
     case.count(TrackId::Notices, &[Sign::OutOfMemory]) > 0
 }
 
+fn is_full(case: &Case<'_>, bytes: i64) -> bool {
+    case.run.about.max_heap_bytes.is_some_and(|max| bytes as f64 >= FULL_SHARE * max as f64)
+}
+
+fn ends_full(case: &Case<'_>) -> bool {
+    ran_out(case) || case.floors().latest.iter().any(|floor| is_full(case, floor.point.bytes))
+}
+
 pub(super) fn live_set_growth(case: &Case<'_>) -> Option<Finding> {
-    let Some(growth) = case.growth() else { return Some(without_floors(case)) };
+    let rising = case.growth().filter(|growth| growth.shape == Shape::Rising);
+    Some(match rising {
+        Some(growth) if ends_full(case) => growing(case, growth),
+        Some(_) if case.floors().is_stale(case) => without_trend(case),
+        Some(growth) if growth.line.length() >= SHORTEST_RISE => growing(case, growth),
+        _ => filled_heap(case)
+            .unwrap_or_else(|| case.growth().map_or_else(|| without_trend(case), not_growing)),
+    })
+}
+
+fn not_growing(growth: &Growth) -> Finding {
     let line = &growth.line;
     let [from, to] = [line.start_bytes, line.end_bytes()].map(|bytes| units::bytes(bytes.max(0.0)));
-    let length = time(line.length());
-    let fills_heap = growth.fills_heap(case);
-    let finding = match growth.shape {
-        Shape::LevelledOff if ran_out(case) => growing(case, growth),
-        Shape::Rising if fills_heap => growing(case, growth),
-        Shape::Flat | Shape::LevelledOff if case.floors().is_stale(case) => without_floors(case),
-        Shape::Flat if line.rises(0) || line.growth_bytes() > line.start_bytes / 2.0 + 4e6 => {
-            cannot_tell(
-                format!(
-                    "The floor went from {from} to {to} in {length}, but too unevenly to call it growth."
-                ),
-                MORE_FLOORS,
-            )
+    let course = format!("from {from} to {to} in {}", time(line.length()));
+    // Many floors that scatter widely are flat. A few may hide a rise.
+    let doubtful_share = if growth.floor_count < ENOUGH_POINTS { 0.1 } else { 0.5 };
+    let may_rise =
+        line.growth_bytes() > (doubtful_share * line.start_bytes).max(LEAST_GROWTH_BYTES as f64);
+    let doubt = match growth.shape {
+        Shape::Flat if may_rise => {
+            format!("The floor went {course}, but too unevenly to call that growth.")
         }
-        Shape::Flat => clear(format!(
-            "The floor shows no lasting growth: its trend goes from {from} to {to} in {length}."
-        )),
-        Shape::LevelledOff => clear(
-            "The floor rose and then levelled off or fell back, as it does when a cache fills.",
-        ),
-        Shape::RisingLately => cannot_tell(
-            "The floor rises only in the last third: a burst, or the start of a leak.",
-            MORE_FLOORS,
-        ),
-        Shape::Rising if case.floors().is_stale(case) => without_floors(case),
-        Shape::Rising if line.length() < SHORTEST_RISE || growth.floor_count <= FEWEST_POINTS => {
-            let floors = units::counted(growth.floor_count as u64, "floor");
-            cannot_tell(
-                format!(
-                    "The floor rose from {from} to {to}, but {floors} in {length} cannot tell a leak from warm-up."
-                ),
-                MORE_FLOORS,
-            )
+        Shape::Flat => {
+            return clear(format!("The floor shows no lasting growth: it goes {course}."));
         }
-        Shape::Rising => growing(case, growth),
+        Shape::LevelledOff => {
+            return clear(
+                "The floor rose and then levelled off or fell back, as it does when a cache fills.",
+            );
+        }
+        Shape::RisingLately => {
+            "The floor rises only in the last third: a burst, or the start of a leak.".to_owned()
+        }
+        Shape::Rising => {
+            format!("The floor rose {course}, which is too short to tell from warm-up.")
+        }
     };
-    Some(finding)
+    cannot_tell(doubt, MORE_FLOORS)
+}
+
+/// Floors stop rising at the limit. What shows the leak then is the climb that led there.
+fn filled_heap(case: &Case<'_>) -> Option<Finding> {
+    let (floors, span) = (case.floors(), case.view.span()?);
+    let full = floors.lowest.iter().find(|floor| is_full(case, floor.point.bytes));
+    let full = full.or(floors.lowest.last().filter(|_| ran_out(case)))?;
+    let mut climb = after_warm_up(case, floors::minima(case, floors.track, Measure::AFTER));
+    climb.retain(|point| point.at <= full.point.at);
+    let line = Line::through(&climb)?;
+    let is_late = (span.end - full.point.at).0 <= span.length().0 / 3;
+    let has_climbed =
+        line.shape(&climb, 0) == Shape::Rising && full.point.bytes as f64 > 1.25 * line.start_bytes;
+    (is_late && has_climbed).then(|| {
+        let (from, to) = (units::bytes(line.start_bytes.max(0.0)), size(full.point.bytes));
+        let message = format!("What survives collections climbed from at most {from} to {to} in {}, until the heap was full.", time(full.point.at - line.start));
+        fired(error_if(ran_out(case)), message, advice::compare_dumps(case))
+            .number("floor_bytes", full.point.bytes as f64)
+            .at(case.run, floors.track, full.row)
+            .during(Some(Interval { start: line.start, ..span }))
+    })
 }
 
 fn growing(case: &Case<'_>, growth: &Growth) -> Finding {
@@ -132,7 +162,8 @@ fn growing(case: &Case<'_>, growth: &Growth) -> Finding {
     }
     let severity = match ran_out(case) {
         true => Severity::Error,
-        false => warning_if(line.length() >= CONVINCING_RISE || growth.fills_heap(case)),
+        false if ends_full(case) => Severity::Warning,
+        false => warning_if(line.length() >= CONVINCING_RISE && growth.floor_count > FEWEST_POINTS),
     };
     let next_step = match has_growing_stacks(case) {
         true => {
@@ -162,10 +193,19 @@ fn has_growing_stacks(case: &Case<'_>) -> bool {
 
 /// Any occupancy bounds the live set from above, so one that stays flat rules growth out. One that
 /// rises shows nothing: old space always fills between its collections.
-fn without_floors(case: &Case<'_>) -> Finding {
+fn without_trend(case: &Case<'_>) -> Finding {
     const FEWEST_BOUNDS: usize = 8;
     if case.view.span().is_none() {
         return advice::needs_clock(case);
+    }
+    if let [first, last] = after_warm_up(case, case.floors().points())[..]
+        && covers_enough(case, last.at - first.at)
+        && last.bytes - first.bytes <= (first.bytes / 50).max(1 << 20)
+    {
+        let (from, to) = (size(first.bytes), size(last.bytes));
+        return clear(format!(
+            "The only two floors after warm-up, {from} and {to}, show no growth."
+        ));
     }
     let bounds =
         heap::TRACKS.map(|id| after_warm_up(case, floors::minima(case, id, Measure::AFTER)));
@@ -187,7 +227,7 @@ fn without_floors(case: &Case<'_>) -> Finding {
     }
     let message = match case.floors().is_stale(case) {
         true => "Old collections stop well before the end, so later growth may be garbage.",
-        false => "There are too few old collections after warm-up to fit a trend.",
+        false => "Too few old collections follow warm-up to show a trend.",
     };
     cannot_tell(message, MORE_FLOORS)
 }
@@ -213,11 +253,9 @@ pub(super) fn report(case: &Case<'_>) -> Option<LeakReport> {
     let floor = |floor: &floors::Floor| FloorReport {
         at_ms: floor.point.at.millis(),
         bytes: floor.point.bytes,
-        index: floor.row,
     };
     Some(LeakReport {
         basis: floors.basis.to_owned(),
-        track: floors.track,
         floor_count: floors.count,
         floors: floors.lowest.iter().map(floor).collect(),
         median_floor_bytes: median(settled.iter().map(|point| point.bytes).collect()) as i64,

@@ -70,9 +70,12 @@ const CAUSES: [(&str, &[&str]); 11] = [
     ("evacuation-failure", &["live-set-growth", "heap-tight", "full-gc-fallback"]),
     ("allocation-stall", &["live-set-growth", "heap-tight", "thrashing", "full-gc-fallback"]),
     ("frequent-old", &["live-set-growth", "heap-tight", "thrashing"]),
-    ("frequent-young", &["thrashing", "full-gc-fallback"]),
-    ("promotion", &["frequent-young", "full-gc-fallback"]),
-    ("gc-overhead", &["thrashing", "full-gc-fallback", "frequent-old", "frequent-young"]),
+    ("frequent-young", &["thrashing"]),
+    ("promotion", &["frequent-young"]),
+    (
+        "gc-overhead",
+        &["thrashing", "full-gc-fallback", "frequent-old", "frequent-young", "cpu-starved"],
+    ),
     (
         "long-pause",
         &[
@@ -127,12 +130,15 @@ fn fold(findings: &mut [Finding]) {
     }
 }
 
-/// A note explains only notes, and nothing explains what happened at another time.
+/// A note explains only notes, and nothing explains what happened at another time. Long pauses need
+/// a cause that holds the longest, and a good part of the others.
 fn explains(cause: &Finding, effect: &Finding) -> bool {
     let starts_after =
         |a: &Finding, b: &Finding| a.start_ms.zip(b.end_ms).is_some_and(|(a, b)| a > b);
+    let count =
+        |of: &Finding| of.numbers.iter().find(|it| it.name == "count").map_or(0.0, |it| it.value);
     let coincides = match effect.name.as_str() {
-        "long-pause" => cause.event == effect.event,
+        "long-pause" => cause.event == effect.event && 4.0 * count(cause) >= count(effect),
         _ => !starts_after(cause, effect) && !starts_after(effect, cause),
     };
     coincides && cause.severity >= effect.severity.min(Some(Severity::Warning))

@@ -4,10 +4,10 @@ use crate::model::Nanos;
 
 pub(super) const FEWEST_POINTS: usize = 3;
 /// With fewer than this, every step must rise.
-const ENOUGH_POINTS: usize = 6;
+pub(super) const ENOUGH_POINTS: usize = 6;
 const LEAST_GROWTH_SHARE: f64 = 0.1;
 /// Several traces round sizes to whole MiB.
-const LEAST_GROWTH_BYTES: i64 = 4 << 20;
+pub(super) const LEAST_GROWTH_BYTES: i64 = 4 << 20;
 /// Of the whole slope, what must remain at the end.
 const LEAST_FINAL_PACE: f64 = 0.4;
 /// The normal quantile of a 95% interval.

@@ -1,7 +1,14 @@
 /** @import { Section } from "../index.js" */
 
-/** @type {Section[]} */
-export const verdictSections = [];
+import { createLeak } from "./leak.js";
+import { createVerdict } from "./verdict.js";
 
 /** @type {Section[]} */
-export const leakSections = [];
+export const verdictSections = [
+  { id: "verdict", title: "Verdict", applies: ({ report }) => report.findings, create: createVerdict },
+];
+
+/** @type {Section[]} */
+export const leakSections = [
+  { id: "leak", title: "Leak", applies: ({ report }) => report.leak, create: createLeak },
+];

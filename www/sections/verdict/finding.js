@@ -1,0 +1,80 @@
+// One fired finding, with its consequences folded under it.
+
+/** @import { Session } from "../../app/session.js" */
+/** @import { EventRef } from "../../types.js" */
+/** @import { Finding } from "./types.js" */
+
+import { button, el } from "../../ui/dom.js";
+
+/** Where the evidence is for the findings that the timeline does not show. @type {Record<string, string>} */
+const SECTIONS = {
+  "live-set-growth": "leak",
+  "native-growth": "native",
+  "malloc-retention": "arenas",
+  "arena-waste": "arenas",
+  "fragmented-free-list": "free-lists",
+  "write-after-free": "allocations",
+  oversubscribed: "footprint",
+  "untracked-native": "footprint",
+};
+
+/**
+ * @param {Session} session
+ * @param {Finding[]} group a cause and its consequences
+ * @returns {HTMLElement}
+ */
+export function findingItem(session, [finding, ...consequences]) {
+  const { name, severity, title, message, next_step } = finding;
+  const folded =
+    consequences.length > 0 &&
+    el(
+      "details",
+      { class: "consequences" },
+      el("summary", {}, "Probably led to", consequences.map(mention)),
+      el("ul", { class: "findings" }, consequences.map((effect) => findingItem(session, [effect]))),
+    );
+  return el(
+    "li",
+    { "data-finding": name, "data-status": "fired" },
+    el("span", { class: "badge", "data-severity": severity }, severity),
+    el(
+      "div",
+      {},
+      el("p", {}, el("strong", {}, `${title}. `), message),
+      next_step && el("p", { class: "next-step" }, `Next: ${next_step}`),
+      folded,
+    ),
+    showButton(session, finding),
+  );
+}
+
+/** @param {Finding} finding */
+function mention({ severity, title }) {
+  return el("span", { class: "mention", "data-severity": severity, title: severity }, title);
+}
+
+/**
+ * @param {Session} session
+ * @param {Finding} finding
+ */
+function showButton(session, finding) {
+  const action = showing(session, finding);
+  return action && button("Show", action, { "aria-label": `Show ${finding.title}` });
+}
+
+/**
+ * @param {Session} session
+ * @param {Finding} finding
+ */
+function showing(session, { name, start_ms, end_ms, event }) {
+  // Sections are on the page by the time that figures arrive.
+  const section = Object.hasOwn(SECTIONS, name) && document.getElementById(SECTIONS[name]);
+  if (section) return () => session.goToSection(section.id);
+  if (!document.getElementById("timeline")) return undefined;
+  // A reduced trace numbers its few events anew, and heap samples cannot be opened.
+  const opens = event && event.track !== "heap" && session.hasEveryRow;
+  /** @type {EventRef | undefined} */
+  const ref = opens ? [event.track, event.index] : undefined;
+  if (start_ms !== undefined && end_ms !== undefined) return () => session.reveal([start_ms, end_ms], ref);
+  return ref && (() => session.inspect(ref));
+}

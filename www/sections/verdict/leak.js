@@ -1,0 +1,65 @@
+// Is it leaking? The floors after old collections, and how fast they grow.
+
+/** @import { Session } from "../../app/session.js" */
+/** @import { Column } from "../../ui/columns.js" */
+/** @import { Finding, Floor, Leak } from "./types.js" */
+
+import { card } from "../../ui/card.js";
+import { createChart } from "../../ui/chart.js";
+import { el, fill } from "../../ui/dom.js";
+import { bytes, count, duration } from "../../ui/format.js";
+import { createTable } from "../../ui/table.js";
+
+/** @type {Column<Floor>[]} */
+const FLOOR_COLUMNS = [
+  { title: "At", unit: "moment", value: (floor) => floor.at_ms },
+  { title: "Heap after", unit: "bytes", value: (floor) => floor.bytes },
+];
+const ANSWERS = { fired: "Probably", clear: "No", "cannot-tell": "Cannot tell" };
+
+/** @param {Session} session */
+export function createLeak(session) {
+  const answer = el("div", { class: "leak-answer" });
+  const table = createTable(session, { name: "Floors", columns: FLOOR_COLUMNS });
+  session.on("figures", () => {
+    const { leak, findings } = session.report;
+    const finding = findings?.find(({ name }) => name === "live-set-growth");
+    fill(answer, finding && sentence(finding), leak && growthFigures(leak, finding?.status === "fired"));
+    table.show(leak?.floors ?? []);
+  });
+  const chart = createChart(session, {
+    name: "leak",
+    title: "Is it leaking?",
+    explanation: "A floor is what the heap still holds after old garbage was collected. A leak keeps raising it.",
+    above: answer,
+    spec: () => ({ leak: {} }),
+    table: table.element,
+  });
+  return card(chart.element);
+}
+
+/** @param {Finding} finding */
+function sentence({ status, severity, message }) {
+  const word = severity === "note" ? "Possibly" : ANSWERS[status];
+  return el("p", {}, el("strong", { "data-severity": severity ?? status }, `${word}. `), message);
+}
+
+/**
+ * @param {Leak} leak
+ * @param {boolean} isGrowing
+ */
+function growthFigures({ trend, floor_count, median_floor_bytes, limit_bytes }, isGrowing) {
+  const signed = (/** @type {number} */ size) => (size > 0 ? "+" : "") + bytes(size);
+  const forecast = trend?.time_to_limit_ms;
+  const lack = limit_bytes === undefined ? "no maximum in the trace" : "needs 30 min of growth";
+  /** @type {[string, string | false | undefined][]} */
+  const figures = [
+    ["Growth per hour", trend && signed(trend.bytes_per_hour)],
+    ["95% interval", trend && `${signed(trend.low_bytes_per_hour)} to ${signed(trend.high_bytes_per_hour)}`],
+    ["Heap full in", forecast === undefined ? trend && isGrowing && `unknown: ${lack}` : duration(forecast)],
+    ["Median floor", bytes(median_floor_bytes)],
+    ["Floors", count(floor_count)],
+  ];
+  const known = figures.filter(([, value]) => value);
+  return el("dl", {}, known.map(([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value))));
+}
