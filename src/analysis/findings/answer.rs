@@ -34,6 +34,10 @@ pub(super) fn size(bytes: i64) -> String {
     units::bytes(bytes as f64)
 }
 
+pub(super) fn times(count: u64) -> String {
+    if count == 1 { "once".to_owned() } else { units::counted(count, "time") }
+}
+
 /// Zero when there is no whole.
 pub(super) fn share(part: i64, whole: i64) -> f64 {
     if whole > 0 { part as f64 / whole as f64 } else { 0.0 }

@@ -1,7 +1,7 @@
 //! Rules about a collector that could not keep up.
 
 use super::advice;
-use super::answer::{cannot_tell, clear, error_if, fired, share, time, warning_if};
+use super::answer::{cannot_tell, clear, error_if, fired, share, time, times, warning_if};
 use super::case::Case;
 use super::collector::Collector;
 use super::signs::Sign;
@@ -117,7 +117,7 @@ fn stalled_threads(case: &Case<'_>) -> Finding {
     };
     let mut message = format!(
         "Threads waited for memory {}, for up to {}.",
-        stalls.counted("time"),
+        times(stalls.count),
         time(stalls.longest)
     );
     if let Some(waiting) = waiting {

@@ -51,12 +51,15 @@ pub(super) fn gc_overhead(case: &Case<'_>) -> Option<Finding> {
             time(worst.length())
         )));
     };
-    let mut message =
-        format!("Pauses took {} of the worst {}", units::percent(paused), time(worst.length()));
-    message += &pauses
-        .share
-        .filter(|&all| all != paused)
-        .map_or(".".to_owned(), |all| format!(", and {} overall.", units::percent(all)));
+    let message = match pauses.share.filter(|_| Some(worst) != case.view.span()).map(units::percent)
+    {
+        Some(all) => format!(
+            "Pauses took {} of the worst {}, and {all} overall.",
+            units::percent(paused),
+            time(worst.length())
+        ),
+        None => format!("Pauses took {} of the time.", units::percent(paused)),
+    };
     let young =
         case.tally(TrackId::Pauses, &[Sign::Young]).map_or(0.0, |young| young.total.millis());
     let next_step = if 2.0 * young > pauses.total_ms {

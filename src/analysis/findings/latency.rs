@@ -13,6 +13,7 @@ use crate::units;
 /// A slice may overrun its budget by this factor, or up to this length.
 const SLICE_OVERRUN: i64 = 2;
 const SHORT_SLICE: Nanos = Nanos::from_millis(10);
+const MANY_SAFEPOINTS: u64 = 20;
 const SAFEPOINT_SHARE_OF_RUN: f64 = 0.01;
 const SAFEPOINT_SHARE_OF_STOPS: f64 = 0.2;
 const REFERENCE_PHASES: [&str; 3] = ["ref", "weak", "finaliz"];
@@ -250,5 +251,6 @@ fn is_costly(case: &Case<'_>, stops: &Tally) -> bool {
         case.tally(TrackId::Pauses, &[Sign::Any]).map_or(Nanos::ZERO, |pauses| pauses.total);
     let running = case.view.running_time().filter(|&running| running >= SHORT_RUN);
     running.is_some_and(|running| share(stops.total.0, running.0) > SAFEPOINT_SHARE_OF_RUN)
+        && stops.count >= MANY_SAFEPOINTS
         && share(stops.total.0, (stops.total + paused).0) > SAFEPOINT_SHARE_OF_STOPS
 }

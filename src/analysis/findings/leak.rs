@@ -5,6 +5,7 @@ use super::answer::{cannot_tell, clear, error_if, fired, size, time, warning_if}
 use super::case::Case;
 use super::collector::Collector;
 use super::floors;
+use super::memory::TIGHT_SHARE;
 use super::signs::Sign;
 use super::trend::{ENOUGH_POINTS, FEWEST_POINTS, LEAST_GROWTH_BYTES, Line, Point, Shape, median};
 use crate::analysis::heap;
@@ -85,12 +86,13 @@ pub(super) fn live_set_growth(case: &Case<'_>) -> Option<Finding> {
         Some(growth) if ends_full(case) => growing(case, growth),
         Some(_) if case.floors().is_stale(case) => without_trend(case),
         Some(growth) if growth.line.length() >= SHORTEST_RISE => growing(case, growth),
-        _ => filled_heap(case)
-            .unwrap_or_else(|| case.growth().map_or_else(|| without_trend(case), not_growing)),
+        _ => filled_heap(case).unwrap_or_else(|| {
+            case.growth().map_or_else(|| without_trend(case), |it| not_growing(case, it))
+        }),
     })
 }
 
-fn not_growing(growth: &Growth) -> Finding {
+fn not_growing(case: &Case<'_>, growth: &Growth) -> Finding {
     let line = &growth.line;
     let [from, to] = [line.start_bytes, line.end_bytes()].map(|bytes| units::bytes(bytes.max(0.0)));
     let course = format!("from {from} to {to} in {}", time(line.length()));
@@ -98,7 +100,14 @@ fn not_growing(growth: &Growth) -> Finding {
     let doubtful_share = if growth.floor_count < ENOUGH_POINTS { 0.1 } else { 0.5 };
     let may_rise =
         line.growth_bytes() > (doubtful_share * line.start_bytes).max(LEAST_GROWTH_BYTES as f64);
+    let tight_bytes = case.run.about.max_heap_bytes.map(|max| TIGHT_SHARE * max as f64);
+    let is_capped = tight_bytes
+        .is_some_and(|tight| case.floors().lowest.iter().any(|it| it.point.bytes as f64 > tight));
     let doubt = match growth.shape {
+        Shape::LevelledOff if is_capped => {
+            "The floor stopped rising close to the maximum heap, where a leak would stop too."
+                .to_owned()
+        }
         Shape::Flat if may_rise => {
             format!("The floor went {course}, but too unevenly to call that growth.")
         }
@@ -129,10 +138,10 @@ fn filled_heap(case: &Case<'_>) -> Option<Finding> {
     climb.retain(|point| point.at <= full.point.at);
     let line = Line::through(&climb)?;
     let is_late = (span.end - full.point.at).0 <= span.length().0 / 3;
-    let has_climbed =
-        line.shape(&climb, 0) == Shape::Rising && full.point.bytes as f64 > 1.25 * line.start_bytes;
+    let has_climbed = line.shape(&climb, 0) == Shape::Rising
+        && full.point.bytes as f64 > 1.25 * climb[0].bytes as f64;
     (is_late && has_climbed).then(|| {
-        let (from, to) = (units::bytes(line.start_bytes.max(0.0)), size(full.point.bytes));
+        let (from, to) = (size(climb[0].bytes), size(full.point.bytes));
         let message = format!("What survives collections climbed from at most {from} to {to} in {}, until the heap was full.", time(full.point.at - line.start));
         fired(error_if(ran_out(case)), message, advice::compare_dumps(case))
             .number("floor_bytes", full.point.bytes as f64)

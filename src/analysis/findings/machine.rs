@@ -12,8 +12,8 @@ use crate::units;
 const TELLING_TIME: Nanos = Nanos::from_millis(50);
 const CPU_TICK: Nanos = Nanos::from_millis(10);
 const STARVED_CPU_SHARE: f64 = 0.8;
-/// Fewer are put down to the first touch of new pages.
-const FEWEST_KERNEL_PAUSES: u64 = 3;
+/// Fewer are put down to chance.
+const FEWEST_PAUSES: u64 = 3;
 const MANY_PAGE_FAULTS: i64 = 100;
 
 /// User and system time.
@@ -41,9 +41,11 @@ pub(super) fn cpu_starved(case: &Case<'_>) -> Option<Finding> {
                 cpu.secs() < STARVED_CPU_SHARE * case.pauses().duration(row).secs()
             })
         };
-        let Some(starved) = case.pauses_over(case.pauses().durations(), TELLING_TIME, &is_starved)
+        let starved = case.pauses_over(case.pauses().durations(), TELLING_TIME, &is_starved);
+        let Some(starved) =
+            starved.filter(|it| it.count >= FEWEST_PAUSES || it.longest > case.goal)
         else {
-            return clear("No pause over 50 ms got much less CPU time than it lasted.");
+            return clear("Pauses over 50 ms do not keep getting less CPU time than they last.");
         };
         let (user, system) = cpu_times(case, starved.longest_row).unwrap_or_default();
         let message = format!(
@@ -79,7 +81,7 @@ pub(super) fn kernel_time(case: &Case<'_>) -> Option<Finding> {
             TELLING_TIME - Nanos(1),
             &is_heavy,
         );
-        let Some(heavy) = heavy.filter(|heavy| heavy.count >= FEWEST_KERNEL_PAUSES) else {
+        let Some(heavy) = heavy.filter(|heavy| heavy.count >= FEWEST_PAUSES) else {
             return clear(
                 "Pauses do not keep spending more time in the kernel than in the collector.",
             );

@@ -1,9 +1,10 @@
 //! Rules about a heap that is full.
 
 use super::advice;
-use super::answer::{cannot_tell, clear, fired, interval_of, share, size, warning_if};
+use super::answer::{cannot_tell, clear, fired, interval_of, share, size, times, warning_if};
 use super::case::{Case, Tally};
 use super::collector::Collector;
+use super::floors::{Floor, Floors};
 use super::signs::{Sign, Signs};
 use super::streak::{Streak, back_to_back_cycles};
 use crate::model::{Interval, Measure, TrackId};
@@ -17,7 +18,8 @@ const V8_FUTILE_MUTATOR_MILLIONTHS: i64 = 400_000;
 const V8_FUTILE_IN_A_ROW: u64 = 2;
 const GO_CRAMPED_GOAL: f64 = 1.2;
 const GO_CRAMPED_IN_A_ROW: u64 = 10;
-const TIGHT_SHARE: f64 = 0.8;
+pub(super) const TIGHT_SHARE: f64 = 0.8;
+const TIGHT_IN_A_ROW: usize = 3;
 
 pub(super) fn out_of_memory(case: &Case<'_>) -> Option<Finding> {
     let Some(notices) = case.tally(TrackId::Notices, &[Sign::OutOfMemory]) else {
@@ -27,8 +29,7 @@ pub(super) fn out_of_memory(case: &Case<'_>) -> Option<Finding> {
         });
     };
     let words = case.cause(TrackId::Notices, notices.first_row).unwrap_or("no reason given");
-    let times =
-        if notices.count > 1 { format!(" {}", notices.counted("time")) } else { String::new() };
+    let times = times(notices.count);
     let next_step = match words.to_ascii_lowercase() {
         it if it.contains("metaspace") || it.contains("class space") || it.contains("permgen") => {
             "Look for class loaders that are never freed. Raising the limit on class metadata costs memory and only delays a leak."
@@ -43,7 +44,7 @@ pub(super) fn out_of_memory(case: &Case<'_>) -> Option<Finding> {
     };
     let finding = fired(
         Severity::Error,
-        format!("The program ran out of memory{times}: {words}."),
+        format!("The program ran out of memory {times}: {words}."),
         next_step,
     );
     let interval = interval_of(case.run, TrackId::Notices, notices.first_row, notices.last_row);
@@ -149,45 +150,39 @@ pub(super) fn heap_tight(case: &Case<'_>) -> Option<Finding> {
     let Some(max) = case.run.about.max_heap_bytes.map(|bytes| bytes as i64) else {
         return Some(cannot_tell("The trace does not give the maximum heap.", flag));
     };
+    let of_max =
+        |bytes| format!("{} of the {} maximum", units::percent(share(bytes, max)), size(max));
     let floors = case.floors();
-    let lowest = floors.latest.iter().min_by_key(|floor| floor.point.bytes);
-    let bound = lowest.map(|floor| floor.point.bytes).or(case
-        .figures
-        .heap
-        .heap
-        .as_ref()
-        .and_then(|heap| heap.last_used_bytes));
-    let Some(bytes) = bound else {
-        return Some(cannot_tell("No collection gives the heap's size.", "A longer trace"));
-    };
-    let (used, of_max) = (
-        share(bytes, max),
-        format!("{} of the {} maximum", units::percent(share(bytes, max)), size(max)),
-    );
-    if used <= TIGHT_SHARE {
-        return Some(clear(format!("The heap comes down to {}, {of_max}.", size(bytes))));
-    }
-    let Some(lowest) = lowest.filter(|_| floors.latest.len() >= 3) else {
-        return Some(cannot_tell(
-            format!("The heap is at {of_max}, but too few old collections show how much is live."),
-            "A longer trace",
-        ));
+    let Some((tight, lowest)) = tight_floors(floors, max) else {
+        let last_used = case.figures.heap.heap.as_ref().and_then(|heap| heap.last_used_bytes);
+        let least = floors.latest.iter().map(|floor| floor.point.bytes).chain(last_used).min();
+        return Some(match least.filter(|&bytes| share(bytes, max) <= TIGHT_SHARE) {
+            Some(bytes) => {
+                clear(format!("The heap comes down to {}, {}.", size(bytes), of_max(bytes)))
+            }
+            None => cannot_tell("Too few old collections show how much is live.", "A longer trace"),
+        });
     };
     // What a concurrent cycle leaves includes all that was allocated while it ran.
-    let is_exact = floors.track == TrackId::Pauses || used > 0.9;
+    let bytes = lowest.point.bytes;
+    let is_exact = floors.track == TrackId::Pauses || share(bytes, max) > 0.9;
     let message =
-        format!("The last three old collections each left {} or more, {of_max}.", size(bytes));
-    let since = case.view.span().map(|span| Interval { start: floors.latest[0].point.at, ..span });
-    let tight =
-        floors.lowest.iter().rev().take_while(|floor| share(floor.point.bytes, max) > TIGHT_SHARE);
+        format!("Old collections kept leaving {} or more, {}.", size(bytes), of_max(bytes));
+    let interval = interval_of(case.run, floors.track, tight[0].row, tight[tight.len() - 1].row);
+    // Its consequences go on until a floor shows that it is over.
+    let is_last = floors.lowest.last().is_some_and(|last| last.row <= tight[tight.len() - 1].row);
+    let rest =
+        case.view.span().filter(|_| is_last).map(|span| Interval { start: span.end, ..span });
     let finding = fired(warning_if(is_exact), message, advice::full_heap(case))
         .number("floor_bytes", bytes as f64)
-        .number("max_bytes", max as f64)
-        .at(case.run, floors.track, lowest.row)
-        .during(
-            tight
-                .last()
-                .and_then(|first| interval_of(case.run, floors.track, first.row, first.row)),
-        );
-    Some(finding.during(since))
+        .number("max_bytes", max as f64);
+    Some(finding.at(case.run, floors.track, lowest.row).during(interval).during(rest))
+}
+
+/// The latest series of floors that are all close to the maximum, and the lowest of them.
+fn tight_floors(floors: &Floors, max_bytes: i64) -> Option<(&[Floor], &Floor)> {
+    let has_room = |floor: &Floor| share(floor.point.bytes, max_bytes) <= TIGHT_SHARE;
+    let mut series = floors.lowest.rsplit(has_room).chain(floors.latest.rsplit(has_room));
+    let tight = series.find(|series| series.len() >= TIGHT_IN_A_ROW)?;
+    Some((tight, tight.iter().min_by_key(|floor| floor.point.bytes)?))
 }

@@ -1,6 +1,6 @@
 //! Rules about allocators, arenas and memory outside the collected heap.
 
-use super::answer::{cannot_tell, clear, fired, share, size, warning_if};
+use super::answer::{cannot_tell, clear, fired, share, size, times, warning_if};
 use super::case::Case;
 use super::collector::Collector;
 use super::signs::{Sign, Signs};
@@ -63,7 +63,7 @@ pub(super) fn write_after_free(case: &Case<'_>) -> Option<Finding> {
     };
     let message = format!(
         "Freed memory was written to {}, first at {}, which {} allocated and {} freed.",
-        units::counted(count, "time"),
+        times(count),
         first.address,
         name(first.allocated_by),
         name(first.freed_by)

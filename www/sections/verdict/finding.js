@@ -31,7 +31,11 @@ export function findingItem(session, [finding, ...consequences]) {
       "details",
       { class: "consequences" },
       el("summary", {}, "Probably led to", consequences.map(mention)),
-      el("ul", { class: "findings" }, consequences.map((effect) => findingItem(session, [effect]))),
+      el(
+        "ul",
+        { class: "findings" },
+        consequences.map((effect) => findingItem(session, [effect])),
+      ),
     );
   return el(
     "li",

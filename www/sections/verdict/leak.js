@@ -30,7 +30,8 @@ export function createLeak(session) {
   const chart = createChart(session, {
     name: "leak",
     title: "Is it leaking?",
-    explanation: "A floor is what the heap still holds after old garbage was collected. A leak keeps raising it.",
+    explanation:
+      "A floor is what the heap still holds after old garbage was collected. A leak keeps raising it.",
     above: answer,
     spec: () => ({ leak: {} }),
     table: table.element,
@@ -61,5 +62,9 @@ function growthFigures({ trend, floor_count, median_floor_bytes, limit_bytes }, 
     ["Floors", count(floor_count)],
   ];
   const known = figures.filter(([, value]) => value);
-  return el("dl", {}, known.map(([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value))));
+  return el(
+    "dl",
+    {},
+    known.map(([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value))),
+  );
 }

@@ -34,7 +34,10 @@ export function createVerdict(session) {
     const shown = showsAll ? groups : groups.slice(0, CAUSES_SHOWN);
     fill(headline, headlineOf(session, fired, groups));
     headline.dataset.severity = fired[0]?.severity ?? "none";
-    fill(list, shown.map((group) => findingItem(session, group)));
+    fill(
+      list,
+      shown.map((group) => findingItem(session, group)),
+    );
     const unshown = groups.slice(CAUSES_SHOWN).map(([cause]) => cause.title);
     more.hidden = unshown.length === 0;
     more.textContent = showsAll ? "Show fewer" : `${unshown.length} more: ${unshown.join(", ")}`;
