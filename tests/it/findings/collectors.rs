@@ -129,10 +129,7 @@ fn metaspace() {
 #[test]
 fn promotion() {
     assert_eq!(Run::recorded("jdk17-parallel-steady").answer("promotion"), "note");
-    assert_eq!(
-        Run::of_text(jvm_log("Serial", 30, 1000, |_| young(100, 5))).answer("promotion"),
-        "clear"
-    );
+    assert_eq!(Run::of("hotspot/jdk21-parallel-uptimemillis.log").answer("promotion"), "clear");
     Run::recorded("jdk17-parallel-leak").assert_says(
         "promotion",
         "message",

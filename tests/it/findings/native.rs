@@ -47,8 +47,8 @@ fn write_after_free() {
         "message",
         "OpenStream allocated and CloseStream freed",
     );
-    let alloc = json!({ "ev": "alloc", "addr": "0x10", "size": 8 });
-    let [free, write] = ["free", "write"].map(|ev| json!({ "ev": ev, "addr": "0x10" }));
+    let alloc = json!({ "ev": "alloc", "address": "0x10", "asked": 8 });
+    let [free, write] = ["free", "write"].map(|ev| json!({ "ev": ev, "address": "0x10" }));
     let answer = |events: &[&Value]| {
         let events: Vec<_> = events.iter().copied().cloned().collect();
         stream(&events).answer("write-after-free").to_owned()
