@@ -4,8 +4,9 @@ use super::axis::{Axis, Unit};
 use super::figure::{Align, Figure, Rect};
 use super::look::Swatch;
 use super::plot::Plot;
-use super::tip::{Tip, exact_moment};
+use super::tip::{Target, Tip, exact_moment};
 use super::{Look, Scene};
+use crate::model::TrackId;
 use crate::report::leak::{LeakReport, TrendReport};
 use crate::units;
 use serde::Deserialize;
@@ -98,6 +99,9 @@ fn add_tip(figure: &mut Figure<'_>, leak: &LeakReport, plot: &Plot) {
             .row("Bytes", units::count(floor.bytes.max(0) as u64))
             .row("At", exact_moment(floor.at_ms, look))
             .row("Trend", fitted.map(units::bytes));
-        Tip { moment_ms: Some(floor.at_ms), ..tip }
+        // Only a pause has details to open.
+        let target = (leak.track == TrackId::Pauses)
+            .then_some(Target::Event { track: leak.track, index: floor.index });
+        Tip { moment_ms: Some(floor.at_ms), target, ..tip }
     });
 }

@@ -1,12 +1,15 @@
 //! The `leak` section: the floors, and the line through them. Its size is bounded.
 
 use super::table::{Table, Unit, row};
+use crate::model::TrackId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LeakReport {
     /// What each floor is the occupancy after: `full collection`.
     pub basis: String,
+    /// Where the floors' events are.
+    pub track: TrackId,
     pub floor_count: u64,
     /// In order of time. Of floors that lie close together, only the lowest.
     pub floors: Vec<FloorReport>,
@@ -25,6 +28,8 @@ pub(crate) struct LeakReport {
 pub(crate) struct FloorReport {
     pub at_ms: f64,
     pub bytes: i64,
+    /// Of its event in the track.
+    pub index: usize,
 }
 
 /// The line through the floors after warm-up.

@@ -78,6 +78,9 @@ pub(crate) struct TimeReport {
 impl Trace {
     /// The report of `self.runs[index]`. Some findings weigh a run against the others.
     pub(crate) fn run_report(&self, index: usize, options: &ReportOptions) -> RunReport {
+        if let Some(frozen) = self.frozen_report(index, options) {
+            return frozen;
+        }
         let view = View::new(&self.runs[index], &options.selection);
         let figures = RunReport::of_view(&view, options);
         let findings = findings::diagnose(self, &view, &figures, options);

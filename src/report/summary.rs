@@ -3,7 +3,7 @@
 use super::run::TimeReport;
 use super::table::{Cell, Table, Unit, row};
 use super::terminal::{plain, write_table};
-use super::verdict::write_verdict;
+use super::verdict::{write_open_questions, write_verdict};
 use super::{Report, RunReport};
 use crate::model::Topic;
 use crate::units;
@@ -34,7 +34,7 @@ impl fmt::Display for Report {
             if self.runs.len() > 1 {
                 write!(out, "Run {number} of {}: ", self.runs.len())?;
             }
-            write_run(out, run)?;
+            write_run(out, run, self.runs.len() <= RUNS_IN_FULL)?;
             writeln!(out)?;
         }
         if runs.len() < self.runs.len() {
@@ -97,7 +97,7 @@ fn overview(runs: &[(usize, &RunReport)]) -> Table {
     Table::new("runs", units::counted(runs.len() as u64, "run"), &columns, rows)
 }
 
-fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport) -> fmt::Result {
+fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport, is_one_of_few: bool) -> fmt::Result {
     writeln!(out, "{} ({})", plain(&run.title()), plain(&run.format))?;
     if let Some(time) = run.time.as_ref().filter(|time| time.end_ms > time.start_ms) {
         writeln!(out, "{}", time_span(time))?;
@@ -106,6 +106,9 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport) -> fmt::Result {
         run.notes.iter().partition(|note| note.topic == Topic::Run);
     leading.iter().try_for_each(|note| writeln!(out, "Note: {}", plain(&note.text)))?;
     write_verdict(out, &run.findings)?;
+    if is_one_of_few {
+        write_open_questions(out, &run.findings)?;
+    }
     for mut table in run.tables() {
         let max_rows = match table.id {
             "findings" | "floors" | "pause-histogram" => continue,

@@ -20,20 +20,27 @@ pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> f
     }
     let leak = section.findings.iter().find(|it| it.name == "live-set-growth");
     if let Some(leak) = leak.filter(|leak| leak.status == Status::Clear) {
-        write_wrapped(out, &format!("No leak: {}", leak.message), 2)?;
+        write_wrapped(out, &format!("No leak. {}", leak.message), 2)?;
     }
+    Ok(())
+}
+
+/// The rules that cannot tell.
+pub(super) fn write_open_questions(out: &mut impl Write, section: &FindingSection) -> fmt::Result {
     let open = section.findings.iter().filter(|finding| finding.status == Status::CannotTell);
-    let mut needs: Vec<(&str, String)> = Vec::new();
-    for finding in open {
-        let need = finding.needs.as_deref().unwrap_or_default();
-        match needs.iter_mut().find(|(known, _)| *known == need) {
-            Some((_, names)) => write!(names, ", {}", finding.name)?,
-            None => needs.push((need, finding.name.clone())),
-        }
+    let names: Vec<_> = open.map(name_and_flag).collect();
+    match names.is_empty() {
+        true => Ok(()),
+        false => write_wrapped(out, &format!("Cannot tell: {}", names.join(", ")), 2),
     }
-    needs.iter().try_for_each(|(need, names)| {
-        write_wrapped(out, &format!("Cannot tell {names}. Needs: {need}"), 2)
-    })
+}
+
+/// Needs that are sentences, such as a longer trace, are left to the JSON and the page.
+fn name_and_flag(finding: &Finding) -> String {
+    match finding.needs.as_ref().filter(|needs| needs.starts_with('-')) {
+        Some(flag) => format!("{} (needs {flag})", finding.name),
+        None => finding.name.clone(),
+    }
 }
 
 fn write_finding(out: &mut impl Write, finding: &Finding, indent: usize) -> fmt::Result {

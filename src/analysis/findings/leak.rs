@@ -262,9 +262,11 @@ pub(super) fn report(case: &Case<'_>) -> Option<LeakReport> {
     let floor = |floor: &floors::Floor| FloorReport {
         at_ms: floor.point.at.millis(),
         bytes: floor.point.bytes,
+        index: floor.row,
     };
     Some(LeakReport {
         basis: floors.basis.to_owned(),
+        track: floors.track,
         floor_count: floors.count,
         floors: floors.lowest.iter().map(floor).collect(),
         median_floor_bytes: median(settled.iter().map(|point| point.bytes).collect()) as i64,

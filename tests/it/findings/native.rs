@@ -47,7 +47,7 @@ fn write_after_free() {
         "message",
         "OpenStream allocated and CloseStream freed",
     );
-    let alloc = json!({ "ev": "alloc", "address": "0x10", "asked": 8 });
+    let alloc = json!({ "ev": "alloc", "address": "0x10", "asked": 8, "stack": ["main"] });
     let [free, write] = ["free", "write"].map(|ev| json!({ "ev": ev, "address": "0x10" }));
     let answer = |events: &[&Value]| {
         let events: Vec<_> = events.iter().copied().cloned().collect();

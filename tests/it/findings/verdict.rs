@@ -66,5 +66,5 @@ fn the_summary_opens_with_the_verdict() {
     let lines: Vec<_> = text.lines().skip(3).take(2).collect();
     assert_eq!(lines[0], "Verdict: 1 error, 2 warnings");
     assert!(lines[1].starts_with("  warning: Growing live set (live-set-growth, line "), "{text}");
-    assert!(text.contains("Cannot tell safepoint. Needs: -Xlog:safepoint"));
+    assert!(text.contains("safepoint (needs -Xlog:safepoint)"));
 }

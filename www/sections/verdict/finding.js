@@ -75,8 +75,8 @@ function showing(session, { name, start_ms, end_ms, event }) {
   const section = Object.hasOwn(SECTIONS, name) && document.getElementById(SECTIONS[name]);
   if (section) return () => session.goToSection(section.id);
   if (!document.getElementById("timeline")) return undefined;
-  // A reduced trace numbers its few events anew, and heap samples cannot be opened.
-  const opens = event && event.track !== "heap" && session.hasEveryRow;
+  // Heap samples have no details to open.
+  const opens = event && event.track !== "heap";
   /** @type {EventRef | undefined} */
   const ref = opens ? [event.track, event.index] : undefined;
   if (start_ms !== undefined && end_ms !== undefined) return () => session.reveal([start_ms, end_ms], ref);

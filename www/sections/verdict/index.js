@@ -5,7 +5,12 @@ import { createVerdict } from "./verdict.js";
 
 /** @type {Section[]} */
 export const verdictSections = [
-  { id: "verdict", title: "Verdict", applies: ({ report }) => report.findings, create: createVerdict },
+  {
+    id: "verdict",
+    title: "Verdict",
+    applies: ({ report }) => report.findings ?? report.pause_goal_ms,
+    create: createVerdict,
+  },
 ];
 
 /** @type {Section[]} */

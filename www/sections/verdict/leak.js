@@ -35,6 +35,7 @@ export function createLeak(session) {
     above: answer,
     spec: () => ({ leak: {} }),
     table: table.element,
+    onSelect: ({ event }) => event && session.hasEveryRow && session.inspect([event.track, event.index]),
   });
   return card(chart.element);
 }

@@ -80,7 +80,11 @@ function headlineOf(session, fired, groups) {
     hideKind.length + hideCause.length > 0 && "without the hidden pauses",
   ];
   const isSerious = fired.some(({ severity }) => severity !== "note");
-  const hasAnswers = fired.length > 0 || session.report.findings?.some(({ status }) => status === "clear");
+  // A short link leaves out the rules that did not fire.
+  const hasAnswers =
+    !session.hasEveryRow ||
+    fired.length > 0 ||
+    session.report.findings?.some(({ status }) => status === "clear");
   const calm = hasAnswers ? "No problems found" : "Too little to judge";
   return [
     isSerious ? groups[0][0].title : calm,

@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertDrawn, fixture, textFile, tooltipAt, useSite } from "./support.js";
+
+const site = useSite();
+const MARKUP = "<img src=x onerror=alert(1)>";
+
+const recorded = (name) => site.withFiles(fixture(`findings/${name}.log.gz`));
+const fired = (page, name) => page.locator(`[data-finding="${name}"][data-status=fired]`);
+const headline = (page) => page.locator("#verdict h2").innerText();
+
+test("consequences fold under the leak, whose chart gives the growth", async () => {
+  const page = await recorded("jdk21-g1-leak");
+  assert.match(await headline(page), /^Growing live set\s+1 error, 2 warnings$/);
+  const leak = fired(page, "live-set-growth");
+  const fallback = leak.locator('[data-finding="full-gc-fallback"]');
+  assert.equal(await fallback.isVisible(), false);
+  await leak.locator("summary").click();
+  assert.match(await fallback.innerText(), /14 full collections[\s\S]*Next: Give G1 room/);
+
+  await page.getByRole("button", { name: "Show Growing live set" }).click();
+  await assertDrawn(page, "leak");
+  assert.match(await page.locator(".leak-answer").innerText(), /Growth per hour\s+\+5\.62 GiB/);
+  assert.match(await tooltipAt(page, "leak", 0.97, 0.5), /118 MiB/);
+});
+
+test("a finding leads to its place, and the verdict follows that range", async () => {
+  const page = await recorded("jdk21-g1-leak-oom");
+  const { y } = await page.locator("[data-chart=timeline]").first().boundingBox();
+  assert.ok(y < 750, `the timeline starts at ${y}`);
+  await fired(page, "live-set-growth").locator("summary").click();
+  await page.getByRole("button", { name: "Show Thrashing" }).click();
+  await page.locator("#verdict h2", { hasText: "in the selected range" }).waitFor();
+  assert.match(page.url(), /from=1\d{4}.*event=pauses\./);
+});
+
+test("a healthy run has no problem until the goal is lowered", async () => {
+  const page = await recorded("jdk21-g1-steady");
+  assert.match(await headline(page), /^No problems found/);
+  assert.match(await page.locator(".leak-answer").innerText(), /^No\./);
+  await page.locator(".other-rules summary").click();
+  assert.match(await page.locator('[data-finding="safepoint"]').innerText(), /Needs: -Xlog:safepoint/);
+
+  const goal = page.getByLabel("Pause goal");
+  assert.equal(await goal.getAttribute("placeholder"), "200");
+  await goal.fill("2");
+  await goal.press("Enter");
+  assert.match(await fired(page, "long-pause").innerText(), /exceeded the 2 ms goal/);
+  assert.match(page.url(), /goal=2\b/);
+});
+
+test("a cause from the trace stays text", async () => {
+  const cause = `Heap Dump ${MARKUP}`;
+  const line = `[1.000s][info][gc] GC(0) Pause Full (${cause}) 60M->20M(96M) 10.000ms\n`;
+  const page = await site.withFiles(textFile("gc.log", line));
+  assert.ok((await fired(page, "explicit-gc").innerText()).includes(cause));
+  assert.equal(await page.locator("#verdict img").count(), 0);
+});
