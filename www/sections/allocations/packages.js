@@ -46,7 +46,7 @@ export function createPackages(session, allocations) {
   const categories = createTable(session, {
     name: "Categories",
     columns: /** @type {Column<Category>[]} */ (columns("Category")),
-    empty: "The report lists categories only for the largest packages",
+    empty: "This report does not list the categories of this package",
     onSelect: (category) => go(opened, category),
   });
   const sites = createSiteTable(session, allocations, "Stacks");

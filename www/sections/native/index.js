@@ -107,7 +107,10 @@ function createSeries(session, picker) {
   const chart = createChart(session, {
     name: "native",
     title: "Native memory by tag",
-    explanation: "What each snapshot has committed. Click one to see it below.",
+    explanation: [
+      "What each snapshot has committed. Click one to see it below.",
+      !session.hasEveryRow && " Numbers count only the snapshots that this report kept.",
+    ],
     spec: () => ({ native: { series: picker.index } }),
     table: table.element,
     onSelect: ({ item }) => item !== undefined && picker.pick(item),

@@ -41,7 +41,7 @@ export class SnapshotPicker {
   #listeners = [];
   #slider = el("input", { type: "range", min: 1, "aria-label": "Snapshot" });
   #label = el("span");
-  element = el("label", { class: "field snapshot-picker" }, this.#label, this.#slider);
+  element = el("label", { class: "field native-picker" }, this.#label, this.#slider);
 
   /** @param {Session} session */
   constructor(session) {
