@@ -17,6 +17,9 @@ use std::process::ExitCode;
 const NO_BUDGET: &str = "no budget is given: add --max-pause, --p99, --max-paused, --min-mmu, \
     --fail-on, or --baseline with --max-regression";
 
+const NEEDS_ROWS: &str = "a report that was shortened for a link can only be the baseline; check \
+    the trace itself, or a saved HTML report of it";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Traces, archives or folders; - is standard input
@@ -66,6 +69,9 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
         return Err(Failure(NO_BUDGET.to_owned()));
     }
     let runs = args.load(&args.files)?;
+    if runs.trace.is_reduced() {
+        return Err(Failure(NEEDS_ROWS.to_owned()));
+    }
     let baseline = args.baseline.as_ref().map(|path| args.load(std::slice::from_ref(path)));
     let baseline = baseline.transpose()?;
     let chosen = args.chosen_runs(&runs)?;

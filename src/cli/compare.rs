@@ -1,10 +1,12 @@
 //! `gclens compare`.
 
+use super::link::LinkArgs;
 use super::report::RangeArgs;
 use super::{Failure, complain, files, print};
 use crate::analysis::{Selection, View};
 use crate::compare::{Comparison, Profile, RunKey, counterpart, main_run, run_name};
 use crate::report::RunReport;
+use crate::share::Request;
 use crate::{ReportOptions, Trace, units};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -30,6 +32,8 @@ pub(super) struct Args {
     baseline_run: Option<NonZeroUsize>,
     #[command(flatten)]
     range: RangeArgs,
+    #[command(flatten, next_help_heading = "With --markdown")]
+    link: LinkArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
@@ -45,14 +49,34 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
         let (before, after) = (&baseline.keys[before].format, &current.keys[run].format);
         return Err(Failure(format!("the traces measure nothing in common: {before} and {after}")));
     }
-    let report = comparison.report();
-    let text = match (args.json, args.markdown) {
-        (true, _) => serde_json::to_string_pretty(&report).expect("it has only string keys") + "\n",
-        (_, true) => report.to_markdown(),
-        _ => report.to_string(),
+    let text = if args.markdown {
+        markdown(comparison, &current, run, &args.link)?
+    } else if args.json {
+        serde_json::to_string_pretty(&comparison.report()).expect("it has only string keys") + "\n"
+    } else {
+        comparison.report().to_string()
     };
     print(&text)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn markdown(
+    comparison: Comparison,
+    current: &Runs,
+    run: usize,
+    link: &LinkArgs,
+) -> Result<String, Failure> {
+    let text = match link.include_private {
+        true => comparison.report().to_markdown(),
+        false => comparison.without_private().report().to_markdown(),
+    };
+    if !link.has_base() {
+        return Ok(text);
+    }
+    let options =
+        ReportOptions { selection: current.selections[run].clone(), ..Default::default() };
+    let request = Request { run, options, comparison: Some(comparison), ..Request::default() };
+    Ok(format!("{text}\n{}\n", link.link(&current.trace, request)?.to_markdown()))
 }
 
 /// A trace, with the part of each run that the flags select.
@@ -68,7 +92,7 @@ impl Runs {
         let mut trace = files::load(paths)?;
         trace.warnings.iter().for_each(|warning| complain(&format!("warning: {warning}")));
         let selections = range.apply(&mut trace)?;
-        let keys = trace.runs.iter().map(RunKey::of).collect();
+        let keys = RunKey::of_each(&trace);
         Ok(Self { trace, selections, keys })
     }
 

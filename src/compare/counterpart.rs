@@ -1,5 +1,6 @@
 //! Which runs to compare when a trace has several and the user names none.
 
+use crate::Trace;
 use crate::model::Run;
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +12,13 @@ pub(crate) struct RunKey {
 }
 
 impl RunKey {
-    pub fn of(run: &Run) -> Self {
-        Self { format: run.format.clone(), pause_count: run.pauses().len() }
+    pub fn of_each(trace: &Trace) -> Vec<Self> {
+        let key = |(index, run): (usize, &Run)| {
+            let frozen = trace.frozen(index).and_then(|it| it.report.pauses.pauses.as_ref()?.count);
+            let pause_count = frozen.map_or(run.pauses().len(), |count| count as usize);
+            Self { format: run.format.clone(), pause_count }
+        };
+        trace.runs.iter().enumerate().map(key).collect()
     }
 }
 

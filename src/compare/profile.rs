@@ -59,13 +59,20 @@ pub(super) struct Side {
 impl Profile {
     /// Of the run of `trace` that `report` describes under `selection`.
     pub fn of_run(trace: &Trace, run: usize, selection: &Selection, report: &RunReport) -> Self {
-        let view = View::new(&trace.runs[run], selection);
-        Self::of(&run_name(trace, run), report, Some(&view))
+        let frozen = trace.frozen(run);
+        let rows = frozen.is_none().then(|| View::new(&trace.runs[run], selection));
+        let mut profile = Self::of(&run_name(trace, run), report, rows.as_ref());
+        let chosen = frozen.map_or(selection, |frozen| &frozen.selection);
+        let hides = !chosen.hidden_kinds.is_empty() || !chosen.hidden_causes.is_empty();
+        profile.side.is_adjusted = hides || chosen.count_stalls || chosen.count_safepoints;
+        profile
     }
 
     /// `rows` is what `report` was computed from. Without them, as for a shared report, the
     /// percentile curve is coarse and every list is taken to be cut short.
-    pub fn of(name: &str, report: &RunReport, rows: Option<&View<'_>>) -> Self {
+    pub(super) fn of(name: &str, report: &RunReport, rows: Option<&View<'_>>) -> Self {
+        // A sum over a list that was cut short would be too small.
+        let is_known = |&figure: &Figure| figure != Figure::ArenaBytes || rows.is_some();
         let read = |figure: Figure| Some((figure, figure.read(report)?));
         let listed = report.pauses.pauses.as_ref().filter(|stats| stats.p50_ms.is_some());
         let percentiles = match (listed, rows) {
@@ -79,7 +86,7 @@ impl Profile {
             title: bounded(&unlabelled_title(report)),
             label: report.label.as_deref().map(bounded),
             runtime: report.runtime,
-            figures: Figure::ALL.into_iter().filter_map(read).collect(),
+            figures: Figure::ALL.into_iter().filter(is_known).filter_map(read).collect(),
             floors: report.findings.leak.as_ref().map(|it| (it.floor_count, it.basis.clone())),
             percentiles,
             mmu: mmu.filter_map(|at| Some((at.window_ms, at.utilization?))).collect(),
@@ -89,9 +96,7 @@ impl Profile {
                 .allocations
                 .iter()
                 .any(|it| it.accuracy.is_some()),
-            is_adjusted: rows.is_some_and(|view| {
-                view.is_filtered() || view.selection.count_stalls || view.selection.count_safepoints
-            }),
+            is_adjusted: false,
         };
         Self {
             side,

@@ -41,7 +41,7 @@ struct Shown<'a> {
 impl Session {
     /// This trace as a baseline, for `set_baseline` of another session.
     pub fn to_baseline(&self) -> Result<String, JsError> {
-        let (keys, options) = (self.run_keys(), ReportOptions::new());
+        let (keys, options) = (RunKey::of_each(&self.trace), ReportOptions::new());
         let mut is_kept = vec![false; keys.len()];
         by_size(&keys, None).into_iter().take(MOST_RUNS).for_each(|run| is_kept[run] = true);
         let kept = keys.into_iter().enumerate().filter(|&(run, _)| is_kept[run]);
@@ -105,11 +105,8 @@ impl Session {
         let run = self.selected.as_ref()?.run;
         Some((
             baseline,
-            chosen.unwrap_or_else(|| counterpart(&self.run_keys(), run, &baseline.keys)),
+            chosen
+                .unwrap_or_else(|| counterpart(&RunKey::of_each(&self.trace), run, &baseline.keys)),
         ))
-    }
-
-    fn run_keys(&self) -> Vec<RunKey> {
-        self.trace.runs.iter().map(RunKey::of).collect()
     }
 }

@@ -33,6 +33,19 @@ test("the sample opens compared, with both runs' curves", async () => {
   assert.match(await tooltipAt(page, "compare-percentiles", 0.98, 0.5), /Baseline\s+45\.637 ms/);
 });
 
+test("a link shows the same comparison, without the names of the files", async () => {
+  const sender = await site.withSample("comparison");
+  await sender.getByRole("button", { name: "Share", exact: true }).click();
+  const link = await sender.locator("[data-share-link]").inputValue();
+  assert.ok(link.length <= 2000, `${link.length} characters`);
+  const page = await ready(await site.open(link));
+  await assertYoungGenerationsCompared(page);
+  await assertDrawn(page, "compare-percentiles");
+  await assertDrawn(page, "compare-mmu");
+  assert.deepEqual(await tableRows(page, "Compared figures"), await tableRows(sender, "Compared figures"));
+  assert.doesNotMatch(await page.locator("#compare").innerText(), /young-/);
+});
+
 test("the comparison follows the selected range", async () => {
   const page = await ready(await site.open("#sample=comparison&from=10000&to=20000"));
   await comparedBecomes(page, "pause_count.current", 3);

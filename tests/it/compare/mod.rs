@@ -163,6 +163,26 @@ fn what_cannot_be_compared_is_refused() {
 }
 
 #[test]
+fn markdown_has_a_link_that_can_be_the_next_baseline() {
+    let base = "https://example.com/gclens/";
+    assert!(!stdout_of(&["compare", "--markdown", LARGE, SMALL]).contains("http"));
+    let markdown = stdout_of(&["compare", "--markdown", "--base", base, LARGE, SMALL]);
+    assert!(markdown.starts_with("**The paused share rose") && !markdown.contains("young"));
+    let link = markdown[markdown.find(base).unwrap()..].split([')', '>', '\n']).next().unwrap();
+    assert!(link.len() <= 2000, "{}", link.len());
+    let report = compared(&[link, LARGE]);
+    assert_eq!(named(&report["figures"], "pause_count")["baseline"], 227.0);
+    assert_near(&named(&report["figures"], "pause_total_ms")["baseline"], 2690.204, 0.5);
+}
+
+#[test]
+fn markdown_names_files_only_when_asked() {
+    assert!(
+        stdout_of(&["compare", "--markdown", "--include-private", SMALL, LARGE]).contains(LARGE)
+    );
+}
+
+#[test]
 fn names_from_a_trace_stay_text() {
     let arena = |bytes| {
         let begin = json!({"ev": "arena_begin", "id": 1, "name": "<b>|\u{1b}[2J"});
