@@ -45,11 +45,17 @@ export function findingItem(session, [finding, ...consequences]) {
       "div",
       {},
       el("p", {}, el("strong", {}, `${title}. `), message),
-      next_step && el("p", { class: "next-step" }, `Next: ${next_step}`),
+      next_step && el("p", { class: "next-step" }, "Next: ", withFlags(next_step)),
       folded,
     ),
     showButton(session, finding),
   );
+}
+
+/** Keeps each flag on one line, where a browser would break it after the dash. @param {string} text */
+export function withFlags(text) {
+  const parts = text.split(/(?<=^|[ (])(--?[A-Za-z][\w:+*=-]*)/);
+  return parts.map((part, index) => (index % 2 === 1 ? el("span", { class: "flag" }, part) : part));
 }
 
 /** @param {Finding} finding */

@@ -6,7 +6,7 @@
 import { card } from "../../ui/card.js";
 import { button, el, fill } from "../../ui/dom.js";
 import { counted } from "../../ui/format.js";
-import { findingItem } from "./finding.js";
+import { findingItem, withFlags } from "./finding.js";
 
 /** More would push the timeline off the first screen. */
 const CAUSES_SHOWN = 3;
@@ -107,15 +107,20 @@ function answerItem({ name, status, title, message, needs }) {
     { "data-finding": name, "data-status": status },
     el("span", { class: "badge", "data-severity": status }, status.replace("-", " ")),
     el("strong", {}, title),
-    el("p", {}, message, needs && [" ", el("span", { class: "needs" }, `Needs: ${needs}`)]),
+    el("p", {}, message, needs && [" ", el("span", { class: "needs" }, "Needs: ", withFlags(needs))]),
   );
 }
 
 /** @param {Session} session */
 function goalField(session) {
-  const input = el("input", { type: "number", min: 0.001, max: 1e9, step: "any", class: "goal" });
-  input.onchange = () =>
-    input.reportValidity() && session.change({ goal: input.value ? input.valueAsNumber : undefined });
+  const input = el("input", { type: "text", inputmode: "decimal", class: "goal" });
+  input.oninput = () => input.setCustomValidity("");
+  input.onchange = () => {
+    const goal = input.value.trim() ? Number(input.value.replace(/ms\s*$/, "")) : undefined;
+    const isValid = goal === undefined || (goal >= 0.001 && goal <= 1e9);
+    input.setCustomValidity(isValid ? "" : "Give milliseconds, such as 50 or 0.5.");
+    if (input.reportValidity()) session.change({ goal });
+  };
   session.on("figures", () => {
     input.placeholder = String(session.whole.report.pause_goal_ms);
     input.value = String(session.view.goal ?? "");
