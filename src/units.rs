@@ -1,14 +1,14 @@
-//! Numbers as people read them. `www/format.js` follows the same rules.
+//! Numbers as people read them. `www/ui/format.js` follows the same rules.
 
 /// Three significant digits, without trailing zeros.
 fn significant(value: f64) -> String {
-    let decimals = match value.abs() {
-        99.95.. => 0,
-        9.995.. => 1,
-        _ => 2,
+    let scale = match value.abs() {
+        99.95.. => 1.0,
+        9.995.. => 10.0,
+        _ => 100.0,
     };
-    let text = format!("{value:.decimals$}");
-    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
+    // Adding zero takes the sign off a negative zero.
+    ((value * scale).round() / scale + 0.0).to_string()
 }
 
 /// `23 µs`, `12.5 ms`, `1.44 s`, `3 min 20 s`, `5 h 3 min`, `2 d 4 h`.
@@ -74,6 +74,7 @@ mod tests {
         let durations = [0.023, 0.9999, 12.5, 999.7, 200_000.0, 3_599_900.0].map(duration);
         assert_eq!(durations, ["23 µs", "1 ms", "12.5 ms", "1 s", "3 min 20 s", "1 h"]);
         assert_eq!([512.0, 1023.9, 1_610_612_736.0].map(bytes), ["512 B", "1 KiB", "1.5 GiB"]);
+        assert_eq!(bytes(10.25 * 1024.0), "10.3 KiB");
         assert_eq!(count(1_002_003), "1,002,003");
     }
 

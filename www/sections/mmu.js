@@ -32,7 +32,12 @@ export function createMmu(session) {
     { title: "95%", unit: "share", value: (point) => reached(point)?.[2] },
     { title: "Worst starts at", unit: "moment", value: (point) => point.start_ms },
   ];
-  const listWorst = (/** @type {number} */ window) => session.change({ window }, "replace");
+  /** A shortened report knows only where the worst one starts. @param {number} window */
+  function listWorst(window) {
+    if (session.hasEveryRow) return session.change({ window }, "replace");
+    const start = session.report.mmu_curve?.find((point) => point.window_ms === window)?.start_ms;
+    return start !== undefined && session.reveal([start, start + window]);
+  }
   const table = createTable(session, {
     name: "MMU",
     columns,
@@ -74,7 +79,7 @@ export function createMmu(session) {
   const chart = createChart(session, {
     name: "mmu",
     title: "Minimum mutator utilization",
-    explanation: "MMU: the least share of any time window left to the program. Click for the worst windows.",
+    explanation: `MMU: the least share of any time window left to the program. Click for the worst ${session.hasEveryRow ? "windows" : "one"}.`,
     tools: addButton,
     spec: () => ({ mmu: { percentiles, selected_window_ms: session.view.window } }),
     table: table.element,
@@ -125,7 +130,7 @@ function createWorstWindows(session) {
   let windows;
   let listedLength = 0;
   session.on("figures", async () => {
-    element.hidden = length() === 0;
+    element.hidden = length() === 0 || !session.hasEveryRow;
     // Zooming to one of the windows keeps the list, so that the user can go through them.
     const isVisiting =
       listedLength === length() && windows?.some(({ start_ms }) => start_ms === session.highlight?.[0]);

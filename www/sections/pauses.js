@@ -182,7 +182,7 @@ function createList(session) {
   });
   const heading = cardHeading({
     title: "Pause by pause",
-    explanation: "Click one for its details and its lines in the trace.",
+    explanation: "Click one for its details.",
     tools: [filter, mode.element],
   });
   return el("section", { class: "card pause-list" }, heading, longest.element, allPanel);

@@ -20,6 +20,7 @@ export const phasesSection = {
     const { report, listed_pauses } = session.whole;
     const chart =
       listed_pauses > 0 &&
+      session.hasEveryRow &&
       createChart(session, {
         name: "phases",
         title: "Phases, pause by pause",

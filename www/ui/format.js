@@ -3,7 +3,8 @@
 /** Three significant digits, without trailing zeros. @param {number} value */
 function significant(value) {
   const size = Math.abs(value);
-  return String(Number(value.toFixed(size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2)));
+  const scale = size >= 99.95 ? 1 : size >= 9.995 ? 10 : 100;
+  return String((Math.sign(value) * Math.round(size * scale)) / scale);
 }
 
 /**

@@ -31,7 +31,9 @@ function create(session) {
   const chart = createChart(session, {
     name: "timeline",
     title: "Timeline",
-    explanation: "Drag to select a range, scroll to zoom, Shift-drag to pan. Every figure follows.",
+    explanation: session.hasEveryRow
+      ? "Drag to select a range, scroll to zoom, Shift-drag to pan. Every figure follows."
+      : "The worst pauses and the outline of the heap. Drag or scroll to zoom.",
     tools: createTools(session, viewport),
     above: session.whole.report.time && createGoTo(session),
     spec: () => ({
