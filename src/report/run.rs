@@ -90,6 +90,7 @@ impl Trace {
 
 impl RunReport {
     /// The figures alone, without findings.
+    #[cfg(test)]
     pub fn of(run: &Run, options: &ReportOptions) -> Self {
         Self::of_view(&View::new(run, &options.selection), options)
     }
