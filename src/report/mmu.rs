@@ -2,7 +2,7 @@
 
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
-use crate::analysis::mmu::Stops;
+use crate::analysis::mmu::{Stops, Window};
 use crate::model::Nanos;
 use serde::{Deserialize, Serialize};
 
@@ -30,20 +30,31 @@ pub(crate) struct MmuPoint {
 
 impl MmuSection {
     pub fn of(view: &View<'_>, windows_ms: &[f64]) -> Self {
+        // For the benchmark alone, and no part of the command's interface.
+        #[cfg(feature = "cli")]
+        if std::env::var_os("GCLENS_INTERNAL_TIME_MMU").is_some() {
+            let start = std::time::Instant::now();
+            let section = Self::search(view, windows_ms);
+            eprintln!("{}", start.elapsed().as_secs_f64() * 1e3);
+            return section;
+        }
+        Self::search(view, windows_ms)
+    }
+
+    fn search(view: &View<'_>, windows_ms: &[f64]) -> Self {
         let Some(stops) = Stops::of(view) else { return Self::default() };
-        let point = |window_ms: f64, length: Nanos| {
-            let worst = stops.worst_window(length);
-            MmuPoint {
-                window_ms,
-                utilization: worst.map(|worst| worst.utilization),
-                start_ms: worst.map(|worst| worst.start.millis()),
-            }
+        let point = |window_ms: f64, worst: Option<Window>| MmuPoint {
+            window_ms,
+            utilization: worst.map(|worst| worst.utilization),
+            start_ms: worst.map(|worst| worst.start.millis()),
         };
-        let curve = stops.curve_lengths().into_iter();
-        let mmu_curve: Vec<_> = curve.map(|length| point(length.millis(), length)).collect();
+        let lengths = stops.curve_lengths();
+        let curve = lengths.iter().zip(stops.curve(&lengths));
+        let mmu_curve: Vec<_> =
+            curve.map(|(length, worst)| point(length.millis(), worst)).collect();
         let asked = |&ms: &f64| match mmu_curve.iter().find(|known| known.window_ms == ms) {
             Some(known) => known.clone(),
-            None => point(ms, Nanos::from_millis_f64(ms)),
+            None => point(ms, stops.worst_window(Nanos::from_millis_f64(ms))),
         };
         Self { mmu: windows_ms.iter().map(asked).collect(), mmu_curve }
     }

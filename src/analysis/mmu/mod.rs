@@ -1,7 +1,9 @@
 //! Minimum mutator utilization: the least share of any window that is left to the program.
 
+mod curve;
 mod drift;
 mod percentiles;
+mod relief;
 mod search;
 mod stops;
 #[cfg(test)]
@@ -41,12 +43,13 @@ fn utilization(stopped: i64, length: Nanos) -> f64 {
 impl Stops {
     /// Absent when the window is longer than any stretch that the trace covers.
     pub fn worst_window(&self, length: Nanos) -> Option<Window> {
-        Some(self.worst_starting_in(self.window_starts(length)?, length))
+        Some(self.worst_starting_in(self.window_starts(length)?, length, length))
     }
 
     /// Up to `count` windows that hold a stop: the worst, then the worst that overlaps none so far.
     pub fn worst_windows(&self, length: Nanos, count: usize) -> Vec<Window> {
-        let with_worst = |starts: Interval| (starts, self.worst_starting_in(starts, length));
+        let with_worst =
+            |starts: Interval| (starts, self.worst_starting_in(starts, length, length));
         let mut free: Vec<_> = self.window_starts(length).map(with_worst).into_iter().collect();
         let mut found = Vec::new();
         while found.len() < count {

@@ -5,18 +5,22 @@
 //! and the program runs for at least `length - worst` between them, then the window cannot beat
 //! `worst`, whether it ends before `j` or after. Call `j` a witness for `i`.
 //!
-//! The further windows are from the worst, the more stops one witness serves, so the search moves
-//! in strides that grow until they stick. Where windows tie, as when pauses are even or repeat, it
-//! is down to single stops; but there the stop a fixed lag ahead serves each, which is quick to
-//! check. A window is measured only when it has no witness, and so is a new worst.
+//! Only the blocks of stops that `relief` cannot rule out are searched. The further windows are from
+//! the worst, the more stops one witness serves, so the search moves in strides that grow until they
+//! stick. Where windows tie, as when pauses are even or repeat, it is down to single stops; but
+//! there the stop a fixed lag ahead serves each, which is quick to check. A window is measured only
+//! when it has no witness, and so is a new worst.
 
 use super::drift::BLOCK_STOPS;
+use super::relief::Bound;
 use super::{Stops, Window, utilization};
 use crate::model::{Interval, Nanos};
 use std::ops::Range;
 
 /// At most this many windows are measured before the search, so that it starts with a high bar.
 const SAMPLES: usize = 128;
+/// At most this many blocks are searched in one go, before a new worst may rule out the next.
+const BLOCKS_IN_ONE_GO: usize = 256;
 /// After this many strides the search tries longer ones.
 const STRIDES: usize = 16;
 /// How many blocks are checked at a lag, stop by stop, before strides get another try.
@@ -25,8 +29,14 @@ const BLOCKS_AT_A_LAG: usize = 8;
 const BATCH_STOPS: usize = 32;
 
 impl Stops {
-    /// The worst window that starts from `starts.start` to `starts.end`, both included.
-    pub(super) fn worst_starting_in(&self, starts: Interval, length: Nanos) -> Window {
+    /// The worst window that starts from `starts.start` to `starts.end`, both included. None holds
+    /// more than `ceiling`.
+    pub(super) fn worst_starting_in(
+        &self,
+        starts: Interval,
+        length: Nanos,
+        ceiling: Nanos,
+    ) -> Window {
         let first = first_failing(0..self.len(), |stop| self.start(stop) < starts.start.0);
         let end = first_failing(first..self.len(), |stop| self.start(stop) <= starts.end.0);
         let mut search = Search {
@@ -41,10 +51,11 @@ impl Stops {
         search.measure(self.longest.start.clamp(starts.start, starts.end).0);
         search.measure(starts.start.0);
         search.measure(starts.end.0);
-        if search.worst < self.ceiling(length).0 {
+        let ceiling = self.ceiling(length).min(ceiling).0;
+        if search.worst < ceiling {
             let samples = (first..end).step_by(((end - first) / SAMPLES).max(BLOCK_STOPS));
             samples.for_each(|stop| search.measure(self.start(stop)));
-            search.clear_all();
+            search.clear_promising_blocks(ceiling);
         }
         let Search { worst, start, .. } = search;
         Window {
@@ -80,6 +91,29 @@ impl Search<'_> {
         if stopped > self.worst {
             (self.worst, self.start) = (stopped, start);
         }
+    }
+
+    fn clear_promising_blocks(&mut self, ceiling: i64) {
+        let stops = self.stops;
+        let mut bounds = stops.relief.bounds(self.first..self.end, self.length).peekable();
+        while self.worst < ceiling {
+            let worst = self.worst as f64;
+            let is_promising = |bound: &Bound| bound.most_stopped > worst;
+            let Some(bound) = bounds.find(is_promising) else { return };
+            let following = std::iter::from_fn(|| bounds.next_if(is_promising));
+            let last = following.take(BLOCKS_IN_ONE_GO).last();
+            (self.first, self.end) = (bound.stops.start, last.as_ref().unwrap_or(&bound).stops.end);
+            self.move_witness(bound.reached);
+            self.clear_all();
+        }
+    }
+
+    /// Takes the witness as far as it may go, which is likely to be a little past `guess`.
+    fn move_witness(&mut self, guess: usize) {
+        let stopped = &self.stops.stopped;
+        let may_witness = |stop: usize| stopped[stop] - stopped[self.first] <= self.worst;
+        let known = self.witness.max(if may_witness(guess) { guess } else { 0 }).max(self.first);
+        self.witness = first_failing(known + 1..stopped.len(), may_witness) - 1;
     }
 
     fn clear_all(&mut self) {

@@ -1,6 +1,7 @@
 //! When the program was stopped.
 
 use super::drift::Drift;
+use super::relief::Relief;
 use super::search::first_failing;
 use crate::analysis::{View, covered, merge, pauses};
 use crate::model::{Interval, Nanos, TrackId};
@@ -18,6 +19,7 @@ pub(crate) struct Stops {
     pub(super) longest: Interval,
     /// The least time between two stops.
     pub(super) shortest_run: Nanos,
+    pub(super) relief: Relief,
     pub(super) drift: Drift,
 }
 
@@ -49,11 +51,15 @@ impl Stops {
         let capacity = intervals.size_hint().1.unwrap_or(0) + 1;
         let (mut ran, mut stopped) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
         let (mut open, mut total) = (Interval { end: span.start, ..span }, 0);
-        let mut longest = open;
+        let (mut longest, mut shortest_run) = (open, i64::MAX);
         let mut close = |stop: Interval| {
             let length = stop.end.0 - stop.start.0;
             if length > 0 {
-                ran.push(stop.start.0 - total);
+                let ran_before = stop.start.0 - total;
+                if let Some(previous) = ran.last() {
+                    shortest_run = shortest_run.min(ran_before - previous);
+                }
+                ran.push(ran_before);
                 stopped.push(total);
                 total += length;
                 if length > longest.end.0 - longest.start.0 {
@@ -67,12 +73,11 @@ impl Stops {
         });
         close(open);
         let span = span.hull(open);
-        let shortest_run = ran.windows(2).map(|pair| pair[1] - pair[0]).min();
-        let shortest_run = Nanos(shortest_run.unwrap_or(i64::MAX));
+        let shortest_run = Nanos(shortest_run);
         ran.push(span.end.0 - total);
         stopped.push(total);
-        let drift = Drift::of(&ran, &stopped);
-        Self { ran, stopped, stretches: vec![span], longest, shortest_run, drift }
+        let (relief, drift) = (Relief::of(&ran, &stopped), Drift::of(&ran, &stopped));
+        Self { ran, stopped, stretches: vec![span], longest, shortest_run, relief, drift }
     }
 
     /// How long the program was stopped during `interval`.
@@ -110,7 +115,7 @@ impl Stops {
 
     /// How many stops have ended by `moment`.
     pub(super) fn ended_by(&self, moment: i64) -> usize {
-        first_failing(0..self.len(), |stop| self.end(stop) <= moment)
+        first_failing(self.relief.stop_before(moment)..self.len(), |stop| self.end(stop) <= moment)
     }
 
     pub(super) fn stopped_until(&self, moment: i64) -> i64 {

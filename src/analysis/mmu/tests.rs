@@ -82,6 +82,15 @@ proptest! {
     }
 
     #[test]
+    fn a_curve_is_that_of_brute_force(pauses in pauses(), unit in 1..40i64, multiples in prop::collection::btree_set(1..60i64, 1..6)) {
+        let (run, end) = padded_run(&pauses, 3);
+        let lengths: Vec<_> = multiples.iter().map(|multiple| Nanos(multiple * unit)).collect();
+        for (length, worst) in lengths.iter().zip(stops_of(&run).curve(&lengths)) {
+            prop_assert_eq!(worst.map(|worst| worst.stopped.0), brute_force(&pauses, end, length.0).into_iter().max());
+        }
+    }
+
+    #[test]
     fn percentiles_are_those_of_brute_force(pauses in pauses(), length in lengths(), gap in prop::option::of((0..3000i64, 1..500i64))) {
         let (mut run, end) = padded_run(&pauses, 7);
         let gap = gap.map(|(start, length)| interval(start, start + length));
@@ -103,6 +112,15 @@ proptest! {
         let intervals = pauses.iter().map(|&(start, duration)| interval(start, start + duration));
         prop_assert_eq!(unclipped_mmu(intervals, Nanos(length)), Some((length - most) as f64 / length as f64));
     }
+}
+
+#[test]
+fn a_long_runs_curve_has_each_worst_window() {
+    let pause = |index: i64| (index * 100 + index * index % 37, 1 + index * index % 1009 % 50);
+    let stops = stops_of(&run_of_pauses(&(0..60_000).map(pause).collect::<Vec<_>>()));
+    let lengths = stops.curve_lengths();
+    let alone: Vec<_> = lengths.iter().map(|&length| stops.worst_window(length)).collect();
+    assert_eq!(stops.curve(&lengths), alone);
 }
 
 #[test]

@@ -1,0 +1,52 @@
+//! The worst window at many lengths.
+//!
+//! A window is made of shorter ones, so their worst caps its own. Where pauses are even or repeat,
+//! and a search would be slowest, the cap is reached at once.
+
+use super::{Stops, Window};
+use crate::model::Nanos;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// With fewer, a second thread saves less than a millisecond or two.
+const STOPS_FOR_TWO_THREADS: usize = 50_000;
+
+impl Stops {
+    /// As `worst_window` for each of `lengths`, which ascend.
+    pub fn curve(&self, lengths: &[Nanos]) -> Vec<Option<Window>> {
+        let (found, next) = (vec![OnceLock::<Window>::new(); lengths.len()], AtomicUsize::new(0));
+        // A cap only ends a search sooner, so no result depends on which thread is ahead.
+        let search = || {
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for (at, &length) in turns.map_while(|at| Some((at, lengths.get(at)?))) {
+                let Some(starts) = self.window_starts(length) else { continue };
+                let shorter = lengths[..at].iter().zip(&found);
+                let known =
+                    shorter.filter_map(|(length, worst)| Some((length.0, worst.get()?.stopped.0)));
+                let cap = cap(length, &known.collect::<Vec<_>>());
+                found[at].get_or_init(|| self.worst_starting_in(starts, length, cap));
+            }
+        };
+        if cfg!(target_family = "wasm") || self.len() < STOPS_FOR_TWO_THREADS {
+            search();
+        } else {
+            std::thread::scope(|scope| {
+                // Where no thread can be had, this one does it all.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, search);
+                search();
+            });
+        }
+        found.into_iter().map(OnceLock::into_inner).collect()
+    }
+}
+
+/// The most that a window can hold. `known` has shorter lengths, ascending, each with its worst.
+fn cap(length: Nanos, known: &[(i64, i64)]) -> Nanos {
+    let in_rest = |rest: i64| {
+        let no_shorter = known.get(known.partition_point(|&(length, _)| length < rest));
+        no_shorter.map_or(rest, |&(_, stopped)| stopped.min(rest))
+    };
+    let in_parts =
+        |&(part, stopped): &(i64, i64)| length.0 / part * stopped + in_rest(length.0 % part);
+    Nanos(known.iter().map(in_parts).fold(length.0, i64::min))
+}
