@@ -8,6 +8,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 const BLOCK_ROWS: usize = 512;
+/// How many rows are unpacked at a time, for reading in order.
+const DECODED_ROWS: usize = 64;
 const ABSENT: i64 = i64::MIN;
 
 /// Rows past the end read as absent, so a column need only reach its last value.
@@ -75,7 +77,7 @@ impl Column {
 
     /// One item for each of `rows`. Several times faster than `get` in a loop.
     pub fn values(&self, rows: Range<usize>) -> Values<'_> {
-        Values { column: self, rows, decoded: Vec::new(), next: 0 }
+        Values { column: self, rows, decoded: [ABSENT; DECODED_ROWS], unread: 0..0 }
     }
 
     /// The least and the greatest value in `rows`. Whole blocks cost one step each.
@@ -105,17 +107,15 @@ impl Column {
         index * BLOCK_ROWS + within
     }
 
-    /// Decodes from the start of `rows` to its end or the block's, whichever comes first.
-    fn decode(&self, rows: Range<usize>, out: &mut Vec<i64>) {
-        let first = rows.start % BLOCK_ROWS;
-        let within = first..first.saturating_add(rows.len()).min(BLOCK_ROWS);
-        out.clear();
-        match self.blocks.get(rows.start / BLOCK_ROWS) {
-            Some(block) => block.decode(within, out),
+    /// Fills `out` from `row` on, within one block.
+    fn decode(&self, row: usize, out: &mut [i64]) {
+        match self.blocks.get(row / BLOCK_ROWS) {
+            Some(block) => block.decode(row % BLOCK_ROWS, out),
             None => {
-                let held = self.tail.iter().skip(rows.start - self.blocks.len() * BLOCK_ROWS);
-                out.extend(held.take(within.len()));
-                out.resize(within.len(), ABSENT);
+                let held =
+                    self.tail.get(row - self.blocks.len() * BLOCK_ROWS..).unwrap_or_default();
+                out.fill(ABSENT);
+                out.iter_mut().zip(held).for_each(|(slot, &value)| *slot = value);
             }
         }
     }
@@ -134,16 +134,18 @@ pub(crate) struct Values<'a> {
     column: &'a Column,
     /// The rows not decoded yet.
     rows: Range<usize>,
-    decoded: Vec<i64>,
-    next: usize,
+    decoded: [i64; DECODED_ROWS],
+    unread: Range<usize>,
 }
 
 impl Values<'_> {
     #[inline(never)]
-    fn refill(&mut self) {
-        self.column.decode(self.rows.clone(), &mut self.decoded);
-        self.rows.start += self.decoded.len();
-        self.next = 0;
+    fn refill(&mut self) -> Option<usize> {
+        let count = self.rows.len().min(DECODED_ROWS - self.rows.start % DECODED_ROWS);
+        self.column.decode(self.rows.start, &mut self.decoded[..count]);
+        self.rows.start += count;
+        self.unread = 0..count;
+        self.unread.next()
     }
 }
 
@@ -152,16 +154,12 @@ impl Iterator for Values<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.next >= self.decoded.len() {
-            self.refill();
-        }
-        let value = *self.decoded.get(self.next)?;
-        self.next += 1;
-        Some(present(value))
+        let at = self.unread.next().or_else(|| self.refill())?;
+        Some(present(self.decoded[at % DECODED_ROWS]))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.rows.len() + self.decoded.len() - self.next;
+        let left = self.rows.len() + self.unread.len();
         (left, Some(left))
     }
 }
@@ -259,11 +257,11 @@ impl Block {
         with_codes!(self, codes => self.value(codes[row]), self.greatest)
     }
 
-    fn decode(&self, rows: Range<usize>, out: &mut Vec<i64>) {
+    fn decode(&self, first: usize, out: &mut [i64]) {
         with_codes!(
             self,
-            codes => out.extend(codes[rows].iter().map(|&code| self.value(code))),
-            out.resize(rows.len(), self.greatest)
+            codes => out.iter_mut().zip(&codes[first..]).for_each(|(slot, &code)| *slot = self.value(code)),
+            out.fill(self.greatest)
         );
     }
 

@@ -227,6 +227,16 @@ impl Run {
 
     /// Adds the events of `other`, a later piece of the same run, with its times moved by `shift`.
     pub fn append_events(&mut self, other: &Self, shift: Nanos) {
+        self.append_events_from(other, shift, Default::default());
+    }
+
+    /// As `append_events`, from the given row of each track on.
+    pub fn append_events_from(
+        &mut self,
+        other: &Self,
+        shift: Nanos,
+        first_rows: [usize; TrackId::ALL.len()],
+    ) {
         let mut phase_ids: Vec<PhaseId> = Vec::new();
         for phase in other.phases.all() {
             let parent = phase.parent.map(|parent| phase_ids[parent.index()]);
@@ -242,15 +252,14 @@ impl Run {
         let class_ids: Vec<ClassId> =
             other.classes.all().iter().map(|class| self.classes.intern(moved(class))).collect();
 
-        let mut event = Event::default();
-        for id in TrackId::ALL {
-            for row in 0..other.track(id).len() {
-                other.track(id).read(row, &mut event);
+        for (id, first) in TrackId::ALL.into_iter().zip(first_rows) {
+            let track = other.track(id);
+            track.for_each(first.min(track.len())..track.len(), |event| {
                 event.start = event.start.map(|start| start + shift);
                 event.class = class_ids[event.class.index()];
                 event.phases.iter_mut().for_each(|time| time.phase = phase_ids[time.phase.index()]);
-                self.push(id, &event);
-            }
+                self.push(id, event);
+            });
         }
         if let Some(span) = other.clock.span {
             self.observe(span.start + shift);

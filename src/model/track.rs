@@ -28,12 +28,13 @@ impl Event {
         self.phases.clear();
     }
 
+    #[inline]
     pub fn get(&self, measure: Measure) -> Option<i64> {
         self.measures.iter().find(|(held, _)| *held == measure).map(|&(_, value)| value)
     }
 
     /// Takes a value or an `Option`; `None` changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, measure: Measure, value: impl Into<Option<i64>>) {
         let Some(value) = value.into() else { return };
         match self.measures.iter_mut().find(|(held, _)| *held == measure) {
@@ -206,13 +207,7 @@ impl Track {
 
     /// The phases of all of `rows`, in order.
     pub fn phases(&self, rows: Range<usize>) -> impl Iterator<Item = PhaseTime> + '_ {
-        let first_of = |row: usize| match row.checked_sub(1) {
-            Some(before) => {
-                self.phase_ends.get(before).map_or(self.phase_ids.len(), |end| end as usize)
-            }
-            None => 0,
-        };
-        let entries = first_of(rows.start)..first_of(rows.end);
+        let entries = self.phases_before(rows.start)..self.phases_before(rows.end);
         let times = self.phase_durations.values(entries.clone());
         let offsets = self.phase_offsets.values(entries.clone());
         self.phase_ids.values(entries).zip(times).zip(offsets).map(|((id, duration), offset)| {
@@ -224,13 +219,19 @@ impl Track {
         })
     }
 
+    /// How many phases the rows before `row` have.
+    fn phases_before(&self, row: usize) -> usize {
+        let Some(previous) = row.checked_sub(1) else { return 0 };
+        self.phase_ends.get(previous).map_or(self.phase_ids.len(), |end| end as usize)
+    }
+
     /// The rows that start in `[from, to)`.
     pub fn rows_starting_in(&self, from: Nanos, to: Nanos) -> Range<usize> {
         let first = self.starts.first_at_least(from.0);
         first..self.starts.first_at_least(to.0).max(first)
     }
 
-    /// Fills `event` with the whole row. Too slow for a scan: use the columns for that.
+    /// Fills `event` with the whole row. Too slow for a scan: use the columns or `for_each`.
     pub fn read(&self, row: usize, event: &mut Event) {
         event.clear();
         event.start = self.start(row);
@@ -240,6 +241,40 @@ impl Track {
         let measures = Measure::all().zip(&self.measures);
         event.measures.extend(measures.filter_map(|(name, column)| Some((name, column.get(row)?))));
         event.phases.extend(self.phases(row..row + 1));
+    }
+
+    /// As `read` for each of `rows` in turn, several times faster.
+    pub fn for_each(&self, rows: Range<usize>, mut visit: impl FnMut(&mut Event)) {
+        let mut starts = self.starts.values(rows.clone());
+        let mut always_known = [
+            &self.durations,
+            &self.classes,
+            &self.files,
+            &self.offsets,
+            &self.lines,
+            &self.source_bytes,
+        ]
+        .map(|column| column.values(rows.clone()));
+        let in_use = Measure::all().zip(&self.measures).filter(|(_, column)| !column.is_empty());
+        let mut measures: Vec<_> =
+            in_use.map(|(name, column)| (name, column.values(rows.clone()))).collect();
+        let (mut phases, mut phases_read) =
+            (self.phases(rows.clone()), self.phases_before(rows.start));
+        let mut event = Event::default();
+        for row in rows {
+            let [duration, class, file, offset, line, bytes] =
+                always_known.each_mut().map(|values| values.next().flatten().unwrap_or(0) as u64);
+            event.clear();
+            event.start = starts.next().flatten().map(Nanos);
+            (event.duration, event.class) = (Nanos(duration as i64), ClassId(class as u32));
+            event.source = Source { file: FileId(file as u32), offset, line, bytes };
+            event.measures.extend(
+                measures.iter_mut().filter_map(|(name, values)| Some((*name, values.next()??))),
+            );
+            event.phases.extend(phases.by_ref().take(self.phases_before(row + 1) - phases_read));
+            phases_read += event.phases.len();
+            visit(&mut event);
+        }
     }
 
     pub fn event(&self, row: usize) -> Event {

@@ -10,7 +10,7 @@ use super::parser::Parser;
 use super::piece::{Link, Piece, RowCounts};
 use crate::import::Log;
 use crate::input::Line;
-use crate::model::{Event, Interval, Run, TrackId};
+use crate::model::{Interval, Run, TrackId};
 
 /// How many JVMs a piece is compared with, so that thousands of restarts cost linear time.
 const CANDIDATES: usize = 200;
@@ -73,7 +73,7 @@ impl Chain {
                 *about = later.run.about.clone();
             }
             jvm.run.origin = jvm.run.origin.min(later.run.origin);
-            jvm.run.append_events(&without_first(later.run, repeated), shift);
+            jvm.run.append_events_from(&later.run, shift, repeated);
         }
         let Parser { mut jvm, process, .. } = whole.parser;
         let origin = jvm.clock.origin;
@@ -86,24 +86,6 @@ impl Chain {
         jvm.describe();
         jvm.run
     }
-}
-
-fn without_first(run: Run, rows: RowCounts) -> Run {
-    if rows == RowCounts::default() {
-        return run;
-    }
-    let mut rest = Run::new(&run.format, run.runtime, run.origin);
-    let mut event = Event::default();
-    for (id, first) in TrackId::ALL.into_iter().zip(rows) {
-        for row in first..run.track(id).len() {
-            run.track(id).read(row, &mut event);
-            rest.push(id, &event);
-        }
-    }
-    rest.records_safepoints = run.records_safepoints;
-    (rest.classes, rest.phases, rest.clock, rest.notes) =
-        (run.classes, run.phases, run.clock, run.notes);
-    rest
 }
 
 pub(super) fn join(mut pieces: Vec<Piece>, log: &mut Log) -> Vec<Run> {
