@@ -27,11 +27,8 @@ pub(super) const FORMAT: Format = Format {
 };
 
 fn detect(text: &[u8]) -> bool {
-    let text = scan::text(text);
-    serde_json::from_str::<Fields<'_>>(&text).is_ok_and(|fields| {
-        text.trim_start().starts_with('{')
-            && (version_of(&fields).is_some() || fields.operation().is_ok())
-    })
+    let (text, mut fields) = (scan::text(text), Fields::default());
+    fields.fill(&text).is_some() && (version_of(&fields).is_some() || fields.operation().is_ok())
 }
 
 /// `None` unless the line is a stream's first.
@@ -76,9 +73,10 @@ impl Events {
     fn whole_line(&mut self, text: &[u8], source: Source, log: &mut Log) -> bool {
         let Some(json) = json_in(text) else { return false };
         let json = scan::text(json);
-        let outcome = match serde_json::from_str(&json) {
-            Ok(fields) => self.read(&fields, source, log),
-            Err(_) => Err(Misuse::about("a line is cut short or is not valid JSON", &json)),
+        let mut fields = Fields::default();
+        let outcome = match fields.fill(&json) {
+            Some(()) => self.read(&fields, source, log),
+            None => Err(Misuse::about("a line is cut short or is not valid JSON", &json)),
         };
         let Err(misuse) = outcome else { return true };
         // JSON before a stream's first line is somebody else's.

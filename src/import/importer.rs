@@ -1,7 +1,7 @@
 //! What a format implements, and the form in which a load holds it.
 
 use super::Log;
-use crate::input::Line;
+use crate::input::{Line, Lines};
 use crate::model::Run;
 
 /// Reads one file. It never panics, and what it holds grows only with what the file says.
@@ -22,6 +22,13 @@ pub(crate) trait Importer: Default + 'static {
 /// The importers of one format in one load, whatever their type.
 pub(crate) trait Batch {
     fn line(&mut self, line: &Line<'_>, log: &mut Log) -> bool;
+    /// Reads on until a line is not understood or begins a tag, which may be another format's too.
+    /// Says how many came before that line, and gives it and whether it was understood.
+    fn read_on<'a>(
+        &mut self,
+        lines: &mut Lines<'a>,
+        log: &mut Log,
+    ) -> (u64, Option<(Line<'a>, bool)>);
     /// Ends the current file. One that is not kept leaves nothing behind.
     fn end_file(&mut self, keep: bool);
     fn finish(self: Box<Self>, log: &mut Log) -> Vec<Run>;
@@ -40,6 +47,22 @@ struct Files<I> {
 impl<I: Importer> Batch for Files<I> {
     fn line(&mut self, line: &Line<'_>, log: &mut Log) -> bool {
         self.current.line(line, log)
+    }
+
+    fn read_on<'a>(
+        &mut self,
+        lines: &mut Lines<'a>,
+        log: &mut Log,
+    ) -> (u64, Option<(Line<'a>, bool)>) {
+        let mut count = 0;
+        for line in lines {
+            let is_understood = self.current.line(&line, log);
+            if !is_understood || line.text.starts_with(b"<") {
+                return (count, Some((line, is_understood)));
+            }
+            count += 1;
+        }
+        (count, None)
     }
 
     fn end_file(&mut self, keep: bool) {

@@ -126,9 +126,9 @@ struct PoolLine<'a> {
 impl<'a> PoolLine<'a> {
     /// `text` follows `POOL`.
     fn read(text: &'a [u8]) -> Option<Self> {
-        const LARGEST: &[u8] = b"\" largest=\"";
+        const LARGEST: &str = "\" largest=\"";
         let (address, rest) = scan::split_once(text, "\" name=\"")?;
-        let name_end = memchr::memmem::rfind(rest, LARGEST)?;
+        let name_end = scan::rfind(rest, LARGEST)?;
         let mut scan = Scan(&rest[name_end + LARGEST.len()..]);
         let largest = str::from_utf8(scan.until("\">")?).ok()?.parse().ok()?;
         let mut buckets = [0; BUCKETS];

@@ -26,19 +26,23 @@ impl LineSplitter {
     }
 
     pub fn push(&mut self, chunk: &[u8], mut each: impl FnMut(&Line<'_>)) {
-        let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', chunk) {
-            let text = &chunk[start..end];
-            if self.held.is_empty() && text.len() <= limits::LINE_BYTES {
-                each(&whole_line(&mut self.next, text));
-            } else {
-                self.hold(text, &mut each);
-                each(&whole_line(&mut self.next, &self.held));
-                self.held.clear();
-            }
-            start = end + 1;
+        for part in chunk.chunks(limits::LINE_BYTES) {
+            self.split(part, &mut each).for_each(|line| each(&line));
         }
-        self.hold(&chunk[start..], &mut each);
+    }
+
+    /// Gives `each` what `part` adds to the unfinished line, and returns the whole lines after that,
+    /// which must all be taken. `part` is no longer than a line may be.
+    pub fn split<'a>(&'a mut self, part: &'a [u8], mut each: impl FnMut(&Line<'_>)) -> Lines<'a> {
+        let (Some(first), Some(last)) = (memchr::memchr(b'\n', part), memchr::memrchr(b'\n', part))
+        else {
+            self.hold(part, &mut each);
+            return Lines { text: &[], next: &mut self.next };
+        };
+        self.hold(&part[..first], &mut each);
+        each(&whole_line(&mut self.next, &self.held));
+        part[last + 1..].clone_into(&mut self.held);
+        Lines { text: &part[first + 1..=last], next: &mut self.next }
     }
 
     fn hold(&mut self, mut text: &[u8], each: &mut impl FnMut(&Line<'_>)) {
@@ -60,6 +64,23 @@ impl LineSplitter {
             each(&whole_line(&mut self.next, &std::mem::take(&mut self.held)));
         }
         self.next.line - 1
+    }
+}
+
+/// Whole lines that lie in one chunk.
+pub(crate) struct Lines<'a> {
+    text: &'a [u8],
+    next: &'a mut Source,
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Line<'a>> {
+        let (text, rest) = self.text.split_at(memchr::memchr(b'\n', self.text)?);
+        self.text = &rest[1..];
+        Some(whole_line(self.next, text))
     }
 }
 

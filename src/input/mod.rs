@@ -8,11 +8,12 @@ mod markers;
 pub(crate) mod scan;
 mod timestamp;
 pub(crate) mod unpack;
+pub(crate) mod words;
 pub(crate) mod wrapper;
 pub(crate) mod xml;
 
 pub(crate) use backlog::Backlog;
 pub(crate) use decode::Decoder;
-pub(crate) use lines::{Line, LineSplitter};
+pub(crate) use lines::{Line, LineSplitter, Lines};
 pub(crate) use markers::Markers;
 pub(crate) use timestamp::Timestamp;

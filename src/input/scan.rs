@@ -1,5 +1,6 @@
 //! Reads numbers and words from the bytes of a line, without allocating.
 
+use super::words::{self, Digits, Word};
 use crate::model::Nanos;
 use std::borrow::Cow;
 
@@ -14,7 +15,7 @@ impl<'a> Scan<'a> {
     }
 
     /// As `eat`, for use with `?`.
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, literal: &str) -> Option<()> {
         self.eat(literal).then_some(())
     }
@@ -34,15 +35,27 @@ impl<'a> Scan<'a> {
     }
 
     /// What comes before the next `literal`, which is consumed too.
+    #[inline]
     pub fn until(&mut self, literal: &str) -> Option<&'a [u8]> {
         let (before, after) = split_once(self.0, literal)?;
         self.0 = after;
         Some(before)
     }
 
+    /// From one to seven digits, where enough of the line is left to read them all at once.
+    #[inline(always)]
+    fn few_digits(&mut self) -> Option<(usize, Digits)> {
+        let (count @ 1..8, digits) = Word::of(self.0.first_chunk()?).digits() else { return None };
+        self.0 = &self.0[count..];
+        Some((count, digits))
+    }
+
     /// Decimal digits; `None` when there are none or too many.
     #[inline(always)]
     pub fn integer(&mut self) -> Option<i64> {
+        if let Some((count, digits)) = self.few_digits() {
+            return Some(digits.value(count));
+        }
         let [first @ b'0'..=b'9', rest @ ..] = self.0 else { return None };
         let (mut value, mut rest) = (i64::from(first - b'0'), rest);
         while let [digit @ b'0'..=b'9', after @ ..] = rest {
@@ -58,7 +71,10 @@ impl<'a> Scan<'a> {
         let mut ahead = *self;
         ahead.eat("0x");
         let digits = ahead.take_while(|byte| byte.is_ascii_hexdigit());
-        let value = u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?;
+        let add = |value: u64, &digit: &u8| {
+            Some(value.checked_mul(16)? | u64::from(char::from(digit).to_digit(16)?))
+        };
+        let value = digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())?;
         *self = ahead;
         Some(value)
     }
@@ -69,6 +85,9 @@ impl<'a> Scan<'a> {
         let mut number = Decimal { whole: self.integer()?, billionths: 0 };
         if let [b'.' | b',', b'0'..=b'9', ..] = self.0 {
             self.0 = &self.0[1..];
+            if let Some((_, digits)) = self.few_digits() {
+                return Some(Decimal { billionths: 10 * digits.value(8), ..number });
+            }
             for place in DECIMAL_PLACES {
                 let [digit @ b'0'..=b'9', rest @ ..] = self.0 else { return Some(number) };
                 number.billionths += i64::from(digit - b'0') * place;
@@ -80,8 +99,21 @@ impl<'a> Scan<'a> {
     }
 
     /// A number with a binary unit, in bytes: `12M`, `7168.0K`, `16384KB`, `25.8 MiB`, `512B`.
-    #[inline]
+    #[inline(always)]
     pub fn size(&mut self) -> Option<i64> {
+        // Nearly all are whole, and followed by a bracket or an arrow.
+        let mut ahead = *self;
+        let count = ahead.integer()?;
+        let [letter @ (b'K' | b'M'), b'(' | b')' | b'-', ..] = ahead.0 else {
+            return self.any_size();
+        };
+        let bytes = count.checked_mul(if *letter == b'K' { 1 << 10 } else { 1 << 20 })?;
+        self.0 = &ahead.0[1..];
+        Some(bytes)
+    }
+
+    #[inline(never)]
+    fn any_size(&mut self) -> Option<i64> {
         let mut ahead = *self;
         let number = ahead.decimal()?;
         ahead.eat(" ");
@@ -118,6 +150,7 @@ impl Decimal {
     #[inline]
     pub fn times(self, factor: i64) -> Option<i64> {
         let fraction = match self.billionths.checked_mul(factor) {
+            Some(0) => 0,
             Some(scaled) => scaled.saturating_add(500_000_000) / 1_000_000_000,
             None => (i128::from(self.billionths) * i128::from(factor) / 1_000_000_000) as i64,
         };
@@ -137,17 +170,38 @@ impl Decimal {
     }
 }
 
+#[inline]
 pub(crate) fn find(text: &[u8], literal: &str) -> Option<usize> {
+    /// A search on vectors takes as long to set up as a plain one takes over this much.
+    const SHORT_BYTES: usize = 512;
     match literal.as_bytes() {
         &[byte] => memchr::memchr(byte, text),
-        bytes => memchr::memmem::find(text, bytes),
+        bytes if text.len() <= SHORT_BYTES => words::find(text, bytes),
+        bytes => find_in_long(text, bytes),
     }
 }
 
+#[inline(never)]
+fn find_in_long(text: &[u8], needle: &[u8]) -> Option<usize> {
+    memchr::memmem::find(text, needle)
+}
+
+/// As `find`, for the last place in a line.
+#[inline]
+pub(crate) fn rfind(text: &[u8], literal: &str) -> Option<usize> {
+    let mut last = find(text, literal)?;
+    while let Some(further) = find(text.get(last + 1..)?, literal) {
+        last += 1 + further;
+    }
+    Some(last)
+}
+
+#[inline]
 pub(crate) fn contains(text: &[u8], literal: &str) -> bool {
     find(text, literal).is_some()
 }
 
+#[inline]
 pub(crate) fn split_once<'a>(text: &'a [u8], literal: &str) -> Option<(&'a [u8], &'a [u8])> {
     let at = find(text, literal)?;
     Some((&text[..at], &text[at + literal.len()..]))

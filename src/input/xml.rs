@@ -5,6 +5,7 @@
 
 use super::Line;
 use super::scan::{self, Scan};
+use super::words::{self, Word};
 use crate::limits;
 use crate::model::Source;
 use std::borrow::Cow;
@@ -27,35 +28,48 @@ pub(crate) struct Tag<'a> {
     pub name: &'a [u8],
     /// The lines that it stands on.
     pub source: Source,
-    attributes: &'a [u8],
+    /// What follows the `<`, where the name ends in it, and where its values' quotes are.
+    text: &'a [u8],
+    name_end: usize,
+    quotes: &'a [u32],
 }
 
 impl<'a> Tag<'a> {
-    /// `inner` is what follows the `<`. Declarations and stray signs in text are no tags.
-    fn read(inner: &'a [u8], is_whole: bool, source: Source) -> Option<Self> {
-        let (kind, inner) = match inner {
+    /// Declarations and stray signs in text are no tags. A torn one has no `quotes`.
+    #[inline]
+    fn read(text: &'a [u8], quotes: Option<&'a [u32]>, source: Source) -> Option<Self> {
+        let (kind, inner) = match text {
             [b'/', rest @ ..] => (TagKind::Close, rest),
             [rest @ .., b'/'] => (TagKind::Empty, rest),
-            _ => (TagKind::Open, inner),
+            _ => (TagKind::Open, text),
         };
-        let mut scan = Scan(inner);
-        let name = scan.take_while(|byte| !byte.is_ascii_whitespace());
-        let (kind, attributes) = if is_whole { (kind, scan.0) } else { (TagKind::Torn, &[][..]) };
-        name.first()?.is_ascii_alphabetic().then_some(Self { kind, name, source, attributes })
+        let name = Scan(inner).take_while(|byte| !byte.is_ascii_whitespace());
+        let name_end = name.len() + usize::from(kind == TagKind::Close);
+        let (kind, quotes) = quotes.map_or((TagKind::Torn, &[][..]), |quotes| (kind, quotes));
+        name.first()?.is_ascii_alphabetic().then_some(Self {
+            kind,
+            name,
+            source,
+            text,
+            name_end,
+            quotes,
+        })
     }
 
     /// An attribute's value as written.
+    #[inline]
     pub fn raw(&self, name: &str) -> Option<&'a [u8]> {
-        let mut rest = self.attributes;
-        loop {
-            let opening = rest.iter().position(|&byte| byte == b'"' || byte == b'\'')?;
-            let (key, quote, after) = (&rest[..opening], rest[opening], &rest[opening + 1..]);
-            let closing = after.iter().position(|&byte| byte == quote)?;
-            if key.trim_ascii().strip_suffix(b"=")?.trim_ascii_end() == name.as_bytes() {
-                return Some(&after[..closing]);
+        let mut start = self.name_end;
+        for &[opening, closing] in self.quotes.as_chunks().0 {
+            let key = self.text.get(start..opening as usize)?;
+            if key.len() > name.len()
+                && key.trim_ascii().strip_suffix(b"=")?.trim_ascii_end() == name.as_bytes()
+            {
+                return self.text.get(opening as usize + 1..closing as usize);
             }
-            rest = &after[closing + 1..];
+            start = closing as usize + 1;
         }
+        None
     }
 
     /// An attribute's value with its entities decoded.
@@ -65,6 +79,7 @@ impl<'a> Tag<'a> {
     }
 
     /// An attribute that is wholly a decimal number, or a hexadecimal one after `0x`.
+    #[inline]
     pub fn integer(&self, name: &str) -> Option<i64> {
         let mut scan = Scan(self.raw(name)?);
         let value = if scan.eat("0x") { scan.hex()?.try_into().ok()? } else { scan.integer()? };
@@ -111,6 +126,8 @@ pub(crate) struct XmlTokenizer {
     held: Vec<u8>,
     /// The quote that will end the value being read.
     quote: Option<u8>,
+    /// Where the tag's values have opened and closed so far.
+    quotes: Vec<u32>,
 }
 
 impl XmlTokenizer {
@@ -125,7 +142,9 @@ impl XmlTokenizer {
             let source = match self.open.take() {
                 Some(begun) => begun.through(line.source),
                 None => {
-                    let Some(at) = memchr::memchr(b'<', rest) else { return Ok(()) };
+                    let Some(at) = words::position(rest, |word| word.equal(b'<')) else {
+                        return Ok(());
+                    };
                     rest = &rest[at + 1..];
                     line.source
                 }
@@ -136,30 +155,37 @@ impl XmlTokenizer {
                 self.held.extend_from_slice(inner);
                 inner = &self.held;
             }
-            Tag::read(inner, rest[end] == b'>', source).inspect(&mut each);
+            let quotes = (rest[end] == b'>').then_some(&self.quotes[..]);
+            Tag::read(inner, quotes, source).inspect(&mut each);
             self.held.clear();
+            self.quotes.clear();
             self.quote = None;
-            rest = &rest[end..];
+            rest = &rest[end + usize::from(rest[end] == b'>')..];
         }
     }
 
     /// The tag that the file ended in, if it did.
     pub fn unfinished(&self) -> Option<Tag<'_>> {
-        Tag::read(&self.held, false, self.open?)
+        Tag::read(&self.held, None, self.open?)
     }
 
     /// The position of the `>` that ends the open tag or comment, or of the `<` that tears it.
     fn find_end(&mut self, text: &[u8]) -> Option<usize> {
-        if self.held.iter().chain(text).take(3).eq(b"!--") {
+        let mut begun = self.held.iter().chain(text);
+        if begun.next() == Some(&b'!') && begun.take(2).eq(b"--") {
             let after_dashes =
                 |&at: &usize| self.held.iter().chain(&text[..at]).rev().take(2).eq(b"--");
             return memchr::memchr_iter(b'>', text).find(after_dashes);
         }
-        text.iter().position(|&byte| {
-            match (byte, self.quote) {
+        let may_matter =
+            |word: Word| word.equal(b'"') | word.equal(b'\'') | word.equal(b'<') | word.equal(b'>');
+        words::first_where(text, may_matter, |at| {
+            match (text[at], self.quote) {
                 (b'<', _) | (b'>', None) => return true,
-                (b'"' | b'\'', None) => self.quote = Some(byte),
-                (_, Some(quote)) if byte == quote => self.quote = None,
+                (byte @ (b'"' | b'\''), open) if open.is_none_or(|open| open == byte) => {
+                    self.quote = open.xor(Some(byte));
+                    self.quotes.push((self.held.len() + at) as u32);
+                }
                 _ => {}
             }
             false
@@ -218,7 +244,8 @@ mod tests {
 
     #[test]
     fn integers_are_whole_values() {
-        let tag = Tag::read(br#"a d="12" h="0x1f" x="12k""#, true, Source::default()).unwrap();
+        let (text, quotes) = (br#"a d="12" h="0x1f" x="12k""#, [4, 7, 11, 16, 20, 24]);
+        let tag = Tag::read(text, Some(&quotes), Source::default()).unwrap();
         assert_eq!(
             ["d", "h", "x", "y"].map(|name| tag.integer(name)),
             [Some(12), Some(31), None, None]

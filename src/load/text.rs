@@ -7,6 +7,7 @@ use super::writers::{Imports, Writers};
 use crate::import::FORMATS;
 use crate::input::wrapper::{Entry, Prefixes, Stamps};
 use crate::input::{Line, LineSplitter};
+use crate::limits;
 use crate::model::FileId;
 
 pub(super) struct Text {
@@ -40,7 +41,11 @@ impl Text {
     pub fn push(&mut self, text: &[u8], imports: &mut Imports) -> bool {
         let Self { splitter, search, route } = self;
         if let (None, Wrapping { envelopes: None, prefixes: None }) = (&search, &route.wrapping) {
-            splitter.push(text, |line| route.writers.entry(&Entry::bare(line), imports));
+            for part in text.chunks(limits::LINE_BYTES) {
+                let lines =
+                    splitter.split(part, |line| route.writers.entry(&Entry::bare(line), imports));
+                route.writers.lines(lines, imports);
+            }
         } else {
             splitter.push(text, |line| route.line(line, search, imports));
         }

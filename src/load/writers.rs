@@ -3,7 +3,7 @@
 use super::detect::Formats;
 use crate::import::{Batch, FORMATS, Log};
 use crate::input::wrapper::Entry;
-use crate::input::{Backlog, scan};
+use crate::input::{Backlog, Lines, scan};
 use crate::limits;
 use crate::model::Run;
 use std::collections::BTreeMap;
@@ -86,12 +86,30 @@ impl Writers {
         Some(self.writers.first()?.readers.first()?.format)
     }
 
+    /// As `entry` for each of the bare `lines`, without a dynamic call for each.
+    pub fn lines(&mut self, mut lines: Lines<'_>, imports: &mut Imports) {
+        while let Some([reader]) = self.writer(&[]).map(|writer| &writer.readers[..])
+            && reader.document_is_stderr != Some(true)
+        {
+            let (count, last) = imports.batches[reader.batch].read_on(&mut lines, &mut imports.log);
+            self.understood_lines += count;
+            let Some((line, is_understood)) = last else { return };
+            self.tally(&Entry::bare(&line), is_understood, imports);
+        }
+        lines.for_each(|line| self.entry(&Entry::bare(&line), imports));
+    }
+
     #[inline]
     pub fn entry(&mut self, entry: &Entry<'_>, imports: &mut Imports) {
         let mut is_understood = false;
         for reader in self.writer(entry.writer).map_or(&[][..], |writer| &writer.readers) {
             is_understood |= reader.read(entry, imports);
         }
+        self.tally(entry, is_understood, imports);
+    }
+
+    #[inline]
+    fn tally(&mut self, entry: &Entry<'_>, is_understood: bool, imports: &mut Imports) {
         match is_understood && !self.is_another_formats_tag(entry) {
             true => self.understood_lines += u64::from(entry.file_lines),
             false => self.not_understood(entry, imports),

@@ -13,16 +13,16 @@ mod frames;
 
 use super::{Format, Importer, Log, batch};
 use crate::input::Line;
-use crate::input::json::{JsonWalker, Step, Visit, Visitor};
+use crate::input::json::{self, JsonWalker, Step, Visit, Visitor};
 use crate::input::scan;
 use crate::limits;
 use crate::model::allocations::{
-    Accuracy, Allocations, Figures, Frame, FrameId, Site, StackTable, TOO_MANY_SITES,
+    Accuracy, Allocations, Figures, Frame, FrameId, Site, StackId, StackTable, TOO_MANY_SITES,
     TOO_MANY_STACKS,
 };
 use crate::model::{Run, Runtime, Setting, Source, Topic};
 use frames::{frame, is_library};
-use serde::Deserialize;
+use std::ops::Range;
 
 pub(super) const FORMAT: Format = Format {
     id: "dhat",
@@ -38,22 +38,39 @@ pub(super) const FORMAT: Format = Format {
 const KEYS: [&str; 4] = ["dhatFileVersion", "mode", "cmd", "pid"];
 
 /// A "program point": a stack and its sums.
-#[derive(Deserialize)]
 struct Point {
-    #[serde(rename = "tb")]
-    total_bytes: u64,
-    #[serde(rename = "tbk")]
-    total_count: u64,
-    #[serde(rename = "eb")]
-    live_bytes: Option<u64>,
-    #[serde(rename = "ebk")]
-    live_count: Option<u64>,
-    /// Its share of the whole heap's peak; `mb` would be its own peak.
-    #[serde(rename = "gb")]
-    peak_bytes: Option<u64>,
-    /// Innermost first.
-    #[serde(rename = "fs")]
-    frames: Vec<usize>,
+    figures: Figures,
+    /// Where its frames, innermost first, lie among those of all points.
+    frames: Range<usize>,
+}
+
+impl Point {
+    fn read(json: &str, all_frames: &mut Vec<usize>) -> Option<Self> {
+        let (mut figures, mut frames) = (Figures::default(), None);
+        json::members(json, |key, value| {
+            let figure = match key {
+                "tb" => &mut figures.total_bytes,
+                "tbk" => &mut figures.total_count,
+                "eb" => &mut figures.live_bytes,
+                "ebk" => &mut figures.live_count,
+                // Its share of the whole heap's peak; `mb` would be its own peak.
+                "gb" => &mut figures.peak_bytes,
+                "fs" => {
+                    let first = all_frames.len();
+                    json::elements(value, |index| {
+                        index.parse().ok().map(|index| all_frames.push(index))
+                    })?;
+                    frames = Some(first..all_frames.len());
+                    return Some(());
+                }
+                _ => return Some(()),
+            };
+            *figure = if value == "null" { None } else { Some(value.parse().ok()?) };
+            Some(())
+        })?;
+        figures.total_bytes.and(figures.total_count)?;
+        Some(Self { figures, frames: frames? })
+    }
 }
 
 #[derive(Default)]
@@ -64,6 +81,8 @@ struct Document {
     command: Option<String>,
     pid: Option<u64>,
     points: Vec<Point>,
+    /// The frames of one point after another, as positions in `frames`.
+    point_frames: Vec<usize>,
     has_all_points: bool,
     has_lost_point: bool,
     stacks: StackTable,
@@ -107,13 +126,19 @@ impl Visitor for Reader<'_> {
                 document.version = Some(serde_json::from_slice(json).unwrap_or(0));
                 document.origin = source;
             }
-            [key, _] if key.is("pps") => match serde_json::from_slice(json) {
-                Ok(point) => document.points.push(point),
-                Err(error) => {
-                    self.log.warn_about(source, "an allocation site was not understood", error);
-                    document.has_lost_point = true;
+            [key, _] if key.is("pps") => {
+                match Point::read(&scan::text(json), &mut document.point_frames) {
+                    Some(point) => document.points.push(point),
+                    None => {
+                        self.log.warn_about(
+                            source,
+                            "an allocation site was not understood",
+                            scan::text(json),
+                        );
+                        document.has_lost_point = true;
+                    }
                 }
-            },
+            }
             _ => {
                 // Valgrind does not escape every name.
                 let text = text().unwrap_or_else(|| scan::text(json).trim_matches('"').to_owned());
@@ -181,7 +206,7 @@ impl Document {
 
     fn into_allocations(mut self, log: &mut Log) -> Allocations {
         let points = std::mem::take(&mut self.points);
-        let mut sites: Vec<_> = points.into_iter().map(|point| self.site(&point)).collect();
+        let mut sites: Vec<_> = points.into_iter().map(|point| self.site(point)).collect();
         if self.stacks.overflowed() {
             log.refuse(self.origin, TOO_MANY_STACKS);
         }
@@ -211,20 +236,15 @@ impl Document {
         }
     }
 
-    fn site(&mut self, point: &Point) -> Site {
-        let frame = |&index: &usize| match self.frames.get(index) {
-            Some(&frame) => frame,
-            None => self.stacks.frame(format!("frame {index}").as_bytes(), Frame::named),
-        };
-        let frames: Vec<_> = point.frames.iter().map(frame).collect();
-        let figures = Figures {
-            live_bytes: point.live_bytes,
-            live_count: point.live_count,
-            total_bytes: Some(point.total_bytes),
-            total_count: Some(point.total_count),
-            peak_bytes: point.peak_bytes,
-            ..Figures::default()
-        };
-        Site { stack: self.stacks.stack(&frames), figures, ..Site::default() }
+    fn site(&mut self, point: Point) -> Site {
+        let stack =
+            self.point_frames[point.frames].iter().rfold(StackId::EMPTY, |caller, &index| {
+                let frame = match self.frames.get(index) {
+                    Some(&frame) => frame,
+                    None => self.stacks.frame(format!("frame {index}").as_bytes(), Frame::named),
+                };
+                self.stacks.call(caller, frame)
+            });
+        Site { stack, figures: point.figures, ..Site::default() }
     }
 }

@@ -1,12 +1,13 @@
 //! One GC marker: its payload, and where its times are to be found.
 
 use crate::import::spidermonkey_json::timings::{CycleJson, SliceJson, Times, whole};
+use crate::input::json;
 use crate::input::scan::contains;
 use crate::model::{Event, Measure, Nanos, Run, Source, Space};
 use crate::record::slices::phase_names::PhaseNames;
 use crate::record::slices::{Listing, Slice, minor_class};
 use serde::Deserialize;
-use serde_json::value::RawValue;
+use serde::de::Error;
 
 pub(super) enum Content {
     Major(Box<Listing>),
@@ -30,16 +31,33 @@ pub(super) struct Marker {
     pub source: Source,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+/// The members that matter, unparsed.
+#[derive(Default)]
 struct Payload<'a> {
-    r#type: &'a str,
+    kind: &'a str,
     start_time: Option<f64>,
     end_time: Option<f64>,
-    #[serde(borrow)]
-    timings: Option<&'a RawValue>,
-    #[serde(borrow)]
-    nursery: Option<Nursery<'a>>,
+    timings: Option<&'a str>,
+    nursery: Option<&'a str>,
+}
+
+impl<'a> Payload<'a> {
+    fn read(json: &'a str) -> Option<Self> {
+        let mut payload = Self::default();
+        json::members(json, |key, value| {
+            match key {
+                _ if value == "null" => {}
+                "type" => payload.kind = value.trim_matches('"'),
+                "startTime" => payload.start_time = value.parse().ok(),
+                "endTime" => payload.end_time = value.parse().ok(),
+                "timings" => payload.timings = Some(value),
+                "nursery" => payload.nursery = Some(value),
+                _ => {}
+            }
+            Some(())
+        })?;
+        Some(payload)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -66,23 +84,34 @@ const TYPES: [&str; 3] = ["GCMajor", "GCSlice", "GCMinor"];
 impl<'a> RawMarker<'a> {
     /// `None` for any other marker. `json` is an array, or in a processed profile the payload alone.
     pub fn parse(json: &'a [u8], position: usize) -> serde_json::Result<Option<Self>> {
-        if !contains(json, "\"GC") || !TYPES.iter().any(|name| contains(json, name)) {
+        if !contains(json, "\"GC") {
             return Ok(None);
         }
-        let (payload, timing) = if json.starts_with(b"[") {
-            let cells: Vec<&RawValue> = serde_json::from_slice(json)?;
-            let Some(payload) = cells.iter().find(|cell| cell.get().starts_with('{')) else {
-                return Ok(None);
-            };
-            let numbers = cells.iter().map(|cell| cell.get().parse().ok()).collect();
-            (payload.get().as_bytes(), Timing::Cells(numbers))
+        match str::from_utf8(json).ok().and_then(|json| Self::split(json, position)) {
+            Some(marker) => Ok(TYPES.contains(&marker.payload.kind).then_some(marker)),
+            None if TYPES.iter().any(|name| contains(json, name)) => {
+                Err(Error::custom("it is not valid JSON"))
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn split(json: &'a str, position: usize) -> Option<Self> {
+        let (payload, timing) = if json.starts_with('[') {
+            let (mut payload, mut numbers) = (None, Vec::new());
+            json::elements(json, |cell| {
+                payload = payload.or(cell.starts_with('{').then_some(cell));
+                numbers.push(cell.parse().ok());
+                Some(())
+            })?;
+            (payload.unwrap_or("{}"), Timing::Cells(numbers))
         } else {
             (json, Timing::Position(position))
         };
-        let payload: Payload<'_> = serde_json::from_slice(payload)?;
+        let payload = Payload::read(payload)?;
         let known = payload.start_time.zip(payload.end_time);
         let timing = known.map_or(timing, |(start, end)| Timing::Known(start, end));
-        Ok(TYPES.contains(&payload.r#type).then_some(Self { payload, timing }))
+        Some(Self { payload, timing })
     }
 
     pub fn into_marker(
@@ -91,8 +120,8 @@ impl<'a> RawMarker<'a> {
         names: &mut PhaseNames,
         source: Source,
     ) -> serde_json::Result<Marker> {
-        let timings = self.payload.timings.map_or("{}", RawValue::get);
-        let content = match self.payload.r#type {
+        let timings = self.payload.timings.unwrap_or("{}");
+        let content = match self.payload.kind {
             "GCMajor" => {
                 let json: CycleJson<'_> = serde_json::from_str(timings)?;
                 let (cycle, mut totals) = (json.cycle(), json.totals(names, &mut run.phases));
@@ -107,7 +136,11 @@ impl<'a> RawMarker<'a> {
                     ..json.into_slice(names, &mut run.phases)
                 }))
             }
-            _ => Content::Minor(self.payload.nursery.unwrap_or_default().into_event(run, source)),
+            _ => {
+                let nursery: Nursery<'_> =
+                    serde_json::from_str(self.payload.nursery.unwrap_or("{}"))?;
+                Content::Minor(nursery.into_event(run, source))
+            }
         };
         Ok(Marker { content, timing: self.timing, source })
     }

@@ -13,8 +13,11 @@ const NOT_PHASES: [&str; 4] =
 
 /// `user=0.02 sys=0.00, real=0.04 secs`
 pub(super) fn read_times(mut scan: Scan<'_>, event: &mut Event) -> Option<()> {
-    let mut seconds = |name| scan.expect(name).and_then(|()| scan.decimal()?.of(Nanos::SECOND));
-    let times = [seconds("user=")?, seconds(" sys=")?, seconds(", real=")?];
+    let times = [
+        seconds("user=", &mut scan)?,
+        seconds(" sys=", &mut scan)?,
+        seconds(", real=", &mut scan)?,
+    ];
     scan.expect(" secs")?;
     for (measure, time) in
         [Measure::UserCpu, Measure::SystemCpu, Measure::RealTime].into_iter().zip(times)
@@ -22,6 +25,12 @@ pub(super) fn read_times(mut scan: Scan<'_>, event: &mut Event) -> Option<()> {
         event.set(measure, time.0);
     }
     Some(())
+}
+
+#[inline(always)]
+fn seconds(name: &str, scan: &mut Scan<'_>) -> Option<Nanos> {
+    scan.expect(name)?;
+    scan.decimal()?.of(Nanos::SECOND)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 use super::header::Collector;
 use super::syntax::{self, Sizes};
 use crate::input::scan::{self, Scan};
+use crate::input::words::{self, Word};
 use crate::model::{Class, Event, Measure, Nanos, PhaseId, Phases, Scope, Source, Space};
 use std::ops::Range;
 
@@ -142,9 +143,12 @@ impl Pause {
     pub fn read_text(&mut self, text: &[u8], space: Space) -> bool {
         let (mut scan, mut is_understood) = (Scan(text), false);
         loop {
-            scan.take_while(|byte| !matches!(byte, b'0'..=b'9' | b'(' | b'-' | b'G' | b'D'));
-            let Some((&first, after)) = scan.0.split_first() else { return is_understood };
-            if first.is_ascii_digit() {
+            let may_begin = |word: Word| {
+                word.within(b'0', 10) | word.equal(b'(') | word.equal(b'G') | word.equal(b'D')
+            };
+            let Some(at) = words::position(scan.0, may_begin) else { return is_understood };
+            scan.0 = &scan.0[at..];
+            if scan.0[0].is_ascii_digit() {
                 match Sizes::read(&mut scan) {
                     Some(sizes) => self.set_sizes(space, sizes),
                     None => {
@@ -155,7 +159,7 @@ impl Pause {
                 is_understood = true;
             } else {
                 is_understood |= self.read_words(scan);
-                scan.0 = after;
+                scan.0 = &scan.0[1..];
             }
         }
     }
@@ -269,8 +273,8 @@ impl Pause {
     /// A record with one generation and the whole heap implies the other generation.
     pub fn derive_other_generation(&mut self) {
         for of in [Measure::Before, Measure::After, Measure::Capacity] {
-            let [heap, young, old] =
-                [Space::Heap, Space::Young, Space::Old].map(|space| self.event.get(of(space)));
+            let size = |space| self.event.get(of(space));
+            let (heap, young, old) = (size(Space::Heap), size(Space::Young), size(Space::Old));
             match (heap, young, old) {
                 (Some(heap), Some(young), None) => {
                     self.event.set(of(Space::Old), (heap - young).max(0))

@@ -8,6 +8,7 @@ use super::syntax::{self, Opening, Stamp};
 use crate::import::Log;
 use crate::input::Line;
 use crate::input::scan::{self, Scan};
+use crate::input::words;
 use crate::model::{Measure, Nanos, Source, Space, Topic};
 
 /// Records nest five deep at most.
@@ -77,7 +78,7 @@ impl Reader {
             return true;
         }
         let mut scan = Scan(line.text);
-        while let Some(at) = memchr::memchr2(b'[', b']', scan.0) {
+        while let Some(at) = words::position(scan.0, |word| word.equal(b'[') | word.equal(b']')) {
             let (text, bracket) = (&scan.0[..at], scan.0[at]);
             scan.0 = &scan.0[at + 1..];
             self.read_text(text);
@@ -328,5 +329,5 @@ impl Reader {
 
 /// Exactly two dashes, unlike the rules in tables of statistics.
 fn has_double_dash(text: &[u8]) -> bool {
-    text.windows(2).any(|pair| pair == b"--") && !scan::contains(text, "---")
+    scan::contains(text, "--") && !scan::contains(text, "---")
 }

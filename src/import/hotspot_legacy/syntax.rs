@@ -4,6 +4,7 @@ use super::header::Collector;
 use super::pause::Kind;
 use crate::input::Timestamp;
 use crate::input::scan::Scan;
+use crate::input::words;
 use crate::model::{Nanos, Space};
 
 pub(super) const STOPPED: &str = "Total time for which application threads were stopped: ";
@@ -20,6 +21,19 @@ pub(super) struct Stamp {
 impl Stamp {
     /// The stamp that `text` ends with. Two threads can double its parts and misplace its colons.
     pub fn ending(text: &[u8]) -> Self {
+        Self::in_order(text).unwrap_or_else(|| Self::in_any_order(text))
+    }
+
+    /// The usual case: a date or an uptime or both, and nothing else.
+    fn in_order(text: &[u8]) -> Option<Self> {
+        let mut scan = Scan(text);
+        let date = date(&mut scan);
+        let uptime = (date.is_none() || scan.eat(": ")).then(|| uptime(&mut scan))?;
+        let rest: &[u8] = if uptime.is_some() { b": " } else { b"" };
+        (scan.0 == rest).then_some(Self { date, uptime, number: None })
+    }
+
+    fn in_any_order(text: &[u8]) -> Self {
         let is_part = |byte| matches!(byte, b'0'..=b':' | b'+'..=b'.' | b' ' | b'T' | b'Z' | b'#');
         let mut scan = Scan(suffix(text, is_part));
         let mut stamp = Self::default();
@@ -83,12 +97,13 @@ fn suffix(text: &[u8], wanted: impl Fn(u8) -> bool) -> &[u8] {
 
 /// The duration that `text`, which stands before a `]`, ends with.
 pub(super) fn closing_duration(text: &[u8]) -> Option<Nanos> {
-    let units = [(" secs", Nanos::SECOND), (" sec", Nanos::SECOND), (" ms", Nanos::MILLISECOND)];
-    let (text, unit) =
-        units.iter().find_map(|&(name, unit)| Some((text.strip_suffix(name.as_bytes())?, unit)))?;
+    let (text, unit) = match text.strip_suffix(b" secs").or_else(|| text.strip_suffix(b" sec")) {
+        Some(text) => (text, Nanos::SECOND),
+        None => (text.strip_suffix(b" ms")?, Nanos::MILLISECOND),
+    };
     let number = suffix(text, is_in_number);
     // Without its separator the number may have lost its first digits.
-    text[..text.len() - number.len()].last().filter(|byte| b" \t/".contains(byte))?;
+    text[..text.len() - number.len()].last().filter(|byte| matches!(byte, b' ' | b'\t' | b'/'))?;
     let mut scan = Scan(number);
     scan.decimal().filter(|_| scan.0.is_empty())?.of(unit)
 }
@@ -118,15 +133,17 @@ impl Sizes {
     }
 }
 
+#[inline(always)]
 fn bracketed_size(scan: &mut Scan<'_>) -> Option<i64> {
     scan.expect("(")?;
     scan.size().filter(|_| scan.eat(")"))
 }
 
 /// The text in the parentheses that open here, which may hold one more pair: `(System.gc())`.
+#[inline]
 pub(super) fn parenthesized<'a>(scan: &mut Scan<'a>) -> Option<&'a [u8]> {
     let inner = scan.0.strip_prefix(b"(")?;
-    let mut end = memchr::memchr2(b'(', b')', inner)?;
+    let mut end = words::position(inner, |word| word.equal(b'(') | word.equal(b')'))?;
     if inner[end..].starts_with(b"()") {
         end += 2;
     }
@@ -136,7 +153,8 @@ pub(super) fn parenthesized<'a>(scan: &mut Scan<'a>) -> Option<&'a [u8]> {
 
 /// The words that name a bracket. A stamp may be glued to them.
 pub(super) fn label<'a>(scan: &mut Scan<'a>) -> &'a [u8] {
-    scan.take_while(|byte| byte.is_ascii_alphabetic() || b" -&".contains(&byte)).trim_ascii()
+    scan.take_while(|byte| byte.is_ascii_alphabetic() || matches!(byte, b' ' | b'-' | b'&'))
+        .trim_ascii()
 }
 
 /// A part of the heap that has its own bracket in a record.

@@ -89,8 +89,8 @@ fn file_range(mut scan: Scan<'_>) -> Option<Row<'_>> {
 
 /// `Java Heap (reserved=2097152KB, committed=81920KB)`.
 fn tag(text: &[u8]) -> Option<Row<'_>> {
-    const OPENING: &[u8] = b"(reserved=";
-    let at = memchr::memmem::rfind(text, OPENING)?;
+    const OPENING: &str = "(reserved=";
+    let at = scan::rfind(text, OPENING)?;
     let mut scan = Scan(&text[at + OPENING.len()..]);
     let sizes = sizes(&mut scan)?;
     scan::contains(scan.0, ")").then_some(Row::Tag(text[..at].trim_ascii(), sizes))

@@ -15,7 +15,7 @@ use super::spidermonkey_text::MAJOR_ONLY;
 use super::{Format, Importer, Log, batch};
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
-use crate::input::scan::contains;
+use crate::input::scan::{self, contains};
 use crate::model::{Nanos, Run, Runtime, Source, Topic, WallClock};
 use crate::record::slices::phase_names::PhaseNames;
 use crate::record::slices::{Listing, Slice};
@@ -111,8 +111,9 @@ impl Visitor for Reader<'_> {
     }
 
     fn take(&mut self, _path: &[Step], json: &[u8], source: Source) {
-        let cycle = serde_json::from_slice(json).ok();
-        let added = cycle.and_then(|cycle| self.cycles.add(&cycle, source, self.log));
+        let text = scan::text(json);
+        let cycle = serde_json::from_str(&text).ok();
+        let added = cycle.and_then(|cycle| self.cycles.add(cycle, source, self.log));
         self.has_read |= added.is_some();
         if added.is_none() && (looks_like_cycle(json) || contains(json, r#""start_timestamp""#)) {
             self.log.warn(source, "a cycle's JSON was not understood");
@@ -138,10 +139,9 @@ struct OpenRun {
 }
 
 impl Cycles {
-    fn add(&mut self, json: &CycleJson<'_>, source: Source, log: &mut Log) -> Option<()> {
+    fn add(&mut self, mut json: CycleJson<'_>, source: Source, log: &mut Log) -> Option<()> {
         json.total_time?;
-        let list = json.slices_list.or(json.slices)?;
-        let slices: Vec<SliceJson<'_>> = serde_json::from_str(list.get()).ok()?;
+        let slices = json.slices_list.list.take().or(json.slices.list.take())?;
         let times: Vec<_> = slices.iter().map(start_and_duration).collect::<Option<_>>()?;
         let open = self.run_for(json.run, times.first().and_then(|(start, _)| *start), source, log);
 

@@ -6,8 +6,8 @@ use crate::model::{Nanos, PhaseTime, Phases};
 use crate::record::slices::Slice;
 use crate::record::slices::phase_names::{PhaseNames, Spelling};
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use std::borrow::Cow;
 use std::fmt;
 
@@ -19,11 +19,10 @@ pub(in crate::import) struct CycleJson<'a> {
     pub run: Option<u64>,
     pub total_time: Option<f64>,
     pub max_pause: Option<f64>,
-    /// The list of slices, and in later versions their number.
     #[serde(borrow)]
-    pub slices: Option<&'a RawValue>,
+    pub slices: Slices<'a>,
     #[serde(borrow)]
-    pub slices_list: Option<&'a RawValue>,
+    pub slices_list: Slices<'a>,
     reason: Option<String>,
     nonincremental_reason: Option<String>,
     zones_collected: Option<f64>,
@@ -94,7 +93,7 @@ impl CycleJson<'_> {
             heap_before_bytes: whole(self.allocated_bytes.or(in_bytes)),
             heap_after_bytes: whole(self.post_heap_size),
             reported: Reported {
-                slices: self.slices.and_then(|slices| slices.get().parse().ok()),
+                slices: self.slices.count,
                 total: time(self.total_time),
                 longest: time(self.max_pause),
                 mmu_20ms: share(self.mmu_20ms),
@@ -139,7 +138,46 @@ fn phase_times(
     in_millis.chain(in_micros).map(time).collect()
 }
 
-/// An object of times by phase, in the order it was written.
+/// The list of slices, and in later versions their number.
+#[derive(Default)]
+pub(in crate::import) struct Slices<'a> {
+    pub list: Option<Vec<SliceJson<'a>>>,
+    count: Option<u32>,
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Slices<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ListOrCount)
+    }
+}
+
+struct ListOrCount;
+
+impl<'de> Visitor<'de> for ListOrCount {
+    type Value = Slices<'de>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("slices or their number")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Slices::default())
+    }
+
+    fn visit_u64<E>(self, count: u64) -> Result<Self::Value, E> {
+        Ok(Slices { list: None, count: count.try_into().ok() })
+    }
+
+    fn visit_f64<E>(self, count: f64) -> Result<Self::Value, E> {
+        Ok(Slices { list: None, count: whole(Some(count)).and_then(|count| count.try_into().ok()) })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        Ok(Slices { list: Some(Vec::deserialize(SeqAccessDeserializer::new(list))?), count: None })
+    }
+}
+
+/// The phases that took any time, from an object of times by phase, in the order it was written.
 #[derive(Default)]
 pub(in crate::import) struct Times<'a>(Vec<(Key<'a>, f64)>);
 
@@ -147,11 +185,9 @@ pub(in crate::import) struct Times<'a>(Vec<(Key<'a>, f64)>);
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl Times<'_> {
-    /// The phases that took any time.
     pub fn spent(&self, unit: Nanos) -> impl Iterator<Item = (&str, Nanos)> {
         let scaled = move |number: f64| Nanos((number * unit.0 as f64).round() as i64);
-        let spent = self.0.iter().filter(|(_, number)| *number > 0.0);
-        spent.map(move |(key, number)| (&*key.0, scaled(*number)))
+        self.0.iter().map(move |(key, number)| (&*key.0, scaled(*number)))
     }
 }
 
@@ -171,6 +207,12 @@ impl<'de> Visitor<'de> for InOrder {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Times)
+        let mut spent = Vec::new();
+        while let Some((key, time)) = map.next_entry()? {
+            if time > 0.0 {
+                spent.push((key, time));
+            }
+        }
+        Ok(Times(spent))
     }
 }

@@ -113,7 +113,8 @@ impl<'a> Row<'a> {
         numbers.clear();
         let mut scan = Scan(&self.cells[self.flags.len()..]);
         while !scan.0.is_empty() {
-            let value = number(word(&mut scan))?;
+            scan.spaces();
+            let value = scan.decimal().filter(|_| matches!(scan.0, [] | [b' ' | b'\t', ..]))?;
             numbers.push(Cell { value, end: self.cells.len() - scan.0.len() });
         }
         let (leading, times) =

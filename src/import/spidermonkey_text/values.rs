@@ -1,6 +1,7 @@
 //! The values of both forms. Each needs its unit, so that a line cut short gives none.
 
 use crate::input::scan::Scan;
+use crate::input::words;
 use crate::model::Nanos;
 
 /// `12.5ms`, from the front of `scan`.
@@ -34,7 +35,8 @@ pub(in crate::import) fn budget(text: &[u8]) -> Option<Nanos> {
 }
 
 /// The two sides of `Key: value`.
+#[inline]
 pub(super) fn pair(text: &[u8]) -> Option<(&[u8], Scan<'_>)> {
-    let colon = memchr::memchr(b':', text)?;
+    let colon = words::position(text, |word| word.equal(b':'))?;
     Some((text[..colon].trim_ascii(), Scan(text[colon + 1..].trim_ascii())))
 }

@@ -6,24 +6,31 @@
 use super::Misuse;
 use super::operation::{ArenaOperation, BlockOperation, FileOperation, Id, Operation, Text};
 use crate::input::scan::Scan;
+use crate::input::{json, words};
 use crate::model::Nanos;
 use crate::record::arenas::ArenaGains;
 use crate::record::{Gains, Pool, SliceBegin, SliceEnd};
-use serde::Deserialize;
-use serde_json::value::RawValue;
 
 /// Declares `Fields`, with a method for each key that gives its `Field`.
 macro_rules! fields {
     ($($key:ident)*) => {
-        #[derive(Deserialize)]
+        #[derive(Default)]
         pub(crate) struct Fields<'a> {
-            $(#[serde(borrow)] $key: Option<&'a RawValue>,)*
+            $($key: Option<&'a str>,)*
         }
 
         impl<'a> Fields<'a> {
             $(pub fn $key(&self) -> Field<'a> {
-                Field { key: stringify!($key), json: self.$key.map(RawValue::get) }
+                Field { key: stringify!($key), json: self.$key.filter(|&json| json != "null") }
             })*
+
+            #[inline(always)]
+            fn slot(&mut self, key: &str) -> Option<&mut Option<&'a str>> {
+                match key {
+                    $(stringify!($key) => Some(&mut self.$key),)*
+                    _ => None,
+                }
+            }
         }
     };
 }
@@ -48,11 +55,14 @@ impl<'a> Field<'a> {
         self.json.is_some()
     }
 
+    #[inline]
     pub fn optional<T: Value<'a>>(self) -> Result<Option<T>, Misuse> {
-        let unfit = |json| {
-            Misuse::about("a key has a value that it cannot take", &format!("{}: {json}", self.key))
-        };
-        self.json.map(|json| T::read(json).ok_or_else(|| unfit(json))).transpose()
+        self.json.map(|json| T::read(json).ok_or_else(|| self.unfit(json))).transpose()
+    }
+
+    #[cold]
+    fn unfit(self, json: &str) -> Misuse {
+        Misuse::about("a key has a value that it cannot take", &format!("{}: {json}", self.key))
     }
 
     pub fn required<T: Value<'a>>(self) -> Result<T, Misuse> {
@@ -113,7 +123,11 @@ impl Value<'_> for Nanos {
 impl<'a> Value<'a> for Text<'a> {
     fn read(json: &'a str) -> Option<Self> {
         match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            Some(plain) if !plain.contains('\\') => Some(plain.into()),
+            Some(plain)
+                if words::position(plain.as_bytes(), |word| word.equal(b'\\')).is_none() =>
+            {
+                Some(plain.into())
+            }
             _ => serde_json::from_str(json).ok(),
         }
     }
@@ -128,6 +142,14 @@ impl<'a> Value<'a> for Id<'a> {
     }
 }
 
+impl<'a> Value<'a> for Vec<Text<'a>> {
+    fn read(json: &'a str) -> Option<Self> {
+        let mut texts = Vec::new();
+        json::elements(json, |json| Text::read(json).map(|text| texts.push(text)))?;
+        Some(texts)
+    }
+}
+
 macro_rules! read_by_serde {
     ($($type:ty),*) => {
         $(impl<'a> Value<'a> for $type {
@@ -138,11 +160,28 @@ macro_rules! read_by_serde {
     };
 }
 
-read_by_serde!(Vec<Text<'a>>, Vec<Pool>, crate::record::Count, crate::record::PageAction);
+read_by_serde!(Vec<Pool>, crate::record::Count, crate::record::PageAction);
 
 pub(crate) const UNKNOWN_EVENT: &str = "an event of an unknown kind";
 
 impl<'a> Fields<'a> {
+    /// Takes in a line. `None` unless it is one object, with no known key twice.
+    pub fn fill(&mut self, line: &'a str) -> Option<()> {
+        json::members(line, |key, value| {
+            let earlier = match self.slot(key) {
+                Some(slot) => slot.replace(value),
+                None => self.fill_escaped(key, value),
+            };
+            earlier.is_none().then_some(())
+        })
+    }
+
+    #[cold]
+    fn fill_escaped(&mut self, key: &str, value: &'a str) -> Option<&'a str> {
+        key.find('\\')?;
+        self.slot(&Text::read(&format!("\"{key}\""))?)?.replace(value)
+    }
+
     pub fn operation(&self) -> Result<Operation<'a>, Misuse> {
         let kind: Text<'_> = self.ev().required()?;
         Ok(match &*kind {

@@ -3,9 +3,15 @@
 //! No document is held whole and nothing recurses. Documents may follow one another, with any text
 //! between them. Only the values handed out are checked for syntax, by whoever parses them.
 
+mod extent;
+mod parts;
+
+pub(crate) use parts::{elements, members};
+
 use super::Line;
 use crate::limits;
 use crate::model::Source;
+use extent::Extent;
 
 /// One step from a document's root toward a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +62,8 @@ pub(crate) struct JsonWalker {
     open: Option<Token>,
     /// What earlier lines held of it, if it is wanted.
     held: Vec<u8>,
+    /// The buffers of the keys of objects that have ended, for those to come.
+    spare_keys: Vec<Vec<u8>>,
 }
 
 impl JsonWalker {
@@ -69,6 +77,9 @@ impl JsonWalker {
         loop {
             if self.open.is_some() {
                 at = self.read_token(line, at, visitor)?;
+            }
+            while matches!(line.text.get(at), Some(b' ' | b'\t' | b':')) {
+                at += 1;
             }
             let Some(&byte) = line.text.get(at) else { return Ok(()) };
             let source = Source { offset: line.source.offset + at as u64, ..line.source };
@@ -88,13 +99,19 @@ impl JsonWalker {
             (b',', Some(Step::Index(index))) => *index += 1,
             (b',', Some(Step::Key(_))) => self.wants_key = true,
             (b'}' | b']', Some(_)) => {
-                self.path.pop();
+                if let Some(Step::Key(mut key)) = self.path.pop() {
+                    key.clear();
+                    self.spare_keys.push(key);
+                }
                 self.wants_key = false;
                 visitor.leave(&self.path);
             }
             (b'{' | b'[', _) | (b'"' | b'-' | b'0'..=b'9' | b'a'..=b'z', Some(_)) => {
                 match (visitor.begin(&self.path, byte), byte) {
-                    (Visit::Enter, b'{') => self.enter(Step::Key(Vec::new()))?,
+                    (Visit::Enter, b'{') => {
+                        let key = self.spare_keys.pop().unwrap_or_default();
+                        self.enter(Step::Key(key))?;
+                    }
                     (Visit::Enter, b'[') => self.enter(Step::Index(0))?,
                     (Visit::Take, _) => self.open = Some(Token::new(Role::Taken, source)),
                     _ => self.open = Some(Token::new(Role::Skipped, source)),
@@ -120,7 +137,8 @@ impl JsonWalker {
     ) -> Result<usize, JsonLimit> {
         let Some(token) = &mut self.open else { return Ok(start) };
         let rest = &line.text[start..];
-        let length = token.find_end(rest, !line.continues, limits::NESTING - self.path.len())?;
+        let length =
+            token.extent.find_end(rest, !line.continues, limits::NESTING - self.path.len())?;
         let mut json = &rest[..length.unwrap_or(rest.len())];
         token.source.bytes =
             (line.source.offset + (start + json.len()) as u64).saturating_sub(token.source.offset);
@@ -138,7 +156,7 @@ impl JsonWalker {
         match (token.role, self.path.last_mut()) {
             (Role::Key, Some(Step::Key(key))) => {
                 key.clear();
-                key.extend(json.iter().take(json.len() - 1).skip(1).take(limits::NAME_BYTES));
+                key.extend_from_slice(&json[1..(json.len() - 1).min(1 + limits::NAME_BYTES)]);
                 self.wants_key = false;
             }
             (Role::Taken, _) => visitor.take(&self.path, json, token.source),
@@ -161,70 +179,13 @@ enum Role {
 struct Token {
     role: Role,
     source: Source,
-    depth: usize,
-    in_string: bool,
-    after_backslash: bool,
+    extent: Extent,
 }
 
 impl Token {
     fn new(role: Role, source: Source) -> Self {
-        Self { role, source, depth: 0, in_string: false, after_backslash: false }
+        Self { role, source, extent: Extent::default() }
     }
-
-    /// How many bytes of `text` complete the token, or `None` when it goes on.
-    fn find_end(
-        &mut self,
-        text: &[u8],
-        ends_line: bool,
-        max_depth: usize,
-    ) -> Result<Option<usize>, JsonLimit> {
-        let mut at = 0;
-        while at < text.len() {
-            if self.in_string {
-                at = self.skip_string(text, at);
-                if !self.in_string && self.depth == 0 {
-                    return Ok(Some(at));
-                }
-                continue;
-            }
-            match text[at] {
-                b'"' => self.in_string = true,
-                b'{' | b'[' if self.depth >= max_depth => return Err(JsonLimit::Nesting),
-                b'{' | b'[' => self.depth += 1,
-                b'}' | b']' | b',' | b' ' | b'\t' if self.depth == 0 => return Ok(Some(at)),
-                b'}' | b']' if self.depth == 1 => return Ok(Some(at + 1)),
-                b'}' | b']' => self.depth -= 1,
-                _ => {}
-            }
-            at += 1;
-        }
-        Ok((ends_line && self.depth == 0 && !self.in_string).then_some(text.len()))
-    }
-
-    fn skip_string(&mut self, text: &[u8], mut at: usize) -> usize {
-        while at < text.len() {
-            if std::mem::take(&mut self.after_backslash) {
-                at += 1;
-                continue;
-            }
-            let Some(length) = quote_or_backslash(&text[at..]) else { return text.len() };
-            at += length + 1;
-            if text[at - 1] == b'"' {
-                self.in_string = false;
-                break;
-            }
-            self.after_backslash = true;
-        }
-        at
-    }
-}
-
-/// Most strings are keys, which end before a vector search has started up. Some are screenshots.
-#[inline]
-fn quote_or_backslash(text: &[u8]) -> Option<usize> {
-    let (near, far) = text.split_at(text.len().min(16));
-    let in_far = || Some(near.len() + memchr::memchr2(b'"', b'\\', far)?);
-    near.iter().position(|&byte| byte == b'"' || byte == b'\\').or_else(in_far)
 }
 
 #[cfg(test)]
