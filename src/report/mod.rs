@@ -11,6 +11,7 @@ pub(crate) mod findings;
 pub(crate) mod footprint;
 pub(crate) mod free_lists;
 pub(crate) mod heap;
+mod json;
 pub(crate) mod leak;
 pub(crate) mod mmu;
 pub(crate) mod moment;
@@ -72,7 +73,7 @@ impl Report {
 
     /// Indented, with the fields in the order that they are declared in.
     pub(crate) fn to_json_text(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a report has only string keys") + "\n"
+        json::to_text(self)
     }
 
     /// The object that `gclens report --json` prints.
