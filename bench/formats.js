@@ -100,7 +100,7 @@ export const FORMATS = {
       const { ftbl } = JSON.parse(text);
       const frame = (/** @type {number} */ number) => 1 + (Math.floor(number) % (ftbl.length - 1));
       return {
-        ...listIn(text, (profile) => profile.pps),
+        ...linesBetween(text, /^ ,\{"tb"/, /^ {2}\}/),
         // Two more outer frames make each repeat's stacks new ones.
         vary: (body, repeat) =>
           body.replace(/"fs":\[[\d,]+/g, `$&,${frame(repeat)},${frame(repeat / (ftbl.length - 1))}`),
@@ -112,7 +112,9 @@ export const FORMATS = {
     fixture: "v8-heapprofile/node20.heapprofile",
     seed: (text) => ({
       ...listIn(text, (profile) => profile.head.children),
-      counters: [/(?<="id":)\d+/, /(?<="lineNumber":)-?\d+/],
+      counters: [/(?<="id":)\d+/],
+      // Each repeat is called from a function of its own.
+      vary: (body, repeat) => body.replace('"functionName":"', `$&task${repeat}`),
     }),
     count: liveBytes,
   },

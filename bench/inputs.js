@@ -12,7 +12,7 @@ const PAUSE = / GC\(\d+\) Pause .*\dms$/gm;
 
 /**
  * A G1 log of at least this size: `detailed` is `-Xlog:gc*`, `terse` is `-Xlog:gc`, and `even` is a terse
- * one with the same pause every 10 ms.
+ * one with the same pause every 7 ms, which divides few round windows.
  * @param {"detailed" | "terse" | "even"} shape
  * @param {number} megabytes
  * @returns {{ path: string, bytes: number, pauses: number }}
@@ -35,7 +35,7 @@ function writeEvenPauses(megabytes, output) {
   let id = 0;
   for (; output.bytes < megabytes * MEGABYTE; id++) {
     const pause = "Pause Young (Normal) (G1 Evacuation Pause) 18M->13M(32M) 1.250ms";
-    output.write(`[${((id + 5) / 100).toFixed(3)}s][info][gc] GC(${id}) ${pause}\n`);
+    output.write(`[${((7 * id + 50) / 1000).toFixed(3)}s][info][gc] GC(${id}) ${pause}\n`);
   }
   return id;
 }

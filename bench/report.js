@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { MEGABYTE } from "./files.js";
-import { hotspotLog } from "./inputs.js";
+import { FIVE_MILLION_PAUSES_MB, hotspotLog } from "./inputs.js";
 import { beginTable, printRow } from "./results.js";
 import { bestOf, peakMegabytes, reportCommand, run } from "./timing.js";
 
@@ -17,11 +17,16 @@ export default async function measure() {
     await atTenTimes(shape);
     await againstGzip(shape);
   }
+  await mmuAgainstLoad("terse");
+  await mmuAgainstLoad("even");
 }
 
-/** @param {{ path: string, pauses: number }} log */
-function checkedReport({ path, pauses }) {
-  const timed = run(reportCommand(path));
+/**
+ * @param {{ path: string, pauses: number }} log
+ * @param {Record<string, string>} [environment]
+ */
+function checkedReport({ path, pauses }, environment) {
+  const timed = run(reportCommand(path), environment);
   assert.equal(JSON.parse(timed.stdout).runs[0].pauses.count, pauses, path);
   return timed;
 }
@@ -59,4 +64,13 @@ async function againstGzip(shape) {
   const unpack = () => run(["sh", "-c", 'gzip -dc "$0" >/dev/null', path]);
   const [ours, gzip] = await bestOf([() => checkedReport({ ...log, path }), unpack], 3);
   printRow({ what: `${shape}, gzipped, against gzip -dc`, measured: ours.ms, floor: gzip.ms, unit: "ms" });
+}
+
+/** @param {"terse" | "even"} shape */
+async function mmuAgainstLoad(shape) {
+  const log = hotspotLog(shape, FIVE_MILLION_PAUSES_MB);
+  const [{ ms, stderr }] = await bestOf([() => checkedReport(log, { GCLENS_INTERNAL_TIME_MMU: "1" })], 3);
+  const mmuMs = Number.parseFloat(stderr);
+  const what = `${shape}, MMU of ${(log.pauses / 1e6).toFixed(1)} million pauses against all else`;
+  printRow({ what, measured: mmuMs, floor: ms - mmuMs, unit: "ms", atMost: 0.25 });
 }
