@@ -193,3 +193,20 @@ fn bar(total_bytes: Option<u64>) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the templates are valid");
     bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn output_replaces_a_file_whole_and_never_an_input() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.html");
+        write_whole(&path, "the first, longer text", &[]).unwrap();
+        write_whole(&path, "second", &[]).unwrap();
+        assert!(write_whole(&path, "third", std::slice::from_ref(&path)).is_err());
+        assert!(write_whole(&folder.path().join("absent/out.html"), "fourth", &[]).is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "second");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}

@@ -10,8 +10,14 @@ use crate::units;
 
 const ROWS_PER_TABLE: usize = 5;
 /// Told in another way, or too long for a ticket.
-const OMITTED_TABLES: [&str; 5] =
-    ["findings", "pause-histogram", "pause-causes", "longest-pauses", "concurrent-phases"];
+const OMITTED_TABLES: [&str; 6] = [
+    "findings",
+    "floors",
+    "pause-histogram",
+    "pause-causes",
+    "longest-pauses",
+    "concurrent-phases",
+];
 
 pub(crate) fn ticket(trace: &Trace, request: &Request, link: &Link) -> String {
     let mut report = trace.run_report(request.run, &request.options);

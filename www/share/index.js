@@ -43,6 +43,8 @@ export function exportItems(session) {
 /** @param {Session} session */
 function banner(session) {
   const { left_out = [], selection } = session.overview.reduced?.[session.runIndex] ?? {};
+  const first = left_out.find((entry) => entry.endsWith(" pauses")) ?? left_out[0];
+  const more = left_out.filter((entry) => entry !== first);
   const { time } = session.whole.report;
   const hidden = [...(selection?.hidden_kinds ?? []), ...(selection?.hidden_causes ?? [])];
   const isRange = (selection?.from_ms ?? selection?.to_ms ?? null) !== null;
@@ -59,9 +61,10 @@ function banner(session) {
       "summary",
       {},
       el("strong", {}, "Shortened to fit a link."),
-      ` Figures are exact, ${scope.filter(Boolean).join(", ")}; charts and lists leave some out.`,
+      ` Figures are exact, ${scope.filter(Boolean).join(", ")}.`,
+      first && ` Charts and lists keep ${first}.`,
     ),
-    left_out.length > 0 && el("p", {}, `It keeps ${left_out.join(" · ")}.`),
+    more.length > 0 && el("p", {}, `They also keep ${more.join(" · ")}.`),
     el(
       "p",
       {},

@@ -1,1 +1,203 @@
+//! Payloads whose checksum is right and whose content is not.
 
+use super::*;
+use crate::analysis::View;
+use crate::report::runtime_form::WRITERS;
+use crate::share::{self, Base, Length, Link, Request};
+use crate::testing::seeded;
+use crate::{Loader, ReportOptions};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use serde_json::json;
+use std::sync::LazyLock;
+
+const FIXTURES: [&str; 10] = [
+    "hotspot/jdk17-serial-all.log",
+    "hotspot/jdk21-zgc-generational.log",
+    "v8/node20-leak-to-oom.log",
+    "spidermonkey/js102-incremental-resets.log",
+    "chakra/small.txt",
+    "malloc/glibc217-series.xml",
+    "openj9-freelist/boundaries.txt",
+    "nmt/jdk17-g1-direct-leak-series.txt",
+    "mmgc/write-after-delete.txt",
+    "events/allocations.jsonl",
+];
+
+/// The content of each fixture, whole and reduced.
+static CONTENTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let contents = FIXTURES.iter().flat_map(|name| {
+        let mut loader = Loader::new();
+        loader.begin_file(name);
+        loader.push(
+            &std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR")))
+                .unwrap(),
+        );
+        let (trace, request) = (loader.finish().unwrap(), Request::default());
+        let writer = share::write::Writer::new(&trace, &request);
+        [writer.whole(), writer.reduced(&[(0, &writer.original(0))], 12, 0)].map(|fragment| {
+            let text = fragment.unwrap().text;
+            unpack(&text.as_bytes()["#r=".len()..]).unwrap().0
+        })
+    });
+    contents.collect()
+});
+
+fn open_content(content: Vec<u8>) -> Result<Trace, OpenError> {
+    open(pack(&[content], 0).unwrap().as_bytes(), String::new())
+}
+
+fn head_and_columns(content: &[u8]) -> (Value, Vec<u8>) {
+    let mut reader = Reader(content);
+    (serde_json::from_slice(&read_json(&mut reader).unwrap()).unwrap(), reader.0.to_vec())
+}
+
+fn content_of(head: &Value, columns: Vec<u8>) -> Vec<u8> {
+    let (streams, mut content) = (tree::write(head), vec![AS_TREE]);
+    streams.iter().for_each(|stream| write_varint(&mut content, stream.len() as u64));
+    [content, streams.concat(), columns].concat()
+}
+
+fn numbers_in<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
+    match value {
+        Value::Number(_) => found.push(value),
+        Value::Array(items) => items.iter_mut().for_each(|item| numbers_in(item, found)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| numbers_in(field, found)),
+        _ => {}
+    }
+}
+
+fn extreme_number() -> impl Strategy<Value = Value> {
+    let extremes = json!([
+        0,
+        1,
+        -1,
+        255,
+        1e-300,
+        1e300,
+        -1e300,
+        u32::MAX,
+        1u64 << 60,
+        i64::MAX,
+        i64::MIN,
+        u64::MAX
+    ]);
+    prop::sample::select(extremes.as_array().unwrap().clone())
+}
+
+/// Everything that the command and the page do with a trace.
+fn use_fully(trace: &Trace) {
+    let report = trace.report(&ReportOptions::new());
+    assert!(!report.to_json_text().is_empty() && !report.to_string().is_empty());
+    let request = Request::default();
+    if let Ok(link) = Link::of(trace, &request, &Base::default(), Length::Short) {
+        assert!(
+            link.url.len() <= 2000 && share::ticket(trace, &request, &link).contains(&link.url)
+        );
+    }
+    let views: Vec<_> =
+        trace.runs.iter().map(|run| View::new(run, &request.options.selection)).collect();
+    for (_, writer) in WRITERS.iter().filter(|_| !trace.is_reduced()) {
+        let _ = writer(&views);
+    }
+    #[cfg(feature = "web")]
+    draw_charts(&trace.runs[0], &report.runs[0]);
+}
+
+#[cfg(feature = "web")]
+fn draw_charts(run: &crate::model::Run, report: &crate::report::RunReport) {
+    use crate::chart::{Chart, Look, RunIndex, Scene};
+    let mut theme = json!({ "series": [1, 2, 3] });
+    for role in ["background", "text", "muted", "grid", "accent", "danger", "occupancy", "rest"] {
+        theme[role] = json!(0);
+    }
+    let look: Look = serde_json::from_value(json!({ "width": 400, "theme": theme })).unwrap();
+    let charts = json!([
+        { "timeline": { "toggled_lanes": ["metaspace", "rates", "utilization"] } },
+        { "overview": {} },
+        { "pause-histogram": {} },
+        { "mmu": {} },
+        { "phases": {} },
+        { "arenas": { "ranking": { "list": "live", "statistic": "total", "limit": 9, "size_title": "" } } },
+        { "free-lists": { "kind": "histogram" } },
+        { "free-lists": { "kind": "heat_map" } },
+        { "free-lists": { "kind": "trend" } },
+        { "native": { "series": 0 } },
+        { "native": { "committed": 0 } },
+        { "native": { "growth": {} } },
+        { "allocations": { "flame": { "measure": "live_bytes", "zoom": 0, "search": "" } } },
+        { "allocations": { "live": {} } },
+        { "leak": {} },
+        { "footprint": {} },
+    ]);
+    let selection = Default::default();
+    let scene =
+        Scene { run, selection: &selection, report, index: &RunIndex::new(run, &selection) };
+    for chart in serde_json::from_value::<Vec<Chart>>(charts).unwrap() {
+        assert!(chart.svg(&scene, &look, "").starts_with("<svg"));
+        chart.tip_at(&scene, &look, (200, 60));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn changed_bytes_never_panic(which: Index, changes in prop::collection::vec(any::<(Index, u8)>(), 1..4)) {
+        let mut content = which.get(&CONTENTS).clone();
+        changes.iter().for_each(|(at, byte)| *at.get_mut(&mut content) = *byte);
+        open_content(content).iter().for_each(use_fully);
+    }
+
+    #[test]
+    fn extreme_numbers_never_panic(which: Index, changes in prop::collection::vec((any::<Index>(), extreme_number()), 1..3)) {
+        let ((mut head, columns), mut numbers) = (head_and_columns(which.get::<Vec<u8>>(&CONTENTS)), Vec::new());
+        numbers_in(&mut head, &mut numbers);
+        changes.into_iter().for_each(|(at, number)| **at.get_mut(&mut numbers) = number);
+        open_content(content_of(&head, columns)).iter().for_each(use_fully);
+    }
+}
+
+#[test]
+fn ids_and_times_that_no_trace_gives_are_refused() {
+    let (whole, reduced) = (&CONTENTS[0], &CONTENTS[1]);
+    let changes = [
+        (whole, "/runs/0/phases/1", json!({ "name": "a", "parent": 1, "outside_pauses": false })),
+        (whole, "/runs/0/classes", json!([])),
+        (whole, "/runs/0/clock/span/end", json!(-1)),
+        (whole, "/runs/0/tracks/0/rows", json!(100_000)),
+        (reduced, "/frozen/0/longest_rows/0", json!(100_000)),
+    ];
+    for (content, pointer, value) in changes {
+        let (mut head, columns) = head_and_columns(content);
+        assert!(open_content(content_of(&head, columns.clone())).is_ok());
+        *head.pointer_mut(pointer).unwrap() = value;
+        assert_eq!(
+            open_content(content_of(&head, columns)).err(),
+            Some(OpenError::Invalid),
+            "{pointer}"
+        );
+    }
+}
+
+#[test]
+fn a_small_payload_cannot_ask_for_much() {
+    let mut body = Vec::new();
+    write_varint(&mut body, 500 << 20);
+    assert_eq!(
+        open(envelope::seal(&body).as_bytes(), String::new()).err(),
+        Some(OpenError::TooLarge)
+    );
+
+    let json = format!(r#"{{"runs":[{{"body":{{"cycles":[{}{{}}]}}}}]}}"#, "{},".repeat(400_000));
+    let mut content = vec![AS_JSON];
+    write_varint(&mut content, json.len() as u64);
+    content.extend(json.bytes());
+    assert_eq!(open_content(content).err(), Some(OpenError::TooLarge));
+}
+
+#[test]
+fn content_that_packs_too_well_is_padded_until_it_opens() {
+    let payload = pack(&[vec![0; 9 << 20]], 0).unwrap();
+    assert_eq!(unpack(payload.as_bytes()).unwrap().0.len(), 9 << 20);
+}

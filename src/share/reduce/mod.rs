@@ -191,6 +191,7 @@ impl<'a> Original<'a> {
             (cycle.first_pause, cycle.last_pause) = ends.unzip();
         }
         verdict::move_events(&mut report, &outline);
+        cutter.left_out.sort_by_key(|list| (list.what != "pauses", list.kept == 0));
         let (report, selection, left_out) = match size {
             0 => key_figures(report, selection),
             _ => (report, selection, cutter.left_out),

@@ -46,7 +46,7 @@ fn cut_breakdowns(section: &mut PauseSection, cutter: &mut Cutter) {
     cutter.first("kinds of pause", &mut section.pauses_by_kind, kinds);
     cutter.first("causes", &mut section.pauses_by_cause, cutter.room(1, 3));
     // The outline says how many pauses are left.
-    section.longest_pauses.truncate(cutter.room(1, 3));
+    section.longest_pauses.truncate(cutter.room(2, 2));
     section.pause_histogram.iter_mut().for_each(|bin| bin.count_by_kind.truncate(kinds));
     if cutter.size < 2 {
         cutter.first("histogram", &mut section.pause_histogram, 0);

@@ -12,7 +12,7 @@ const NO_ROW: usize = 1_000_000_000;
 
 pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     cutter.first("notes", &mut report.notes, cutter.room(4, 1));
-    cutter.first("settings", &mut report.settings, cutter.room(0, 8));
+    cutter.first("settings", &mut report.settings, cutter.room(0, 16));
     report.findings.leak.iter_mut().for_each(|leak| cut_floors(&mut leak.floors, cutter));
 
     let findings = &mut report.findings.findings;
@@ -21,7 +21,7 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     }
     let listed = findings.len();
     findings.retain(|finding| finding.status == Status::Fired);
-    cutter.count("rules that did not fire", 0, listed - findings.len());
+    cutter.count("clear or undecided rules", 0, listed - findings.len());
     cutter.first("findings", findings, cutter.room(3, 1));
     let explained = cutter.room(1, 3);
     for (rank, finding) in findings.iter_mut().enumerate() {

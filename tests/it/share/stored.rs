@@ -1,0 +1,29 @@
+//! What version 1 wrote. These files are never made again: a change that fails here has broken links
+//! that people hold. `figures.json` has, by JSON pointer, the figures of the traces that they came from.
+
+use super::json_of;
+use crate::support::{fixture, fixture_bytes, project_path};
+use serde_json::{Map, Value};
+
+#[test]
+fn stored_links_and_a_saved_report_give_their_figures() {
+    let expected: Map<_, _> = serde_json::from_slice(&fixture_bytes("share/figures.json")).unwrap();
+    assert_eq!(expected.len() + 1, fixture("share").read_dir().unwrap().count());
+    for (name, figures) in expected {
+        let report = json_of(&[&format!("share/{name}")]);
+        for (pointer, figure) in figures.as_object().unwrap() {
+            assert_eq!(
+                report.pointer(pointer).unwrap_or(&Value::Null),
+                figure,
+                "{name}: {pointer}"
+            );
+        }
+    }
+}
+
+/// The stored links use only a part of it, and other links the rest.
+#[test]
+fn the_dictionary_never_changes() {
+    let words = std::fs::read_to_string(project_path("src/share/format/dictionary.txt")).unwrap();
+    assert_eq!(crc32fast::hash(words.replace('\r', "").as_bytes()), 0x5c44_d528);
+}
