@@ -147,6 +147,8 @@ const methods = {
     const canvas = new OffscreenCanvas(Math.round(look.width * pixelRatio), Math.round(height * pixelRatio));
     const context = canvas.getContext("2d", { alpha: false });
     if (!context) throw new Error("This browser cannot draw in a worker.");
+    // Without ligatures, which would turn the x of 0x1F into a multiplication sign.
+    context.textRendering = "optimizeSpeed";
     context.scale(canvas.width / look.width, canvas.height / height);
     const drawn = session.draw(request, context);
     return { ...drawn, height, bitmap: canvas.transferToImageBitmap() };

@@ -7,6 +7,7 @@ pub(crate) mod allocations;
 mod arenas;
 mod axis;
 mod backend;
+mod bars;
 mod compare;
 mod figure;
 mod footprint;
@@ -17,6 +18,7 @@ mod leak;
 mod look;
 mod mmu;
 mod native;
+mod phase_totals;
 mod phases;
 mod plot;
 mod timeline;
@@ -53,6 +55,7 @@ pub(crate) enum Chart {
     PauseHistogram {},
     Mmu(mmu::Options),
     Phases {},
+    PhaseTotals {},
     Arenas(arenas::Options),
     FreeLists(free_lists::Options),
     Native(native::Options),
@@ -69,6 +72,7 @@ impl Chart {
             Self::Timeline(options) => timeline::height(scene, options, look),
             Self::Overview {} => timeline::OVERVIEW_HEIGHT,
             Self::PauseHistogram {} | Self::Mmu(_) | Self::Phases {} => 240,
+            Self::PhaseTotals {} => phase_totals::height(scene),
             Self::Arenas(options) => arenas::height(scene, options, look),
             Self::FreeLists(options) => free_lists::height(scene, options, look),
             Self::Native(options) => native::height(scene, options, look),
@@ -86,6 +90,7 @@ impl Chart {
             Self::PauseHistogram {} => histogram::draw(figure, scene),
             Self::Mmu(options) => mmu::draw(figure, scene, options),
             Self::Phases {} => phases::draw(figure, scene),
+            Self::PhaseTotals {} => phase_totals::draw(figure, scene),
             Self::Arenas(options) => arenas::draw(figure, scene, options),
             Self::FreeLists(options) => free_lists::draw(figure, scene, options),
             Self::Native(options) => native::draw(figure, scene, options),

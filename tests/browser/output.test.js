@@ -112,3 +112,14 @@ test("nothing is wider than a phone", () =>
   everyState({ viewport: { width: 360, height: 740 } }, async (page, state) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, state);
   }));
+
+test("each documented hook finds one element", () =>
+  everyState({}, async (page, state) => {
+    const hooks = await page.evaluate(() =>
+      [...document.querySelectorAll("[data-chart], [data-stat], input[type=file]")].map(
+        ({ dataset, type }) => dataset.chart ?? dataset.stat ?? type,
+      ),
+    );
+    assert.deepEqual(hooks, [...new Set(hooks)], state);
+    assert.ok((await page.getByRole("button", { name: "Share" }).count()) <= 1, state);
+  }));

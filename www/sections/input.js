@@ -27,7 +27,8 @@ const FILE_COLUMNS = [
 export const inputSection = {
   id: "input",
   title: "Input",
-  applies: (whole, session) => session.overview.files.length > 0 || whole.report.settings,
+  applies: (whole, session) =>
+    session.hasEveryRow && (session.overview.files.length > 0 || whole.report.settings),
   create(session) {
     const [{ files }, { settings }] = [session.overview, session.whole.report];
     const fileTable = createTable(session, { name: "Files", columns: FILE_COLUMNS, limit: 6 });

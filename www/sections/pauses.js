@@ -48,7 +48,7 @@ function createGroups(session) {
       value: (group) => group.total_ms,
       bar: ({ name }) => (isByKind() ? swatchOf(session.whole.kinds, name) : "rest"),
     },
-    { title: "Share of time", unit: "share", value: (group) => group.share },
+    { title: "Of time", unit: "share", value: (group) => group.share },
     { title: "Mean", unit: "ms", value: (group) => group.mean_ms },
     { title: "Median", unit: "ms", value: (group) => group.p50_ms },
     { title: "p90", unit: "ms", value: (group) => group.p90_ms },

@@ -11,6 +11,17 @@ import { button, el } from "../ui/dom.js";
 import { segmented } from "../ui/segmented.js";
 import { createTable } from "../ui/table.js";
 
+const BY_PAUSE = {
+  title: "Phases, pause by pause",
+  explanation: "Which phase took the time in each pause.",
+  spec: () => ({ phases: {} }),
+};
+const TOTALS = {
+  title: "Slowest phases",
+  explanation: "Self time, over all pauses.",
+  spec: () => ({ "phase-totals": {} }),
+};
+
 /** @type {Section} */
 export const phasesSection = {
   id: "phases",
@@ -18,20 +29,16 @@ export const phasesSection = {
   applies: ({ report }) => report.phases,
   create(session) {
     const { report, listed_pauses } = session.whole;
-    const chart =
-      listed_pauses > 0 &&
-      session.hasEveryRow &&
-      createChart(session, {
-        name: "phases",
-        title: "Phases, pause by pause",
-        explanation: "Which phase took the time in each pause.",
-        spec: () => ({ phases: {} }),
-        onSelect: ({ event }) => event && session.inspect([event.track, event.index]),
-      });
+    const form = listed_pauses > 0 && session.hasEveryRow ? BY_PAUSE : TOTALS;
+    const chart = createChart(session, {
+      name: "phases",
+      ...form,
+      onSelect: ({ event }) => event && session.inspect([event.track, event.index]),
+    });
     return el(
       "div",
       { class: "stack" },
-      chart && card(chart.element),
+      card(chart.element),
       card(createTree(session), notes(report, "phases")),
     );
   },

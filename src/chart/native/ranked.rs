@@ -1,21 +1,18 @@
 //! Tags as bars, the largest first: their sizes in one snapshot, or how they changed.
 
 use super::{COLORS, Palette, exact_bytes, largest_first, swatch, tip_text};
-use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::{Align, Figure, Rect, fitted, text_width};
-use crate::chart::plot::{Plot, X_LABELS};
+use crate::chart::axis::Unit;
+use crate::chart::bars::{self, Bar};
+use crate::chart::figure::Figure;
 use crate::chart::tip::Tip;
 use crate::report::native::{NativeSection, SizeReport, SnapshotReport, TagGrowth};
 use crate::units;
 
-const ROW_HEIGHT: i32 = 22;
 /// The last of them stands for all the smaller tags.
 const MOST_BARS: usize = 11;
-/// Room for a bar's value.
-const VALUE_WIDTH: i32 = 72;
 
 fn height(bars: usize) -> i32 {
-    bars.clamp(2, MOST_BARS) as i32 * ROW_HEIGHT + X_LABELS + 6
+    bars::height(bars.min(MOST_BARS))
 }
 
 /// The same for every snapshot, so that the page holds still while one is picked.
@@ -95,43 +92,17 @@ impl Ranking<'_> {
             .chain((!smaller.is_empty()).then_some(rest_bar))
             .collect();
 
-        let bounds = figure.bounds();
-        let widest = bars.iter().map(|bar| text_width(bar.0.unwrap_or(&rest))).max().unwrap_or(0);
-        let left = widest.min(bounds.width() / 3) + 16;
-        let rect = Rect {
-            left,
-            top: 4,
-            right: bounds.right - VALUE_WIDTH,
-            bottom: bounds.bottom - X_LABELS,
-        };
-        let (from, to) =
-            bars.iter().fold((0.0, 0.0), |(from, to), bar| (bar.1.min(from), bar.1.max(to)));
-        let (x, y) = (Axis::new(Unit::Bytes, from, to), Axis::new(Unit::Bare, 0.0, 1.0));
-        let plot = Plot::new(figure, rect, x, y, true);
-        for (&(tag, value), top) in bars.iter().zip((rect.top..).step_by(ROW_HEIGHT as usize)) {
-            let (row, name) =
-                (Rect { top, bottom: top + ROW_HEIGHT, ..bounds }, tag.unwrap_or(&rest));
-            let (start, end) = (plot.x.pixel(value.min(0.0)), plot.x.pixel(value.max(0.0)));
-            let bar = Rect {
-                left: start,
-                right: end.max(start + 1),
-                top: top + 4,
-                bottom: row.bottom - 4,
-            };
-            let color = figure.theme.of(swatch(tag.map_or(COLORS, |tag| palette.layer(tag))));
-            let (y, ink) = (row.middle_y() + 1, figure.theme.text);
-            figure.rect(bar, color);
-            figure.text(
-                &fitted(name, left - 16).unwrap_or_default(),
-                (left - 8, y),
-                Align::Right,
-                ink,
-            );
-            figure.text(&(self.format)(value), (bar.right + 6, y), Align::Left, figure.theme.muted);
-            figure.hover_mark(row, bar, || {
-                (self.explain)(Tip::new(tip_text(name)).colored(color), tag, value)
-            });
-        }
+        let drawn = bars.iter().map(|&(tag, value)| Bar {
+            name: tag.unwrap_or(&rest),
+            value,
+            label: (self.format)(value),
+            color: figure.theme.of(swatch(tag.map_or(COLORS, |tag| palette.layer(tag)))),
+        });
+        let drawn: Vec<_> = drawn.collect();
+        bars::draw(figure, Unit::Bytes, &drawn, &|position| {
+            let (tag, value) = bars[position];
+            (self.explain)(Tip::new(tip_text(drawn[position].name)), tag, value)
+        });
     }
 }
 

@@ -35,6 +35,8 @@ pub(crate) struct Options {
     highlight: Option<(f64, f64)>,
     /// Lengths of pause to point out.
     durations_ms: Option<(f64, f64)>,
+    /// The rows are a few that stand for many, so their zigzag is not the heap's.
+    is_outline: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -142,6 +144,8 @@ struct Slot<'a> {
     ruler: &'a Ruler<'a>,
     x: Axis,
     is_last: bool,
+    /// See [`Options::is_outline`].
+    is_outline: bool,
 }
 
 impl Slot<'_> {
@@ -164,12 +168,14 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options
     figure.drawn.time_scale =
         Some(TimeScale { left: rect.left, right: rect.right, from: x.from, to: x.to });
 
+    let is_outline = options.is_outline;
     let mut lanes = lanes(scene.index, options).peekable();
     while let Some(lane) = lanes.next() {
         rect.top = rect.bottom + 4 + LANE_HEADING;
         rect.bottom = rect.top + lane.plot_height(figure.look);
         figure.heading(lane.title(), (rect.left, rect.top - 10));
-        let slot = Slot { rect, ruler: &ruler, x: x.clone(), is_last: lanes.peek().is_none() };
+        let slot =
+            Slot { rect, ruler: &ruler, x: x.clone(), is_last: lanes.peek().is_none(), is_outline };
         match lane {
             Lane::Heap => occupancy::draw_heap(figure, scene, &slot),
             Lane::Metaspace => occupancy::draw_metaspace(figure, scene, &slot),
@@ -185,7 +191,13 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options
         figure,
         scene,
         options,
-        &Slot { rect: Rect { top: LANE_HEADING, ..rect }, ruler: &ruler, x, is_last: false },
+        &Slot {
+            rect: Rect { top: LANE_HEADING, ..rect },
+            ruler: &ruler,
+            x,
+            is_last: false,
+            is_outline,
+        },
     );
 }
 

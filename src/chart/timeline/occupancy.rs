@@ -35,7 +35,9 @@ impl Series {
         };
         let tracks: Vec<_> = tracks_with_sizes(run).filter(has_data).collect();
         let rows: usize = tracks.iter().map(|&id| slot.ruler.rows(id).len()).sum();
-        match rows as i32 <= slot.rect.width() / COLUMN_WIDTH {
+        let is_sparse = rows as i32 <= slot.rect.width() / COLUMN_WIDTH;
+        // A band needs a few columns to be one.
+        match is_sparse && (!slot.is_outline || rows < 4) {
             true => Self::exact(run, slot, &tracks, measures),
             false => Self::thinned(run, slot, &tracks, measures),
         }

@@ -26,7 +26,7 @@ pub(in crate::chart) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>) {
     figure.text("Whole run", (rect.left - 8, rect.middle_y()), Align::Right, figure.theme.muted);
     figure.rect(rect, figure.theme.grid.faded(0.45));
 
-    let slot = Slot { rect, ruler: &ruler, x, is_last: false };
+    let slot = Slot { rect, ruler: &ruler, x, is_last: false, is_outline: false };
     let plot = |top: f64| Plot {
         rect,
         x: slot.x.clone(),

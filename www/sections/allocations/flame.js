@@ -107,7 +107,7 @@ function createCallees(session, zoomTo) {
     { title: "Callee", value: (callee) => callee.name },
     { title: "Size", unit: "bytes", value: (callee) => callee.bytes },
     { title: "Blocks", unit: "count", value: (callee) => callee.count },
-    { title: "Share", unit: "share", value: (callee) => callee.share, bar: () => ({ series: 0 }) },
+    { title: "Of all", unit: "share", value: (callee) => callee.share, bar: () => ({ series: 0 }) },
   ];
   return createTable(session, {
     name: "Callees",

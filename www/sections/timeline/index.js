@@ -45,6 +45,7 @@ function create(session) {
         selected: session.view.event,
         highlight: session.highlight,
         durations_ms: session.durations,
+        is_outline: !session.hasEveryRow && session.whole.listed_pauses < (session.report.pauses?.count ?? 0),
       },
     }),
     onDrawn: ({ time_scale }) =>
