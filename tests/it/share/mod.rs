@@ -134,9 +134,9 @@ fn a_large_log_with_long_names_and_a_long_address_fits() {
 #[test]
 fn a_link_keeps_its_range_and_its_run() {
     for length in [&[][..], &["--detailed"]] {
-        let range = ["--from", "1s", "--to", "3s", LONG_TRACE];
+        let range = ["--from", "8s", "--to", "11s", LONG_TRACE];
         let link = link(&[length, &range].concat());
-        assert!(link.ends_with("&from=1000&to=3000"));
+        assert!(link.ends_with("&from=8000&to=11000"));
         assert_same_key_figures(
             &json_of(&[&link])["runs"][0],
             &json_of(&range)["runs"][0],
@@ -170,7 +170,7 @@ fn a_reduced_report_never_computes_from_its_few_rows() {
 
 #[test]
 fn a_link_is_found_in_text_and_through_mail() {
-    let link = link(&["--detailed", "--from", "1234.5", "--to", "3456.75", LONG_TRACE]);
+    let link = link(&["--detailed", "--from", "7234.5", "--to", "10456.75", LONG_TRACE]);
     let expected = json_of(&[&link]);
     let wrapped = |width: usize| {
         let lines: Vec<_> = link.as_bytes().chunks(width).map(String::from_utf8_lossy).collect();

@@ -17,8 +17,8 @@ fn markdown_has_the_verdict_the_figures_and_a_link_that_opens() {
 #[test]
 fn csv_lists_every_pause_of_a_range_and_names_the_tables() {
     let rows =
-        stdout_of(&["report", "--csv", "pauses", "--from", "1s", LONG_TRACE]).lines().count();
-    assert_eq!(json_of(&["--from", "1s", LONG_TRACE])["runs"][0]["pauses"]["count"], rows - 1);
+        stdout_of(&["report", "--csv", "pauses", "--from", "9s", LONG_TRACE]).lines().count();
+    assert_eq!(json_of(&["--from", "9s", LONG_TRACE])["runs"][0]["pauses"]["count"], rows - 1);
     assert!(stdout_of(&["report", "--csv", "mmu", LONG_TRACE]).starts_with("Window (ms),"));
     let refusal = failure_of(&["report", "--csv", "nothing", LONG_TRACE]);
     assert!(refusal.contains("has: pauses, ") && refusal.contains("pause-totals"), "{refusal}");
@@ -30,8 +30,8 @@ fn a_saved_page_opens_again_and_a_failure_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("report.html");
     let path = path.to_str().unwrap();
-    stdout_of(&["report", "--html", path, "--include-private", "--from", "1s", LONG_TRACE]);
-    assert!(json_of(&[path]) == json_of(&["--from", "1s", LONG_TRACE]));
+    stdout_of(&["report", "--html", path, "--include-private", "--from", "9s", LONG_TRACE]);
+    assert!(json_of(&[path]) == json_of(&["--from", "9s", LONG_TRACE]));
 
     let saved = std::fs::read(path).unwrap();
     assert!(failure_of(&["report", "--html", path, path]).contains("one of the inputs"));
