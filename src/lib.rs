@@ -30,6 +30,7 @@ mod input;
 mod limits;
 mod load;
 mod model;
+mod order;
 pub mod record;
 mod report;
 mod share;

@@ -3,6 +3,7 @@
 use super::{View, mmu};
 use crate::model::cycle::{Cycle, Reported, phase_key};
 use crate::model::{Interval, Measure, Nanos, PhaseTime, Phases, Run, TrackId};
+use crate::order::Order;
 
 /// The selected part of one cycle.
 pub(crate) struct CycleView<'a> {
@@ -52,7 +53,7 @@ fn members(view: &View<'_>, id: TrackId) -> Vec<Member> {
     let mut members: Vec<_> =
         column.values(0..column.len()).enumerate().filter_map(member).collect();
     // Already in order unless cycles overlap, and then the sort is one pass.
-    members.sort_by_key(|member| member.cycle);
+    members.order_by_key(|member| member.cycle);
     members
 }
 

@@ -2,6 +2,7 @@
 
 use super::View;
 use crate::model::{ClassId, Measure, Nanos, TrackId};
+use crate::order::Order;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -45,7 +46,7 @@ pub(crate) fn longest(view: &View<'_>, count: usize) -> Vec<usize> {
         |chunk: Range<usize>| Some((track.durations().extremes(chunk.clone())?.1, chunk));
     let mut chunks: Vec<_> = chunks.filter_map(with_longest).collect();
     // The most promising first, so that few need a look.
-    chunks.sort_by_key(|&(longest, _)| Reverse(longest));
+    chunks.order_by_key(|&(longest, _)| Reverse(longest));
     let mut kept = BinaryHeap::new();
     let mut to_beat = (Reverse(-1), 0);
     for (longest, chunk) in chunks {

@@ -2,6 +2,7 @@
 
 use super::View;
 use crate::model::{Nanos, PhaseId, Phases, Run, TrackId};
+use crate::order::Order;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -123,7 +124,7 @@ fn arrange<K: Ord>(
     }
 
     let last_first = |mut siblings: Vec<(PhaseId, Nanos)>| {
-        siblings.sort_by_key(|&(id, weight)| Reverse((sibling_order(id, weight), id.0)));
+        siblings.order_by_key(|&(id, weight)| Reverse((sibling_order(id, weight), id.0)));
         siblings
     };
     let (mut stack, mut nodes) = (last_first(roots), Vec::new());

@@ -2,6 +2,7 @@
 
 use super::durations::Census;
 use crate::model::{Class, ClassId, Clock, Interval, Nanos, Run, TrackId};
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -125,7 +126,7 @@ impl<'a> View<'a> {
 pub(crate) fn covered(clock: &Clock, span: Interval) -> Vec<Interval> {
     let mut gaps: Vec<_> =
         clock.gaps.iter().filter(|gap| gap.overlap(span) > Nanos::ZERO).collect();
-    gaps.sort_unstable_by_key(|gap| gap.start);
+    gaps.order_by_key(|gap| gap.start);
     let (mut stretches, mut start) = (Vec::new(), span.start);
     for gap in gaps {
         if gap.start > start || stretches.is_empty() {

@@ -6,6 +6,7 @@ use crate::analysis::mmu::Stops;
 use crate::analysis::rates::Rates;
 use crate::analysis::{Selection, View};
 use crate::model::{ClassId, Nanos, PhaseId, Run, Scope, Track, TrackId};
+use crate::order::Order;
 use serde::Serialize;
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -202,7 +203,7 @@ fn main_phases(run: &Run) -> Vec<Colored> {
         }
     }
     let mut ranked: Vec<_> = totals.into_iter().collect();
-    ranked.sort_by_key(|&(_, total)| std::cmp::Reverse(total));
+    ranked.order_by_key(|&(_, total)| std::cmp::Reverse(total));
     let colored = |((name, _), slot): ((&str, _), _)| Colored {
         name: name.to_owned(),
         swatch: Swatch::Series(slot),

@@ -6,6 +6,7 @@ use super::bars::{self, Bar};
 use super::figure::Figure;
 use super::look::Swatch;
 use super::tip::{Tip, exact_millis};
+use crate::order::Order;
 use crate::report::phases::PhaseReport;
 use crate::units;
 
@@ -14,7 +15,7 @@ const MOST_BARS: usize = 8;
 fn ranked<'a>(scene: &Scene<'a>) -> Vec<(&'a PhaseReport, f64)> {
     let in_pauses = scene.report.phases.phases.iter().filter(|phase| !phase.outside_pauses);
     let mut phases: Vec<_> = in_pauses.filter_map(|phase| Some((phase, phase.self_ms?))).collect();
-    phases.sort_by(|a, b| b.1.total_cmp(&a.1));
+    phases.order_by(|a, b| b.1.total_cmp(&a.1));
     phases.truncate(MOST_BARS);
     phases
 }

@@ -2,6 +2,7 @@
 
 use crate::Trace;
 use crate::model::Run;
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 
 /// What the choice looks at.
@@ -40,6 +41,6 @@ pub(crate) fn counterpart(runs: &[RunKey], run: usize, baseline: &[RunKey]) -> u
 pub(crate) fn by_size(runs: &[RunKey], format: Option<&str>) -> Vec<usize> {
     let is_wanted = |&index: &usize| format.is_none_or(|format| runs[index].format == format);
     let mut order: Vec<_> = (0..runs.len()).filter(is_wanted).collect();
-    order.sort_unstable_by_key(|&index| (std::cmp::Reverse(runs[index].pause_count), index));
+    order.order_by_key(|&index| (std::cmp::Reverse(runs[index].pause_count), index));
     order
 }

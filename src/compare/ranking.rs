@@ -3,6 +3,7 @@
 use super::profile::bounded;
 use crate::model::Run;
 use crate::model::arenas::Counter;
+use crate::order::Order;
 use crate::report::RunReport;
 use crate::report::arenas::ArenaReport;
 use crate::report::phases::PhaseReport;
@@ -223,6 +224,6 @@ impl Change {
 /// The positions of the weights, equal ones in their order.
 fn largest_first(weights: Vec<f64>) -> impl Iterator<Item = usize> {
     let mut order: Vec<_> = (0..weights.len()).collect();
-    order.sort_unstable_by(|&a, &b| weights[b].total_cmp(&weights[a]).then(a.cmp(&b)));
+    order.order_by(|&a, &b| weights[b].total_cmp(&weights[a]).then(a.cmp(&b)));
     order.into_iter()
 }

@@ -14,6 +14,7 @@ use crate::input::scan;
 use crate::limits;
 use crate::model::arenas::{ArenaSnapshot, Holding};
 use crate::model::{Nanos, Run, Runtime, Source, Topic};
+use crate::order::Order;
 use crate::record::arenas::{ArenaError, SnapshotSeries};
 use foldhash::HashMap;
 use serde::Deserialize;
@@ -82,7 +83,7 @@ impl Isolate {
             let (name, bytes) = (self.series.name_index(&zone.name)?, Some(zone.allocated));
             holdings.push(Holding { name, count: 1, bytes, max_bytes: bytes, request_count: None });
         }
-        holdings.sort_unstable_by_key(|held| held.name);
+        holdings.order_by_key(|held| held.name);
         holdings.dedup_by(|held, group| {
             let is_same = held.name == group.name;
             if is_same {

@@ -5,6 +5,7 @@ use crate::import::{Log, Problem};
 use crate::input::wrapper::Stamps;
 use crate::limits;
 use crate::model::{FileId, Run};
+use crate::order::Order;
 use crate::trace::{FileSummary, Trace, Warning};
 
 /// Of the reasons why no file could be read.
@@ -81,7 +82,7 @@ impl Outcome {
         self.end_group();
         runs.iter_mut().for_each(|run| self.complete(run, &mut log));
         runs.retain(|run| !log.has_refused(run.origin.file));
-        runs.sort_by_key(|run| run.origin);
+        runs.order_by_key(|run| run.origin);
 
         let (warnings, refusals) = log.into_problems();
         for refusal in &refusals {

@@ -17,7 +17,7 @@ mod track;
 pub(crate) use class::{Class, ClassId, Classes, Scope};
 pub(crate) use column::Column;
 pub(crate) use measure::{Measure, Space};
-pub(crate) use phase::{Phase, PhaseId, Phases};
+pub(crate) use phase::{PhaseId, Phases};
 pub(crate) use run::{About, Clock, Note, Run, Runtime, Setting, Topic, TrackId, WallClock};
 pub(crate) use source::{FileId, Source};
 pub(crate) use time::{Interval, Nanos};

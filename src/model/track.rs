@@ -1,6 +1,7 @@
 //! A table of events of one role, such as pauses, stored as columns.
 
 use super::{ClassId, Column, FileId, Measure, Nanos, PhaseId, Source};
+use crate::order::Order;
 use std::ops::Range;
 
 /// One row on its way into or out of a [`Track`]. Reuse it with `clear` to avoid allocating.
@@ -139,7 +140,7 @@ impl Track {
             return;
         }
         let mut order: Vec<_> = self.starts.values(0..self.len()).zip(0..).collect();
-        order.sort_unstable();
+        order.order();
         let (mut sorted, mut event) = (Self::default(), Event::default());
         for (_, row) in order {
             self.read(row, &mut event);

@@ -5,6 +5,7 @@ use crate::analysis::View;
 use crate::analysis::cycles::{self, CycleView, KeyPhases};
 use crate::model::Nanos;
 use crate::model::cycle::Cycle;
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,7 +112,7 @@ impl CycleSection {
             ("Notes", Unit::Text),
         ];
         let mut ranked: Vec<_> = self.cycles.iter().collect();
-        ranked.sort_by(|a, b| b.total_ms.total_cmp(&a.total_ms));
+        ranked.order_by(|a, b| b.total_ms.total_cmp(&a.total_ms));
         let rows = ranked.into_iter().map(|cycle| {
             row![
                 cycle.index,

@@ -3,6 +3,7 @@
 use super::pauses::EventReport;
 use crate::analysis::{pauses, phases};
 use crate::model::{Measure, Nanos, PhaseId, Run, Space, Track, TrackId};
+use crate::order::Order;
 use serde::Serialize;
 
 /// Medians come from at most this many events, so that a click is answered at once.
@@ -96,7 +97,7 @@ fn nearest_of_kind(run: &Run, track: &Track, index: usize) -> Vec<usize> {
     let earlier = (0..index).rev().filter(alike).take(NEIGHBOURS);
     let mut rows: Vec<_> =
         earlier.chain((index..track.len()).filter(alike).take(NEIGHBOURS)).collect();
-    rows.sort_by_key(|row| row.abs_diff(index));
+    rows.order_by_key(|row| row.abs_diff(index));
     rows.truncate(NEIGHBOURS);
     rows
 }

@@ -1,6 +1,7 @@
 //! The `footprint` section: what a JVM holds, part by part, against its memory limit.
 
 use super::table::{Table, Unit, row};
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
@@ -80,7 +81,7 @@ impl Footprint {
 
     pub fn tables(&self) -> Vec<Table> {
         let mut parts: Vec<_> = self.parts.iter().map(|part| (&*part.name, part.bytes)).collect();
-        parts.sort_by_key(|&(_, bytes)| Reverse(bytes));
+        parts.order_by_key(|&(_, bytes)| Reverse(bytes));
         let totals = [
             ("Limit", self.limit_bytes),
             ("Resident", self.resident_bytes),

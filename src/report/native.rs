@@ -6,6 +6,7 @@ use crate::analysis::View;
 use crate::model::native::{
     CallSite, MemoryFile, NativeDetail, NativeSize, NativeSnapshot, NativeTag, SiteKind,
 };
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -158,7 +159,7 @@ impl SnapshotReport {
         ];
         let total_bytes = self.total.map(|total| total.committed_bytes).filter(|&bytes| bytes > 0);
         let mut tags: Vec<_> = self.tags.iter().collect();
-        tags.sort_by_key(|tag| Reverse(tag.size.committed_bytes));
+        tags.order_by_key(|tag| Reverse(tag.size.committed_bytes));
         let rows = tags.into_iter().map(|TagReport { name, size }| {
             let share = total_bytes.map(|total| size.committed_bytes as f64 / total as f64);
             row![name, size.committed_bytes, share, size.reserved_bytes]
@@ -202,18 +203,18 @@ fn growth(snapshots: &[&NativeSnapshot]) -> Vec<TagGrowth> {
         TagGrowth { name: name.to_owned(), first_bytes, last_bytes, growth_bytes }
     };
     let mut tags: Vec<_> = sizes.into_iter().map(tag).collect();
-    tags.sort_by_key(|tag| Reverse(tag.growth_bytes));
+    tags.order_by_key(|tag| Reverse(tag.growth_bytes));
     tags
 }
 
 fn top_sites(detail: &NativeDetail) -> Vec<NativeSiteReport> {
     let mut sites: Vec<_> = detail.sites.iter().copied().chain(file_sites(detail)).collect();
-    sites.sort_by_key(|site| Reverse(site.size.committed_bytes));
+    sites.order_by_key(|site| Reverse(site.size.committed_bytes));
     let mut smaller = sites.split_off(sites.len().min(TOP_SITES));
     smaller.retain(|site| site.size.committed_change_bytes > Some(0));
-    smaller.sort_by_key(|site| Reverse(site.size.committed_change_bytes));
+    smaller.order_by_key(|site| Reverse(site.size.committed_change_bytes));
     smaller.truncate(TOP_SITES);
-    smaller.sort_by_key(|site| Reverse(site.size.committed_bytes));
+    smaller.order_by_key(|site| Reverse(site.size.committed_bytes));
     let report = |site: &CallSite| NativeSiteReport {
         kind: site.kind,
         tag: site.tag.and_then(|tag| detail.tag_name(tag)).map(str::to_owned),

@@ -7,6 +7,7 @@ use crate::analysis::histogram::Histogram;
 use crate::analysis::mmu::Stops;
 use crate::analysis::pauses::{self, Unlisted};
 use crate::model::{Class, ClassId, Measure, Nanos, Run, TrackId};
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
@@ -148,7 +149,7 @@ impl PauseSection {
         let grouped = |name_of: fn(&Class) -> Option<&str>| {
             let name = |class| Some((class, name_of(&view.run.classes[class])?));
             let mut groups = pauses::classes_by_name(census.classes().filter_map(name));
-            groups.sort_by_cached_key(|(_, classes)| Reverse(census.total(classes)));
+            groups.order_by_key(|(_, classes)| Reverse(census.total(classes)));
             groups.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
         };
         let (kinds, by_kind) = grouped(|class| Some(&class.kind));

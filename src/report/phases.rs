@@ -3,6 +3,7 @@
 use super::table::{Table, Unit, row};
 use crate::analysis::{View, phases};
 use crate::model::PhaseId;
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,7 +61,7 @@ impl PhaseSection {
         ];
         let mut timed: Vec<_> =
             self.phases.iter().filter_map(|phase| Some((phase.self_ms?, phase))).collect();
-        timed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        timed.order_by(|a, b| b.0.total_cmp(&a.0));
         let rows = |outside_pauses: bool| {
             let chosen = timed.iter().filter(move |(_, of)| of.outside_pauses == outside_pauses);
             chosen.map(|(self_ms, of)| row![&of.name, *self_ms, of.total_ms, of.count])

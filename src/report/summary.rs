@@ -6,6 +6,7 @@ use super::terminal::{plain, write_table};
 use super::verdict::{write_open_questions, write_verdict};
 use super::{Report, RunReport};
 use crate::model::Topic;
+use crate::order::Order;
 use crate::units;
 use jiff::civil::DateTime;
 use std::fmt;
@@ -19,7 +20,7 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut runs: Vec<_> = (1..).zip(&self.runs).collect();
         if runs.len() > 1 {
-            runs.sort_by(|a, b| paused_ms(b.1).total_cmp(&paused_ms(a.1)));
+            runs.order_by(|a, b| paused_ms(b.1).total_cmp(&paused_ms(a.1)));
             write_table(out, &overview(&runs), 2 * ROWS_PER_TABLE)?;
             writeln!(out)?;
         }
@@ -29,7 +30,7 @@ impl fmt::Display for Report {
             runs.retain(|(_, run)| run.pauses.pauses.is_none() || rank.next() < Some(RUNS_IN_FULL));
         }
         runs.truncate(2 * ROWS_PER_TABLE);
-        runs.sort_by_key(|&(number, _)| number);
+        runs.order_by_key(|&(number, _)| number);
         for &(number, run) in &runs {
             if self.runs.len() > 1 {
                 write!(out, "Run {number} of {}: ", self.runs.len())?;

@@ -57,9 +57,10 @@ impl Session {
     /// Without an argument, ends the comparison.
     pub fn set_baseline(&mut self, baseline: Option<String>) -> Result<(), JsError> {
         self.comparing = match baseline {
-            Some(text) => {
-                Comparing::Baseline { baseline: serde_json::from_str(&text)?, chosen: None }
-            }
+            Some(text) => Comparing::Baseline {
+                baseline: serde_json::from_slice(text.as_bytes())?,
+                chosen: None,
+            },
             None => Comparing::Nothing,
         };
         Ok(())

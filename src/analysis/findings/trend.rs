@@ -1,6 +1,7 @@
 //! Whether sizes keep rising: a Theil–Sen line, and the tests that tell a leak from its doubles.
 
 use crate::model::Nanos;
+use crate::order::Order;
 
 pub(super) const FEWEST_POINTS: usize = 3;
 /// With fewer than this, every step must rise.
@@ -53,7 +54,7 @@ fn slope(from: &Point, to: &Point) -> Option<f64> {
 
 /// Of values that are not empty.
 pub(super) fn median(mut values: Vec<i64>) -> f64 {
-    values.sort_unstable();
+    values.order();
     f64::midpoint(values[(values.len() - 1) / 2] as f64, values[values.len() / 2] as f64)
 }
 
@@ -67,7 +68,7 @@ impl Line {
         if points.len() < FEWEST_POINTS || slopes.is_empty() {
             return None;
         }
-        slopes.sort_unstable();
+        slopes.order();
         let (count, pairs) = (points.len() as f64, slopes.len() as f64);
         let spread = Z_95 * (count * (count - 1.0) * (2.0 * count + 5.0) / 18.0).sqrt();
         let outside = (((pairs - spread) / 2.0) as usize).saturating_sub(1);

@@ -14,6 +14,7 @@ pub(crate) use words::size;
 use super::{Selection, View, heap};
 use crate::model::Run;
 use crate::model::native::{NativeSize, NativeSnapshot};
+use crate::order::Order;
 use crate::report::ReportOptions;
 use crate::report::footprint::{Footprint, Part, PartKind, PartSource};
 use inputs::Inputs;
@@ -108,7 +109,7 @@ fn heap_parts(committed_bytes: u64, live_bytes: Option<u64>) -> Vec<Part> {
 fn add_tags(footprint: &mut Footprint, snapshot: &NativeSnapshot) {
     let outside_heap = snapshot.tags.iter().filter(|tag| tag.name != HEAP_TAG);
     let mut tags: Vec<_> = outside_heap.map(|tag| (&*tag.name, tag.size.committed_bytes)).collect();
-    tags.sort_by_key(|&(_, bytes)| Reverse(bytes));
+    tags.order_by_key(|&(_, bytes)| Reverse(bytes));
     let listed = tags.into_iter().take(MOST_TAGS).filter(|&(_, bytes)| bytes > 0);
     footprint.parts.extend(listed.map(|(name, bytes)| part(name, PartKind::Tag, bytes)));
 

@@ -12,6 +12,7 @@ mod tests;
 pub(crate) use stops::Stops;
 
 use crate::model::{Interval, Nanos};
+use crate::order::Order;
 
 /// Eight round numbers a decade, in tenths.
 const CURVE_STEPS: [i64; 8] = [10, 15, 20, 25, 30, 40, 50, 70];
@@ -80,7 +81,7 @@ impl Stops {
         let mut lengths: Vec<_> = round.into_iter().filter(|&length| length >= first).collect();
         lengths.extend([stop, last]);
         lengths.retain(|&length| Nanos::ZERO < length && length <= last);
-        lengths.sort_unstable();
+        lengths.order();
         lengths.dedup();
         lengths
     }

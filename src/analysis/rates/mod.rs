@@ -60,14 +60,6 @@ impl Rates {
         }
     }
 
-    pub fn has_allocation(&self) -> bool {
-        self.allocation.is_known()
-    }
-
-    pub fn has_promotion(&self) -> bool {
-        self.promotion.is_known()
-    }
-
     /// Absent where the trace cannot tell.
     pub fn allocated_between(&self, interval: Interval) -> Option<Amount> {
         self.allocation.between(interval)
@@ -150,10 +142,6 @@ impl Cumulative {
         self.bytes.push(Some(sum.bytes));
         self.seen_ns.push(Some(sum.seen_ns));
         self.hidden_ns.push(Some(sum.hidden_ns));
-    }
-
-    fn is_known(&self) -> bool {
-        self.until(Nanos(i64::MAX)).seen_ns > 0
     }
 
     fn between(&self, interval: Interval) -> Option<Amount> {

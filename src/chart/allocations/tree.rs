@@ -6,6 +6,7 @@
 use super::{FlameOptions, Measure};
 use crate::chart::Scene;
 use crate::model::allocations::{Allocations, Frame, Site, StackId, StackTable, Stacks};
+use crate::order::Order;
 use crate::report::allocations::AllocationReport;
 use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
@@ -53,7 +54,7 @@ impl Tree {
             stacks.caller(stack).filter(|_| value > 0).map(|caller| (caller, Reverse(value), stack))
         };
         let mut calls: Vec<_> = stacks.ids().filter_map(call).collect();
-        calls.sort_unstable();
+        calls.order();
         let roles = roles(profile, values.len());
         let (search, is_match, matched) = Default::default();
         Self { measure, values, roles, calls, search, is_match, matched }

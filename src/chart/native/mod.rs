@@ -10,6 +10,7 @@ use super::figure::{Figure, fitted};
 use super::look::Swatch;
 use super::{Look, Scene};
 use crate::model::allocations::Frame;
+use crate::order::Order;
 use crate::report::native::NativeSection;
 use crate::units;
 use serde::Deserialize;
@@ -113,7 +114,7 @@ fn swatch(layer: usize) -> Swatch {
 
 /// By size, whether above or below zero.
 fn largest_first(mut values: Vec<(&str, f64)>) -> Vec<(&str, f64)> {
-    values.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    values.order_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
     values
 }
 

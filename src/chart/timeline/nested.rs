@@ -6,6 +6,7 @@ use crate::chart::look::Swatch;
 use crate::chart::tip::exact_millis;
 use crate::chart::{Scene, Tip};
 use crate::model::{Nanos, PhaseId, TrackId};
+use crate::order::Order;
 use crate::units;
 use foldhash::HashMap;
 
@@ -63,7 +64,7 @@ impl Layout {
 
         let mut phases = event.phases;
         phases.retain(|time| !run.phases[time.phase].outside_pauses);
-        phases.sort_by_key(|time| run.phases.depth(time.phase));
+        phases.order_by_key(|time| run.phases.depth(time.phase));
         for time in phases {
             let phase = &run.phases[time.phase];
             let Some((parent, next)) = open.get_mut(&phase.parent) else { continue };

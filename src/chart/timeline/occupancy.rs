@@ -9,6 +9,7 @@ use crate::chart::look::{Color, Swatch};
 use crate::chart::plot::Plot;
 use crate::chart::tip::{Tip, exact_moment};
 use crate::model::{Measure, Run, Space, TrackId};
+use crate::order::Order;
 use crate::units;
 use std::collections::BTreeMap;
 
@@ -58,7 +59,7 @@ impl Series {
                 }
             }
         }
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        points.order_by(|a, b| a.0.total_cmp(&b.0));
         let first = points.partition_point(|point| point.0 < slot.x.from).saturating_sub(1);
         points.truncate(points.partition_point(|point| point.0 <= slot.x.to) + 1);
         points.drain(..first);

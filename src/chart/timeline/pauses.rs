@@ -6,6 +6,7 @@ use crate::chart::figure::{Figure, LegendEntry, Point, Rect};
 use crate::chart::plot::Plot;
 use crate::chart::{Scene, Tip};
 use crate::model::{Nanos, TrackId};
+use crate::order::Order;
 use std::ops::Range;
 
 const PAUSES: TrackId = TrackId::Pauses;
@@ -138,7 +139,7 @@ impl Skyline {
         let of_layer =
             |layer: usize| self.longest.iter().copied().skip(layer).step_by(layers.len());
         let mut order: Vec<_> = (0..layers.len()).collect();
-        order.sort_by_cached_key(|&layer| std::cmp::Reverse(of_layer(layer).max()));
+        order.order_by_key(|&layer| std::cmp::Reverse(of_layer(layer).max()));
         for layer in order {
             let mut outline: Vec<Point> = Vec::new();
             for ((left, _), duration) in

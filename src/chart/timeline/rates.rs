@@ -77,6 +77,9 @@ pub(super) fn draw_rates(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot
     let greatest = lines.iter().flat_map(|line| &line.2).map(|point| point.1).fold(0.0, f64::max);
     let plot = slot.plot(figure, Axis::up_to(Unit::BytesPerSecond, greatest));
     lines.iter().for_each(|(_, color, points)| figure.line(plot.path(points), *color, 1));
+    if lines.is_empty() {
+        figure.placeholder(slot.rect, "No rate to show here");
+    }
     let per_second = |rate: Option<f64>| rate.map(|rate| units::bytes(rate) + "/s");
     stretches.add_tip(figure, slot, |tip, interval| {
         tip.row("Allocation", per_second(allocation(interval)))

@@ -3,6 +3,7 @@
 use super::event::{Number, TraceEvent};
 use crate::limits;
 use crate::model::{Interval, Nanos, Source};
+use crate::order::Order;
 use foldhash::HashMap;
 use serde::Deserialize;
 
@@ -157,7 +158,7 @@ impl Thread {
     pub fn take_slices(&mut self) -> Vec<Slice> {
         self.join_halves();
         let mut slices = std::mem::take(&mut self.slices);
-        slices.sort_by_key(|slice| {
+        slices.order_by_key(|slice| {
             (slice.time.start, std::cmp::Reverse(slice.time.end), !slice.can_be_pause())
         });
         slices
@@ -165,7 +166,7 @@ impl Thread {
 
     fn join_halves(&mut self) {
         let mut halves = std::mem::take(&mut self.halves);
-        halves.sort_by_key(|(half, _)| half.time.start);
+        halves.order_by_key(|(half, _)| half.time.start);
         let mut begun: HashMap<NameId, Vec<Slice>> = HashMap::default();
         for (half, is_beginning) in halves {
             let open = begun.entry(half.name).or_default();

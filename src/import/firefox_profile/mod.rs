@@ -16,6 +16,7 @@ use super::{Format, Importer, Log, batch};
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::model::{Nanos, Run, Runtime, Source, Topic, WallClock};
+use crate::order::Order;
 use serde::Deserialize;
 use thread::Thread;
 
@@ -113,7 +114,7 @@ impl Importer for Profile {
         }
         // A process's own threads come before its children's, wherever the file has them.
         let mut origins: Vec<_> = runs.iter().map(|run| run.origin).collect();
-        origins.sort();
+        origins.order();
         runs.iter_mut().zip(origins).for_each(|(run, origin)| run.origin = origin);
         runs
     }

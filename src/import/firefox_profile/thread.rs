@@ -4,6 +4,7 @@ use super::FORMAT;
 use super::marker::{Content, Marker, RawMarker, Timing};
 use crate::import::Log;
 use crate::model::{Event, Interval, Measure, Nanos, Run, Source, Topic, TrackId};
+use crate::order::Order;
 use crate::record::slices::phase_names::PhaseNames;
 use crate::record::slices::{Listing, Slice};
 use serde::Deserialize;
@@ -110,8 +111,8 @@ impl Thread {
                 Content::Minor(event) => minors.push(Event { start, duration, ..event }),
             }
         }
-        majors.sort_by_key(|(interval, _)| interval.start);
-        slices.sort_by_key(|slice| slice.start);
+        majors.order_by_key(|(interval, _)| interval.start);
+        slices.order_by_key(|slice| slice.start);
         for minor in &minors {
             match slice_around(minor, &mut slices) {
                 Some(slice) => count_eviction(slice, minor),

@@ -4,9 +4,9 @@ use super::FORMAT;
 use super::clock::Clock;
 use super::header::{Collector, FileMark};
 use super::pause::{Kind, Pause};
-use super::rotation::{Link, Piece};
 use super::syntax::{self, Sizes, Stamp};
 use crate::import::Log;
+use crate::import::rotation::{Link, Piece};
 use crate::input::scan::{self, Scan};
 use crate::model::{
     Class, ClassId, Event, Measure, Nanos, Run, Scope, Source, Space, Topic, TrackId,

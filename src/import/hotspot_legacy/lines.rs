@@ -5,6 +5,7 @@ use super::jvm::Beginning;
 use super::reader::{Reader, State};
 use super::syntax::{self, STOPPED, Stamp};
 use crate::import::Log;
+use crate::import::java_error::out_of_memory_cause;
 use crate::input::scan::{self, Scan};
 use crate::model::{ClassId, Event, Measure, Nanos, Space, Topic};
 
@@ -182,21 +183,4 @@ fn read_trigger(mut scan: Scan<'_>) -> &[u8] {
         return scan.0.trim_ascii_end();
     }
     scan.until(" GC request ").and_then(|_| syntax::parenthesized(&mut scan)).unwrap_or_default()
-}
-
-/// The message of the `OutOfMemoryError` that a line of the program's output reports.
-pub(crate) fn out_of_memory_cause(line: &[u8]) -> Option<String> {
-    const ERROR: &str = "java.lang.OutOfMemoryError";
-    const MESSAGE_BYTES: usize = 80;
-    let (before, after) = scan::split_once(line, ERROR)?;
-    match after.strip_prefix(b": ") {
-        Some(message) => {
-            // What follows a digit differs from error to error.
-            let words = Scan(&message[..message.len().min(MESSAGE_BYTES)])
-                .take_while(|byte| !byte.is_ascii_digit());
-            Some(scan::text(words.trim_ascii()).into_owned())
-        }
-        // A class histogram lists the bare name after two spaces.
-        None => (after.is_empty() && !before.ends_with(b"  ")).then(|| ERROR.to_owned()),
-    }
 }

@@ -20,12 +20,9 @@ mod jvm;
 mod lines;
 mod pause;
 mod reader;
-pub(super) mod rotation;
 mod syntax;
 
-pub(super) use lines::out_of_memory_cause;
-
-use super::{Format, Importer, Log, batch};
+use super::{Format, Importer, Log, batch, rotation};
 use crate::input::Line;
 use crate::input::scan::{self, Scan};
 use crate::model::{Run, Runtime};

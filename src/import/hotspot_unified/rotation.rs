@@ -11,6 +11,7 @@ use super::piece::{Link, Piece, RowCounts};
 use crate::import::Log;
 use crate::input::Line;
 use crate::model::{Interval, Run, TrackId};
+use crate::order::Order;
 
 /// How many JVMs a piece is compared with, so that thousands of restarts cost linear time.
 const CANDIDATES: usize = 200;
@@ -90,7 +91,7 @@ impl Chain {
 
 pub(super) fn join(mut pieces: Vec<Piece>, log: &mut Log) -> Vec<Run> {
     pieces.retain(|piece| piece.parser.understood_lines > 0);
-    pieces.sort_by_key(Piece::order);
+    pieces.order_by_key(Piece::order);
     let mut chains: Vec<Chain> = Vec::new();
     for piece in pieces {
         let links = chains

@@ -6,6 +6,7 @@ use crate::limits;
 use crate::model::arenas::{Gauge, Holding};
 use crate::model::free_lists::Pool;
 use crate::model::{Nanos, Source};
+use crate::order::Order;
 use crate::record::arenas::Dump;
 use serde::Deserialize;
 
@@ -130,7 +131,7 @@ impl Document {
         let time = uptime.map(Nanos).filter(|time| limits::MOMENTS.contains(time));
         let requests = self.merged.as_ref().and_then(ArenaStats::request_count);
 
-        self.arenas.sort_by_key(|(number, _)| *number);
+        self.arenas.order_by_key(|(number, _)| *number);
         let mut arenas: Vec<_> =
             self.arenas.iter().map(|(number, stats)| (format!("arena {number}"), stats)).collect();
         if arenas.is_empty() {

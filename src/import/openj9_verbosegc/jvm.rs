@@ -3,7 +3,7 @@
 use super::FORMAT;
 use super::clock::Clock;
 use crate::import::Log;
-use crate::import::hotspot_legacy::rotation::{Link, Piece};
+use crate::import::rotation::{Link, Piece};
 use crate::input::xml::Tag;
 use crate::limits;
 use crate::model::{Class, Event, Nanos, Run, Scope, Setting, Source, Topic, TrackId};

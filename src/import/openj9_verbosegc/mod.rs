@@ -18,7 +18,8 @@ mod old_schema;
 mod pause;
 mod reader;
 
-use super::hotspot_legacy::{out_of_memory_cause, rotation};
+use super::java_error::out_of_memory_cause;
+use super::rotation;
 use super::{Format, Importer, Log, batch};
 use crate::input::Line;
 use crate::input::scan::{self, Scan};

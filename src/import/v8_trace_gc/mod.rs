@@ -19,6 +19,7 @@ mod record;
 use super::{Format, Importer, Log, batch};
 use crate::input::{Line, scan};
 use crate::model::{Nanos, Run, Runtime, Source};
+use crate::order::Order;
 use collection::Collection;
 use foldhash::HashMap;
 use isolate::Isolate;
@@ -65,7 +66,7 @@ impl Importer for TraceGc {
     /// The pieces of a rotated log follow one another on the clock of one isolate.
     fn finish_all(files: Vec<Self>, _log: &mut Log) -> Vec<Run> {
         let mut pieces: Vec<_> = files.into_iter().flat_map(|file| file.isolates).collect();
-        pieces.sort_by_key(|piece| (piece.id, piece.span().start));
+        pieces.order_by_key(|piece| (piece.id, piece.span().start));
         pieces.dedup_by(|later, earlier| earlier.absorb(later));
         pieces.into_iter().map(Isolate::finish).collect()
     }

@@ -8,6 +8,7 @@
 
 use super::{Entry, Stamps, writer};
 use crate::input::scan::Scan;
+use crate::order::Order;
 use std::collections::BTreeSet;
 
 const PREFIX_BYTES: usize = 400;
@@ -77,7 +78,7 @@ impl Prefixes {
         let shapes: Vec<_> = found.iter().map(|(shape, _)| shape.clone()).collect();
         let rank =
             |shape: &Shape| shapes.iter().filter(|other| other.fields == shape.fields).count();
-        found.sort_by_cached_key(|(shape, _)| (std::cmp::Reverse(rank(shape)), shape.gap));
+        found.order_by_key(|(shape, _)| (std::cmp::Reverse(rank(shape)), shape.gap));
 
         let mut prefixes = Self::default();
         for (shape, text) in found {

@@ -1,6 +1,7 @@
 //! Groups sites as MMgc's profiler does: by the namespace of the caller, then by tag or caller.
 
 use super::{Figures, Frame, FrameId, Site, Stacks};
+use crate::order::Order;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -74,11 +75,11 @@ impl Package {
             categories[category].figures.add(&site.figures);
             categories[category].sites.push(index);
         }
-        packages.sort_by_key(|package| package.figures.rank());
+        packages.order_by_key(|package| package.figures.rank());
         for package in &mut packages {
-            package.categories.sort_by_key(|category| category.figures.rank());
+            package.categories.order_by_key(|category| category.figures.rank());
             for category in &mut package.categories {
-                category.sites.sort_by_key(|&index| sites[index].figures.rank());
+                category.sites.order_by_key(|&index| sites[index].figures.rank());
             }
         }
         packages

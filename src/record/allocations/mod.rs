@@ -12,6 +12,7 @@ use crate::model::allocations::{
     Allocations, Figures, Package, Site, StackId, StackTable, WriteAfterFree, is_mmgc_allocator,
 };
 use crate::model::{Nanos, Run, Source};
+use crate::order::Order;
 use foldhash::{HashMap, HashSet};
 use symbols::Address;
 
@@ -310,7 +311,7 @@ impl AllocationRecorder {
         let only_freeing =
             self.freeing_stacks.iter().filter(|id| !self.site_indexes.contains_key(id));
         let mut live_over_time = self.timeline.points;
-        live_over_time.sort_by_key(|&(at, _)| at);
+        live_over_time.order_by_key(|&(at, _)| at);
         live_over_time.iter().for_each(|&(at, _)| run.observe(at));
         run.allocations = Some(Allocations {
             figures: figures(&self.whole, Some(self.peak_bytes)),

@@ -4,6 +4,7 @@ use super::{ArenaError, SnapshotSeries};
 use crate::model::arenas::{ArenaSnapshot, Gauge, Holding};
 use crate::model::free_lists::{FreeListSnapshot, Pool};
 use crate::model::{Nanos, Run, Source, Topic};
+use crate::order::Order;
 use std::collections::BTreeMap;
 
 const JOINED: &str = "Files of one snapshot each were read as a series from one process. \
@@ -43,7 +44,7 @@ impl DumpSeries {
     pub fn of_files(files: impl IntoIterator<Item = Vec<Dump>>) -> Vec<Self> {
         let (several, single): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| it.len() > 1);
         let mut single: Vec<_> = single.into_iter().flatten().collect();
-        single.sort_by(|a, b| (&a.version, a.progress).cmp(&(&b.version, b.progress)));
+        single.order_by(|a, b| (&a.version, a.progress).cmp(&(&b.version, b.progress)));
         let joined = single.chunk_by(|earlier, later| later.may_follow(earlier)).map(Vec::from);
         several.into_iter().chain(joined).map(Self).collect()
     }

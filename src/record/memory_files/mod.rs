@@ -11,6 +11,7 @@ use crate::model::native::{
     TagNames,
 };
 use crate::model::{Nanos, Run};
+use crate::order::Order;
 use foldhash::HashMap;
 use interval_map::IntervalMap;
 use std::collections::BTreeMap;
@@ -179,7 +180,7 @@ impl MemoryFileRecorder {
 
     fn files_in_order(&self) -> impl Iterator<Item = &OpenFile> {
         let mut files: Vec<_> = self.files.values().collect();
-        files.sort_unstable_by_key(|file| file.serial);
+        files.order_by_key(|file| file.serial);
         files.into_iter()
     }
 

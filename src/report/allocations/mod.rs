@@ -7,6 +7,7 @@ use crate::analysis::View;
 use crate::model::allocations::{
     Accuracy, Allocations, Category, Figures, Frame, Package, Site, WriteAfterFree,
 };
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
@@ -253,10 +254,10 @@ fn top_sites(profile: &Allocations) -> Vec<SiteReport> {
             figure(&site.figures).filter(|&value| value > 0).map(|value| (Reverse(value), index))
         };
         let mut sites: Vec<_> = profile.sites.iter().enumerate().filter_map(ranked).collect();
-        sites.sort_unstable();
+        sites.order();
         listed.extend(sites.iter().take(TOP_SITES).map(|&(_, index)| index));
     }
-    listed.sort_by_key(|&index| (profile.sites[index].figures.rank(), index));
+    listed.order_by_key(|&index| (profile.sites[index].figures.rank(), index));
     listed.dedup();
     listed.iter().map(|&index| SiteReport::of(&profile.sites[index], profile)).collect()
 }

@@ -2,6 +2,7 @@
 
 use super::{AllocationReport, FigureReport, SiteReport, WriteReport};
 use crate::model::allocations::Accuracy;
+use crate::order::Order;
 use crate::report::table::{Cell, Table, Unit, row};
 use crate::units;
 use std::cmp::Reverse;
@@ -70,7 +71,7 @@ fn categories(report: &AllocationReport) -> Table {
             package.categories.iter().map(|it| (row![&it.name, &package.name], it.figures)),
         );
     }
-    rows.sort_by_key(|(_, figures)| Reverse(figures.live_bytes));
+    rows.order_by_key(|(_, figures)| Reverse(figures.live_bytes));
     let columns = [("Category", Unit::Text), ("Package", Unit::Text)];
     with_figures("categories", "Categories", &columns, rows)
 }

@@ -10,6 +10,7 @@ pub(crate) use tables::gauge_title;
 use crate::analysis::View;
 use crate::model::arenas::{Arena, ArenaSnapshot, Arenas, Counter, Counters, Gauge};
 use crate::model::arenas::{PageAllocator, Recycler};
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -97,7 +98,7 @@ fn selected<'a>(
 
 fn ranked(arenas: &[Arena]) -> Vec<ArenaReport> {
     let mut arenas: Vec<_> = arenas.iter().collect();
-    arenas.sort_by_key(|&arena| (Reverse(arena.total.get(&Counter::AllocatedBytes)), &arena.name));
+    arenas.order_by_key(|&arena| (Reverse(arena.total.get(&Counter::AllocatedBytes)), &arena.name));
     let report = |arena: &Arena| ArenaReport {
         name: arena.name.clone(),
         count: arena.count,

@@ -3,6 +3,7 @@
 use super::totals::sum;
 use super::{ArenaLists, ArenaReport};
 use crate::model::arenas::Counter;
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
@@ -47,7 +48,7 @@ impl ArenaLists {
     pub fn ranking(&self, list: List, statistic: Statistic) -> Vec<Sizes> {
         let mut ranking: Vec<_> =
             self.list(list).iter().map(|arena| Sizes::of(arena, statistic)).collect();
-        ranking.sort_by_key(|sizes| Reverse(sizes.allocated_bytes));
+        ranking.order_by_key(|sizes| Reverse(sizes.allocated_bytes));
         ranking
     }
 }

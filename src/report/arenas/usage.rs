@@ -3,6 +3,7 @@
 use crate::analysis::View;
 use crate::model::Nanos;
 use crate::model::arenas::{Arenas, Gauge, keep_extremes};
+use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -41,7 +42,7 @@ impl Usage {
             Axis::Snapshot => (place as f64, bytes),
         };
         let thinned = |mut points: Vec<(i64, u64)>| {
-            points.sort_by_key(|point| point.0);
+            points.order_by_key(|point| point.0);
             keep_extremes(points, MAX_POINTS, |place| place).into_iter().map(shown).collect()
         };
         let series: BTreeMap<_, _> =

@@ -3,6 +3,7 @@
 
 use crate::analysis::View;
 use crate::model::arenas::{Arena, Arenas, Counter, Counters, PageAllocator, Recycler};
+use crate::order::Order;
 use crate::report::terminal::plain;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -27,7 +28,7 @@ pub(super) fn write(runs: &[View<'_>]) -> Result<String, &'static str> {
     if threads.is_empty() {
         return Err("arenas");
     }
-    threads.sort_by_key(|thread| Reverse(thread.arenas.older_threads));
+    threads.order_by_key(|thread| Reverse(thread.arenas.older_threads));
     let mut out = String::new();
     write_report(&mut out, &threads).expect("a string takes any text");
     Ok(out)
@@ -81,7 +82,7 @@ fn write_pages(out: &mut String, allocators: &[PageAllocator]) -> fmt::Result {
     if rows.is_empty() {
         return Ok(());
     }
-    rows.sort_by_key(|pages| PAGE_KINDS.iter().take_while(|&&kind| kind != pages.name).count());
+    rows.order_by_key(|pages| PAGE_KINDS.iter().take_while(|&&kind| kind != pages.name).count());
     PAGE_HEADINGS.iter().try_for_each(|heading| writeln!(out, "{:10}: {heading}", ""))?;
     write_rule(out, PAGE_TABLE_WIDTH)?;
     for pages in rows {
@@ -116,7 +117,7 @@ fn write_recycler(out: &mut String, recycler: Recycler) -> fmt::Result {
 fn write_summary(out: &mut String, which: &str, arenas: &[Arena]) -> fmt::Result {
     writeln!(out, "Arena usage summary ({which})")?;
     let mut arenas: Vec<_> = arenas.iter().collect();
-    arenas.sort_by(|a, b| a.name.encode_utf16().cmp(b.name.encode_utf16()));
+    arenas.order_by(|a, b| a.name.encode_utf16().cmp(b.name.encode_utf16()));
     if !arenas.is_empty() {
         write_table(out, "Arena Size", &arenas, |it| counted(&it.total, Some(it.count)))?;
         write_table(out, "Arena Max", &arenas, |it| counted(&it.max, it.live_count))?;

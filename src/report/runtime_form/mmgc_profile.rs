@@ -2,6 +2,7 @@
 
 use crate::analysis::View;
 use crate::model::allocations::{Allocations, Category, Figures, Frame, Package, Site};
+use crate::order::Order;
 use crate::report::terminal::plain;
 use std::fmt::{self, Write};
 
@@ -118,7 +119,7 @@ fn flat(out: &mut String, profile: &Allocations) -> fmt::Result {
     };
     let mut rows: Vec<_> =
         profile.sites.iter().filter_map(|it| Some((row(it)?, it.stack))).collect();
-    rows.sort_by_key(|&((bytes, _), _)| std::cmp::Reverse(bytes));
+    rows.order_by_key(|&((bytes, _), _)| std::cmp::Reverse(bytes));
     if is_live {
         writeln!(out, "ReferenceAddress AVMPI_captureStackTrace 0x0 ")?;
     }

@@ -13,6 +13,7 @@ pub(super) use memory::stacks_of;
 use crate::analysis::Selection;
 use crate::limits;
 use crate::model::{Nanos, Note, Run, Topic, TrackId, WallClock};
+use crate::order::Order;
 use crate::report::RunReport;
 use crate::report::pauses::EventReport;
 use crate::units;
@@ -126,7 +127,7 @@ fn spread(length: usize, room: usize) -> Vec<usize> {
 /// The positions of the `room` greatest values.
 fn greatest(values: &mut dyn Iterator<Item = (usize, f64)>, room: usize) -> Vec<usize> {
     let mut ranked: Vec<_> = values.collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    ranked.order_by(|a, b| b.1.total_cmp(&a.1));
     ranked.into_iter().take(room).map(|(position, _)| position).collect()
 }
 
@@ -191,7 +192,7 @@ impl<'a> Original<'a> {
             (cycle.first_pause, cycle.last_pause) = ends.unzip();
         }
         verdict::move_events(&mut report, &outline);
-        cutter.left_out.sort_by_key(|list| (list.what != "pauses", list.kept == 0));
+        cutter.left_out.order_by_key(|list| (list.what != "pauses", list.kept == 0));
         let (report, selection, left_out) = match size {
             0 => key_figures(report, selection),
             _ => (report, selection, cutter.left_out),

@@ -6,7 +6,7 @@ use super::super::notices::Notice;
 use super::super::safepoints::Stop;
 use super::{Outcome, Parser, warn_unread};
 use crate::import::Log;
-use crate::import::hotspot_legacy::out_of_memory_cause;
+use crate::import::java_error::out_of_memory_cause;
 use crate::input::scan::{self, Scan};
 
 impl Parser {

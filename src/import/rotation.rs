@@ -1,7 +1,10 @@
-//! Puts the files of a rotated log, given in any order, back together.
+//! Puts the files of a rotated log, given in any order, back together by their times.
+//!
+//! Unified logs number their collections, which is firmer evidence, so they have a join of their own.
 
 use crate::import::Log;
 use crate::model::{Interval, Nanos, Run};
+use crate::order::Order;
 
 /// How many processes a piece is compared with, so that thousands of restarts cost linear time.
 const CANDIDATES: usize = 200;
@@ -26,7 +29,7 @@ pub(crate) trait Piece {
 
 /// One run for each process. Pieces without a clock have no order, and stay apart.
 pub(crate) fn join<P: Piece>(mut pieces: Vec<P>, log: &mut Log) -> Vec<Run> {
-    pieces.sort_by_key(|piece| {
+    pieces.order_by_key(|piece| {
         let clock = &piece.run().clock;
         clock.span.map(|span| span.end + clock.wall.map_or(Nanos::ZERO, |wall| wall.zero))
     });
