@@ -53,6 +53,7 @@ export interface Warning {
 export interface Overview extends ShareOverview, CompareOverview {
   files: FileSummary[];
   warnings: Warning[];
+  default_run: number;
   runs: {
     title: string;
     format: string;

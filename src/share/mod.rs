@@ -101,9 +101,14 @@ impl Trace {
         (0..self.runs.len()).map(of_run).collect()
     }
 
-    /// The run that a link names, or else the first that has pauses.
+    /// The run that a link names, or else the first that has pauses, or arenas.
     pub(crate) fn default_run(&self) -> usize {
         let named = self.link_view().run.filter(|&run| run < self.runs.len());
-        named.or(self.runs.iter().position(|run| !run.pauses().is_empty())).unwrap_or(0)
+        let with_pauses = self.runs.iter().position(|run| !run.pauses().is_empty());
+        let with_arenas = self.runs.iter().position(|run| {
+            let lists = run.arenas.iter().flat_map(|arenas| [&arenas.all, &arenas.live]);
+            lists.flatten().any(|list| !list.is_empty())
+        });
+        named.or(with_pauses).or(with_arenas).unwrap_or(0)
     }
 }

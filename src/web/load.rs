@@ -19,6 +19,7 @@ struct Overview<'a> {
     files: &'a [FileSummary],
     warnings: &'a [Warning],
     runs: Vec<RunEntry<'a>>,
+    default_run: usize,
     /// The view parameters that came with a link or a saved report.
     view: Option<&'a str>,
     /// For each run of a reduced report.
@@ -100,6 +101,7 @@ impl Session {
                 .enumerate()
                 .map(|(at, run)| RunEntry::of(run, self.trace.frozen(at), named))
                 .collect(),
+            default_run: self.trace.default_run(),
             view: shared.as_ref().map(|shared| shared.view.as_str()),
             reduced,
         })

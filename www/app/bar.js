@@ -49,12 +49,13 @@ function identity(session) {
 /** @param {Session} session */
 function runPicker(session) {
   const { runs } = session.overview;
+  const hasSeveralFormats = runs.some((run) => run.format !== runs[0].format);
   const options = runs.map((run, index) => {
     const facts = [
-      run.listed_pauses > 0 ? counted(run.listed_pauses, "pause") : run.format,
+      run.listed_pauses > 0 ? counted(run.listed_pauses, "pause") : hasSeveralFormats && run.format,
       run.duration_ms && duration(run.duration_ms),
     ];
-    const text = `Run ${index + 1} of ${runs.length}: ${run.title} (${facts.filter(Boolean).join(", ")})`;
+    const text = `Run ${index + 1} of ${runs.length}: ${[run.title, ...facts].filter(Boolean).join(", ")}`;
     return el("option", { selected: index === session.runIndex }, text);
   });
   const picker = el("select", { "aria-label": "Run" }, options);

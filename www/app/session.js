@@ -49,14 +49,9 @@ export class Session {
     this.current = this.whole = /** @type {any} */ (undefined);
   }
 
-  /** The chosen run, or else the first that has pauses. */
   get runIndex() {
-    const { runs } = this.overview;
-    if (this.view.run !== undefined && this.view.run < runs.length) return this.view.run;
-    return Math.max(
-      0,
-      runs.findIndex((run) => run.listed_pauses > 0),
-    );
+    const [{ run }, { runs, default_run }] = [this.view, this.overview];
+    return run !== undefined && run < runs.length ? run : default_run;
   }
 
   get report() {
@@ -129,10 +124,13 @@ export class Session {
     return this.change({ run, clock, zone, goal, limit, resident });
   }
 
-  /** @param {Span | undefined} range */
-  selectRange(range) {
+  /**
+   * @param {Span | undefined} range
+   * @param {View} also what else changes in the same step of the history
+   */
+  selectRange(range, also = {}) {
     this.highlight = undefined;
-    return this.change(rangeChange(range, this.whole.extent));
+    return this.change({ ...rangeChange(range, this.whole.extent), ...also });
   }
 
   /**

@@ -98,12 +98,14 @@ export class ChartCanvas {
 
   async #draw() {
     this.#drawnFor = this.#conditions();
+    const isDark = darkMode.matches;
     const request = { ...this.request(), pixelRatio: devicePixelRatio };
     const { bitmap, ...drawn } = await this.session.engine.call("draw", request);
     if (this.#canvas.width !== bitmap.width) this.#canvas.width = bitmap.width;
     if (this.#canvas.height !== bitmap.height) this.#canvas.height = bitmap.height;
     this.#canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
     bitmap.close();
+    this.#canvas.classList.toggle("is-dark", isDark);
     this.drawn = drawn;
     this.#mark.hidden = true;
     this.options.onDrawn?.(drawn);

@@ -117,9 +117,7 @@ export function rawCells(columns, rows) {
  * @param {HTMLTableRowElement} row
  */
 export function replaceHeading(head, row) {
-  const focused = [...head.querySelectorAll("button")].findIndex(
-    (element) => element === document.activeElement,
-  );
+  const focused = [...head.querySelectorAll("button")].findIndex((element) => element.matches(":focus"));
   head.replaceChildren(row);
   row.querySelectorAll("button")[focused]?.focus();
 }

@@ -5,7 +5,7 @@
 import { el } from "./dom.js";
 
 const SERIES = 7;
-export const darkMode = matchMedia("(prefers-color-scheme: dark)");
+export const darkMode = matchMedia("screen and (prefers-color-scheme: dark)");
 
 /** @type {Map<boolean, Theme>} */
 const themes = new Map();

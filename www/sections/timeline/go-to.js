@@ -49,11 +49,10 @@ export function createGoTo(session) {
       );
     }
     const worst = moment.worst && session.hasEveryRow ? moment.worst : undefined;
-    session.view.event = worst && ["pauses", worst.index];
-    await session.selectRange([
-      Math.max(start, Math.min(span[0], worst?.start_ms ?? Infinity)),
-      Math.min(end, span[1]),
-    ]);
+    await session.selectRange(
+      [Math.max(start, Math.min(span[0], worst?.start_ms ?? Infinity)), Math.min(end, span[1])],
+      { event: worst && ["pauses", worst.index] },
+    );
     answered = String(session.range);
     const sentence = session.hasEveryRow
       ? moment.sentence
