@@ -2,8 +2,8 @@
 
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
-use crate::analysis::mmu::{Stops, Window};
-use crate::model::Nanos;
+use crate::analysis::mmu::{Stops, Window, side_by_side};
+use crate::model::{Nanos, TrackId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,19 +29,26 @@ pub(crate) struct MmuPoint {
 }
 
 impl MmuSection {
-    pub fn of(view: &View<'_>, windows_ms: &[f64]) -> Self {
+    /// The section, and what `meanwhile` gives, which may run at the same time.
+    pub fn beside<T>(
+        view: &View<'_>,
+        windows_ms: &[f64],
+        meanwhile: impl FnOnce() -> T,
+    ) -> (Self, T) {
         // For the benchmark alone, and no part of the command's interface.
         #[cfg(feature = "cli")]
         if std::env::var_os("GCLENS_INTERNAL_TIME_MMU").is_some() {
             let start = std::time::Instant::now();
-            let section = Self::search(view, windows_ms);
+            let section = Self::of(view, windows_ms);
             eprintln!("{}", start.elapsed().as_secs_f64() * 1e3);
-            return section;
+            return (section, meanwhile());
         }
-        Self::search(view, windows_ms)
+        let (run, selection) = (view.run, view.selection);
+        let section = || Self::of(&View::new(run, selection), windows_ms);
+        side_by_side(view.rows(TrackId::Pauses).len(), section, meanwhile)
     }
 
-    fn search(view: &View<'_>, windows_ms: &[f64]) -> Self {
+    pub fn of(view: &View<'_>, windows_ms: &[f64]) -> Self {
         let Some(stops) = Stops::of(view) else { return Self::default() };
         let point = |window_ms: f64, worst: Option<Window>| MmuPoint {
             window_ms,

@@ -96,11 +96,16 @@ impl RunReport {
     }
 
     fn of_view(view: &View<'_>, options: &ReportOptions) -> Self {
+        let rest = || Self::without_mmu(view);
+        let (mmu, rest) = MmuSection::beside(view, &options.mmu_windows_ms, rest);
+        Self { mmu, ..rest }
+    }
+
+    fn without_mmu(view: &View<'_>) -> Self {
         let run = view.run;
         Self {
             time: TimeReport::of(view),
             pauses: PauseSection::of(view),
-            mmu: MmuSection::of(view, &options.mmu_windows_ms),
             cycles: CycleSection::of(view),
             phases: PhaseSection::of(view),
             heap: HeapSection::of(view),

@@ -3,13 +3,10 @@
 //! A window is made of shorter ones, so their worst caps its own. Where pauses are even or repeat,
 //! and a search would be slowest, the cap is reached at once.
 
-use super::{Stops, Window};
+use super::{Stops, Window, side_by_side};
 use crate::model::Nanos;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-/// With fewer, a second thread saves less than a millisecond or two.
-const STOPS_FOR_TWO_THREADS: usize = 50_000;
 
 impl Stops {
     /// As `worst_window` for each of `lengths`, which ascend.
@@ -27,15 +24,7 @@ impl Stops {
                 found[at].get_or_init(|| self.worst_starting_in(starts, length, cap));
             }
         };
-        if cfg!(target_family = "wasm") || self.len() < STOPS_FOR_TWO_THREADS {
-            search();
-        } else {
-            std::thread::scope(|scope| {
-                // Where no thread can be had, this one does it all.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, search);
-                search();
-            });
-        }
+        side_by_side(self.len(), search, search);
         found.into_iter().map(OnceLock::into_inner).collect()
     }
 }

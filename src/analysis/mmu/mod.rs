@@ -8,8 +8,10 @@ mod search;
 mod stops;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 pub(crate) use stops::Stops;
+pub(crate) use threads::side_by_side;
 
 use crate::model::{Interval, Nanos};
 use crate::order::Order;
