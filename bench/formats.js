@@ -100,7 +100,8 @@ export const FORMATS = {
       const { ftbl } = JSON.parse(text);
       const frame = (/** @type {number} */ number) => 1 + (Math.floor(number) % (ftbl.length - 1));
       return {
-        ...linesBetween(text, /^ ,\{"tb"/, /^ {2}\}/),
+        ...linesBetween(text.replace(' [{"tb"', ' [\n {"tb"'), /^ \{"tb"/, /^ {2}\}/),
+        separator: " ,",
         // Two more outer frames make each repeat's stacks new ones.
         vary: (body, repeat) =>
           body.replace(/"fs":\[[\d,]+/g, `$&,${frame(repeat)},${frame(repeat / (ftbl.length - 1))}`),

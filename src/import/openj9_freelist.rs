@@ -133,6 +133,11 @@ impl<'a> PoolLine<'a> {
         let largest = str::from_utf8(scan.until("\">")?).ok()?.parse().ok()?;
         let mut buckets = [0; BUCKETS];
         for count in &mut buckets {
+            // Most buckets are empty.
+            if let [b' ', b'0', b' ', ..] = scan.0 {
+                scan.0 = &scan.0[2..];
+                continue;
+            }
             scan.spaces();
             *count = scan.integer()? as u64;
         }

@@ -76,7 +76,7 @@ pub(crate) struct Lines<'a> {
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Line<'a>> {
         let (text, rest) = self.text.split_at(memchr::memchr(b'\n', self.text)?);
         self.text = &rest[1..];
@@ -84,7 +84,7 @@ impl<'a> Iterator for Lines<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn whole_line<'a>(next: &mut Source, text: &'a [u8]) -> Line<'a> {
     let source = Source { bytes: text.len() as u64, ..*next };
     next.offset += source.bytes + 1;
@@ -92,7 +92,7 @@ fn whole_line<'a>(next: &mut Source, text: &'a [u8]) -> Line<'a> {
     Line { text: without_returns(text), source, continues: false }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn without_returns(mut text: &[u8]) -> &[u8] {
     while let [rest @ .., b'\r'] = text {
         text = rest;

@@ -20,7 +20,7 @@ impl<'a> Scan<'a> {
         self.eat(literal).then_some(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
         let length = self.0.iter().position(|&byte| !wanted(byte)).unwrap_or(self.0.len());
         let (taken, rest) = self.0.split_at(length);
@@ -29,7 +29,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Skips spaces and tabs, and says how many.
-    #[inline]
+    #[inline(always)]
     pub fn spaces(&mut self) -> usize {
         self.take_while(|byte| byte == b' ' || byte == b'\t').len()
     }
@@ -147,7 +147,7 @@ pub(crate) struct Decimal {
 
 impl Decimal {
     /// Rounded to the nearest integer; `None` on overflow.
-    #[inline]
+    #[inline(always)]
     pub fn times(self, factor: i64) -> Option<i64> {
         let fraction = match self.billionths.checked_mul(factor) {
             Some(0) => 0,

@@ -4,7 +4,6 @@
 //! that fits. Sizes in whole MiB then take a byte, and no allocation is ever large, which matters
 //! in 32-bit WebAssembly. A block's extremes double as the summary that charts thin by.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 const BLOCK_ROWS: usize = 512;
@@ -25,6 +24,7 @@ impl Column {
         Self { blocks: Vec::new(), tail: Vec::new() }
     }
 
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.blocks.len() * BLOCK_ROWS + self.tail.len()
     }
@@ -33,7 +33,7 @@ impl Column {
         self.len() == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: Option<i64>) {
         self.tail.push(value.unwrap_or(ABSENT));
         if self.tail.len() == BLOCK_ROWS {
@@ -42,12 +42,13 @@ impl Column {
     }
 
     /// Appends `value` as `row`, leaving skipped rows absent. A row that exists keeps its value.
-    #[inline]
+    #[inline(always)]
     pub fn push_at(&mut self, row: usize, value: i64) {
-        match self.len().cmp(&row) {
-            Ordering::Equal => {}
-            Ordering::Less => self.pad_to(row),
-            Ordering::Greater => return,
+        if self.len() != row {
+            if self.len() > row {
+                return;
+            }
+            self.pad_to(row);
         }
         self.push(Some(value));
     }
@@ -67,7 +68,7 @@ impl Column {
         self.tail.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> Option<i64> {
         present(match self.blocks.get(row / BLOCK_ROWS) {
             Some(block) => block.get(row % BLOCK_ROWS),
@@ -152,7 +153,7 @@ impl Values<'_> {
 impl Iterator for Values<'_> {
     type Item = Option<i64>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let at = self.unread.next().or_else(|| self.refill())?;
         Some(present(self.decoded[at % DECODED_ROWS]))
@@ -164,7 +165,7 @@ impl Iterator for Values<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn present(value: i64) -> Option<i64> {
     (value != ABSENT).then_some(value)
 }
@@ -183,6 +184,7 @@ struct Block {
     least: i64,
     greatest: i64,
     shift: u32,
+    has_absent: bool,
     codes: Codes,
 }
 
@@ -226,7 +228,13 @@ impl Block {
     fn pack(values: &[i64]) -> Self {
         if values.iter().all(|&value| value == values[0]) {
             let (least, greatest) = extremes(&values[..1]);
-            return Self { least, greatest, shift: 0, codes: Codes::Same };
+            return Self {
+                least,
+                greatest,
+                shift: 0,
+                has_absent: greatest == ABSENT,
+                codes: Codes::Same,
+            };
         }
         let (lowest, greatest, bits) =
             values.iter().fold((i64::MAX, ABSENT, 0), |found, &value| {
@@ -241,10 +249,10 @@ impl Block {
             ABSENT => Codes::of(values, greatest, |value| present(value).map_or(0, code)),
             _ => Codes::of(values, greatest, code),
         };
-        Self { least, greatest, shift, codes }
+        Self { least, greatest, shift, has_absent: lowest == ABSENT, codes }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&self, code: impl Into<u64>) -> i64 {
         match code.into() {
             0 => ABSENT,
@@ -252,17 +260,25 @@ impl Block {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, row: usize) -> i64 {
         with_codes!(self, codes => self.value(codes[row]), self.greatest)
     }
 
     fn decode(&self, first: usize, out: &mut [i64]) {
-        with_codes!(
-            self,
-            codes => out.iter_mut().zip(&codes[first..]).for_each(|(slot, &code)| *slot = self.value(code)),
-            out.fill(self.greatest)
-        );
+        with_codes!(self, codes => self.unpack(&codes[first..], out), out.fill(self.greatest));
+    }
+
+    #[inline(always)]
+    fn unpack<Code: Copy + Into<u64>>(&self, codes: &[Code], out: &mut [i64]) {
+        let slots = out.iter_mut().zip(codes);
+        if self.has_absent {
+            return slots.for_each(|(slot, &code)| *slot = self.value(code));
+        }
+        let (below_least, shift) = (self.least.wrapping_sub(1 << self.shift), self.shift);
+        for (slot, &code) in slots {
+            *slot = below_least.wrapping_add((code.into() << shift) as i64);
+        }
     }
 
     fn extremes(&self, rows: Range<usize>) -> (i64, i64) {

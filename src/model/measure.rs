@@ -66,13 +66,20 @@ macro_rules! measures {
             const PLAIN: &[Self] = &[$(Self::$name,)*];
 
             /// The position in [`Measure::all`].
-            #[inline]
+            #[inline(always)]
             pub(super) fn index(self) -> usize {
-                match self {
-                    Self::Before(space) => 3 * space as usize,
-                    Self::After(space) => 3 * space as usize + 1,
-                    Self::Capacity(space) => 3 * space as usize + 2,
+                // As two matches it compiles to arithmetic, and as one to a jump.
+                let of_heap = match self {
+                    Self::Before(_) => 0,
+                    Self::After(_) => 1,
+                    Self::Capacity(_) => 2,
                     $(Self::$name => 3 * Space::ALL.len() + Plain::$name as usize,)*
+                };
+                match self {
+                    Self::Before(space) | Self::After(space) | Self::Capacity(space) => {
+                        of_heap + 3 * space as usize
+                    }
+                    _ => of_heap,
                 }
             }
         }

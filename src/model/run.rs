@@ -206,14 +206,14 @@ impl Run {
     }
 
     /// Notes that the trace reaches `moment`.
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, moment: Nanos) {
         if limits::MOMENTS.contains(&moment) {
             self.cover(Interval { start: moment, end: moment });
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn cover(&mut self, interval: Interval) {
         self.clock.span = Some(self.clock.span.map_or(interval, |span| span.hull(interval)));
     }

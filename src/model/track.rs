@@ -29,7 +29,7 @@ impl Event {
         self.phases.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, measure: Measure) -> Option<i64> {
         self.measures.iter().find(|(held, _)| *held == measure).map(|&(_, value)| value)
     }
@@ -44,7 +44,7 @@ impl Event {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_phase(&mut self, phase: PhaseId, duration: Nanos) {
         self.phases.push(PhaseTime { phase, duration, offset: None });
     }

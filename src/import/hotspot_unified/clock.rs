@@ -46,7 +46,7 @@ impl Clock {
         run.clock.tick = if dial == Dial::Nanos { Nanos::ZERO } else { Nanos::MILLISECOND };
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn moment(&self, stamp: Stamp<'_>) -> Option<Nanos> {
         let reading = match self.dial? {
             Dial::Uptime => stamp.uptime?,
@@ -57,7 +57,7 @@ impl Clock {
     }
 
     /// The start of something that ends now.
-    #[inline]
+    #[inline(always)]
     pub fn ago(&self, duration: Nanos) -> Option<Nanos> {
         self.now.map(|now| now - duration)
     }

@@ -31,7 +31,7 @@ impl<'a> Entry<'a> {
 
     /// As `split`, but quick when the decorators take `width` bytes. The JVM pads them, so they are
     /// nearly always as wide as on the line before.
-    #[inline]
+    #[inline(always)]
     pub fn split_expecting(width: usize, line: &'a [u8], source: Source) -> Self {
         match line.split_at_checked(width) {
             Some(([b'[', .., b']'], rest)) if rest.starts_with(b" GC(") => {

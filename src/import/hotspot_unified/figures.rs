@@ -1,6 +1,7 @@
 //! The numbers that end a message: `6M->1M(64M) 2.095ms`.
 
 use crate::input::scan::Scan;
+use crate::input::words;
 use crate::model::{Event, Measure, Nanos, Space};
 
 /// `6M->1M(64M)`, `77K(320K)->77K(320K)` or `16M(10%)->12M(8%)`.
@@ -32,7 +33,7 @@ impl Change {
         Some(Self { before, after, capacity: committed.and(capacity) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_to(self, event: &mut Event, space: Space) {
         let sizes = [(Measure::Before(space), self.before), (Measure::After(space), self.after)];
         event.measures.extend_from_slice(&sizes);
@@ -112,11 +113,19 @@ impl Figures {
 
     /// Cuts a message into its label and its figures.
     pub fn split(message: &[u8]) -> (&[u8], Self) {
-        let begins_figure =
-            |text: &[u8]| matches!(text, [b' ', b'0'..=b'9', _] | [b' ', b'(', b'0'..=b'9']);
-        let cuts = message.windows(3).enumerate().filter(|(_, text)| begins_figure(text));
-        cuts.map(|(at, _)| at)
-            .find_map(|at| Some((&message[..at], Self::read(&message[at..])?)))
-            .unwrap_or((message, Self::default()))
+        let mut cut = (message, Self::default());
+        words::first_where(
+            message,
+            |word| word.within(b'0', 10),
+            |digit| {
+                let at = match message[..digit] {
+                    [.., b' '] if digit + 1 < message.len() => digit - 1,
+                    [.., b' ', b'('] => digit - 2,
+                    _ => return false,
+                };
+                Self::read(&message[at..]).map(|figures| cut = (&message[..at], figures)).is_some()
+            },
+        );
+        cut
     }
 }

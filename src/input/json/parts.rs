@@ -48,41 +48,48 @@ impl<'a> Cursor<'a> {
                 has_ended = self.eat(closing).then_some(true)?;
             }
         }
-        self.rest().is_empty().then_some(())
+        self.peek().is_none().then_some(())
     }
 
-    /// After any white space.
+    /// Moves past any white space.
     #[inline(always)]
-    fn rest(&mut self) -> &'a [u8] {
-        let rest = self.json.as_bytes()[self.at..].trim_ascii_start();
-        self.at = self.json.len() - rest.len();
-        rest
+    fn peek(&mut self) -> Option<u8> {
+        loop {
+            let byte = *self.json.as_bytes().get(self.at)?;
+            if byte > b' ' {
+                return Some(byte);
+            }
+            self.at += 1;
+        }
     }
 
     #[inline(always)]
     fn eat(&mut self, byte: u8) -> bool {
-        let is_next = self.rest().first() == Some(&byte);
-        self.at += usize::from(is_next);
-        is_next
+        if self.peek() != Some(byte) {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     #[inline(always)]
     fn value(&mut self) -> Option<&'a str> {
-        let rest = self.rest();
-        let length = match rest {
+        self.peek()?;
+        let (start, rest) = (self.at, &self.json.as_bytes()[self.at..]);
+        self.at += match rest {
             [b'"', inner @ ..] => match quote_or_backslash(inner)? {
                 end if inner[end] == b'"' => end + 2,
                 _ => other_length(rest)?,
             },
             [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
-                let is_part =
-                    |byte: &&u8| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b'e' | b'E');
-                rest.iter().take_while(is_part).count()
+                let is_part = |byte: u8| {
+                    byte.is_ascii_digit() || matches!(byte, b'.' | b'-' | b'+' | b'e' | b'E')
+                };
+                rest.iter().position(|&byte| !is_part(byte))?
             }
             _ => other_length(rest)?,
         };
-        self.at += length;
-        self.json.get(self.at - length..self.at)
+        self.json.get(start..self.at)
     }
 }
 
