@@ -93,7 +93,7 @@ export default async function measure() {
       assert.equal(workload.count(JSON.parse(timed.stdout).runs[0]), steps, path);
       return timed;
     });
-    const [large, small] = await bestOf(tasks, 3);
+    const [large, small] = await bestOf(tasks, 2);
     printRow({ what: name, measured: large.ms, floor: small.ms, unit: "ms", atMost: TIME_GROWTH });
     const [measured, floor] = streams.map(({ path }) => peakMegabytes(reportCommand(path)));
     printRow({ what: `${name}: peak memory`, measured, floor, unit: "MB", atMost: workload.memoryGrowth });
