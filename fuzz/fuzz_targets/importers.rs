@@ -5,8 +5,15 @@
 
 #![no_main]
 
-use gclens::{Loader, ReportOptions};
-use std::hint::black_box;
+use gclens::Loader;
+use gclens_fuzz::{report_on, store, with_extreme_numbers};
+use libfuzzer_sys::fuzzer_mutate;
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    let extreme = seed.is_multiple_of(3).then(|| with_extreme_numbers(&data[..size], seed));
+    let stored = extreme.flatten().and_then(|text| store(&text, &mut data[..max_size]));
+    stored.unwrap_or_else(|| fuzzer_mutate(data, size, max_size))
+});
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut loader = Loader::new();
@@ -14,10 +21,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         loader.begin_file("file");
         loader.push(file);
     }
-    let Ok(trace) = loader.finish() else { return };
-    for options in [ReportOptions::new(), ReportOptions::new().range_ms(Some(100.0), Some(2000.0))]
-    {
-        let report = trace.report(&options);
-        black_box((report.to_json(), report.to_string()));
-    }
+    loader.finish().iter().for_each(report_on);
 });

@@ -11,9 +11,9 @@ use base64::alphabet::URL_SAFE;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
-use gclens::{Loader, ReportOptions};
+use gclens::Loader;
+use gclens_fuzz::{report_on, store};
 use libfuzzer_sys::fuzzer_mutate;
-use std::hint::black_box;
 use std::io::Write;
 
 const WORDS: &str = include_str!("../../src/share/format/dictionary.txt");
@@ -45,23 +45,29 @@ fn content_of(link: &[u8]) -> Option<Vec<u8>> {
     Some(content)
 }
 
-libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, _seed: u32| {
-    let content = content_of(&data[..size]).filter(|content| content.len() <= data.len());
-    let size = content.map_or(size, |content| {
-        data[..content.len()].copy_from_slice(&content);
-        content.len()
-    });
-    fuzzer_mutate(data, size, max_size)
+/// Keeps the length, since the content states how long its parts are and is refused otherwise.
+fn with_one_byte_changed(content: &mut [u8], seed: u32) -> Option<usize> {
+    let [value, mask, place @ ..] = seed.to_le_bytes();
+    let place = usize::from(u16::from_le_bytes(place)).checked_rem(content.len())?;
+    // The tags that multiply a number by a power of ten start at 64.
+    content[place] = [value, value % 12, 64 + value % 20, value % 128][usize::from(mask % 4)];
+    Some(content.len())
+}
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    if seed.is_multiple_of(5) {
+        return fuzzer_mutate(data, size, max_size);
+    }
+    let unpacked = content_of(&data[..size]).and_then(|it| store(&it, &mut data[..max_size]));
+    let size = unpacked.unwrap_or(size).min(max_size);
+    with_one_byte_changed(&mut data[..size], seed).unwrap_or(size)
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for text in [bytes, link_of(bytes).as_bytes()] {
-        let mut loader = Loader::new();
-        loader.begin_file("link");
-        loader.push(text);
-        if let Ok(trace) = loader.finish() {
-            let report = trace.report(&ReportOptions::new());
-            black_box((report.to_json(), report.to_string()));
-        }
-    }
+    let mut loader = Loader::new();
+    loader.begin_file("link");
+    // Content ends each of its texts with a byte that UTF-8 never holds.
+    let text = str::from_utf8(bytes).map_or_else(|_| link_of(bytes), str::to_owned);
+    loader.push(text.as_bytes());
+    loader.finish().iter().for_each(report_on);
 });
