@@ -12,7 +12,7 @@ pub(crate) const NESTING: usize = 10_000;
 pub(crate) const RUNS: usize = 10_000;
 /// Distinct kinds of event in one run, and as many distinct phases, arenas, tags or pools.
 pub(crate) const NAMES_PER_RUN: usize = 100_000;
-/// The name of one of those.
+/// The name of one of those; for a phase, with the names of those around it.
 pub(crate) const NAME_BYTES: usize = 4 << 10;
 pub(crate) const PHASE_DEPTH: usize = 256;
 /// Containers around one file: a gzip in a tar in a gzip makes three.

@@ -37,6 +37,7 @@ pub(crate) struct View<'a> {
     /// At each class's index, whether its pauses count.
     shown: Vec<bool>,
     censuses: [OnceCell<Census>; TrackId::ALL.len()],
+    running_time: OnceCell<Nanos>,
 }
 
 impl<'a> View<'a> {
@@ -47,7 +48,14 @@ impl<'a> View<'a> {
             end: selection.to_ms.map_or(Nanos(i64::MAX), Nanos::from_millis_f64),
         });
         let shown = run.classes.all().iter().map(|class| selection.shows(class)).collect();
-        Self { run, selection, range, shown, censuses: Default::default() }
+        Self {
+            run,
+            selection,
+            range,
+            shown,
+            censuses: Default::default(),
+            running_time: OnceCell::new(),
+        }
     }
 
     /// The rows of a track that start in the range. Hidden pauses are among them.
@@ -81,7 +89,8 @@ impl<'a> View<'a> {
     /// The span without the gaps between files.
     pub fn running_time(&self) -> Option<Nanos> {
         let span = self.span()?;
-        Some(covered(&self.run.clock, span).into_iter().map(Interval::length).sum())
+        let sum = || covered(&self.run.clock, span).into_iter().map(Interval::length).sum();
+        Some(*self.running_time.get_or_init(sum))
     }
 
     /// The count and total of each class among a track's selected events, worked out once.

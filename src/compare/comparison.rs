@@ -125,7 +125,8 @@ fn thinned(curve: &Curve, most: usize) -> Curve {
         return Curve::new();
     }
     // Both curves have their points about evenly spread on their axis, so position stands for it.
-    let mut kept: Vec<_> = (0..curve.len()).collect();
+    // A true curve has under 200 of them, but one from a link may have any number.
+    let mut kept: Vec<_> = (0..curve.len()).step_by(1 + curve.len() / 256).collect();
     while kept.len() > most {
         let loss = |at: usize| {
             let [left, middle, right] = [kept[at - 1], kept[at], kept[at + 1]];

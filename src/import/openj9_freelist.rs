@@ -31,6 +31,7 @@ pub(super) const FORMAT: Format = Format {
     batch: batch::<FreeListSummaries>,
 };
 
+const TOO_LARGE: &str = "it has too many pools or too long a name";
 const SUMMARY: &str = "<free_list_summary reason=\"";
 const SUMMARY_END: &str = "</free_list_summary>";
 const POOL: &str = "<memory_pool address=\"";
@@ -51,6 +52,9 @@ struct FreeListSummaries {
 impl FreeListSummaries {
     fn begin(&mut self, reason: Option<&[u8]>, source: Source, log: &mut Log) {
         self.abandon(log);
+        if reason.is_some_and(|reason| reason.len() > limits::NAME_BYTES) {
+            log.refuse(source, TOO_LARGE);
+        }
         let reason = reason.filter(|reason| !reason.is_empty()).map(|it| scan::text(it).into());
         self.snapshots.push(FreeListSnapshot { reason, ..FreeListSnapshot::default() });
         self.origin.get_or_insert(source);
@@ -76,7 +80,7 @@ impl FreeListSummaries {
         }
         let Some(snapshot) = self.snapshots.last_mut() else { return false };
         if snapshot.pools.len() >= limits::NAMES_PER_RUN || line.name.len() > limits::NAME_BYTES {
-            log.refuse(source, "it has too many pools or too long a name");
+            log.refuse(source, TOO_LARGE);
         }
         snapshot.pools.push(line.into_pool(source, log));
         true

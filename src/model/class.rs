@@ -68,7 +68,7 @@ impl Classes {
         }
         let words = class.cause.iter().chain(&class.remarks).chain([&class.kind]);
         if self.list.len() >= limits::NAMES_PER_RUN
-            || words.map(String::len).sum::<usize>() > limits::NAME_BYTES
+            || words.map(|word| word.len().max(1)).sum::<usize>() > limits::NAME_BYTES
         {
             self.overflowed = true;
             self.list.resize_with(self.list.len().max(1), Class::default);

@@ -21,6 +21,8 @@ pub(crate) struct Phase {
     /// Concurrent or background work, which is no part of any pause. Children inherit it.
     pub outside_pauses: bool,
     depth: usize,
+    /// Of its name and those above it, which a report repeats for each phase below.
+    path_bytes: usize,
     children: HashMap<String, PhaseId>,
 }
 
@@ -48,8 +50,9 @@ impl Phases {
             return id;
         }
         let depth = parent.map_or(0, |parent| self[parent].depth + 1);
+        let path_bytes = name.len() + parent.map_or(0, |parent| self[parent].path_bytes);
         if self.list.len() >= limits::NAMES_PER_RUN
-            || name.len() > limits::NAME_BYTES
+            || path_bytes > limits::NAME_BYTES
             || depth >= limits::PHASE_DEPTH
         {
             self.overflowed = true;
@@ -60,7 +63,14 @@ impl Phases {
         let outside_pauses = outside_pauses || parent.is_some_and(|id| self[id].outside_pauses);
         self.children_of(parent).insert(name.to_owned(), id);
         let children = HashMap::default();
-        self.list.push(Phase { name: name.to_owned(), parent, outside_pauses, depth, children });
+        self.list.push(Phase {
+            name: name.to_owned(),
+            parent,
+            outside_pauses,
+            depth,
+            path_bytes,
+            children,
+        });
         id
     }
 

@@ -11,7 +11,7 @@ use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
-const LONGEST_PAUSES: usize = 50;
+pub(crate) const LONGEST_PAUSES: usize = 50;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

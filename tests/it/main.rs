@@ -18,6 +18,7 @@ mod hotspot_unified;
 mod input;
 mod native;
 mod openj9;
+mod regressions;
 mod share;
 mod spidermonkey;
 mod support;

@@ -11,7 +11,6 @@ use crate::model::{Interval, Measure, Nanos, Runtime};
 use crate::report::arenas::ArenaReport;
 use crate::report::findings::{Finding, Severity};
 use crate::report::free_lists::PoolReport;
-use crate::report::native::SnapshotReport;
 use crate::units;
 
 const MIB: i64 = 1 << 20;
@@ -94,18 +93,15 @@ pub(super) fn native_growth(case: &Case<'_>) -> Option<Finding> {
     }
     let (first, last) = (whole[0], whole[whole.len() - 1]);
     let late = whole[(whole.len() - 1) * 2 / 3];
-    let committed = |snapshot: &SnapshotReport, name: &str| {
-        snapshot
-            .tags
-            .iter()
-            .find(|tag| tag.name == name)
-            .map_or(0, |tag| signed(tag.size.committed_bytes))
-    };
+    let committed = [first, late, last].map(|snapshot| {
+        let sizes = snapshot.tags.iter().map(|tag| (&tag.name, signed(tag.size.committed_bytes)));
+        sizes.collect::<foldhash::HashMap<_, _>>()
+    });
     let judged =
         section.native_growth.iter().filter(|tag| !UNJUDGED_TAGS.contains(&tag.name.as_str()));
     let mut large = judged.take_while(|tag| tag.growth_bytes >= TAG_GROWTH_BYTES);
     let growing = large.find(|tag| {
-        let [from, by, to] = [first, late, last].map(|snapshot| committed(snapshot, &tag.name));
+        let [from, by, to] = committed.each_ref().map(|sizes| *sizes.get(&tag.name).unwrap_or(&0));
         // Neither warm-up that has ended, nor one jump at the end.
         let is_steady = (0.1..0.9).contains(&share(to - by, to - from));
         is_steady && (to - from) as f64 >= TAG_GROWTH_SHARE * from as f64

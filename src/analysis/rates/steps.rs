@@ -3,6 +3,7 @@
 use crate::analysis::heap::TRACKS;
 use crate::analysis::merge;
 use crate::model::{ClassId, Interval, Measure, Nanos, Run, Scope, Space, Track, TrackId};
+use std::cmp::Reverse;
 
 #[derive(Clone, Copy)]
 pub(super) enum Flow {
@@ -28,7 +29,10 @@ pub(super) struct Step {
 /// Visits the steps in order. They do not overlap, and none touches a gap between files.
 pub(super) fn for_each(run: &Run, flow: Flow, grain: Grain, visit: impl FnMut(Step)) {
     let start = run.clock.span.map_or(Nanos::ZERO, |span| span.start.min(Nanos::ZERO));
-    let mut steps = Steps { run, reached: run.about.from_process_start.then_some(start), visit };
+    let mut gaps: Vec<_> = run.clock.gaps.iter().copied().filter(|it| it.start < it.end).collect();
+    gaps.sort_unstable_by_key(|gap| Reverse(gap.start));
+    let reached = run.about.from_process_start.then_some(start);
+    let mut steps = Steps { run, reached, gaps, visit };
     let is_counted = |measure| TRACKS.iter().any(|&id| !run.track(id).column(measure).is_empty());
     match flow {
         Flow::Allocation if is_counted(Measure::Allocated) => steps.counted(Measure::Allocated),
@@ -43,6 +47,8 @@ struct Steps<'a, F> {
     run: &'a Run,
     /// Where the next step starts. Absent until the first collection of a trace that begins late.
     reached: Option<Nanos>,
+    /// Those not yet passed, the next one last.
+    gaps: Vec<Interval>,
     visit: F,
 }
 
@@ -70,7 +76,8 @@ impl<F: FnMut(Step)> Steps<'_, F> {
         let Some(start) = self.reached else { return self.reached = Some(end) };
         let time = Interval { start, end: end.max(start) };
         self.reached = Some(time.end);
-        if self.run.clock.gaps.iter().all(|gap| gap.overlap(time) == Nanos::ZERO) {
+        while self.gaps.pop_if(|gap| gap.end <= start).is_some() {}
+        if self.gaps.last().is_none_or(|gap| gap.overlap(time) == Nanos::ZERO) {
             (self.visit)(Step { time, bytes });
         }
     }

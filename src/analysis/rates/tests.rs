@@ -62,6 +62,13 @@ fn a_gap_between_files_is_left_out() {
 }
 
 #[test]
+fn gaps_count_in_any_order() {
+    let mut run = three_young_pauses();
+    run.clock.gaps = vec![seconds(90, 91), seconds(12, 13), seconds(11, 18), seconds(5, 5)];
+    assert_eq!(whole(&run, allocated), amount(300, 30.0));
+}
+
+#[test]
 fn a_concurrent_sweep_does_not_hide_young_allocation() {
     let mut run = Run::default();
     push(&mut run, TrackId::Pauses, seconds(9, 10), [900, 810], &young(100, 10));

@@ -4,7 +4,7 @@ use super::bytes::Reader;
 use super::track::{Ids, StoredTrack};
 use crate::limits::{DURATIONS, MEASURES, MOMENTS};
 use crate::model::allocations::{Allocations, StackId, Stacks};
-use crate::model::arenas::Arenas;
+use crate::model::arenas::{Arenas, Holding};
 use crate::model::cycle::Cycle;
 use crate::model::free_lists::FreeListSnapshot;
 use crate::model::native::NativeSnapshot;
@@ -123,7 +123,7 @@ impl<'a> StoredRun<'a> {
         Some(Ids { classes: classes.collect::<Option<_>>()?, phases })
     }
 
-    /// Its rows, and the paths and stacks that are spelled out when it is reported. See
+    /// Its rows, and the paths, stacks and names that are spelled out when it is reported. See
     /// [`super::Allowance`].
     pub(super) fn weight(&self) -> u64 {
         let mut path_bytes: Vec<u64> = Vec::new();
@@ -132,7 +132,8 @@ impl<'a> StoredRun<'a> {
             path_bytes.push(above.unwrap_or(&0) + phase.name.len() as u64 + 8);
         }
         let rows = self.tracks.iter().map(StoredTrack::weight);
-        sum(rows.chain(path_bytes).chain(self.body.as_ref().map(Body::stack_weight)))
+        let texts = self.body.iter().flat_map(|body| [body.stack_weight(), body.name_weight()]);
+        sum(rows.chain(path_bytes).chain(texts))
     }
 }
 
@@ -154,6 +155,24 @@ impl Body<'_> {
         self.about.pause_goal.is_none_or(|goal| goal >= Nanos::ZERO)
             && self.cycles.iter().all(is_sound_cycle)
             && self.arenas.as_ref().is_none_or(|arenas| arenas.span.is_none_or(is_sound_interval))
+    }
+
+    /// Names that are stored once and reported many times.
+    fn name_weight(&self) -> u64 {
+        const COPIES: u64 = 4;
+        let length = |name: Option<&String>| name.map_or(0, |name| name.len() as u64);
+        let arenas = self.arenas.iter().filter_map(|arenas| {
+            let name = |held: &Holding| length(arenas.names.get(held.name as usize));
+            // Only the last snapshot and the greatest are listed.
+            arenas.snapshots.iter().map(|snapshot| sum(snapshot.holdings.iter().map(name))).max()
+        });
+        let reasons =
+            self.free_lists.iter().map(|it| length(it.reason.as_ref()) * it.pools.len() as u64);
+        let tags = self.allocations.iter().flat_map(|profile| {
+            let categories = profile.packages.iter().flat_map(|package| &package.categories);
+            categories.flat_map(|it| profile.sites_of(it)).map(|site| length(site.tag.as_ref()))
+        });
+        sum(arenas.chain(reasons).chain(tags)).saturating_mul(COPIES)
     }
 
     fn stack_weight(&self) -> u64 {

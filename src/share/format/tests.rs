@@ -161,12 +161,14 @@ proptest! {
 #[test]
 fn ids_and_times_that_no_trace_gives_are_refused() {
     let (whole, reduced) = (&CONTENTS[0], &CONTENTS[1]);
+    let finding = json!({ "name": "a", "status": "fired", "title": "", "message": "" });
     let changes = [
         (whole, "/runs/0/phases/1", json!({ "name": "a", "parent": 1, "outside_pauses": false })),
         (whole, "/runs/0/classes", json!([])),
         (whole, "/runs/0/clock/span/end", json!(-1)),
         (whole, "/runs/0/tracks/0/rows", json!(100_000)),
         (reduced, "/frozen/0/longest_rows/0", json!(100_000)),
+        (reduced, "/frozen/0/report", json!({ "findings": vec![finding; 501] })),
     ];
     for (content, pointer, value) in changes {
         let (mut head, columns) = head_and_columns(content);

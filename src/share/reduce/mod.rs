@@ -15,7 +15,7 @@ use crate::limits;
 use crate::model::{Nanos, Note, Run, Topic, TrackId, WallClock};
 use crate::order::Order;
 use crate::report::RunReport;
-use crate::report::pauses::EventReport;
+use crate::report::pauses::{EventReport, LONGEST_PAUSES};
 use crate::units;
 use outline::Outline;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,8 @@ pub(super) const SIZES: [usize; 32] = [
 ];
 /// From this size on nothing is rounded in the report, and pauses keep their phases.
 const DETAILED_SIZE: usize = 96;
+/// Far more than there are rules. Grouping findings by cause compares each with every other.
+const MOST_FINDINGS: usize = 500;
 
 /// The figures of a run whose rows are gone.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -234,7 +236,7 @@ impl Frozen {
     pub(super) fn restore(&mut self, run: &mut Run) -> Option<()> {
         let (report, rows) = (&mut self.report, run.pauses().len());
         let pause = |row: usize| (row < rows).then(|| EventReport::of(run, TrackId::Pauses, row));
-        let longest_rows = std::mem::take(&mut self.longest_rows).into_iter().take(rows);
+        let longest_rows = std::mem::take(&mut self.longest_rows).into_iter().take(LONGEST_PAUSES);
         report.pauses.longest_pauses = longest_rows.map(pause).collect::<Option<_>>()?;
         pauses::restore(report);
         memory::restore(report);
@@ -256,6 +258,7 @@ impl Frozen {
         let slices =
             cycles.iter().flat_map(|cycle| [cycle.first_pause, cycle.last_pause]).flatten();
         slices.map(|row| (TrackId::Pauses, row)).chain(verdict::events(&self.report)).all(has)
+            && self.report.findings.findings.len() <= MOST_FINDINGS
             && cycles.iter().all(|cycle| cycle.index < i32::MAX as usize)
             && phases.iter().all(|phase| phase.depth < limits::PHASE_DEPTH)
     }
