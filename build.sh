@@ -99,6 +99,7 @@ case "${1:-build}" in
     run_tests
     ;;
   bench)
+    [ -x /usr/bin/time ] || install_packages "Install GNU time as /usr/bin/time." time
     need_node
     need_chromium
     build
