@@ -10,6 +10,9 @@ pub(crate) struct LeakReport {
     pub basis: String,
     /// Where the floors' events are.
     pub track: TrackId,
+    /// The floors are more than what was live, so the trend may be too steep.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub includes_garbage: bool,
     pub floor_count: u64,
     /// In order of time. Of floors that lie close together, only the lowest.
     pub floors: Vec<FloorReport>,
@@ -43,7 +46,8 @@ pub(crate) struct TrendReport {
     /// The 95% interval of the slope.
     pub low_bytes_per_hour: f64,
     pub high_bytes_per_hour: f64,
-    /// From the last floor. Only for growth that lasted half an hour or more.
+    /// From the last floor. Only for growth that lasted half an hour or more, in floors without
+    /// garbage.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_to_limit_ms: Option<f64>,
 }

@@ -1,9 +1,10 @@
 //! Next steps that several rules share, in the flags of the runtime at hand.
 
-use super::answer::cannot_tell;
+use super::answer::{cannot_tell, share};
 use super::case::{Case, SHORT_RUN};
 use super::collector::{Collector, is_before_jdk9};
-use crate::model::Nanos;
+use super::signs::Sign;
+use crate::model::{Nanos, TrackId};
 use crate::report::findings::Finding;
 
 /// Only JVMs before JDK 8 leave causes out.
@@ -94,9 +95,12 @@ pub(super) fn full_heap(case: &Case<'_>) -> &'static str {
 /// For a concurrent collector that lost the race against the program.
 pub(super) fn more_headroom(case: &Case<'_>) -> &'static str {
     match case.collector {
-        Collector::G1 => {
-            "Give G1 room: raise -Xmx, which costs memory, or start marking earlier with a lower -XX:InitiatingHeapOccupancyPercent, which costs CPU."
-        }
+        // From JDK 9 that threshold only holds until G1 has learnt its own.
+        Collector::G1 => by_jdk(
+            case,
+            "Give G1 room: raise -Xmx, which costs memory, or start marking earlier with a lower -XX:InitiatingHeapOccupancyPercent, which costs CPU.",
+            "Give G1 room: raise -Xmx, which costs memory, or start marking earlier with -XX:-G1UseAdaptiveIHOP and a lower -XX:InitiatingHeapOccupancyPercent, which costs CPU.",
+        ),
         Collector::Cms => {
             "Start marking earlier with a lower -XX:CMSInitiatingOccupancyFraction and -XX:+UseCMSInitiatingOccupancyOnly, which costs CPU."
         }
@@ -108,8 +112,18 @@ pub(super) fn more_headroom(case: &Case<'_>) -> &'static str {
     }
 }
 
+/// The share of young collections that a full store buffer started, if that is most of them.
+pub(super) fn store_buffer_share(case: &Case<'_>) -> Option<f64> {
+    let [full, young] = [Sign::StoreBufferFull, Sign::Young]
+        .map(|sign| case.count(TrackId::Pauses, &[sign]) as i64);
+    Some(share(full, young)).filter(|&share| share > 0.5)
+}
+
 pub(super) fn larger_young_space(case: &Case<'_>) -> &'static str {
     match case.collector {
+        _ if store_buffer_share(case).is_some() => {
+            "Store fewer new objects in long-lived objects and arrays. A larger nursery would not help."
+        }
         Collector::G1 => {
             "Let G1 grow the young generation: drop any -Xmn, or raise -Xms and -Xmx. That costs memory, and each pause may be longer."
         }

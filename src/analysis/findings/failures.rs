@@ -16,7 +16,10 @@ const REPEATED: u64 = 3;
 const NOTABLE_WAIT_SHARE: f64 = 0.05;
 const GO_ASSIST_SHARE_OF_MARKING: f64 = 0.25;
 const GO_ASSIST_SHARE_OF_CPU: f64 = 0.05;
-const GO_ASSISTED_IN_A_ROW: u64 = 5;
+const GO_CYCLES_IN_A_ROW: u64 = 5;
+const GO_OVERSHOOT: f64 = 1.1;
+/// Go prints whole MiB, and its smallest goal is 4.
+const GO_LEAST_OVERSHOOT_BYTES: i64 = 4 << 20;
 
 pub(super) fn full_gc_fallback(case: &Case<'_>) -> Option<Finding> {
     let (noun, how) = match case.collector {
@@ -47,8 +50,12 @@ pub(super) fn full_gc_fallback(case: &Case<'_>) -> Option<Finding> {
     };
     let is_long = full.longest > case.goal;
     let severity = if case.collector.is_jvm() { error_if(is_long) } else { warning_if(is_long) };
-    let message =
-        format!("{} ran {how}, stopping the program for {}.", full.counted(noun), full.lengths());
+    let ran = format!("{} ran {how}", full.counted(noun));
+    // Some traces cut times to whole milliseconds.
+    let message = match full.total > Nanos::ZERO {
+        true => format!("{ran}, stopping the program for {}.", full.lengths()),
+        false => ran + ".",
+    };
     Some(case.citing(fired(severity, message, advice::more_headroom(case)), &full))
 }
 
@@ -86,7 +93,12 @@ pub(super) fn evacuation_failure(case: &Case<'_>) -> Option<Finding> {
 pub(super) fn allocation_stall(case: &Case<'_>) -> Option<Finding> {
     match case.collector {
         Collector::Zgc | Collector::Shenandoah => Some(stalled_threads(case)),
-        Collector::Go => Some(mark_assists(case)),
+        Collector::Go => {
+            let lagging = mark_assists(case).or_else(|| overshot_goals(case));
+            Some(lagging.unwrap_or_else(|| {
+                clear("Goroutines lose little time to helping the collector mark.")
+            }))
+        }
         _ => None,
     }
 }
@@ -127,7 +139,7 @@ fn stalled_threads(case: &Case<'_>) -> Finding {
     case.citing(fired(severity, message, next_step), &stalls)
 }
 
-fn mark_assists(case: &Case<'_>) -> Finding {
+fn mark_assists(case: &Case<'_>) -> Option<Finding> {
     let (rows, mut streak) = (case.view.rows(TrackId::Heap), Streak::on(TrackId::Heap));
     let [assists, backgrounds] = [Measure::AssistCpu, Measure::BackgroundCpu]
         .map(|it| case.cycles().column(it).values(rows.clone()));
@@ -139,19 +151,38 @@ fn mark_assists(case: &Case<'_>) -> Finding {
         streak.push(row, heavy.map(|(assist, _)| Nanos(assist)));
     }
     let cpus = f64::from(case.run.about.cpus.unwrap_or(1).max(1));
-    let heavy = streak.of_at_least(GO_ASSISTED_IN_A_ROW).and_then(|cycles| {
+    let heavy = streak.of_at_least(GO_CYCLES_IN_A_ROW).and_then(|cycles| {
         let length = case.length_of(&cycles).filter(|&length| length >= Nanos::SECOND)?;
         Some((cycles, share(cycles.total.0, length.0) / cpus))
             .filter(|it| it.1 >= GO_ASSIST_SHARE_OF_CPU)
     });
-    let Some((cycles, of_cpu)) = heavy else {
-        return clear("Goroutines lose little time to helping the collector mark.");
-    };
+    let (cycles, of_cpu) = heavy?;
     let message = format!(
         "For {} in a row, goroutines that allocated had to do over a quarter of the marking: {} of all CPU.",
         cycles.counted("cycle"),
         units::percent(of_cpu)
     );
-    case.citing(fired(Severity::Warning, message, advice::more_heap(case)), &cycles)
-        .number("cpu_share", of_cpu)
+    let finding = fired(Severity::Warning, message, advice::more_heap(case));
+    Some(case.citing(finding, &cycles).number("cpu_share", of_cpu))
+}
+
+/// Healthy programs overshoot in single cycles, so only a series counts.
+fn overshot_goals(case: &Case<'_>) -> Option<Finding> {
+    let (rows, mut streak) = (case.view.rows(TrackId::Heap), Streak::on(TrackId::Heap));
+    let [peaks, goals] =
+        [Measure::Peak, Measure::Goal].map(|it| case.cycles().column(it).values(rows.clone()));
+    for (row, (peak, goal)) in rows.zip(peaks.zip(goals)) {
+        let overshoots = peak.zip(goal).is_some_and(|(peak, goal)| {
+            share(peak, goal) > GO_OVERSHOOT && peak - goal >= GO_LEAST_OVERSHOOT_BYTES
+        });
+        streak.push(row, overshoots.then(|| case.cycles().duration(row)));
+    }
+    let cycles = streak.of_at_least(GO_CYCLES_IN_A_ROW)?;
+    let message = format!(
+        "For {} in a row, the heap was more than 10% over its goal when marking ended.",
+        cycles.counted("cycle")
+    );
+    let next_step = "Leave room above the heap goal and GOMEMLIMIT, which are soft, or allocate less at a time.";
+    let finding = fired(Severity::Note, message, next_step).titled("Heap over its goal");
+    Some(case.citing(finding, &cycles))
 }

@@ -28,6 +28,9 @@ pub(super) struct Floors {
     pub basis: &'static str,
     /// How much may be garbage that the collector did not find worth reclaiming.
     pub slack_bytes: i64,
+    /// They also hold garbage whose amount the trace does not give, and which may grow with the
+    /// live set: Shenandoah's can rise twice as fast as a leak.
+    pub include_garbage: bool,
     pub count: u64,
     /// The lowest of each stretch. Empty without a clock.
     pub lowest: Vec<Floor>,
@@ -61,6 +64,7 @@ impl Floors {
             track,
             basis,
             slack_bytes: 0,
+            include_garbage: false,
             count: 0,
             lowest: Vec::new(),
             latest: Vec::new(),
@@ -84,8 +88,12 @@ impl Floors {
         let mut floors = Self::new(case, TrackId::Heap, "concurrent cycle");
         let (track, rows) = (case.cycles(), case.view.rows(TrackId::Heap));
         let best_first = [Measure::Live, Measure::AFTER, Measure::After(Space::Old)];
-        let columns = best_first.map(|measure| track.column(measure));
-        let Some(sizes) = columns.into_iter().find(|it| !it.is_empty()) else { return floors };
+        let Some(measure) = best_first.into_iter().find(|&it| !track.column(it).is_empty()) else {
+            return floors;
+        };
+        // Go's size after a cycle is what it marked.
+        floors.include_garbage = measure != Measure::Live && case.collector != Collector::Go;
+        let sizes = track.column(measure);
         let [mut classes, mut starts, mut sizes] =
             [track.classes(), track.starts(), sizes].map(|column| column.values(rows.clone()));
         for row in rows {

@@ -101,11 +101,14 @@ pub(super) fn frequent_young(case: &Case<'_>) -> Option<Finding> {
     if young.count < FEWEST_YOUNG || gap >= Nanos::SECOND || paused <= YOUNG_PAUSED_SHARE {
         return Some(clear(message));
     }
-    let finding = fired(
-        warning_if(paused > SUSTAINED_PAUSED_SHARE),
-        message,
-        advice::larger_young_space(case),
-    );
+    let message = match advice::store_buffer_share(case) {
+        Some(share) => {
+            format!("{message} A full store buffer started {} of them.", units::percent(share))
+        }
+        None => message,
+    };
+    let severity = warning_if(paused > SUSTAINED_PAUSED_SHARE);
+    let finding = fired(severity, message, advice::larger_young_space(case));
     Some(case.citing(finding, &young).number("paused_share", paused))
 }
 

@@ -61,8 +61,9 @@ impl Growth {
     /// From the last floor, at the fitted pace.
     fn time_to_limit(&self, case: &Case<'_>) -> Option<Nanos> {
         let room = case.run.about.max_heap_bytes? as f64 - self.line.end_bytes();
-        let is_founded =
-            self.shape == Shape::Rising && self.line.length() >= SHORTEST_FORECAST_BASIS;
+        let is_founded = self.shape == Shape::Rising
+            && self.line.length() >= SHORTEST_FORECAST_BASIS
+            && !case.floors().include_garbage;
         (is_founded && room > 0.0 && !case.floors().is_stale(case))
             .then(|| Nanos::from_millis_f64(3.6e6 * room / self.line.bytes_per_hour))
     }
@@ -165,6 +166,9 @@ fn growing(case: &Case<'_>, growth: &Growth) -> Finding {
         floors.basis,
         time(line.length())
     );
+    if floors.include_garbage {
+        message += " These sizes include garbage, so that rate may be too high.";
+    }
     let left = growth.time_to_limit(case);
     if let Some(left) = left {
         message += &format!(" At that pace the heap is full {} later.", time(left));
@@ -267,6 +271,7 @@ pub(super) fn report(case: &Case<'_>) -> Option<LeakReport> {
     Some(LeakReport {
         basis: floors.basis.to_owned(),
         track: floors.track,
+        includes_garbage: floors.include_garbage,
         floor_count: floors.count,
         floors: floors.lowest.iter().map(floor).collect(),
         median_floor_bytes: median(settled.iter().map(|point| point.bytes).collect()) as i64,

@@ -72,6 +72,14 @@ pub(super) fn thrashing(case: &Case<'_>) -> Option<Finding> {
             case.citing(fired(Severity::Error, message, advice::full_heap(case)), &futile),
         );
     }
+    if let Some(warnings) = case.tally(TrackId::Notices, &[Sign::ExcessiveGc]) {
+        let message = format!("The JVM warned of excessive GC {}.", times(warnings.count));
+        let finding = fired(Severity::Warning, message, advice::full_heap(case))
+            .number("count", warnings.count as f64)
+            .at(case.run, TrackId::Notices, warnings.last_row);
+        let (first, last) = (warnings.first_row, warnings.last_row);
+        return Some(finding.during(interval_of(case.run, TrackId::Notices, first, last)));
+    }
     let is_last_resort = |signs: Signs| signs.has(Sign::LastResort) && !signs.has(Sign::Metadata);
     let pressed = case
         .tally(TrackId::Pauses, &[Sign::Pressure, Sign::Old])

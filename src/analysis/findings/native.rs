@@ -175,7 +175,7 @@ pub(super) fn malloc_retention(case: &Case<'_>) -> Option<Finding> {
             "Set MALLOC_ARENA_MAX=2, for more lock contention, or call malloc_trim. Pages that are trimmed already still count as free here."
         }
         false => {
-            "Return pages sooner with a lower dirty_decay_ms in MALLOC_CONF (lg_dirty_mult before jemalloc 5), for more page faults."
+            "Return pages sooner with a lower dirty_decay_ms in MALLOC_CONF (before jemalloc 5, a higher lg_dirty_mult), for more page faults."
         }
     };
     let finding = fired(warning_if(lasts), message, next_step)

@@ -37,7 +37,11 @@ pub(super) enum Sign {
     LastResort,
     /// The system said that it is short of memory.
     Pressure,
+    /// SpiderMonkey's record of old-to-young pointers was full before its nursery was.
+    StoreBufferFull,
     OutOfMemory,
+    /// OpenJ9's warning before it gives up.
+    ExcessiveGc,
     /// A wait for memory that the collector did not plan.
     HardStall,
     FailedRequest,
@@ -111,8 +115,13 @@ impl Signs {
         let is_shutdown = mentions(cause, &SHUTDOWN_CAUSES);
         let is_idle = is_shutdown || mentions(cause, &IDLE_CAUSES);
         let is_metadata = mentions(cause, &METADATA_CAUSES);
-        let is_for_space = !is_explicit && !is_idle && !is_metadata;
+        let is_for_space =
+            !is_explicit && !is_idle && !is_metadata && cause != "native out of memory";
         let is_only_pinned = remarks.contains("pinned") && !remarks.contains("allocation");
+        // Profiles cut these names short, so only their start tells them from `FULL_GC_TIMER`.
+        let is_store_buffer_full = class.scope == Scope::Young
+            && cause.starts_with("full_")
+            && !cause.starts_with("full_gc");
         let found = [
             (Sign::Any, true),
             (Sign::Young, class.scope == Scope::Young),
@@ -137,7 +146,9 @@ impl Signs {
             (Sign::Metadata, is_metadata),
             (Sign::LastResort, mentions(cause, &LAST_RESORTS)),
             (Sign::Pressure, cause == "mem_pressure"),
+            (Sign::StoreBufferFull, is_store_buffer_full),
             (Sign::OutOfMemory, kind == "Out of memory"),
+            (Sign::ExcessiveGc, kind == "Excessive GC"),
             (Sign::HardStall, kind == "Allocation Stall"),
             (Sign::FailedRequest, remarks.contains("allocation unsatisfied")),
         ];

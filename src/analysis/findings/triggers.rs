@@ -7,7 +7,7 @@ use super::collector::Collector;
 use super::floors;
 use super::signs::{Sign, Signs};
 use super::trend::{Line, Shape};
-use crate::analysis::heap;
+use crate::analysis::{cycles, heap};
 use crate::model::{Interval, Measure, Nanos, Space, TrackId};
 use crate::report::findings::{Finding, Severity};
 use crate::units;
@@ -27,9 +27,8 @@ pub(super) fn humongous(case: &Case<'_>) -> Option<Finding> {
             started(&[Sign::Bulky, Sign::StartsMarking]),
             case.count(TrackId::Pauses, &[Sign::StartsMarking]),
         ),
-        Collector::V8 | Collector::SpiderMonkey => {
-            (started(&[Sign::Bulky]), case.count(TrackId::Pauses, &[Sign::Old]))
-        }
+        Collector::V8 => (started(&[Sign::Bulky]), case.count(TrackId::Pauses, &[Sign::Old])),
+        Collector::SpiderMonkey => bulky_first_slices(case),
         _ => return None,
     };
     let bulky = bulky.filter(|it| {
@@ -48,6 +47,16 @@ pub(super) fn humongous(case: &Case<'_>) -> Option<Finding> {
     let next_step =
         "Reuse large buffers in place of allocating new ones. A pool keeps their memory in use.";
     Some(case.citing(fired(Severity::Note, message, next_step), &bulky).titled(OUTSIDE))
+}
+
+/// The slices that start a cycle for memory outside the heap, and the number of all cycles. Later
+/// slices repeat the reason.
+fn bulky_first_slices(case: &Case<'_>) -> (Option<Tally>, u64) {
+    let firsts = cycles::selected(case.view).filter_map(|cycle| cycle.pauses.first().copied());
+    let firsts: Vec<_> = firsts.collect();
+    let bulky = firsts.iter().filter(|&&row| case.signs(TrackId::Pauses, row).has(Sign::Bulky));
+    let tallies = bulky.map(|&row| Tally::one(TrackId::Pauses, row, case.pauses().duration(row)));
+    (tallies.reduce(Tally::join), firsts.len() as u64)
 }
 
 fn humongous_objects(case: &Case<'_>, started: Option<Tally>, cycles: u64) -> Finding {
@@ -129,7 +138,7 @@ pub(super) fn explicit_gc(case: &Case<'_>) -> Option<Finding> {
 
 fn avoiding_requests(case: &Case<'_>, cause: &str, period: Option<Nanos>) -> &'static str {
     let is_hourly = period.is_some_and(|period| (3500.0..3700.0).contains(&period.secs()));
-    let is_call = cause.starts_with("System") || cause == "explicit";
+    let is_call = cause.starts_with("System") || cause.starts_with("explicit");
     match case.collector {
         jvm if jvm.is_jvm() && !is_call => {
             "Find the tool that asks for heap dumps, histograms or collections, and run it when a pause does no harm."
@@ -191,7 +200,14 @@ pub(super) fn metaspace(case: &Case<'_>) -> Option<Finding> {
         }
     };
     let message = format!("Class metadata started {}, {when}.", started.counted("collection"));
-    let next_step = "Raise -XX:MetaspaceSize above what the classes need. Dead classes are then unloaded later.";
+    let next_step = match case.cause(started.track, started.longest_row) {
+        Some(cause) if cause.starts_with("Permanent") => {
+            "Raise -XX:PermSize and -XX:MaxPermSize above what the classes need, which costs that memory."
+        }
+        _ => {
+            "Raise -XX:MetaspaceSize above what the classes need. Dead classes are then unloaded later."
+        }
+    };
     Some(case.citing(fired(severity, message, next_step), &started))
 }
 

@@ -50,13 +50,15 @@ function sentence({ status, severity, message }) {
  * @param {Leak} leak
  * @param {boolean} isGrowing
  */
-function growthFigures({ trend, floor_count, median_floor_bytes, limit_bytes }, isGrowing) {
+function growthFigures({ trend, floor_count, median_floor_bytes, limit_bytes, includes_garbage }, isGrowing) {
   const signed = (/** @type {number} */ size) => (size > 0 ? "+" : "") + bytes(size);
   const forecast = trend?.time_to_limit_ms;
-  const lack = limit_bytes === undefined ? "no maximum in the trace" : "needs 30 min of growth";
+  const missing = limit_bytes === undefined ? "no maximum in the trace" : "needs 30 min of growth";
+  const lack = includes_garbage ? "the floors include garbage" : missing;
+  const doubt = includes_garbage && isGrowing ? ", may be too high" : "";
   /** @type {[string, string | false | undefined][]} */
   const figures = [
-    ["Growth per hour", trend && signed(trend.bytes_per_hour)],
+    ["Growth per hour", trend && signed(trend.bytes_per_hour) + doubt],
     ["95% interval", trend && `${signed(trend.low_bytes_per_hour)} to ${signed(trend.high_bytes_per_hour)}`],
     ["Heap full in", forecast === undefined ? trend && isGrowing && `unknown: ${lack}` : duration(forecast)],
     ["Median floor", bytes(median_floor_bytes)],

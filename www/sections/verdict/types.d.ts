@@ -25,6 +25,7 @@ export interface Floor {
 
 export interface Leak {
   basis: string;
+  includes_garbage?: boolean;
   floor_count: number;
   floors: Floor[];
   median_floor_bytes: number;
