@@ -28,11 +28,34 @@ fn a_leak_is_told_from_warm_up_and_from_a_steady_run() {
 fn the_growth_is_what_the_program_leaked() {
     // Four blocks of 4 KiB every 10 ms.
     let leaked = 4.0 * 4096.0 * 100.0 * 3600.0;
-    for service in ["go1.26", "node20", "jdk21-g1", "jdk17-parallel", "jdk17-zgc"] {
+    for service in ["go1.26", "node20", "jdk21-g1", "jdk17-parallel", "jdk17-zgc", "jdk8-cms"] {
         let run = Run::recorded(&format!("{service}-leak"));
         assert_near(&run.0["leak"]["trend"]["bytes_per_hour"], leaked, 0.05 * leaked);
         assert!(run.0["leak"]["trend"]["time_to_limit_ms"].is_null(), "a minute is no basis");
     }
+}
+
+#[test]
+fn a_rate_from_floors_with_garbage_says_so() {
+    for service in ["jdk17-shenandoah", "jdk8-cms"] {
+        let run = Run::recorded(&format!("{service}-leak"));
+        assert_eq!(run.0["leak"]["includes_garbage"], true, "{service}");
+        run.assert_says(RULE, "message", "may be too high");
+    }
+    for service in ["go1.26", "jdk17-zgc", "jdk17-parallel"] {
+        let run = Run::recorded(&format!("{service}-leak"));
+        assert!(run.0["leak"]["includes_garbage"].is_null(), "{service}");
+    }
+}
+
+#[test]
+fn floors_with_garbage_give_no_time_to_the_limit() {
+    let cycle =
+        |n| format!("Garbage Collection (Allocation Rate) 900M(90%)->{}M(10%)", 100 + 5 * n);
+    let run = Run::of_text(jvm_log("The Z Garbage Collector", 61, 60_000, cycle));
+    run.assert_says(RULE, "message", "may be too high");
+    assert_eq!(run.0["leak"]["limit_bytes"], 1000 << 20);
+    assert!(run.0["leak"]["trend"]["time_to_limit_ms"].is_null());
 }
 
 #[test]
@@ -67,6 +90,7 @@ fn a_burst_and_a_cache_that_stopped_filling_are_no_leaks() {
         floors(60, 60_000, |n| if (40..46).contains(&n) { 600 } else { 100 }).answer(RULE),
         "clear"
     );
+    assert_eq!(Run::recorded("jdk17-serial-burst").answer(RULE), "cannot-tell");
     let filling =
         |n| if n < 30 { full("Allocation Failure", 990, 100 + 10 * n, 9) } else { young(400, 1) };
     assert_eq!(Run::of_text(jvm_log("Serial", 90, 60_000, filling)).answer(RULE), "clear");

@@ -1,9 +1,14 @@
 //! The rules: for each a trace that fires it, a healthy one, and one built on its trap.
+//!
+//! The traces are recorded. Lines are written here only for what takes hours, exact figures, or a
+//! runtime or a machine in a rare state.
 
 mod collectors;
 mod leak;
 mod native;
+mod openj9;
 mod pauses;
+mod scripts;
 mod verdict;
 
 use crate::support::{fixture_bytes, load, named};
@@ -26,9 +31,20 @@ impl Run {
         Self::of_text(fixture_bytes(fixture))
     }
 
-    /// One of the paced services, whose live set is known: `jdk21-g1-leak`.
+    /// A log of a program that was written to show one thing: `jdk21-g1-leak`.
     fn recorded(name: &str) -> Self {
         Self::of(&format!("findings/{name}.log.gz"))
+    }
+
+    fn with_goal(fixture: &str, goal_ms: f64) -> Self {
+        Self::with(&[&fixture_bytes(fixture)], &ReportOptions::new().pause_goal_ms(goal_ms))
+    }
+
+    /// A plain-text fixture with every `from` changed.
+    fn altered(fixture: &str, from: &str, to: &str) -> Self {
+        let text = String::from_utf8(fixture_bytes(fixture)).unwrap();
+        assert!(text.contains(from), "{fixture} has no {from}");
+        Self::of_text(text.replace(from, to))
     }
 
     fn healthy_g1() -> Self {

@@ -1,7 +1,7 @@
 //! Rules about allocators, arenas and memory outside the heap.
 
 use super::{Run, lines};
-use crate::support::fixture_bytes;
+use crate::support::{assert_near, fixture_bytes, project_path};
 use gclens::ReportOptions;
 use serde_json::{Value, json};
 
@@ -21,21 +21,6 @@ fn tracked(tag: &str, committed_mib: &[u64]) -> Run {
             committed_mib[n as usize] << 10
         );
         format!("Native Memory Tracking:\n\nTotal: {sizes}\n\n- {tag:>25} ({sizes})\n")
-    }))
-}
-
-/// A snapshot of glibc's 200 MiB for each free size.
-fn malloc_info(free_mib: &[u64]) -> Run {
-    Run::of_text(lines(free_mib.len() as u64, |n| {
-        let totals = format!(
-            "<total type=\"fast\" count=\"0\" size=\"0\"/>\n<total type=\"rest\" count=\"1\" size=\"{}\"/>\n\
-             <system type=\"current\" size=\"{1}\"/>\n<system type=\"max\" size=\"{1}\"/>",
-            free_mib[n as usize] << 20,
-            200 << 20
-        );
-        format!(
-            "<malloc version=\"1\">\n<heap nr=\"0\">\n<sizes>\n</sizes>\n{totals}\n</heap>\n{totals}\n</malloc>"
-        )
     }))
 }
 
@@ -65,16 +50,21 @@ fn native_growth() {
     assert_eq!(leak.answer("native-growth"), "warning");
     leak.assert_says("native-growth", "next_step", "direct buffers");
     assert_eq!(tracked("Thread", &[40, 40, 40, 40]).answer("native-growth"), "clear");
-    assert_eq!(tracked("Code", &[10, 60, 90, 90, 90]).answer("native-growth"), "clear");
+    assert_eq!(Run::of("findings/jdk17-nmt-pool-filled.txt.gz").answer("native-growth"), "clear");
     assert_eq!(tracked("Code", &[10, 40, 70]).answer("native-growth"), "note");
     assert_eq!(Run::of("nmt/jdk17-g1-at-exit.txt").answer("native-growth"), "cannot-tell");
 }
 
 #[test]
 fn malloc_retention() {
-    assert_eq!(malloc_info(&[150, 150, 150]).answer("malloc-retention"), "warning");
-    assert_eq!(Run::of("malloc/glibc217-series.xml").answer("malloc-retention"), "clear");
-    assert_eq!(malloc_info(&[5, 5, 150]).answer("malloc-retention"), "note");
+    const RULE: &str = "malloc-retention";
+    // Nine in ten of 3,000 blocks of 40,000 bytes are freed.
+    let pinned = Run::of("findings/glibc236-pinned.xml");
+    assert_eq!(pinned.answer(RULE), "warning");
+    assert_near(&pinned.number(RULE, "unused_bytes").into(), 108e6, 0.5e6);
+    assert_eq!(Run::of("malloc/glibc217-series.xml").answer(RULE), "clear");
+    assert_eq!(Run::of("findings/glibc236-burst.xml").answer(RULE), "note");
+    Run::of("findings/jemalloc53-python.json.gz").assert_says(RULE, "next_step", "dirty_decay_ms");
 }
 
 #[test]
@@ -112,4 +102,6 @@ fn arena_waste() {
     let runs = [arena(1 << 20, 1 << 19, 0), arena(1 << 20, 1 << 19, 1 << 19), arena(4096, 4000, 0)];
     assert_eq!(runs.each_ref().map(|run| run.answer("arena-waste")), ["note", "clear", "clear"]);
     assert_eq!(Run::of("chakra/small.txt").answer("arena-waste"), "clear");
+    let sample = std::fs::read(project_path("www/samples/mark-sweep.jsonl.gz")).unwrap();
+    Run::of_text(sample).assert_says("arena-waste", "message", "that Tokens took");
 }

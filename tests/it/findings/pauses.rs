@@ -1,22 +1,8 @@
 //! Rules about stops that are long, or many.
 
-use super::{Run, jvm_log, lines, young};
+use super::{Run, jvm_log, young};
 use crate::support::fixture_bytes;
 use gclens::ReportOptions;
-
-/// Ten pauses with these CPU times in milliseconds.
-fn timed(real: u64, user: u64, system: u64) -> Run {
-    let [user, system, elapsed] = [user, system, real].map(|ms| ms as f64 / 1e3);
-    let times = format!("User={user:.2}s Sys={system:.2}s Real={elapsed:.2}s");
-    Run::of_text(jvm_log("Parallel", 10, 60_000, |_| format!("{}\n{times}", young(100, real))))
-}
-
-fn cms_remark(seconds: &str, phases: &str) -> Run {
-    Run::of_text(format!(
-        "9.000: [GC (CMS Final Remark) [YG occupancy: 100 K (900 K)]{phases}[1 CMS-remark: \
-         5000K(9000K)] 5100K(9900K), {seconds} secs] [Times: user=0.90 sys=0.00, real=0.90 secs] \n"
-    ))
-}
 
 #[test]
 fn long_pause() {
@@ -25,7 +11,8 @@ fn long_pause() {
     assert_eq!(run.finding("long-pause")["event"]["index"], run.0["longest_pauses"][0]["index"]);
     assert_eq!(run.finding("long-pause")["line"], run.0["longest_pauses"][0]["line"]);
     assert_eq!(Run::healthy_g1().answer("long-pause"), "clear");
-    assert_eq!(timed(900, 50, 0).finding("long-pause")["folded_under"], "cpu-starved");
+    let starved = Run::recorded("jdk17-parallel-growing");
+    assert_eq!(starved.finding("long-pause")["folded_under"], "cpu-starved");
 }
 
 #[test]
@@ -45,27 +32,32 @@ fn the_sum_of_v8s_marking_steps_is_not_one_pause() {
              900 ms) (average mu = 0.900, current mu = 0.900) task; \n"
         ))
     };
+    // This pause takes 60 ms, after 116 ms of steps.
+    let options = ReportOptions::new().pause_goal_ms(70.0).range_ms(Some(1500.0), Some(1510.0));
+    let real = Run::with(&[&fixture_bytes("v8/node20-with-app-output.log")], &options);
+    assert_eq!((real.answer("long-pause"), &real.0["pauses"]["count"]), ("clear", &1.into()));
     assert_eq!(marked("9.0").answer("long-pause"), "clear");
     assert_eq!(marked("120.0").answer("long-pause"), "warning");
 }
 
 #[test]
 fn slow_remark() {
-    let phases =
-        "9.000: [Rescan (parallel) , 0.1000000 secs]9.100: [weak refs processing, 0.7900000 secs]";
-    cms_remark("0.9000000", phases).assert_says(
-        "slow-remark",
-        "next_step",
-        "ParallelRefProcEnabled",
-    );
+    let remark = |name| Run::with_goal(&format!("findings/{name}.log.gz"), 20.0);
+    let g1 = remark("jdk17-g1-weak-references");
+    assert_eq!(g1.answer("slow-remark"), "warning");
+    g1.assert_says("slow-remark", "message", "158 ms, 93.3% of it in Reference Processing");
+    let cms = remark("jdk8-cms-weak-references");
+    cms.assert_says("slow-remark", "next_step", "ParallelRefProcEnabled");
     assert_eq!(Run::healthy_g1().answer("slow-remark"), "clear");
-    cms_remark("0.9000000", "").assert_says("slow-remark", "needs", "-XX:+PrintReferenceGC");
+    remark("jdk17-g1-weak-references-plain").assert_says("slow-remark", "needs", "phases=debug");
 }
 
 #[test]
 fn gc_overhead() {
     assert_eq!(Run::of("hotspot/jdk17-serial-all.log").answer("gc-overhead"), "warning");
     assert_eq!(Run::healthy_g1().answer("gc-overhead"), "clear");
+    let after_a_lull = Run::recorded("jdk17-serial-lull");
+    after_a_lull.assert_says("gc-overhead", "message", "82% of the worst 2 s, and 3.2% overall");
     let bad_minute =
         jvm_log("Serial", 3600, 1000, |n| young(100, if n / 60 == 30 { 150 } else { 1 }));
     let run = Run::of_text(bad_minute);
@@ -77,49 +69,31 @@ fn gc_overhead() {
 fn cpu_starved() {
     assert_eq!(Run::of("hotspot/jdk17-serial-all.log").answer("cpu-starved"), "note");
     assert_eq!(Run::healthy_g1().answer("cpu-starved"), "clear");
-    // Times tick in 10 ms, and one worker uses no more CPU than time.
-    assert_eq!(
-        [timed(19, 0, 0), timed(300, 290, 0)].each_ref().map(|run| run.answer("cpu-starved")),
-        ["clear"; 2]
-    );
+    // Times tick in 10 ms, so these short pauses seem to get none.
+    assert_eq!(Run::recorded("jdk17-g1-few-humongous").answer("cpu-starved"), "clear");
+    let one_worker = |_| young(100, 300) + "\nUser=0.29s Sys=0.00s Real=0.30s";
+    let one_worker = Run::of_text(jvm_log("Parallel", 10, 60_000, one_worker));
+    assert_eq!(one_worker.answer("cpu-starved"), "clear");
     assert_eq!(Run::of("hotspot/jdk17-g1-basic.log").finding("cpu-starved")["needs"], "-Xlog:gc*");
 }
 
 #[test]
 fn kernel_time() {
-    assert_eq!(timed(300, 40, 250).answer("kernel-time"), "warning");
+    let untouched = Run::recorded("jdk17-parallel-first-touch");
+    assert_eq!(untouched.answer("kernel-time"), "warning");
+    untouched.assert_says("kernel-time", "next_step", "AlwaysPreTouch");
     assert_eq!(Run::healthy_g1().answer("kernel-time"), "clear");
-    let growing = |n| {
-        format!(
-            "Pause Young (Allocation Failure) 90M->10M({}M) 300.000ms\nUser=0.04s Sys=0.25s Real=0.30s",
-            100 + 50 * n
-        )
-    };
-    assert_eq!(
-        Run::of_text(jvm_log("Parallel", 10, 60_000, growing)).answer("kernel-time"),
-        "clear"
-    );
+    assert_eq!(Run::recorded("jdk17-parallel-growing").answer("kernel-time"), "clear");
 }
 
 #[test]
 fn safepoint() {
-    let stopped = |operation: &str, pause: &str| {
-        Run::of_text(
-            "[0ms][info][gc] Using Serial\n".to_owned()
-                + &lines(3, |n| {
-                    let at = (n + 1) * 60_000;
-                    format!(
-                        "[{at}ms][info][gc] GC({n}) {pause}\n[{at}ms][info][safepoint] Safepoint \"{operation}\", Time since last: 1000 ns, \
-                 Reaching safepoint: 1000 ns, At safepoint: 900100000 ns, Total: 900101000 ns"
-                    )
-                }),
-        )
-    };
-    let dumps = stopped("ThreadDump", &young(100, 1));
+    let dumps = Run::recorded("jdk17-serial-thread-dumps");
     assert_eq!(dumps.answer("safepoint"), "warning");
     dumps.assert_says("safepoint", "message", "ThreadDump");
     assert_eq!(Run::recorded("jdk17-parallel-steady").answer("safepoint"), "clear");
-    assert_eq!(stopped("GenCollectForAllocation", &young(100, 900)).answer("safepoint"), "clear");
+    let only_gc = Run::with_goal("findings/jdk17-serial-idle-explicit.log.gz", 40.0);
+    assert_eq!(["long-pause", "safepoint"].map(|rule| only_gc.answer(rule)), ["warning", "clear"]);
 }
 
 #[test]
@@ -130,7 +104,7 @@ fn the_flag_that_is_needed_is_that_of_the_jdk() {
         needs(Run::of("hotspot-legacy/jdk8-g1-plain.log")),
         "-XX:+PrintGCApplicationStoppedTime"
     );
-    assert_eq!(needs(cms_remark("0.9000000", "")), "-XX:+PrintGCApplicationStoppedTime");
+    assert_eq!(needs(Run::recorded("jdk8-cms-leak")), "-XX:+PrintGCApplicationStoppedTime");
 }
 
 #[test]
