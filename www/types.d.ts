@@ -249,6 +249,7 @@ export interface EventDetail extends EventReport {
   median_ms?: number | null;
   median_of: number;
   spaces: SpaceDetail[];
+  sizes_are_of_collection: boolean;
   measures: { name: string; value: number; unit: "ms" | "bytes" | "count" | "share" }[];
   phases: DetailPhase[];
   cycle?: number | null;

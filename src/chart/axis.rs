@@ -48,7 +48,7 @@ impl Axis {
     }
 
     pub fn log(unit: Unit, from: f64, to: f64) -> Self {
-        let from = from.max(1e-9);
+        let from = if from > 1e-9 { from.min(1e18) } else { 1e-9 };
         Self { is_log: true, ..Self::new(unit, from, to.max(from * 2.0)) }
     }
 

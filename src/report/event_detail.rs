@@ -18,6 +18,8 @@ pub(crate) struct EventDetail {
     /// How many events that is.
     pub median_of: usize,
     pub spaces: Vec<SpaceDetail>,
+    /// The event has no sizes of its own, so they are those of the collection around it.
+    pub sizes_are_of_collection: bool,
     pub measures: Vec<MeasureDetail>,
     /// Each parent before its children.
     pub phases: Vec<PhaseDetail>,
@@ -73,21 +75,41 @@ impl EventDetail {
         let track = Some(run.track(id)).filter(|track| index < track.len())?;
         let neighbours = nearest_of_kind(run, track, index);
         let mut durations: Vec<_> = neighbours.iter().map(|&row| track.duration(row)).collect();
-        let measure = |measure| MeasureDetail::of(measure, track.get(index, measure)?);
+        let collection = collection_of(run, track, index);
+        let (sized, row) = collection.map_or((track, index), |row| (run.track(TrackId::Heap), row));
+        let measure = |measure| {
+            MeasureDetail::of(measure, track.get(index, measure).or(sized.get(row, measure))?)
+        };
+        let mut event = EventReport::of(run, id, index);
+        event.cause = event.cause.or_else(|| run.classes[sized.class(row)].cause.clone());
         let cycle = track.get(index, Measure::Cycle).and_then(|cycle| usize::try_from(cycle).ok());
         Some(Self {
-            event: EventReport::of(run, id, index),
+            event,
             median_ms: pauses::median(&mut durations)?.millis(),
             median_of: neighbours.len(),
             spaces: Space::ALL
                 .iter()
-                .filter_map(|&space| SpaceDetail::of(track, index, space))
+                .filter_map(|&space| SpaceDetail::of(sized, row, space))
                 .collect(),
+            sizes_are_of_collection: collection.is_some(),
             measures: Measure::all().filter_map(measure).collect(),
             phases: phase_details(run, id, index, &neighbours),
             cycle: cycle.filter(|&cycle| cycle < run.cycles.len()),
         })
     }
+}
+
+/// For an event with no sizes, the row of the concurrent collection that has its number.
+fn collection_of(run: &Run, track: &Track, index: usize) -> Option<usize> {
+    /// An old collection outlasts many young ones.
+    const LOOK_BACK: usize = 4096;
+    let has_sizes = Space::ALL.iter().any(|&space| SpaceDetail::of(track, index, space).is_some());
+    let number = track.get(index, Measure::Number).filter(|_| !has_sizes)?;
+    let heap = run.track(TrackId::Heap);
+    // A collection that is logged only at its end starts after its pauses.
+    let next = heap.starts().first_at_least(track.end(index)?.0);
+    let mut rows = (next.saturating_sub(LOOK_BACK)..heap.len().min(next + 2)).rev();
+    rows.find(|&row| heap.get(row, Measure::Number) == Some(number))
 }
 
 fn nearest_of_kind(run: &Run, track: &Track, index: usize) -> Vec<usize> {
@@ -166,5 +188,23 @@ impl MeasureDetail {
             Bytes | Count => value as f64,
         };
         Some(Self { name, value, unit })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pause_with_no_sizes_shows_those_of_its_collection() {
+        let mut loader = crate::Loader::new();
+        loader.begin_file("gc.log");
+        loader.push(b"gc 1 @0.1s 1%: 0.2+3+0.1 ms clock, 0.4+0/1/2+0.2 ms cpu, 4->5->2 MB, 5 MB goal, 2 P\n");
+        loader.push(b"gc 2 @0.2s 1%: 0.2+3+0.1 ms clock, 0.4+0/1/2+0.2 ms cpu, 8->9->3 MB, 9 MB goal, 2 P\n");
+        let detail =
+            EventDetail::of(&loader.finish().unwrap().runs[0], TrackId::Pauses, 1).unwrap();
+        assert!(detail.sizes_are_of_collection);
+        let heap = &detail.spaces[0];
+        assert_eq!((heap.before_bytes, heap.after_bytes), (Some(4 << 20), Some(2 << 20)));
     }
 }

@@ -54,7 +54,9 @@ export function phaseSwatch({ whole }, path) {
   const names = path.split(" > ");
   const named = (/** @type {string} */ name) => whole.phases.find((known) => known.name === name);
   const isRoot = names.length === 1;
-  const kind = whole.kinds.find(({ name }) => isRoot && (path === `Pause ${name}` || path === name));
+  const kind = whole.kinds.find(
+    ({ name }) => isRoot && path.replace(/^Pause /, "").toLowerCase() === name.toLowerCase(),
+  );
   return (named(names[0]) ?? named(names[1]) ?? kind)?.swatch ?? "rest";
 }
 

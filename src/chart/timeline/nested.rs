@@ -13,7 +13,7 @@ use foldhash::HashMap;
 const ROW_HEIGHT: i32 = 17;
 const MOST_ROWS: usize = 4;
 /// Narrower pauses are only bars.
-const LEAST_WIDTH: f64 = 28.0;
+const LEAST_WIDTH: f64 = 56.0;
 
 struct Interval {
     pause: usize,
@@ -36,10 +36,10 @@ impl Layout {
         let mut layout = Self { intervals: Vec::new(), is_inferred: false };
         let edge = |position| slot.x.exact_pixel(position);
         for &row in rows {
-            if edge(slot.ruler.end(TrackId::Pauses, row))
-                - edge(slot.ruler.start(TrackId::Pauses, row))
-                >= LEAST_WIDTH
-            {
+            let (start, end) =
+                (slot.ruler.start(TrackId::Pauses, row), slot.ruler.end(TrackId::Pauses, row));
+            let has_phases = || scene.run.pauses().phases(row..row + 1).next().is_some();
+            if edge(end) - edge(start) >= LEAST_WIDTH && has_phases() {
                 layout.add_pause(scene, row);
             }
         }
@@ -93,7 +93,7 @@ impl Layout {
     pub fn height(&self) -> i32 {
         self.intervals
             .iter()
-            .map(|interval| (interval.level as i32 + 1) * ROW_HEIGHT + 6)
+            .map(|interval| (interval.level as i32 + 1) * ROW_HEIGHT + 8)
             .max()
             .unwrap_or(0)
     }

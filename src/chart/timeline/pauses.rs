@@ -43,8 +43,9 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, 
 
     // Zoomed in, the top of the lane goes to the phases.
     let nested = nested::Layout::of(scene, slot, &singles);
-    let share_left = 1.0 - f64::from(nested.height()) / f64::from(slot.rect.height());
-    let plot = slot.plot(figure, Axis::up_to(Unit::Millis, longest.millis() / share_left));
+    let below = Rect { top: slot.rect.top + nested.height(), ..slot.rect };
+    let y = Axis::up_to(Unit::Millis, longest.millis());
+    let plot = Plot::new(figure, below, slot.x.clone(), y, slot.is_last);
     if !is_sparse {
         Skyline::of(scene, slot).draw(figure, scene, &plot);
     }

@@ -89,12 +89,20 @@ function content(session, event, detail) {
       ({ name, value, unit }) => /** @type {[string, string]} */ ([name, UNITS[unit].format(value)]),
     ),
   ]);
-  const spaces = createTable(session, { name: "Sizes", columns: SPACE_COLUMNS });
+  const [space, ...sizes] = SPACE_COLUMNS;
+  const spaceTitle = detail.sizes_are_of_collection ? "Over the whole collection" : space.title;
+  const spaces = createTable(session, {
+    name: "Sizes",
+    columns: [{ ...space, title: spaceTitle }, ...sizes],
+  });
   const phases = createTable(session, {
     name: "Phases of the pause",
     columns: phaseColumns(session),
-    limit: 8,
+    limit: 12,
+    // Of a long list, what took next to no time would push the rest out of sight.
+    isFolded: (phase) => detail.phases.length > 12 && (phase.duration_ms ?? length) < length / 100,
   });
+  const saysMore = detail.phases.length > 1 || detail.phases.some((phase) => phase.duration_ms !== length);
   spaces.show(detail.spaces);
   phases.show(detail.phases);
   return [
@@ -107,7 +115,7 @@ function content(session, event, detail) {
       { class: "inspector-panels" },
       about.childElementCount > 0 && about,
       detail.spaces.length > 0 && spaces.element,
-      detail.phases.length > 0 && phases.element,
+      saysMore && phases.element,
     ),
     sourceLines(session, event),
   ];
