@@ -16,8 +16,8 @@ const says = (page, text) => page.locator("#footprint").getByText(text).waitFor(
 const parts = async (page) => (await tableRows(page, "Footprint by part")).map((row) => row.slice(0, 3));
 
 async function type(page, label, text) {
-  await page.getByLabel(label).fill(text);
-  await page.getByLabel(label).press("Enter");
+  await page.getByRole("textbox", { name: label }).fill(text);
+  await page.getByRole("textbox", { name: label }).press("Enter");
 }
 
 test("the sample shows what fills its limit", async () => {
@@ -25,7 +25,7 @@ test("the sample shows what fills its limit", async () => {
   await page.getByRole("button", { name: "Java in a container" }).click();
   await ready(page);
   await says(page, "774 MiB is resident, 99.2% of the 780 MiB limit");
-  assert.equal(await page.getByLabel("Memory limit").inputValue(), "780 MiB");
+  assert.equal(await page.getByRole("textbox", { name: "Memory limit" }).inputValue(), "780 MiB");
   assert.deepEqual((await parts(page)).slice(0, 5), [
     ["Committed but free heap", "239 MiB", "30.6%"],
     ["Live heap", "159 MiB", "20.4%"],
