@@ -78,7 +78,7 @@ run_tests() {
   need_chromium
   need_firefox
   cargo fmt --check
-  cargo fmt --check --manifest-path fuzz/Cargo.toml
+  cargo fmt --check --manifest-path .fuzz/Cargo.toml
   cargo clippy --all-features --all-targets -- -D warnings
   npm run --silent check
   cargo test --no-default-features --features cli,web

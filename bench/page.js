@@ -11,18 +11,22 @@ import { beginTable, printFact, printRow } from "./results.js";
 import { bestOf } from "./timing.js";
 
 /** @import { Page } from "playwright-core" */
-/** @typedef {<T>(work: (page: Page) => Promise<T>) => Promise<T>} InPage */
+/** @typedef {<T>(work: (page: Page) => Promise<T>, waitMs?: number) => Promise<T>} InPage */
 /** @typedef {{ path: string, pauses?: number }} Log */
+
+/** How long the page is open before a file is chosen. It warms the engine up meanwhile. */
+const CHOOSING_MS = 2000;
 
 export default async function measure() {
   const [browser, site] = [await launchChromium(), await serveSite()];
   /** @type {InPage} */
-  async function inPage(work) {
+  async function inPage(work, waitMs = CHOOSING_MS) {
     // The floor is read by a worker that the page's policy would not allow.
     const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, bypassCSP: true });
     page.setDefaultTimeout(600_000);
     await page.goto(site.url);
     await page.locator(".recording dl").waitFor();
+    await page.waitForTimeout(waitMs);
     return work(page).finally(() => page.close());
   }
   try {
@@ -83,17 +87,25 @@ async function measureLoads(inPage) {
     ["terse", 5],
   ])) {
     const [large, small] = [hotspotLog(shape, 300), hotspotLog(shape, 30)];
-    const [loaded, read, tenth] = await bestOf(
+    const [loaded, read, tenth, atOnce] = await bestOf(
       [
         () => inPage((page) => load(page, large)),
         () => inPage((page) => choose(page, large.path, timeRead)),
         () => inPage((page) => load(page, small)),
+        () => inPage((page) => load(page, large), 0),
       ],
       3,
     );
     printRow({
       what: `${shape}, 300 MB to drawn charts, against reading`,
       measured: loaded.ms,
+      floor: read.ms,
+      unit: "ms",
+      atMost,
+    });
+    printRow({
+      what: `${shape}, the same, chosen as the page opens`,
+      measured: atOnce.ms,
       floor: read.ms,
       unit: "ms",
       atMost,

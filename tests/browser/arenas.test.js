@@ -30,7 +30,7 @@ const TIMED = stream([
   { ev: "arena_add", t: 100, id: 4, request_bytes: 1 },
 ]);
 
-const choices = (page, group) => page.getByRole("group", { name: group }).getByRole("button").allInnerTexts();
+const choices = (page, group) => page.getByRole("group", { name: group }).locator("button").allInnerTexts();
 const choose = (page, name) => page.locator("#arenas").getByRole("button", { name, exact: true }).click();
 const sizes = async (page) => (await tableRows(page, "Arenas")).map((row) => row.slice(0, 3));
 

@@ -163,7 +163,7 @@ test("a point of the MMU curve lists the worst windows, and each zooms the timel
 
 test("the legend and the filter leave a kind out of every figure", async () => {
   const page = await site.withFiles(G1);
-  await page.getByRole("group", { name: "Series of Timeline" }).getByRole("button", { name: "Full" }).click();
+  await page.getByRole("group", { name: "Series of Timeline" }).getByRole("switch", { name: "Full" }).click();
   await statBecomes(page, "pauses.count", 116);
   await page.getByRole("button", { name: "Filter" }).click();
   await page.getByRole("checkbox", { name: "Remark" }).click();

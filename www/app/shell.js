@@ -13,6 +13,7 @@ import { createProgress } from "./progress.js";
 import { Session, scrollToSection } from "./session.js";
 import { localSource, namedSource } from "./sources.js";
 import { formatFragment, parseFragment } from "./view.js";
+import { warmUp } from "./warm-up.js";
 import { createWelcome } from "./welcome.js";
 
 export class Shell {
@@ -24,6 +25,8 @@ export class Shell {
   #content = el("div", { class: "content" });
   #progress = createProgress(() => this.#cancel());
   #welcome;
+  /** @type {(() => void) | undefined} */
+  #stopWarmUp;
 
   /**
    * @param {HTMLElement} bar
@@ -51,6 +54,7 @@ export class Shell {
       if (source) return await this.#open(source, view, "replace");
       this.#cancel();
       this.#showWelcome();
+      this.#stopWarmUp ??= warmUp();
     } catch (error) {
       this.fail(error);
     }
@@ -97,6 +101,7 @@ export class Shell {
    */
   async #open(source, view, entry) {
     this.#cancel();
+    this.#stopWarmUp?.();
     const engine = Engine.take();
     this.#loading = engine;
     this.main.dataset.state = "loading";

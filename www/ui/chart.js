@@ -80,7 +80,7 @@ function showLegend(legend, entries, toggle) {
   const focused = [...legend.querySelectorAll("button")].findIndex((entry) => entry.matches(":focus"));
   const buttons = entries.map((entry) => {
     const label = [swatch(entry.color), el("span", { class: "ellipsis" }, entry.name)];
-    return button(label, () => toggle(entry), { "aria-pressed": String(entry.shown) });
+    return button(label, () => toggle(entry), { role: "switch", "aria-checked": String(entry.shown) });
   });
   const [kinds, others] = [true, false].map((isKind) =>
     buttons.filter((_, index) => entries[index].is_pause_kind === isKind),

@@ -1,6 +1,6 @@
 //! Any bytes, plain or gzipped, give the same result whole and in chunks.
 //!
-//! `cargo +nightly fuzz run input fuzz/corpus/input tests/fixtures/as-saved`
+//! `cargo +nightly fuzz run --fuzz-dir .fuzz input .fuzz/corpus/input tests/fixtures/as-saved`
 
 #![no_main]
 

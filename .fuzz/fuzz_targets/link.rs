@@ -2,7 +2,7 @@
 //! packed, and gets a true length and checksum, since a fuzzer would never find those. An input that
 //! is a link is unpacked first, so that the stored links can seed it.
 //!
-//! `cargo +nightly fuzz run link fuzz/corpus/link tests/fixtures/share`
+//! `cargo +nightly fuzz run --fuzz-dir .fuzz link .fuzz/corpus/link tests/fixtures/share`
 
 #![no_main]
 

@@ -1,7 +1,7 @@
 //! No text makes an importer, an analysis or a report panic. A form feed starts another file, so
 //! that rotated logs and series are joined too.
 //!
-//! `cargo +nightly fuzz run importers fuzz/corpus/importers tests/fixtures -- -max_len=16384`
+//! `cargo +nightly fuzz run --fuzz-dir .fuzz importers .fuzz/corpus/importers tests/fixtures -- -max_len=16384`
 
 #![no_main]
 
