@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod files;
+mod http;
 mod link;
 mod report;
 mod site;

@@ -3,13 +3,14 @@
 //! Traces are private. The server listens on loopback only, answers only below a random path, and
 //! checks the Host header, so that a site whose name resolves to loopback cannot read them.
 
+use super::http::{self, Request, Response};
 use super::{Failure, complain, files, print, site};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use tempfile::NamedTempFile;
-use tiny_http::{Header, Method, Request, Response, ResponseBox, Server, StatusCode};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -30,9 +31,10 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
         .iter()
         .map(|path| Input::open(path))
         .collect::<Result<Vec<_>, _>>()?;
-    let server = Server::http(("127.0.0.1", args.port.unwrap_or(0)))
-        .map_err(|error| Failure(format!("cannot listen on loopback: {error}")))?;
-    let port = server.server_addr().to_ip().map_or(0, |address| address.port());
+    let failed = |error| Failure(format!("cannot listen on loopback: {error}"));
+    let listener =
+        TcpListener::bind((Ipv4Addr::LOCALHOST, args.port.unwrap_or(0))).map_err(failed)?;
+    let port = listener.local_addr().map_err(failed)?.port();
     let site = Site { page, inputs, port, root: format!("/{}/", random_name()?) };
 
     let fragment = if site.inputs.is_empty() { "" } else { "#served" };
@@ -42,16 +44,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
         complain("no browser could be started; open the address above");
     }
     complain("serving until you press Ctrl+C");
-    std::thread::scope(|scope| {
-        for request in server.incoming_requests() {
-            // A browser that hangs up, as it does on Cancel, is no fault of ours.
-            scope.spawn(|| {
-                let response =
-                    site.answer(&request).unwrap_or_else(|status| Response::empty(status).boxed());
-                let _ = request.respond(response);
-            });
-        }
-    });
+    http::serve(&listener, &|request| site.answer(request).unwrap_or_else(Response::empty));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -87,16 +80,19 @@ impl Input {
     }
 
     /// The file from `offset` on, as it is now: a live log may have grown.
-    fn response(&self, offset: Option<u64>) -> io::Result<ResponseBox> {
+    fn response(&self, offset: Option<u64>) -> io::Result<Response> {
         let mut file = File::open(&self.path)?;
         let size = file.metadata()?.len();
         let offset = offset.filter(|&offset| offset < size);
         let start = file.seek(SeekFrom::Start(offset.unwrap_or(0)))?;
-        let range = offset
-            .and_then(|_| header("Content-Range", &format!("bytes {start}-{}/{size}", size - 1)));
-        let status = StatusCode(if range.is_some() { 206 } else { 200 });
-        let (headers, length) = (range.into_iter().collect(), usize::try_from(size - start).ok());
-        Ok(Response::new(status, headers, file.take(size - start), length, None).boxed())
+        let range = offset.map(|_| ("Content-Range", format!("bytes {start}-{}/{size}", size - 1)));
+        let (status, length) = (if range.is_some() { 206 } else { 200 }, size - start);
+        Ok(Response {
+            status,
+            headers: Vec::from_iter(range),
+            length,
+            body: Box::new(file.take(length)),
+        })
     }
 }
 
@@ -108,31 +104,21 @@ struct Site {
 }
 
 impl Site {
-    fn answer(&self, request: &Request) -> Result<ResponseBox, u16> {
-        let value_of = |name| {
-            request
-                .headers()
-                .iter()
-                .find(|header| header.field.equiv(name))
-                .map(|header| header.value.as_str())
-        };
-        let is_own_name = |name| value_of("Host") == Some(&format!("{name}:{}", self.port));
+    fn answer(&self, request: &Request<'_>) -> Result<Response, u16> {
+        let is_own_name =
+            |name| http::header(request, "Host") == Some(&format!("{name}:{}", self.port));
         if !["127.0.0.1", "localhost"].into_iter().any(is_own_name) {
             return Err(403);
         }
-        let path = request
-            .url()
-            .split('?')
-            .next()
-            .and_then(|path| path.strip_prefix(&self.root))
-            .ok_or(404u16)?;
-        if !matches!(request.method(), Method::Get | Method::Head) {
+        let path = request.path.and_then(|url| url.split('?').next()?.strip_prefix(&self.root));
+        let path = path.ok_or(404u16)?;
+        if !matches!(request.method, Some("GET" | "HEAD")) {
             return Err(405);
         }
         let path = if path.is_empty() { "index.html" } else { path };
-        let offset = value_of("Range")
+        let offset = http::header(request, "Range")
             .and_then(|range| range.strip_prefix("bytes=")?.strip_suffix('-')?.parse().ok());
-        let response = self.content(path, offset).ok_or(404u16)?;
+        let mut response = self.content(path, offset).ok_or(404u16)?;
         let headers = [
             ("Content-Type", content_type(path)),
             ("Cache-Control", "no-store"),
@@ -140,19 +126,19 @@ impl Site {
             ("X-Content-Type-Options", "nosniff"),
             ("X-Frame-Options", "DENY"),
         ];
-        let headers = headers.into_iter().filter_map(|(name, value)| header(name, value));
-        Ok(headers.fold(response.with_chunked_threshold(usize::MAX), Response::with_header))
+        response.headers.extend(headers.map(|(name, value)| (name, value.to_owned())));
+        Ok(response)
     }
 
-    fn content(&self, path: &str, offset: Option<u64>) -> Option<ResponseBox> {
+    fn content(&self, path: &str, offset: Option<u64>) -> Option<Response> {
         if path == "served.json" {
-            return Some(Response::from_data(self.listing()).boxed());
+            return Some(Response::of_bytes(self.listing()));
         }
         if let Some(index) = path.strip_prefix("served/") {
             return self.inputs.get(index.parse::<usize>().ok()?)?.response(offset).ok();
         }
         let (_, bytes) = self.page.iter().find(|(name, _)| *name == path)?;
-        Some(Response::from_data(*bytes).boxed())
+        Some(Response::of_bytes(*bytes))
     }
 
     fn listing(&self) -> String {
@@ -162,10 +148,6 @@ impl Site {
         };
         serde_json::Value::from_iter(self.inputs.iter().enumerate().map(entry)).to_string()
     }
-}
-
-fn header(name: &str, value: &str) -> Option<Header> {
-    Header::from_bytes(name, value).ok()
 }
 
 fn content_type(path: &str) -> &'static str {
