@@ -1,14 +1,15 @@
-// `gclens view`, from the release build.
+// The page as the release build of the command serves and saves it.
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { get } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { fixture, ROOT, ready, stat, useSite } from "./support.js";
 
 const site = useSite();
@@ -71,4 +72,15 @@ test("a missing file is an error before anything is served", () => {
   });
   assert.deepEqual([status, stdout], [2, ""]);
   assert.match(stderr, /absent\.log/);
+});
+
+test("a saved report opens offline, and the command reads it back", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "gclens-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const saved = join(folder, "report.html");
+  assert.equal(spawnSync(GCLENS, ["report", "--html", saved, G1]).status, 0);
+  const page = await ready(await site.open(pathToFileURL(saved).href, { offline: true }));
+  assert.equal(await stat(page, "pauses.count"), 118);
+  const { stdout } = spawnSync(GCLENS, ["report", "--json", saved]);
+  assert.equal(JSON.parse(stdout).runs[0].pauses.count, 118);
 });
