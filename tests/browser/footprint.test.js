@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertDrawn, ready, tableRows, textFile, tooltipAt, useSite } from "./support.js";
+import { assertDrawn, ready, tableRows, textFile, tooltipAt, typeInto, useSite } from "./support.js";
 
 const site = useSite();
 
@@ -14,11 +14,6 @@ Total: reserved=900MB, committed=500MB
 
 const says = (page, text) => page.locator("#footprint").getByText(text).waitFor();
 const parts = async (page) => (await tableRows(page, "Footprint by part")).map((row) => row.slice(0, 3));
-
-async function type(page, label, text) {
-  await page.getByRole("textbox", { name: label }).fill(text);
-  await page.getByRole("textbox", { name: label }).press("Enter");
-}
 
 test("the sample shows what fills its limit", async () => {
   const page = await site.open();
@@ -40,8 +35,8 @@ test("the sample shows what fills its limit", async () => {
 test("typed sizes complete the bar, and a bad one changes nothing", async () => {
   const page = await site.withFiles([textFile("nmt.txt", REPORT)]);
   await says(page, "500 MiB is committed.");
-  await type(page, "Memory limit", "1GiB");
-  await type(page, "Resident size", "768m");
+  await typeInto(page, "Memory limit", "1GiB");
+  await typeInto(page, "Resident size", "768m");
   await says(page, "768 MiB is resident, 75% of the 1 GiB limit");
   assert.deepEqual(await parts(page), [
     ["Java Heap", "400 MiB", "39.1%"],
@@ -49,11 +44,11 @@ test("typed sizes complete the bar, and a bad one changes nothing", async () => 
     ["<img src=x>", "100 MiB", "9.77%"],
   ]);
 
-  await type(page, "Memory limit", "lots");
+  await typeInto(page, "Memory limit", "lots");
   await says(page, '"lots" is not a size such as 2GiB or 512m');
   assert.match(page.url(), /limit=1073741824&resident=805306368/);
 
-  await type(page, "Resident size", "300m");
+  await typeInto(page, "Resident size", "300m");
   await says(page, "The parts exceed the resident size by 200 MiB");
   assert.equal((await parts(page)).length, 2);
 });

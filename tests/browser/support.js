@@ -176,3 +176,10 @@ export function tableRows(page, name) {
   const rows = page.getByRole("table", { name, exact: true }).locator("tbody tr");
   return rows.evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
 }
+
+/** Fills the text field of that name and presses Enter. */
+export async function typeInto(page, name, text) {
+  const field = page.getByRole("textbox", { name, exact: true });
+  await field.fill(text);
+  await field.press("Enter");
+}

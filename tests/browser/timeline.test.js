@@ -11,6 +11,7 @@ import {
   tableRows,
   textFile,
   tooltipAt,
+  typeInto,
   useSite,
 } from "./support.js";
 
@@ -36,16 +37,11 @@ async function drag(page, from, to) {
   await page.mouse.up();
 }
 
-async function type(page, label, text) {
-  await page.getByRole("textbox", { name: label, exact: true }).fill(text);
-  await page.keyboard.press("Enter");
-}
-
 const length = ([from, to]) => to - from;
 
 test("a typed clock time leads to the source line of the worst pause near it", async () => {
   const page = await site.withSample("g1-leak");
-  await type(page, "Go to", "11:59:49");
+  await typeInto(page, "Go to", "11:59:49");
   await page
     .locator(".answer", { hasText: /121 ms .* 5 pauses.*Full .* 61 ms.*Mark live objects/ })
     .waitFor();
@@ -63,25 +59,25 @@ test("the zone and the clock can be changed, and typed times follow", async () =
   const page = await site.withSample("g1-leak");
   await page.getByRole("combobox", { name: "Time zone" }).selectOption("120");
   await page.getByRole("cell", { name: "13:59:49.426" }).waitFor();
-  await type(page, "Go to", "13:59:49");
+  await typeInto(page, "Go to", "13:59:49");
   await statBecomes(page, "pauses.count", 5);
   await page.getByRole("button", { name: "Uptime" }).click();
   await page.getByRole("cell", { name: "49.042 s" }).waitFor();
-  await type(page, "Go to", "teatime");
+  await typeInto(page, "Go to", "teatime");
   await page.locator(".answer .mistake", { hasText: "teatime" }).waitFor();
 });
 
 test("a log with only uptime takes a start time", async () => {
   const page = await site.withFiles(G1);
   await page.getByRole("button", { name: "Start time" }).click();
-  await type(page, "Started at", "2026-03-04 14:03:00");
+  await typeInto(page, "Started at", "2026-03-04 14:03:00");
   await page.getByRole("cell", { name: "14:03:06.431" }).waitFor();
 });
 
 test("a typed range drives the figures, and survives Back and reload", async () => {
   const page = await site.withFiles(G1);
-  await rangeAfter(page, () => type(page, "From", "2s"));
-  assert.deepEqual(await rangeAfter(page, () => type(page, "To", "4s")), [2000, 4000]);
+  await rangeAfter(page, () => typeInto(page, "From", "2s"));
+  assert.deepEqual(await rangeAfter(page, () => typeInto(page, "To", "4s")), [2000, 4000]);
   await statBecomes(page, "pauses.count", 8);
   await page.reload();
   assert.equal(await stat(await ready(page), "pauses.count"), 8);
@@ -140,8 +136,8 @@ test("two fingers zoom", async () => {
 
 test("tooltips give exact values, and other charts move the timeline's crosshair", async () => {
   const page = await site.withFiles(G1);
-  await rangeAfter(page, () => type(page, "From", "6400"));
-  await rangeAfter(page, () => type(page, "To", "6540"));
+  await rangeAfter(page, () => typeInto(page, "From", "6400"));
+  await rangeAfter(page, () => typeInto(page, "To", "6540"));
   assert.match(
     await tooltipAt(page, "timeline", 0.5, 0.75),
     /Full\s+Duration\s+93\.599 ms[\s\S]*67 MiB → 48 MiB/,
