@@ -5,7 +5,6 @@
 
 if (typeof wasm_bindgen === "undefined") importScripts("engine.js");
 
-const CHUNK_BYTES = 1 << 20;
 const PROGRESS_EVERY_MS = 50;
 
 /** @type {EngineSession} */
@@ -47,43 +46,19 @@ async function open({ blob, url, name }, offset) {
 }
 
 /**
- * Reads into two buffers in turn where the browser allows it, so that the next chunk arrives while
- * this one is parsed and nothing is allocated.
- * @param {ReadableStream<Uint8Array>} stream
- * @returns {{ read(): Promise<Uint8Array | undefined>, cancel(): Promise<void> }}
- */
-function chunksOf(stream) {
-  try {
-    const reader = stream.getReader({ mode: "byob" });
-    let next = reader.read(new Uint8Array(CHUNK_BYTES));
-    let spare = new ArrayBuffer(CHUNK_BYTES);
-    const read = async () => {
-      const { value, done } = await next;
-      if (done) return undefined;
-      next = reader.read(new Uint8Array(spare));
-      spare = value.buffer;
-      return value;
-    };
-    return { read, cancel: () => reader.cancel() };
-  } catch {
-    const reader = stream.getReader();
-    return { read: async () => (await reader.read()).value, cancel: () => reader.cancel() };
-  }
-}
-
-/**
  * @param {Input} input
  * @param {number} offset
  * @param {(chunk: Uint8Array, size?: number) => boolean} take says whether it wants more
  */
 async function read(input, offset, take) {
   let { stream, skip, size } = await open(input, offset);
-  const chunks = chunksOf(stream);
+  // Not a BYOB reader, whose read of a blob sometimes never settles in Chromium.
+  const chunks = stream.getReader();
   const next = () =>
     chunks.read().catch(() => {
       throw new Error(`${input.name} could not be read. It may have changed or moved; open it again.`);
     });
-  for (let chunk = await next(); chunk; chunk = await next()) {
+  for (let chunk = (await next()).value; chunk; chunk = (await next()).value) {
     const wanted = chunk.subarray(Math.min(skip, chunk.length));
     skip -= chunk.length - wanted.length;
     if (wanted.length > 0 && !take(wanted, size)) return chunks.cancel();

@@ -4,7 +4,6 @@ use super::{Failure, print};
 use crate::{Loader, Trace, share};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::HashSet;
-use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -83,16 +82,28 @@ fn as_link(path: &Path) -> Option<&str> {
     path.to_str().filter(|text| share::find_link(text.as_bytes()).is_some() && !path.exists())
 }
 
+/// Whether writing `path` would replace a file that was named, or a trace in a folder that was.
+/// A report that was saved into that folder earlier is neither, unless `trace` came from it.
+pub(super) fn is_input(path: &Path, inputs: &[PathBuf], trace: &Trace) -> bool {
+    let Ok(target) = path.canonicalize() else { return false };
+    let is_target = |input: &PathBuf| {
+        let input = if input == STANDARD_INPUT { Path::new("/dev/stdin") } else { input };
+        input.canonicalize().is_ok_and(|input| input == target)
+    };
+    let is_trace = || {
+        let held = load(std::slice::from_ref(&target));
+        held.is_ok_and(|held| held.shared.is_none() || trace.shared.is_some())
+    };
+    target.is_file()
+        && (inputs.iter().any(is_target) || files_below(inputs).iter().any(is_target) && is_trace())
+}
+
 /// Writes beside `path` and then renames, so that a failure leaves what was there.
-pub(super) fn write_whole(path: &Path, text: &str, inputs: &[PathBuf]) -> Result<(), Failure> {
+pub(super) fn write_whole(path: &Path, text: &str) -> Result<(), Failure> {
     if path == STANDARD_INPUT {
         return print(text);
     }
-    let failure = |why: &dyn Display| Failure(format!("cannot write {}: {why}", path.display()));
     let target = path.canonicalize().unwrap_or(path.to_owned());
-    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-        return Err(failure(&"it is one of the inputs"));
-    }
     let write = || -> io::Result<()> {
         // A device or a pipe cannot be replaced.
         if target.exists() && !target.is_file() {
@@ -105,7 +116,7 @@ pub(super) fn write_whole(path: &Path, text: &str, inputs: &[PathBuf]) -> Result
         file.as_file().sync_all()?;
         file.persist(&target).map(drop).map_err(|error| error.error)
     };
-    write().map_err(|error| failure(&error))
+    write().map_err(|error| Failure(format!("cannot write {}: {error}", path.display())))
 }
 
 /// Gives `take` the file's chunks until it returns false.
@@ -199,13 +210,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn output_replaces_a_file_whole_and_never_an_input() {
+    fn output_replaces_a_file_whole() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("out.html");
-        write_whole(&path, "the first, longer text", &[]).unwrap();
-        write_whole(&path, "second", &[]).unwrap();
-        assert!(write_whole(&path, "third", std::slice::from_ref(&path)).is_err());
-        assert!(write_whole(&folder.path().join("absent/out.html"), "fourth", &[]).is_err());
+        write_whole(&path, "the first, longer text").unwrap();
+        write_whole(&path, "second").unwrap();
+        assert!(write_whole(&folder.path().join("absent/out.html"), "fourth").is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "second");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }

@@ -1,7 +1,9 @@
 // Getting a trace into the page, and what happens when that goes wrong.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 import { SAMPLES } from "../../www/app/samples.js";
 import {
@@ -205,4 +207,16 @@ test("an engine that runs out of memory gives a message, and the open trace stay
   await page.locator("input[type=file]").setInputFiles(textFile("huge.log", G1_TEXT));
   assert.match(await page.getByRole("alert").innerText(), /huge\.log.*out of memory/);
   assert.equal(await stat(page, "pauses.count"), 118);
+});
+
+test("a thousand chosen files all open", async (context) => {
+  const folder = mkdtempSync(join(tmpdir(), "gclens-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  const paths = Array.from({ length: 1000 }, (_, number) => join(folder, `gc-${number}.log`));
+  const padding = "the program's own output\n".repeat(200);
+  for (const [number, path] of paths.entries()) {
+    const pause = `[${number + 1}.000s][info][gc] GC(${number}) Pause Young (Normal) 6M->2M(96M) 1.000ms\n`;
+    writeFileSync(path, pause + padding);
+  }
+  assert.equal(await stat(await site.withFiles(paths), "pauses.count"), 1000);
 });

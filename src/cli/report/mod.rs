@@ -72,10 +72,13 @@ fn write_saved_page(
     path: &Path,
     inputs: &[PathBuf],
 ) -> Result<(), Failure> {
+    if files::is_input(path, inputs, trace) {
+        return Err(Failure(format!("cannot write {}: it is one of the inputs", path.display())));
+    }
     let site = site::files()?;
     let file = |path: &str| site.iter().find(|file| file.0 == path).map(|file| file.1);
     let page = saved::page(&saved::Site::new(&file).blank_page()?, trace, request)?;
-    files::write_whole(path, &page, inputs)
+    files::write_whole(path, &page)
 }
 
 fn in_runtime_form(

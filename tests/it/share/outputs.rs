@@ -1,6 +1,7 @@
 //! Markdown, CSV and the saved page.
 
 use super::{BASE, LONG_TRACE, failure_of, json_of};
+use crate::support::{fixture_bytes, gclens};
 use crate::support::{report, stdout_of};
 
 #[test]
@@ -39,4 +40,28 @@ fn a_saved_page_opens_again_and_a_failure_leaves_the_old_file() {
     assert!(
         std::fs::read(path).unwrap() == saved && folder.path().read_dir().unwrap().count() == 1
     );
+}
+
+#[test]
+fn a_saved_report_never_replaces_a_trace() {
+    let (folder, log) = (tempfile::tempdir().unwrap(), fixture_bytes("hotspot/jdk17-g1-basic.log"));
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    std::fs::create_dir(path("old")).unwrap();
+    // The second is a copy, which counts once and is a trace all the same.
+    let traces = [path("gc.log"), path("old/gc.log")];
+    traces.iter().for_each(|trace| std::fs::write(trace, &log).unwrap());
+    let refuses = |input: &str, output: &str| {
+        let said = gclens(&["report", input, "--html", output]).stderr;
+        String::from_utf8_lossy(&said).contains("it is one of the inputs")
+    };
+    for trace in &traces {
+        assert!(refuses(trace, trace) && refuses(&path(""), trace), "{trace}");
+        assert_eq!(std::fs::read(trace).unwrap(), log);
+    }
+
+    std::fs::write(path("report.html"), fixture_bytes("share/saved.html")).unwrap();
+    assert!(!refuses(&path(""), &path("report.html")));
+    std::fs::write(path("report.html"), fixture_bytes("share/saved.html")).unwrap();
+    traces.iter().for_each(|trace| std::fs::remove_file(trace).unwrap());
+    assert!(refuses(&path(""), &path("report.html")));
 }
