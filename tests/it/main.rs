@@ -20,6 +20,7 @@ mod native;
 mod openj9;
 mod regressions;
 mod share;
+mod snapshots;
 mod spidermonkey;
 mod support;
 mod v8;

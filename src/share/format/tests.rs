@@ -203,3 +203,30 @@ fn content_that_packs_too_well_is_padded_until_it_opens() {
     let payload = pack(&[vec![0; 9 << 20]], 0).unwrap();
     assert_eq!(unpack(payload.as_bytes()).unwrap().0.len(), 9 << 20);
 }
+
+/// Between them these fill every part of a stored run.
+#[test]
+fn the_stored_form_is_as_before() {
+    let heads = ["events/every-event.jsonl", "openj9/metronome.xml"].map(|name| {
+        let mut loader = Loader::new();
+        loader.begin_file(name);
+        let path = format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
+        loader.push(&std::fs::read(path).unwrap());
+        let trace = loader.finish().unwrap();
+        let request = Request { include_private: true, ..Request::default() };
+        let link = share::write::Writer::new(&trace, &request).whole().unwrap().text;
+        let payload = link["#r=".len()..].split('&').next().unwrap();
+        let (head, columns) = head_and_columns(&unpack(payload.as_bytes()).unwrap().0);
+        let runs = head["runs"].as_array().unwrap().iter();
+        let parts = runs.flat_map(|run| run.as_object().unwrap()).flat_map(|(name, part)| {
+            let inner = part.as_object().filter(|_| name == "body");
+            inner.map_or(vec![(name, part)], |fields| fields.iter().collect())
+        });
+        let lines: String = parts.map(|(name, part)| format!("{name}: {part}\n")).collect();
+        format!(
+            "{lines}columns: {}\n",
+            String::from_iter(columns.iter().map(|it| format!("{it:02x}")))
+        )
+    });
+    insta::assert_snapshot!("stored-run", heads.join("\n"));
+}
