@@ -18,26 +18,30 @@
 // Some of the engine serves only the command, and some only the page.
 #![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
 
+mod accumulate;
 mod analysis;
+mod base;
 #[cfg(feature = "web")]
 mod chart;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod compare;
+mod dataset;
+mod findings;
 mod import;
 mod input;
-mod limits;
 mod load;
 mod model;
-mod order;
+
 pub mod record;
+mod render;
 mod report;
 mod share;
 #[cfg(test)]
 mod testing;
 mod trace;
-mod units;
+
 #[cfg(feature = "web")]
 mod web;
 

@@ -1,6 +1,7 @@
 //! What unit tests share.
 
-use crate::model::{Class, Event, Nanos, Run, Scope, Source, TrackId};
+use crate::base::Nanos;
+use crate::model::{Class, Event, Run, Scope, Source, TrackId};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run.

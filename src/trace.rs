@@ -1,19 +1,15 @@
 //! The result of a load.
 
-use crate::model::Run;
+use crate::analysis::Selection;
+use crate::compare::Comparison;
+use crate::dataset::Dataset;
 use crate::report::{Report, ReportOptions};
-use crate::share::Shared;
-use crate::units;
-use serde::{Deserialize, Serialize};
-use std::fmt;
+use crate::share::{LinkView, Shared};
 
 /// The runs that some files held.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
-    pub(crate) runs: Vec<Run>,
-    /// At the index of each `FileId`.
-    pub(crate) files: Vec<FileSummary>,
-    pub(crate) warnings: Vec<Warning>,
+    pub(crate) data: Dataset,
     /// Present when it came from a link or a saved report.
     pub(crate) shared: Option<Shared>,
 }
@@ -24,59 +20,38 @@ impl Trace {
     /// A link that was too short for every row gives the figures that it was made with. A note in
     /// each run then says so, and MMU windows that it does not hold are absent.
     pub fn report(&self, options: &ReportOptions) -> Report {
-        Report::of(self, options)
+        self.data.report(options, &vec![options.selection.clone(); self.data.run_count()])
     }
-}
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct FileSummary {
-    pub name: String,
-    /// Absent when the file is no trace.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub format: Option<String>,
-    pub lines: u64,
-    /// Blank lines count as understood.
-    pub understood_lines: u64,
-    /// It was refused, or named by the user and no trace. A warning says why.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub unreadable: bool,
-    /// Absent in a trace that was not read from files.
-    #[serde(skip)]
-    pub origin: Option<Origin>,
-}
+    /// The comparison that a link carried.
+    pub(crate) fn comparison(&self) -> Option<&Comparison> {
+        self.shared.as_ref()?.comparison.as_ref()
+    }
 
-/// Where to find a file's text again.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Origin {
-    /// Among the files given to the loader.
-    pub given_index: usize,
-    /// Among the plain files that came out of that one.
-    pub member_index: usize,
-    /// Offsets in the text are offsets in the given file.
-    pub is_verbatim: bool,
-}
+    /// What the link that it came from was looking at.
+    pub(crate) fn link_view(&self) -> LinkView {
+        LinkView::parse(self.shared.as_ref().map_or("", |shared| &shared.view))
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Warning {
-    pub file: String,
-    /// Where it first occurred. Absent when it is about the whole file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<u64>,
-    pub message: String,
-    /// How often it occurred in the file.
-    pub count: u64,
-}
+    /// For each run, what the link's figures covered. Everything, for a trace read from files.
+    pub(crate) fn linked_selections(&self) -> Vec<Selection> {
+        let (viewed, selection) = (self.default_run(), self.link_view().options.selection);
+        let of_run = |run| match self.data.run_summary(run) {
+            Some(summary) => summary.selection.clone(),
+            None if run == viewed => selection.clone(),
+            None => Selection::default(),
+        };
+        (0..self.data.run_count()).map(of_run).collect()
+    }
 
-impl fmt::Display for Warning {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.file)?;
-        if let Some(line) = self.line {
-            write!(out, ":{line}")?;
-        }
-        write!(out, ": {}", self.message)?;
-        if self.count > 1 {
-            write!(out, " ({} times)", units::count(self.count))?;
-        }
-        Ok(())
+    /// The run that a link names, or else the first that has pauses, or arenas.
+    pub(crate) fn default_run(&self) -> usize {
+        let named = self.link_view().run.filter(|&run| run < self.data.run_count());
+        let with_pauses = self.data.outlines().iter().position(|run| !run.pauses().is_empty());
+        let with_arenas = self.data.outlines().iter().position(|run| {
+            let lists = run.arenas.iter().flat_map(|arenas| [&arenas.all, &arenas.live]);
+            lists.flatten().any(|list| !list.is_empty())
+        });
+        named.or(with_pauses).or(with_arenas).unwrap_or(0)
     }
 }

@@ -1,7 +1,7 @@
 // Starts the page, and hands the shell whatever the user brings: files, drops, pastes and URLs.
 
-import { Shell } from "./app/shell.js";
 import { droppedInputs, fileInput } from "./app/sources.js";
+import { Shell } from "./shell/shell.js";
 
 const bar = /** @type {HTMLElement} */ (document.querySelector(".bar"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));

@@ -1,7 +1,7 @@
 // Owns the engine and the data, so that the page never waits on either. A classic script, because
 // a page opened from a file cannot start a module worker.
 
-/** @import { ChartRequest, Input } from "./types.js" */
+/** @import { ChartRequest, Input } from "./engine/types.js" */
 
 if (typeof wasm_bindgen === "undefined") importScripts("engine.js");
 

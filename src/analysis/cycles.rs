@@ -1,9 +1,10 @@
 //! A cycle's figures, from its slices.
 
 use super::{View, mmu};
+use crate::base::order::Order;
+use crate::base::{Interval, Nanos};
 use crate::model::cycle::{Cycle, Reported, phase_key};
-use crate::model::{Interval, Measure, Nanos, PhaseTime, Phases, Run, TrackId};
-use crate::order::Order;
+use crate::model::{Measure, PhaseTime, Phases, Run, TrackId};
 
 /// The selected part of one cycle.
 pub(crate) struct CycleView<'a> {

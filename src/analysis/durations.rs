@@ -4,7 +4,8 @@
 //! percentile of each group. The second keeps only the durations in those bins, to select from.
 
 use super::View;
-use crate::model::{ClassId, Nanos, TrackId};
+use crate::base::Nanos;
+use crate::model::{ClassId, TrackId};
 
 /// The median, p90, p99, p99.9 and the longest.
 const PER_MILLE: [u64; 5] = [500, 900, 990, 999, 1000];

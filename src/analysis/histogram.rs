@@ -1,8 +1,8 @@
 //! Pauses counted by length, in bins with round edges on a log scale.
 
 use super::durations::log_key;
-use crate::limits;
-use crate::model::{ClassId, Nanos, Run};
+use crate::base::Nanos;
+use crate::model::{ClassId, Run, limits};
 use std::ops::Range;
 
 /// Round numbers close to the tenths of a decade, in hundredths.

@@ -1,7 +1,8 @@
 //! The selected pauses in the order of a table's column.
 
 use super::View;
-use crate::model::{Class, Measure, Nanos, TrackId};
+use crate::base::Nanos;
+use crate::model::{Class, Measure, TrackId};
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

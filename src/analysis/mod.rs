@@ -2,8 +2,6 @@
 
 pub(crate) mod cycles;
 pub(crate) mod durations;
-pub(crate) mod findings;
-pub(crate) mod footprint;
 pub(crate) mod heap;
 pub(crate) mod histogram;
 pub(crate) mod listing;
@@ -13,6 +11,5 @@ pub(crate) mod pauses;
 pub(crate) mod phases;
 pub(crate) mod rates;
 mod view;
-pub(crate) mod when;
 
 pub(crate) use view::{Selection, View, covered};

@@ -1,8 +1,9 @@
 //! How many pauses there were, and how long.
 
 use super::View;
-use crate::model::{ClassId, Measure, Nanos, TrackId};
-use crate::order::Order;
+use crate::base::Nanos;
+use crate::base::order::Order;
+use crate::model::{ClassId, Measure, TrackId};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;

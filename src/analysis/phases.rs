@@ -1,8 +1,9 @@
 //! Time by phase.
 
 use super::View;
-use crate::model::{Nanos, PhaseId, Phases, Run, TrackId};
-use crate::order::Order;
+use crate::base::Nanos;
+use crate::base::order::Order;
+use crate::model::{PhaseId, Phases, Run, TrackId};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -1,8 +1,9 @@
 //! The part of a run that figures are computed from.
 
 use super::durations::Census;
-use crate::model::{Class, ClassId, Clock, Interval, Nanos, Run, TrackId};
-use crate::order::Order;
+use crate::base::order::Order;
+use crate::base::{Interval, Nanos};
+use crate::model::{Class, ClassId, Clock, Run, TrackId};
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::ops::Range;

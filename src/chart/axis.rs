@@ -1,6 +1,6 @@
 //! Scales: from values to pixels and back, with ticks at round values in human units.
 
-use crate::units;
+use crate::base::units;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use std::ops::Range;
 

@@ -6,7 +6,7 @@ use super::look::Swatch;
 use super::plot::{Plot, X_LABELS};
 use super::tip::{Tip, exact_millis};
 use super::{Look, Scene};
-use crate::units;
+use crate::base::units;
 use serde::Deserialize;
 
 const SERIES: [(&str, Swatch); 2] =

@@ -3,7 +3,7 @@
 use super::backend::{Backend, FONT_SCALE};
 use super::look::{Color, Look, Theme};
 use super::tip::Tip;
-use crate::report::terminal::plain;
+use crate::render::terminal::plain;
 use plotters::coord::Shift;
 use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::*;

@@ -6,8 +6,8 @@ use super::look::{Color, Swatch, Theme};
 use super::plot::{Plot, RIGHT_MARGIN, X_LABELS};
 use super::tip::Tip;
 use super::{Look, Scene};
+use crate::base::units;
 use crate::report::footprint::{Footprint, Part, PartKind};
-use crate::units;
 use serde::Deserialize;
 
 /// The theme's series for the largest tags. The others share one legend entry.

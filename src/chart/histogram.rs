@@ -5,8 +5,8 @@ use super::axis::{Axis, Unit};
 use super::figure::{Align, Figure, Rect, text_width};
 use super::plot::Plot;
 use super::tip::{Target, Tip};
+use crate::base::units;
 use crate::report::pauses::{HistogramBin, PauseStats};
-use crate::units;
 
 pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>) {
     let section = &scene.report.pauses;

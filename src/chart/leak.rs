@@ -6,9 +6,9 @@ use super::look::Swatch;
 use super::plot::Plot;
 use super::tip::{Target, Tip, exact_moment};
 use super::{Look, Scene};
+use crate::base::units;
 use crate::model::TrackId;
 use crate::report::leak::{LeakReport, TrendReport};
-use crate::units;
 use serde::Deserialize;
 
 const HOUR_MS: f64 = 3.6e6;

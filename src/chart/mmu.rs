@@ -6,7 +6,7 @@ use super::figure::Figure;
 use super::look::Swatch;
 use super::plot::Plot;
 use super::tip::{Target, Tip, exact_moment};
-use crate::units;
+use crate::base::units;
 use serde::Deserialize;
 
 const SHARES: [&str; 3] = ["99.9% of windows", "99% of windows", "95% of windows"];

@@ -6,9 +6,9 @@ use super::bars::{self, Bar};
 use super::figure::Figure;
 use super::look::Swatch;
 use super::tip::{Tip, exact_millis};
-use crate::order::Order;
+use crate::base::order::Order;
+use crate::base::units;
 use crate::report::phases::PhaseReport;
-use crate::units;
 
 const MOST_BARS: usize = 8;
 

@@ -8,8 +8,8 @@ use super::look::Swatch;
 use super::plot::{Plot, RIGHT_MARGIN, Y_LABELS};
 use super::tip::{Tip, exact_millis};
 use crate::analysis::View;
-use crate::model::{Nanos, TrackId};
-use crate::units;
+use crate::base::{Nanos, units};
+use crate::model::TrackId;
 use std::ops::Range;
 
 const REST: &str = "Rest of the pause";

@@ -2,9 +2,9 @@
 
 use super::figure::Rect;
 use super::look::{Color, Look};
+use crate::base::units;
 use crate::model::{Run, TrackId};
 use crate::report::pauses::EventReport;
-use crate::units;
 use serde::Serialize;
 
 #[derive(Debug, Default, Serialize)]

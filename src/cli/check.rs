@@ -3,13 +3,13 @@
 use super::compare::Runs;
 use super::report::RangeArgs;
 use super::{Failure, print};
-use crate::ReportOptions;
+use crate::base::Nanos;
 use crate::compare::budget::limit::{self, Limit};
 use crate::compare::budget::{Budget, Status, Subject};
 use crate::compare::{Comparison, run_name};
-use crate::model::Nanos;
+use crate::render::terminal::plain;
+use crate::report::ReportOptions;
 use crate::report::findings::Severity;
-use crate::report::terminal::plain;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -69,7 +69,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
         return Err(Failure(NO_BUDGET.to_owned()));
     }
     let runs = args.load(&args.files)?;
-    if runs.trace.is_reduced() {
+    if runs.trace.data.summary().is_some() {
         return Err(Failure(NEEDS_ROWS.to_owned()));
     }
     let baseline = args.baseline.as_ref().map(|path| args.load(std::slice::from_ref(path)));
@@ -85,8 +85,8 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let (mut text, mut worst) = (String::new(), Status::Met);
     for budget in &budgets {
         for (&run, outcome) in chosen.iter().zip(budget.check(&subjects)) {
-            let name =
-                (runs.trace.runs.len() > 1).then(|| format!(" [{}]", run_name(&runs.trace, run)));
+            let name = (runs.trace.data.run_count() > 1)
+                .then(|| format!(" [{}]", run_name(&runs.trace.data, run)));
             let (word, name) = (outcome.status.word(), name.unwrap_or_default());
             text += &(plain(&format!("{word:7} {budget}{name}: {}", outcome.text)) + "\n");
             worst = worst.max(outcome.status);
@@ -115,7 +115,7 @@ impl Args {
     /// A file that could not be read might hold the very pause that misses a budget.
     fn load(&self, paths: &[PathBuf]) -> Result<Runs, Failure> {
         let mut runs = Runs::load(paths, &self.range)?;
-        if let Some(file) = runs.trace.files.iter().find(|file| file.unreadable) {
+        if let Some(file) = runs.trace.data.files.iter().find(|file| file.unreadable) {
             return Err(Failure(format!("{} cannot be read, so nothing is checked", file.name)));
         }
         for selection in &mut runs.selections {
@@ -128,7 +128,8 @@ impl Args {
     /// The run that was named, or else every run that the range holds some of.
     fn chosen_runs(&self, runs: &Runs) -> Result<Vec<usize>, Failure> {
         let named = runs.numbered(self.run, "--run")?;
-        let all = (0..runs.trace.runs.len()).filter(|&run| named.is_none_or(|named| named == run));
+        let all =
+            (0..runs.trace.data.run_count()).filter(|&run| named.is_none_or(|named| named == run));
         let chosen: Vec<_> = all.filter(|&run| runs.is_in_range(run)).collect();
         runs.require_range(chosen.first().copied().or(named).unwrap_or(0))?;
         Ok(chosen)

@@ -4,10 +4,11 @@ use super::link::LinkArgs;
 use super::report::RangeArgs;
 use super::{Failure, complain, files, print};
 use crate::analysis::{Selection, View};
+use crate::base::units;
 use crate::compare::{Comparison, Profile, RunKey, counterpart, main_run, run_name};
-use crate::report::RunReport;
+use crate::report::{ReportOptions, RunReport};
 use crate::share::Request;
-use crate::{ReportOptions, Trace, units};
+use crate::trace::Trace;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -90,9 +91,9 @@ impl Runs {
     /// The trace's warnings go to standard error, since the output has no place for them.
     pub fn load(paths: &[PathBuf], range: &RangeArgs) -> Result<Self, Failure> {
         let mut trace = files::load(paths)?;
-        trace.warnings.iter().for_each(|warning| complain(&format!("warning: {warning}")));
+        trace.data.warnings.iter().for_each(|warning| complain(&format!("warning: {warning}")));
         let selections = range.apply(&mut trace)?;
-        let keys = RunKey::of_each(&trace);
+        let keys = RunKey::of_each(&trace.data);
         Ok(Self { trace, selections, keys })
     }
 
@@ -117,7 +118,7 @@ impl Runs {
 
     pub fn report(&self, run: usize, options: &ReportOptions) -> RunReport {
         let selection = self.selections[run].clone();
-        self.trace.run_report(run, &ReportOptions { selection, ..options.clone() })
+        self.trace.data.run_report(run, &ReportOptions { selection, ..options.clone() })
     }
 
     pub fn profile(&self, run: usize) -> Profile {
@@ -125,12 +126,12 @@ impl Runs {
     }
 
     pub fn profile_from(&self, run: usize, report: &RunReport) -> Profile {
-        Profile::of_run(&self.trace, run, &self.selections[run], report)
+        Profile::of_run(&self.trace.data, run, &self.selections[run], report)
     }
 
     /// Whether the range holds some of the run. Figures of nothing would all look good.
     pub fn is_in_range(&self, run: usize) -> bool {
-        let view = View::new(&self.trace.runs[run], &self.selections[run]);
+        let view = View::new(&self.trace.data.outlines()[run], &self.selections[run]);
         let spans = view.range.zip(view.run.clock.span);
         spans.is_none_or(|(range, whole)| {
             range.start < range.end && range.start <= whole.end && whole.start < range.end
@@ -139,7 +140,7 @@ impl Runs {
 
     pub fn require_range(&self, run: usize) -> Result<(), Failure> {
         let outside =
-            || Failure(format!("the range holds nothing of {}", run_name(&self.trace, run)));
+            || Failure(format!("the range holds nothing of {}", run_name(&self.trace.data, run)));
         self.is_in_range(run).then_some(()).ok_or_else(outside)
     }
 }

@@ -1,7 +1,9 @@
 //! Reads the files named on the command line into a trace, and writes output files.
 
 use super::{Failure, print};
-use crate::{Loader, Trace, share};
+use crate::load::Loader;
+use crate::share;
+use crate::trace::Trace;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::HashSet;
 use std::fs::{self, File};

@@ -2,8 +2,8 @@
 
 use super::report::ChoiceArgs;
 use super::{Failure, complain, files, print};
-use crate::Trace;
-use crate::share::{Base, Length, Link, Request, ShareError};
+use crate::share::{Base, Length, Link, Request};
+use crate::trace::Trace;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -31,12 +31,6 @@ pub(super) struct LinkArgs {
     pub include_private: bool,
 }
 
-impl From<ShareError> for Failure {
-    fn from(error: ShareError) -> Self {
-        Self(error.to_string())
-    }
-}
-
 impl LinkArgs {
     pub fn has_base(&self) -> bool {
         self.base.as_ref().is_some_and(|base| !base.is_empty())
@@ -48,7 +42,7 @@ impl LinkArgs {
         let base = address.map(Base::parse).transpose()?.unwrap_or_default();
         let request = Request { include_private: self.include_private, ..request };
         let length = if self.detailed { Length::Detailed } else { Length::Short };
-        let link = Link::of(trace, &request, &base, length)?;
+        let link = Link::of(&trace.data, &request, &base, length)?;
         if !self.has_base() {
             complain(
                 "a link that can be clicked needs a hosted copy of the page: give its address \

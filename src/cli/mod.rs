@@ -9,7 +9,10 @@ mod report;
 mod site;
 mod view;
 
-use crate::report::terminal;
+use crate::dataset::NeedsRows;
+use crate::load::LoadError;
+use crate::render::terminal;
+use crate::share::ShareError;
 use clap::{Parser, Subcommand};
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -43,11 +46,17 @@ enum Command {
 #[error("{0}")]
 struct Failure(String);
 
-impl From<crate::LoadError> for Failure {
-    fn from(error: crate::LoadError) -> Self {
-        Self(error.to_string())
-    }
+macro_rules! failure_from {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Failure {
+            fn from(error: $error) -> Self {
+                Self(error.to_string())
+            }
+        }
+    )*};
 }
+
+failure_from!(LoadError, NeedsRows, ShareError);
 
 /// Runs the command. Not a part of the library's interface.
 pub fn main() -> ExitCode {

@@ -1,8 +1,8 @@
 //! Which runs to compare when a trace has several and the user names none.
 
-use crate::Trace;
+use crate::base::order::Order;
+use crate::dataset::Dataset;
 use crate::model::Run;
-use crate::order::Order;
 use serde::{Deserialize, Serialize};
 
 /// What the choice looks at.
@@ -13,13 +13,12 @@ pub(crate) struct RunKey {
 }
 
 impl RunKey {
-    pub fn of_each(trace: &Trace) -> Vec<Self> {
-        let key = |(index, run): (usize, &Run)| {
-            let frozen = trace.frozen(index).and_then(|it| it.report.pauses.pauses.as_ref()?.count);
-            let pause_count = frozen.map_or(run.pauses().len(), |count| count as usize);
-            Self { format: run.format.clone(), pause_count }
+    pub fn of_each(data: &Dataset) -> Vec<Self> {
+        let key = |(index, run): (usize, &Run)| Self {
+            format: run.format.clone(),
+            pause_count: data.pause_count(index),
         };
-        trace.runs.iter().enumerate().map(key).collect()
+        data.outlines().iter().enumerate().map(key).collect()
     }
 }
 

@@ -3,8 +3,9 @@
 use super::figure::Figure;
 use super::ranking::Breakdowns;
 use super::{percentiles, settings};
-use crate::Trace;
 use crate::analysis::{Selection, View};
+use crate::base::text::shortened;
+use crate::dataset::Dataset;
 use crate::model::{Runtime, Setting, Topic};
 use crate::report::RunReport;
 use serde::{Deserialize, Serialize};
@@ -58,11 +59,10 @@ pub(super) struct Side {
 
 impl Profile {
     /// Of the run of `trace` that `report` describes under `selection`.
-    pub fn of_run(trace: &Trace, run: usize, selection: &Selection, report: &RunReport) -> Self {
-        let frozen = trace.frozen(run);
-        let rows = frozen.is_none().then(|| View::new(&trace.runs[run], selection));
-        let mut profile = Self::of(&run_name(trace, run), report, rows.as_ref());
-        let chosen = frozen.map_or(selection, |frozen| &frozen.selection);
+    pub fn of_run(data: &Dataset, run: usize, selection: &Selection, report: &RunReport) -> Self {
+        let rows = data.whole().map(|runs| View::new(&runs[run], selection));
+        let mut profile = Self::of(&run_name(data, run), report, rows.as_ref());
+        let chosen = data.run_summary(run).map_or(selection, |summary| &summary.selection);
         let hides = !chosen.hidden_kinds.is_empty() || !chosen.hidden_causes.is_empty();
         profile.side.is_adjusted = hides || chosen.count_stalls || chosen.count_safepoints;
         profile
@@ -131,10 +131,10 @@ fn unlabelled_title(report: &RunReport) -> String {
 }
 
 /// `gc.log`, or `gc.log, run 2 of 3`.
-pub(crate) fn run_name(trace: &Trace, run: usize) -> String {
-    let file = trace.files.get(trace.runs[run].origin.file.0 as usize);
+pub(crate) fn run_name(data: &Dataset, run: usize) -> String {
+    let file = data.files.get(data.outlines()[run].origin.file.0 as usize);
     let name = file.map_or("Shared report", |file| &file.name);
-    match trace.runs.len() {
+    match data.run_count() {
         1 => name.to_owned(),
         count => format!("{name}, run {} of {count}", run + 1),
     }
@@ -148,8 +148,5 @@ pub(super) fn mmu_bound_note(report: &RunReport) -> Option<&str> {
 }
 
 pub(super) fn bounded(name: &str) -> String {
-    match name.char_indices().nth(NAME_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &name[..end]),
-        None => name.to_owned(),
-    }
+    shortened(name, NAME_CHARACTERS)
 }

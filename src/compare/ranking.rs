@@ -1,9 +1,9 @@
 //! Phases, arenas, native memory tags and allocation sites, ranked by how much they changed.
 
 use super::profile::bounded;
+use crate::base::order::Order;
 use crate::model::Run;
 use crate::model::arenas::Counter;
-use crate::order::Order;
 use crate::report::RunReport;
 use crate::report::arenas::ArenaReport;
 use crate::report::phases::PhaseReport;

@@ -110,7 +110,7 @@ impl Comparison {
         });
         let rankings = self.rankings.iter().filter(|ranking| !ranking.changes.is_empty());
         ComparisonReport {
-            version: crate::Report::VERSION,
+            version: crate::report::Report::VERSION,
             headline: self.headline(),
             warnings: self.warnings(),
             baseline: SideReport::of(&self.baseline),

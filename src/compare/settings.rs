@@ -1,9 +1,9 @@
 //! The flags and facts that differ between two runs.
 
 use super::profile::bounded;
+use crate::base::units;
 use crate::model::Setting;
 use crate::report::RunReport;
-use crate::units;
 use serde::{Deserialize, Serialize};
 
 const MOST_SETTINGS: usize = 500;

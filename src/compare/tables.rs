@@ -3,10 +3,10 @@
 use super::ComparisonReport;
 use super::figure::{change_text, signed};
 use super::report::{RankingReport, Reading, SideReport};
+use crate::base::units;
+use crate::render::markdown;
+use crate::render::terminal::{plain, write_table};
 use crate::report::table::{Table, Unit, row};
-use crate::report::terminal::{plain, write_table};
-use crate::share::markdown;
-use crate::units;
 use std::fmt;
 
 const RANKED_ROWS: usize = 10;

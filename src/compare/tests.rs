@@ -3,12 +3,11 @@ use super::figure::Figure;
 use super::ranking::Kind;
 use super::report::Reading;
 use super::*;
-use crate::ReportOptions;
 use crate::analysis::{Selection, View};
 use crate::model::{Run, Setting};
-use crate::report::RunReport;
 use crate::report::native::{SizeReport, SnapshotReport, TagReport};
 use crate::report::phases::PhaseReport;
+use crate::report::{ReportOptions, RunReport};
 use crate::testing::{run_of_pauses, seeded};
 use proptest::prelude::*;
 

@@ -5,8 +5,8 @@ use super::Comparison;
 use super::figure::{Figure, ratio};
 use super::profile::Side;
 use super::report::Reading;
+use crate::base::units;
 use crate::report::table::Unit;
-use crate::units;
 
 /// The headline names at most one figure of each group: the first that moved.
 const HEADLINE_GROUPS: [&[Figure]; 4] = [

@@ -8,13 +8,13 @@
 //!
 //! The stream tells only what its writer chose to: an instrument with no events is absent.
 
-use super::{Format, Importer, Log, batch};
-use crate::input::{Line, scan};
-use crate::limits;
-use crate::model::{Run, Runtime, Source};
-use crate::record::stream::{FORMAT_ID, Fields, Misuse, Stream, Text, VERSION};
+use crate::accumulate::stream::{FORMAT_ID, Fields, Misuse, Stream, Text, VERSION};
+use crate::base::scan;
+use crate::import::{Format, Importer, batch};
+use crate::input::Line;
+use crate::model::{Diagnostics, Run, Runtime, Source, limits};
 
-pub(super) const FORMAT: Format = Format {
+pub(crate) const FORMAT: Format = Format {
     id: FORMAT_ID,
     runtime: Runtime::Custom,
     title: "Event stream of your own collector or allocator",
@@ -46,7 +46,7 @@ struct Events {
 }
 
 impl Importer for Events {
-    fn line(&mut self, line: &Line<'_>, log: &mut Log) -> bool {
+    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
         if !line.continues && self.long_line.is_none() {
             return self.whole_line(line.text, line.source, log);
         }
@@ -63,14 +63,14 @@ impl Importer for Events {
         false
     }
 
-    fn finish(mut self, log: &mut Log) -> Vec<Run> {
+    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
         self.end_stream(log);
         self.runs
     }
 }
 
 impl Events {
-    fn whole_line(&mut self, text: &[u8], source: Source, log: &mut Log) -> bool {
+    fn whole_line(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
         let Some(json) = json_in(text) else { return false };
         let json = scan::text(json);
         let mut fields = Fields::default();
@@ -86,7 +86,12 @@ impl Events {
         false
     }
 
-    fn read(&mut self, fields: &Fields<'_>, source: Source, log: &mut Log) -> Result<(), Misuse> {
+    fn read(
+        &mut self,
+        fields: &Fields<'_>,
+        source: Source,
+        log: &mut Diagnostics,
+    ) -> Result<(), Misuse> {
         if let Some(version) = version_of(fields) {
             self.end_stream(log);
             if version > VERSION {
@@ -108,11 +113,11 @@ impl Events {
         stream.apply(&operation, at, source)
     }
 
-    fn end_stream(&mut self, log: &mut Log) {
+    fn end_stream(&mut self, log: &mut Diagnostics) {
         let Some(stream) = self.stream.take() else { return };
         for run in stream.finish(log) {
             // Holds the load to its limit on runs.
-            log.new_run(&FORMAT, run.origin);
+            FORMAT.new_run(run.origin, log);
             self.runs.push(run);
         }
     }

@@ -1,57 +1,44 @@
-//! One importer for each format, behind one trait and one table.
+//! A folder for each runtime, with an importer for each of its formats, behind one table.
 
-mod chakra_memory;
-mod chrome_trace;
-mod dhat;
+mod chakra;
 mod events;
-mod firefox_profile;
-mod go_gctrace;
-mod hotspot_legacy;
-mod hotspot_nmt;
-mod hotspot_unified;
+mod go;
+mod hotspot;
 mod importer;
-mod java_error;
-mod jemalloc_stats;
-mod log;
-mod malloc_info;
-mod mmgc_profile;
-mod openj9_freelist;
-mod openj9_verbosegc;
+mod mmgc;
+mod native;
+mod openj9;
+mod spidermonkey;
+mod v8;
+
 mod rotation;
-mod spidermonkey_json;
-mod spidermonkey_profile;
-mod spidermonkey_text;
-mod v8_heapprofile;
-mod v8_trace_gc;
-mod v8_zones;
 
 pub(crate) use importer::{Batch, Importer, batch};
-pub(crate) use log::{Log, LogMark, Problem, shortened};
 
-use crate::model::Runtime;
+use crate::model::{Diagnostics, Run, Runtime, Source};
 
 /// Every format, in the order they are offered a line.
 pub(crate) const FORMATS: &[Format] = &[
     events::FORMAT,
-    hotspot_unified::FORMAT,
-    hotspot_legacy::FORMAT,
-    hotspot_nmt::FORMAT,
-    openj9_verbosegc::FORMAT,
-    openj9_freelist::FORMAT,
-    v8_trace_gc::FORMAT,
-    chrome_trace::FORMAT,
-    v8_zones::FORMAT,
-    v8_heapprofile::FORMAT,
-    spidermonkey_text::FORMAT,
-    spidermonkey_json::FORMAT,
-    spidermonkey_profile::FORMAT,
-    firefox_profile::FORMAT,
-    go_gctrace::FORMAT,
-    chakra_memory::FORMAT,
-    mmgc_profile::FORMAT,
-    malloc_info::FORMAT,
-    jemalloc_stats::FORMAT,
-    dhat::FORMAT,
+    hotspot::unified::FORMAT,
+    hotspot::legacy::FORMAT,
+    hotspot::nmt::FORMAT,
+    openj9::verbosegc::FORMAT,
+    openj9::freelist::FORMAT,
+    v8::trace_gc::FORMAT,
+    v8::chrome_trace::FORMAT,
+    v8::zones::FORMAT,
+    v8::heapprofile::FORMAT,
+    spidermonkey::text::FORMAT,
+    spidermonkey::json::FORMAT,
+    spidermonkey::profile::FORMAT,
+    spidermonkey::firefox_profile::FORMAT,
+    go::gctrace::FORMAT,
+    chakra::FORMAT,
+    mmgc::FORMAT,
+    native::malloc_info::FORMAT,
+    native::jemalloc_stats::FORMAT,
+    native::dhat::FORMAT,
 ];
 
 pub(crate) struct Format {
@@ -69,4 +56,12 @@ pub(crate) struct Format {
     /// The importer then gets the lines shortly before it too, and all that follow.
     pub detect: fn(&[u8]) -> bool,
     pub batch: fn() -> Box<dyn Batch>,
+}
+
+impl Format {
+    /// An empty run that starts at `origin`.
+    fn new_run(&self, origin: Source, log: &mut Diagnostics) -> Run {
+        log.count_run(origin);
+        Run::new(self.id, self.runtime, origin)
+    }
 }

@@ -2,9 +2,9 @@
 //!
 //! Unified logs number their collections, which is firmer evidence, so they have a join of their own.
 
-use crate::import::Log;
-use crate::model::{Interval, Nanos, Run};
-use crate::order::Order;
+use crate::base::order::Order;
+use crate::base::{Interval, Nanos};
+use crate::model::{Diagnostics, Run};
 
 /// How many processes a piece is compared with, so that thousands of restarts cost linear time.
 const CANDIDATES: usize = 200;
@@ -28,7 +28,7 @@ pub(crate) trait Piece {
 }
 
 /// One run for each process. Pieces without a clock have no order, and stay apart.
-pub(crate) fn join<P: Piece>(mut pieces: Vec<P>, log: &mut Log) -> Vec<Run> {
+pub(crate) fn join<P: Piece>(mut pieces: Vec<P>, log: &mut Diagnostics) -> Vec<Run> {
     pieces.order_by_key(|piece| {
         let clock = &piece.run().clock;
         clock.span.map(|span| span.end + clock.wall.map_or(Nanos::ZERO, |wall| wall.zero))
@@ -72,7 +72,7 @@ fn shift(run: &Run, piece: &impl Piece) -> Nanos {
     }
 }
 
-fn merge<P: Piece>(chain: Vec<(Link, P)>, log: &mut Log) -> Option<Run> {
+fn merge<P: Piece>(chain: Vec<(Link, P)>, log: &mut Diagnostics) -> Option<Run> {
     let mut chain = chain.into_iter();
     let mut run = chain.next()?.1.into_run();
     for (link, piece) in chain {

@@ -2,7 +2,7 @@
 
 use super::Line;
 use super::wrapper::Entry;
-use crate::limits;
+use crate::model::limits;
 use std::collections::VecDeque;
 
 #[derive(Debug, Default)]

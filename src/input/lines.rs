@@ -1,7 +1,6 @@
 //! Cuts text into lines, the same ones wherever its chunks end.
 
-use crate::limits;
-use crate::model::{FileId, Source};
+use crate::model::{FileId, Source, limits};
 
 /// One line without its ending, or one piece of a line longer than the limit.
 #[derive(Clone, Copy, Debug)]

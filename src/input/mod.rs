@@ -5,10 +5,10 @@ mod decode;
 pub(crate) mod json;
 pub(crate) mod lines;
 mod markers;
-pub(crate) mod scan;
+
 mod timestamp;
 pub(crate) mod unpack;
-pub(crate) mod words;
+
 pub(crate) mod wrapper;
 pub(crate) mod xml;
 

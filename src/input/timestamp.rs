@@ -1,7 +1,7 @@
 //! Wall-clock stamps in ISO 8601.
 
-use super::scan::Scan;
-use crate::model::{Nanos, WallClock};
+use crate::base::scan::Scan;
+use crate::base::{Nanos, WallClock};
 use jiff::civil::{Date, date};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,10 +4,9 @@
 //! stream with the program, so nesting is not checked and the text between tags is skipped.
 
 use super::Line;
-use super::scan::{self, Scan};
-use super::words::{self, Word};
-use crate::limits;
-use crate::model::Source;
+use crate::base::scan::{self, Scan};
+use crate::base::words::{self, Word};
+use crate::model::{Source, limits};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,9 +1,10 @@
 //! Finds the lines behind an event in the file that it was read from.
 
+use crate::base::scan;
 use crate::input::unpack::{Place, Sink, Unpacker};
-use crate::input::{Decoder, lines, scan};
-use crate::model::Source;
-use crate::trace::{Origin, Trace};
+use crate::input::{Decoder, lines};
+use crate::model::{Origin, Source};
+use crate::trace::Trace;
 
 const LINES: usize = 200;
 const LINE_CHARACTERS: usize = 1000;
@@ -31,7 +32,8 @@ struct Finder {
 impl Excerpt {
     /// `None` when there is no text behind `source`, as in a trace from a link.
     pub fn new(trace: &Trace, source: Source) -> Option<Self> {
-        let origin = trace.files.get(source.file.0 as usize)?.origin.filter(|_| source.line > 0)?;
+        let origin =
+            trace.data.files.get(source.file.0 as usize)?.origin.filter(|_| source.line > 0)?;
         let finder = Finder {
             source,
             origin,
@@ -115,13 +117,13 @@ impl Sink for Finder {
 }
 
 fn shown(line: &[u8]) -> String {
-    crate::import::shortened(&scan::text(lines::without_returns(line)), LINE_CHARACTERS)
+    crate::base::text::shortened(&scan::text(lines::without_returns(line)), LINE_CHARACTERS)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Loader;
+    use crate::load::Loader;
     use std::io::Write;
 
     const PAUSE: &str = "[0.840s][info][gc] GC(0) Pause Young (Normal) 6M->2M(96M) 10.673ms";
@@ -143,7 +145,8 @@ mod tests {
             loader.begin_file("gc.log");
             loader.push(&bytes);
             let trace = loader.finish().unwrap();
-            let mut excerpt = Excerpt::new(&trace, trace.runs[0].pauses().source(0)).unwrap();
+            let mut excerpt =
+                Excerpt::new(&trace, trace.data.outlines()[0].pauses().source(0)).unwrap();
             assert_eq!((excerpt.given_index(), excerpt.start_offset()), (1, start_offset));
             bytes[start_offset as usize..].chunks(5).all(|chunk| excerpt.push(chunk));
             assert_eq!(excerpt.finish(), [(2, PAUSE.to_owned())]);

@@ -1,8 +1,8 @@
 //! What to say of a file that is no trace.
 
+use crate::base::scan;
 use crate::import::FORMATS;
-use crate::input::scan;
-use crate::limits;
+use crate::model::limits;
 
 /// Of the file's first line.
 pub(super) const SHOWN_BYTES: usize = 100;

@@ -5,12 +5,11 @@ use super::foreign;
 use super::outcome::Outcome;
 use super::text::Text;
 use super::writers::Imports;
-use crate::import::{FORMATS, LogMark};
+use crate::import::FORMATS;
 use crate::input::Decoder;
 use crate::input::unpack::{Damage, Place, Sink};
-use crate::limits;
-use crate::model::{FileId, Source};
-use crate::trace::{FileSummary, Origin};
+use crate::model::diagnostics::Checkpoint;
+use crate::model::{FileId, FileSummary, Origin, Source, limits};
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
@@ -43,7 +42,7 @@ struct PlainFile {
     id: FileId,
     place: Place,
     head: Vec<u8>,
-    log_mark: LogMark,
+    log_mark: Checkpoint,
     decoder: Decoder,
     fingerprint: Fingerprint,
     text: Text,

@@ -1,12 +1,12 @@
 //! What became of each file, and the trace or the error that follows from it.
 
 use super::{LoadError, foreign, wall_clock};
-use crate::import::{Log, Problem};
+use crate::base::order::Order;
+use crate::dataset::{Dataset, Runs};
 use crate::input::wrapper::Stamps;
-use crate::limits;
-use crate::model::{FileId, Run};
-use crate::order::Order;
-use crate::trace::{FileSummary, Trace, Warning};
+use crate::model::diagnostics::Problem;
+use crate::model::{Diagnostics, FileId, FileSummary, Run, Warning, limits};
+use crate::trace::Trace;
 
 /// Of the reasons why no file could be read.
 const REASONS_SHOWN: usize = 5;
@@ -71,14 +71,18 @@ impl Outcome {
         self.group_has_warning = true;
         match self.warnings.get_mut(limits::WARNINGS) {
             Some(unlisted) => {
-                (unlisted.line, unlisted.message) = (None, Log::UNLISTED.to_owned());
+                (unlisted.line, unlisted.message) = (None, Diagnostics::UNLISTED.to_owned());
                 unlisted.count += 1;
             }
             None => self.warnings.push(warning(name, line, message, 1)),
         }
     }
 
-    pub fn into_trace(mut self, mut runs: Vec<Run>, mut log: Log) -> Result<Trace, LoadError> {
+    pub fn into_trace(
+        mut self,
+        mut runs: Vec<Run>,
+        mut log: Diagnostics,
+    ) -> Result<Trace, LoadError> {
         self.end_group();
         runs.iter_mut().for_each(|run| self.complete(run, &mut log));
         runs.retain(|run| !log.has_refused(run.origin.file));
@@ -94,11 +98,17 @@ impl Outcome {
         }));
         match runs.is_empty() {
             true => Err(self.error()),
-            false => Ok(Trace { runs, files: self.files, warnings: self.warnings, shared: None }),
+            false => {
+                let (runs, files, warnings) = (Runs::Whole(runs), self.files, self.warnings);
+                Ok(Trace {
+                    data: Dataset { runs, files, warnings, is_anonymous: false },
+                    shared: None,
+                })
+            }
         }
     }
 
-    fn complete(&self, run: &mut Run, log: &mut Log) {
+    fn complete(&self, run: &mut Run, log: &mut Diagnostics) {
         run.seal();
         wall_clock::anchor(run, &self.stamps);
         if let Some(source) = run.first_rejected_event() {
@@ -126,7 +136,11 @@ impl Outcome {
 }
 
 /// The trace of runs that were recorded rather than read, completed as those of a load are.
-pub(crate) fn assemble(runs: Vec<Run>, file: FileSummary, log: Log) -> Result<Trace, LoadError> {
+pub(crate) fn assemble(
+    runs: Vec<Run>,
+    file: FileSummary,
+    log: Diagnostics,
+) -> Result<Trace, LoadError> {
     let mut outcome = Outcome::default();
     outcome.add(file, Stamps::default());
     outcome.into_trace(runs, log)

@@ -4,8 +4,9 @@ use super::LoadError;
 use super::intake::Intake;
 use crate::input::Decoder;
 use crate::input::unpack::{Damage, Place, Sink};
+use crate::model::Warning;
 use crate::share::{self, saved};
-use crate::trace::{Trace, Warning};
+use crate::trace::Trace;
 
 /// How far into a text a link may lie.
 const SEARCHED_BYTES: usize = 256 << 10;
@@ -39,11 +40,16 @@ impl Lookout {
         };
         for name in unopened {
             if trace.shared.is_some()
-                || !trace.files.iter().any(|it| it.name == *name && it.format.is_some())
+                || !trace.data.files.iter().any(|it| it.name == *name && it.format.is_some())
             {
                 let message = "it is a shared report, which opens only by itself".to_owned();
-                trace.warnings.retain(|warning| warning.file != *name);
-                trace.warnings.push(Warning { file: name.clone(), line: None, message, count: 1 });
+                trace.data.warnings.retain(|warning| warning.file != *name);
+                trace.data.warnings.push(Warning {
+                    file: name.clone(),
+                    line: None,
+                    message,
+                    count: 1,
+                });
             }
         }
         Ok(trace)
@@ -53,7 +59,11 @@ impl Lookout {
         let Some(Candidate { name, is_saved_page, text, .. }) = self.file.take() else { return };
         let Some(link) = share::find_link(&text) else { return };
         let what = if is_saved_page { "saved report" } else { "link" };
-        let open = || link.open().map_err(|why| LoadError(format!("{name}: this {what} {why}.")));
+        let open = || {
+            link.open()
+                .map(|(data, shared)| Trace { data, shared: Some(shared) })
+                .map_err(|why| LoadError(format!("{name}: this {what} {why}.")))
+        };
         self.first.get_or_insert_with(open);
         self.names.push(name);
     }

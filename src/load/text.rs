@@ -7,8 +7,7 @@ use super::writers::{Imports, Writers};
 use crate::import::FORMATS;
 use crate::input::wrapper::{Entry, Prefixes, Stamps};
 use crate::input::{Line, LineSplitter};
-use crate::limits;
-use crate::model::FileId;
+use crate::model::{FileId, limits};
 
 pub(super) struct Text {
     splitter: LineSplitter,

@@ -1,7 +1,8 @@
 //! Gives a run that has no wall clock the one of the wrapper around its lines.
 
+use crate::base::WallClock;
 use crate::input::wrapper::Stamps;
-use crate::model::{Run, Topic, TrackId, WallClock};
+use crate::model::{Run, Topic, TrackId};
 
 /// A line is stamped some time after its event ends. Of this many, the least delayed is believed.
 const EVENTS_COMPARED: usize = 3;

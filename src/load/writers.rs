@@ -1,18 +1,18 @@
 //! Hands each line of a file to the importers of whoever wrote it.
 
 use super::detect::Formats;
-use crate::import::{Batch, FORMATS, Log};
+use crate::base::scan;
+use crate::import::{Batch, FORMATS};
 use crate::input::wrapper::Entry;
-use crate::input::{Backlog, Lines, scan};
-use crate::limits;
-use crate::model::Run;
+use crate::input::{Backlog, Lines};
+use crate::model::{Diagnostics, Run, limits};
 use std::collections::BTreeMap;
 
 /// The importers of a load. Files are joined into one run only within a batch, so each writer
 /// has its own.
 #[derive(Default)]
 pub(super) struct Imports {
-    pub log: Log,
+    pub log: Diagnostics,
     batches: Vec<Box<dyn Batch>>,
     /// By writer and format.
     batch_indices: BTreeMap<(Vec<u8>, usize), usize>,
@@ -27,7 +27,7 @@ impl Imports {
     }
 
     /// Where there are several writers, runs are labelled with theirs.
-    pub fn finish(mut self) -> (Vec<Run>, Log) {
+    pub fn finish(mut self) -> (Vec<Run>, Diagnostics) {
         let mut writers = vec![&[][..]; self.batches.len()];
         self.batch_indices.iter().for_each(|((writer, _), &index)| writers[index] = writer);
         let has_several = writers.iter().any(|writer| *writer != writers[0]);

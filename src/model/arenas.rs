@@ -3,7 +3,8 @@
 //! A profiler gives counters over the whole run (`all`, `live`); an allocator's statistics give
 //! `snapshots`. A run has one or the other.
 
-use super::{Interval, Nanos, Run};
+use super::Run;
+use crate::base::{Interval, Nanos};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;

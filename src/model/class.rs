@@ -1,7 +1,7 @@
 //! What an event is, in the runtime's own words. Events share their class, so a row holds no text.
 
 use super::PhaseId;
-use crate::limits;
+use crate::model::limits;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 

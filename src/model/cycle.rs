@@ -1,6 +1,6 @@
 //! A major collection made of slices.
 
-use super::Nanos;
+use crate::base::Nanos;
 use serde::{Deserialize, Serialize};
 
 /// What is known of a cycle beside its slices. Those are the pauses, and the summaries of pauses

@@ -1,6 +1,6 @@
 //! The holes of each memory pool, counted by size.
 
-use super::Nanos;
+use crate::base::Nanos;
 use serde::{Deserialize, Serialize};
 
 /// Below 1 KiB, then doubling, the last from 1 GiB up.

@@ -1,8 +1,8 @@
 //! Native memory by tag at one moment, and the call sites and memory maps behind it.
 
-use super::Nanos;
 use super::allocations::{StackId, Stacks};
-use crate::limits;
+use crate::base::Nanos;
+use crate::model::limits;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;

@@ -1,6 +1,6 @@
 //! The tree of phase names of a run.
 
-use crate::limits;
+use crate::model::limits;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 

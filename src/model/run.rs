@@ -5,8 +5,9 @@ use super::arenas::Arenas;
 use super::cycle::Cycle;
 use super::free_lists::FreeListSnapshot;
 use super::native::NativeSnapshot;
-use super::{Class, ClassId, Classes, Event, Interval, Nanos, PhaseId, Phases, Source, Track};
-use crate::limits;
+use super::{Class, ClassId, Classes, Event, PhaseId, Phases, Source, Track};
+use crate::base::{Interval, Nanos, WallClock};
+use crate::model::limits;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,14 +83,6 @@ pub(crate) struct Clock {
     pub wall: Option<WallClock>,
     /// Stretches inside the span that no file covers. They are not running time.
     pub gaps: Vec<Interval>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct WallClock {
-    /// The run's moment zero, counted from 1970 UTC.
-    pub zero: Nanos,
-    /// Absent when the trace gives local time with no zone; `zero` then reads it as if it were UTC.
-    pub utc_offset_minutes: Option<i32>,
 }
 
 /// Which figures a note qualifies.

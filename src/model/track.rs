@@ -1,7 +1,8 @@
 //! A table of events of one role, such as pauses, stored as columns.
 
-use super::{ClassId, Column, FileId, Measure, Nanos, PhaseId, Source};
-use crate::order::Order;
+use super::{ClassId, Column, FileId, Measure, PhaseId, Source};
+use crate::base::Nanos;
+use crate::base::order::Order;
 use std::ops::Range;
 
 /// One row on its way into or out of a [`Track`]. Reuse it with `clear` to avoid allocating.

@@ -24,15 +24,12 @@
 //! # }
 //! ```
 
-pub(crate) mod allocations;
-pub(crate) mod arenas;
-mod arguments;
-pub(crate) mod free_lists;
-pub(crate) mod memory_files;
 mod recorder;
-pub(crate) mod slices;
-pub(crate) mod stream;
 
-pub use arenas::PageAction;
-pub use arguments::{Count, Gains, Pool, SliceBegin, SliceEnd};
+pub use crate::accumulate::arenas::PageAction;
+pub use crate::accumulate::arguments::Count;
+pub use crate::accumulate::arguments::Gains;
+pub use crate::accumulate::arguments::Pool;
+pub use crate::accumulate::arguments::SliceBegin;
+pub use crate::accumulate::arguments::SliceEnd;
 pub use recorder::Recorder;

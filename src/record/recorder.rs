@@ -1,14 +1,13 @@
 //! The event stream's operations as methods.
 
-use super::stream::{
+use super::{Count, Gains, PageAction, Pool, SliceBegin, SliceEnd};
+use crate::accumulate::stream::{
     ArenaOperation, BlockOperation, FORMAT_ID, FileOperation, Id, Operation, Stream, Text, VERSION,
 };
-use super::{Count, Gains, PageAction, Pool, SliceBegin, SliceEnd};
-use crate::Trace;
-use crate::import::Log;
+use crate::base::Nanos;
 use crate::load;
-use crate::model::{Nanos, Source};
-use crate::trace::FileSummary;
+use crate::model::{Diagnostics, FileSummary, Source};
+use crate::trace::Trace;
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -26,7 +25,7 @@ use std::time::Duration;
 pub struct Recorder<W: Write = io::Sink> {
     name: String,
     stream: Stream,
-    log: Log,
+    log: Diagnostics,
     /// An error ends the writing, and is kept for `finish`.
     output: io::Result<Option<BufWriter<W>>>,
     /// Of the last event.
@@ -60,7 +59,7 @@ impl<W: Write> Recorder<W> {
         let mut recorder = Self {
             name: name.to_owned(),
             stream: Stream::new(Some(name), source),
-            log: Log::default(),
+            log: Diagnostics::default(),
             output: Ok(output),
             source,
             next_time: None,

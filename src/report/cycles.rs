@@ -3,9 +3,9 @@
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
 use crate::analysis::cycles::{self, CycleView, KeyPhases};
-use crate::model::Nanos;
+use crate::base::Nanos;
+use crate::base::order::Order;
 use crate::model::cycle::Cycle;
-use crate::order::Order;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,8 +2,9 @@
 
 use super::pauses::EventReport;
 use crate::analysis::{pauses, phases};
-use crate::model::{Measure, Nanos, PhaseId, Run, Space, Track, TrackId};
-use crate::order::Order;
+use crate::base::Nanos;
+use crate::base::order::Order;
+use crate::model::{Measure, PhaseId, Run, Space, Track, TrackId};
 use serde::Serialize;
 
 /// Medians come from at most this many events, so that a click is answered at once.
@@ -202,7 +203,8 @@ mod tests {
         loader.push(b"gc 1 @0.1s 1%: 0.2+3+0.1 ms clock, 0.4+0/1/2+0.2 ms cpu, 4->5->2 MB, 5 MB goal, 2 P\n");
         loader.push(b"gc 2 @0.2s 1%: 0.2+3+0.1 ms clock, 0.4+0/1/2+0.2 ms cpu, 8->9->3 MB, 9 MB goal, 2 P\n");
         let detail =
-            EventDetail::of(&loader.finish().unwrap().runs[0], TrackId::Pauses, 1).unwrap();
+            EventDetail::of(&loader.finish().unwrap().data.outlines()[0], TrackId::Pauses, 1)
+                .unwrap();
         assert!(detail.sizes_are_of_collection);
         let heap = &detail.spaces[0];
         assert_eq!((heap.before_bytes, heap.after_bytes), (Some(4 << 20), Some(2 << 20)));

@@ -2,8 +2,8 @@
 
 use super::leak::LeakReport;
 use super::table::{Table, Unit, row};
+use crate::base::units;
 use crate::model::TrackId;
-use crate::units;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! The `footprint` section: what a JVM holds, part by part, against its memory limit.
 
 use super::table::{Table, Unit, row};
-use crate::order::Order;
+use crate::base::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 

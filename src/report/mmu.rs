@@ -3,7 +3,8 @@
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
 use crate::analysis::mmu::{Stops, Window, side_by_side};
-use crate::model::{Nanos, TrackId};
+use crate::base::Nanos;
+use crate::model::TrackId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

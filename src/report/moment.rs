@@ -5,8 +5,8 @@ pub(crate) use super::event_detail::EventDetail;
 use super::pauses::EventReport;
 use crate::analysis::mmu::Stops;
 use crate::analysis::{Selection, View, covered, pauses, phases};
-use crate::model::{Interval, Nanos, Run, TrackId};
-use crate::units;
+use crate::base::{Interval, Nanos, units};
+use crate::model::{Run, TrackId};
 use serde::Serialize;
 
 /// Nothing much happened when less than this share was lost, in events all shorter than this.

@@ -3,10 +3,10 @@
 use super::allocations::stack_text;
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
+use crate::base::order::Order;
 use crate::model::native::{
     CallSite, MemoryFile, NativeDetail, NativeSize, NativeSnapshot, NativeTag, SiteKind,
 };
-use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -6,8 +6,9 @@ use crate::analysis::durations::Totals;
 use crate::analysis::histogram::Histogram;
 use crate::analysis::mmu::Stops;
 use crate::analysis::pauses::{self, Unlisted};
-use crate::model::{Class, ClassId, Measure, Nanos, Run, TrackId};
-use crate::order::Order;
+use crate::base::Nanos;
+use crate::base::order::Order;
+use crate::model::{Class, ClassId, Measure, Run, TrackId};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 

@@ -2,8 +2,8 @@
 
 use super::table::{Table, Unit, row};
 use crate::analysis::{View, phases};
+use crate::base::order::Order;
 use crate::model::PhaseId;
-use crate::order::Order;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -13,10 +13,12 @@ use super::native::NativeSection;
 use super::pauses::PauseSection;
 use super::phases::PhaseSection;
 use super::table::Table;
-use crate::analysis::{Selection, View, findings, footprint};
-use crate::model::{Nanos, Note, Run, Runtime, Setting, Topic, TrackId};
-use crate::trace::Trace;
-use crate::units;
+use crate::analysis::{Selection, View};
+
+use crate::base::Nanos;
+use crate::model::{Note, Run, Runtime, Setting, Topic, TrackId};
+
+use crate::base::units;
 use jiff::civil::{DateTime, date};
 use serde::{Deserialize, Serialize};
 
@@ -75,19 +77,6 @@ pub(crate) struct TimeReport {
     pub utc_offset_minutes: Option<i32>,
 }
 
-impl Trace {
-    /// The report of `self.runs[index]`. Some findings weigh a run against the others.
-    pub(crate) fn run_report(&self, index: usize, options: &ReportOptions) -> RunReport {
-        if let Some(frozen) = self.frozen_report(index, options) {
-            return frozen;
-        }
-        let view = View::new(&self.runs[index], &options.selection);
-        let figures = RunReport::of_view(&view, options);
-        let findings = findings::diagnose(self, &view, &figures, options);
-        RunReport { findings, footprint: footprint::of(&self.runs, index, options), ..figures }
-    }
-}
-
 impl RunReport {
     /// The figures alone, without findings.
     #[cfg(test)]
@@ -95,7 +84,7 @@ impl RunReport {
         Self::of_view(&View::new(run, &options.selection), options)
     }
 
-    fn of_view(view: &View<'_>, options: &ReportOptions) -> Self {
+    pub fn of_view(view: &View<'_>, options: &ReportOptions) -> Self {
         let rest = || Self::without_mmu(view);
         let (mmu, rest) = MmuSection::beside(view, &options.mmu_windows_ms, rest);
         Self { mmu, ..rest }

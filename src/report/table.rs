@@ -1,6 +1,6 @@
 //! A table of figures, from which the terminal, Markdown and CSV forms are all made.
 
-use crate::units;
+use crate::base::units;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq)]

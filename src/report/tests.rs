@@ -5,7 +5,8 @@ use super::moment::{EventDetail, MomentReport};
 use super::pauses::{PauseSection, PauseStats};
 use super::phases::PhaseSection;
 use crate::analysis::{Selection, View};
-use crate::model::{Class, Event, Interval, Measure, Nanos, Run, Scope, Source, TrackId};
+use crate::base::{Interval, Nanos};
+use crate::model::{Class, Event, Measure, Run, Scope, Source, TrackId};
 use crate::testing::seeded;
 use proptest::prelude::*;
 

@@ -2,8 +2,8 @@
 
 use super::format::envelope::{is_payload_char, starts_like_payload, stated_length};
 use super::format::{self, OpenError};
-use super::view;
-use crate::Trace;
+use super::{Shared, view};
+use crate::dataset::Dataset;
 use memchr::memmem;
 
 /// Of the view parameters.
@@ -15,7 +15,7 @@ pub(crate) struct FoundLink {
 }
 
 impl FoundLink {
-    pub fn open(self) -> Result<Trace, OpenError> {
+    pub fn open(self) -> Result<(Dataset, Shared), OpenError> {
         format::open(&self.payload, self.view)
     }
 }

@@ -1,9 +1,9 @@
 //! Finds the most that a link of a given length can carry.
 
-use super::reduce::{LeftOut, Original, SIZES};
+use super::reduce::{Original, SIZES};
 use super::write::{Fragment, Writer};
 use super::{Request, ShareError};
-use crate::Trace;
+use crate::dataset::{Dataset, LeftOut};
 use crate::model::{Run, TrackId};
 
 /// Of a reduced report.
@@ -68,30 +68,29 @@ pub(crate) struct Link {
 impl Link {
     /// The whole trace if that fits, and else as much of its report as does.
     pub fn of(
-        trace: &Trace,
+        data: &Dataset,
         request: &Request,
         base: &Base,
         length: Length,
     ) -> Result<Self, ShareError> {
         let (writer, room) =
-            (Writer::new(trace, request), length.most_chars().saturating_sub(base.0.len()));
+            (Writer::new(data, request), length.most_chars().saturating_sub(base.0.len()));
         let fits = |fragment: &Fragment| fragment.text.len() <= room;
         // No row takes under two bits, so a longer trace is not worth packing.
         let may_fit =
-            !trace.is_reduced() && trace.runs.iter().map(entries).sum::<usize>() <= 3 * room;
+            data.whole().is_some_and(|runs| runs.iter().map(entries).sum::<usize>() <= 3 * room);
         let whole = may_fit.then(|| writer.whole().filter(fits)).flatten();
-        let fragment =
-            whole.or_else(|| largest_reduced(&writer, trace, request.run, length, &fits));
+        let fragment = whole.or_else(|| largest_reduced(&writer, data, request.run, length, &fits));
         let Fragment { text, is_whole, left_out } = fragment.ok_or(ShareError::NoRoom)?;
         Ok(Self { url: format!("{}{text}", base.0), is_whole, left_out })
     }
 }
 
 /// For a saved page: all that the trace has.
-pub(super) fn unlimited(trace: &Trace, request: &Request) -> Result<String, ShareError> {
-    let writer = Writer::new(trace, request);
-    let fragment = match trace.is_reduced() {
-        true => largest_reduced(&writer, trace, request.run, Length::Detailed, &|_| true),
+pub(super) fn unlimited(data: &Dataset, request: &Request) -> Result<String, ShareError> {
+    let writer = Writer::new(data, request);
+    let fragment = match data.summary().is_some() {
+        true => largest_reduced(&writer, data, request.run, Length::Detailed, &|_| true),
         false => writer.whole(),
     };
     fragment.map(|fragment| fragment.text).ok_or(ShareError::TooLarge)
@@ -105,7 +104,7 @@ fn entries(run: &Run) -> usize {
 
 fn largest_reduced(
     writer: &Writer<'_>,
-    trace: &Trace,
+    data: &Dataset,
     selected: usize,
     length: Length,
     fits: &dyn Fn(&Fragment) -> bool,
@@ -118,7 +117,7 @@ fn largest_reduced(
         writer.reduced(&in_order, size, size.div_ceil(2)).filter(fits)
     };
     let mut originals = vec![(selected, writer.original(selected))];
-    for run in (0..trace.runs.len()).filter(|&run| run != selected).take(MOST_RUNS - 1) {
+    for run in (0..data.run_count()).filter(|&run| run != selected).take(MOST_RUNS - 1) {
         originals.push((run, writer.original(run)));
         if attempt(&originals, length.ample_size()).is_none() {
             originals.pop();

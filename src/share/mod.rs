@@ -6,7 +6,7 @@
 mod find;
 mod format;
 mod link;
-pub(crate) mod markdown;
+
 mod privacy;
 mod reduce;
 pub(crate) mod saved;
@@ -17,14 +17,12 @@ mod write;
 pub(crate) use find::find_link;
 pub(crate) use format::envelope::MAX_PAYLOAD_CHARS;
 pub(crate) use link::{Base, Length, Link};
-pub(crate) use reduce::{Frozen, LeftOut};
+
 pub(crate) use ticket::ticket;
 pub(crate) use view::LinkView;
 
-use crate::analysis::Selection;
 use crate::compare::Comparison;
-use crate::report::RunReport;
-use crate::{ReportOptions, Trace};
+use crate::report::ReportOptions;
 
 /// What to share of a trace.
 #[derive(Default)]
@@ -55,60 +53,5 @@ pub(crate) enum ShareError {
 pub(crate) struct Shared {
     /// The parameters that followed the payload.
     pub view: String,
-    /// Files go by their own names.
-    pub has_names: bool,
-    /// One for each run of a reduced report; none when the trace is whole.
-    pub frozen: Vec<Frozen>,
-    /// What is missing beside the parts of each run: other runs, and warnings.
-    pub left_out: Vec<LeftOut>,
     pub comparison: Option<Comparison>,
-}
-
-impl Trace {
-    /// Its runs hold only a few rows for the timeline, from which no figure may be computed.
-    pub(crate) fn is_reduced(&self) -> bool {
-        self.frozen(0).is_some()
-    }
-
-    pub(crate) fn frozen(&self, run: usize) -> Option<&Frozen> {
-        self.shared.as_ref()?.frozen.get(run)
-    }
-
-    /// The report of a reduced run, with a note on what it left out.
-    pub(crate) fn frozen_report(&self, run: usize, options: &ReportOptions) -> Option<RunReport> {
-        let left_out = &self.shared.as_ref()?.left_out;
-        Some(self.frozen(run)?.answer(&options.selection, &options.mmu_windows_ms, left_out))
-    }
-
-    /// The comparison that a link carried.
-    pub(crate) fn comparison(&self) -> Option<&Comparison> {
-        self.shared.as_ref()?.comparison.as_ref()
-    }
-
-    /// What the link that it came from was looking at.
-    pub(crate) fn link_view(&self) -> LinkView {
-        LinkView::parse(self.shared.as_ref().map_or("", |shared| &shared.view))
-    }
-
-    /// For each run, what the link's figures covered. Everything, for a trace read from files.
-    pub(crate) fn linked_selections(&self) -> Vec<Selection> {
-        let (viewed, selection) = (self.default_run(), self.link_view().options.selection);
-        let of_run = |run| match self.frozen(run) {
-            Some(frozen) => frozen.selection.clone(),
-            None if run == viewed => selection.clone(),
-            None => Selection::default(),
-        };
-        (0..self.runs.len()).map(of_run).collect()
-    }
-
-    /// The run that a link names, or else the first that has pauses, or arenas.
-    pub(crate) fn default_run(&self) -> usize {
-        let named = self.link_view().run.filter(|&run| run < self.runs.len());
-        let with_pauses = self.runs.iter().position(|run| !run.pauses().is_empty());
-        let with_arenas = self.runs.iter().position(|run| {
-            let lists = run.arenas.iter().flat_map(|arenas| [&arenas.all, &arenas.live]);
-            lists.flatten().any(|list| !list.is_empty())
-        });
-        named.or(with_pauses).or(with_arenas).unwrap_or(0)
-    }
 }

@@ -2,10 +2,10 @@
 //! of files, and paths.
 
 use super::format::Body;
-use crate::Trace;
+use crate::dataset::Dataset;
 use crate::model::allocations::Stacks;
+use crate::model::{FileSummary, Warning};
 use crate::report::RunReport;
-use crate::trace::{FileSummary, Warning};
 use foldhash::HashMap;
 
 /// The parts of a label that number a run or name its tool. Any other may be a host or a pod.
@@ -13,10 +13,10 @@ const HARMLESS_LABELS: [&str; 8] =
     ["pid", "tid", "thread", "isolate", "runtime", "jemalloc", "glibc", "DHAT"];
 
 /// With each file called by its number.
-pub(super) fn files_and_warnings(trace: &Trace) -> (Vec<FileSummary>, Vec<Warning>) {
-    let mut files = trace.files.clone();
+pub(super) fn files_and_warnings(data: &Dataset) -> (Vec<FileSummary>, Vec<Warning>) {
+    let mut files = data.files.clone();
     let mut aliases = HashMap::default();
-    for (number, (file, given)) in (1..).zip(files.iter_mut().zip(&trace.files)) {
+    for (number, (file, given)) in (1..).zip(files.iter_mut().zip(&data.files)) {
         file.name = format!("file {number}");
         aliases.entry(given.name.as_str()).or_insert((file.name.clone(), file.unreadable));
     }
@@ -26,29 +26,29 @@ pub(super) fn files_and_warnings(trace: &Trace) -> (Vec<FileSummary>, Vec<Warnin
         // Why a file was refused quotes its text.
         let message = match is_unreadable {
             true => "it could not be read".to_owned(),
-            false => without_file_name(&warning.message, trace),
+            false => without_file_name(&warning.message, data),
         };
         Warning { file, message, ..*warning }
     };
-    (files, trace.warnings.iter().map(warning).collect())
+    (files, data.warnings.iter().map(warning).collect())
 }
 
-fn without_file_name(message: &str, trace: &Trace) -> String {
+fn without_file_name(message: &str, data: &Dataset) -> String {
     let is_named = |name: &&str| {
         let mut places = message.match_indices(name);
         places.any(|(at, _)| {
             message[..at].ends_with(' ') && message[at + name.len()..].starts_with([',', ';', ':'])
         })
     };
-    let names = trace.files.iter().map(|file| file.name.as_str()).filter(is_named);
+    let names = data.files.iter().map(|file| file.name.as_str()).filter(is_named);
     names
         .max_by_key(|name| name.len())
         .map_or(message.to_owned(), |it| message.replace(it, "another file"))
 }
 
-pub(super) fn clean_body(body: &mut Body<'_>, trace: &Trace) {
+pub(super) fn clean_body(body: &mut Body<'_>, data: &Dataset) {
     body.about.settings.retain(|setting| !setting.private);
-    body.about.label = label(body.about.label.take(), trace);
+    body.about.label = label(body.about.label.take(), data);
     if body.native.iter().any(|snapshot| snapshot.detail.is_some()) {
         let details = body.native.to_mut().iter_mut().filter_map(|it| it.detail.as_mut());
         details.for_each(|detail| forget_files(&mut detail.stacks));
@@ -60,9 +60,9 @@ fn forget_files(stacks: &mut Stacks) {
     stacks.frames_mut().iter_mut().for_each(|frame| (frame.file, frame.line) = (None, None));
 }
 
-pub(super) fn clean_report(report: &mut RunReport, trace: &Trace) {
+pub(super) fn clean_report(report: &mut RunReport, data: &Dataset) {
     report.settings.retain(|setting| !setting.private);
-    report.label = label(report.label.take(), trace);
+    report.label = label(report.label.take(), data);
     for frame in super::reduce::stacks_of(report).into_iter().flatten() {
         frame.truncate(place_in(frame).unwrap_or(frame.len()));
     }
@@ -79,11 +79,11 @@ fn place_in(frame: &str) -> Option<usize> {
     frame[..open].strip_suffix(' ').map(str::len)
 }
 
-fn label(label: Option<String>, trace: &Trace) -> Option<String> {
+fn label(label: Option<String>, data: &Dataset) -> Option<String> {
     // Only where several processes wrote one log does a label say which. A lone stream's is its name.
     let is_thread =
         |label: &Option<String>| label.as_ref().is_some_and(|it| it.starts_with("thread "));
-    let mut processes = trace.runs.iter().filter(|run| !is_thread(&run.about.label));
+    let mut processes = data.outlines().iter().filter(|run| !is_thread(&run.about.label));
     if processes.next().is_some_and(|run| run.format == "events") && processes.next().is_none() {
         return label;
     }

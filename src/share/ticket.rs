@@ -1,12 +1,13 @@
 //! A run as Markdown for a ticket: the verdict, the figures and the link.
 
 use super::link::Link;
-use super::{Request, markdown, privacy};
-use crate::Trace;
+use super::{Request, privacy};
+use crate::base::units;
+use crate::dataset::Dataset;
+use crate::render::markdown;
 use crate::report::RunReport;
 use crate::report::findings::Finding;
 use crate::report::table::{Cell, Table};
-use crate::units;
 
 const ROWS_PER_TABLE: usize = 5;
 /// Told in another way, or too long for a ticket.
@@ -19,14 +20,14 @@ const OMITTED_TABLES: [&str; 6] = [
     "concurrent-phases",
 ];
 
-pub(crate) fn ticket(trace: &Trace, request: &Request, link: &Link) -> String {
-    let mut report = trace.run_report(request.run, &request.options);
+pub(crate) fn ticket(data: &Dataset, request: &Request, link: &Link) -> String {
+    let mut report = data.run_report(request.run, &request.options);
     if !request.include_private {
-        privacy::clean_report(&mut report, trace);
+        privacy::clean_report(&mut report, data);
     }
     let mut ticket = Ticket { paths: (!request.include_private).then(privacy::Paths::default) };
     let mut blocks = vec![format!("### {}", ticket.text(&report.title()))];
-    blocks.push(ticket.scope(trace, request, &report));
+    blocks.push(ticket.scope(data, request, &report));
     blocks.extend(ticket.verdict(&report));
     let tables = report.tables().into_iter().filter(|table| !OMITTED_TABLES.contains(&table.id));
     blocks.extend(tables.map(|table| ticket.table(table)));
@@ -51,21 +52,21 @@ impl Ticket {
     }
 
     /// What the figures cover.
-    fn scope(&mut self, trace: &Trace, request: &Request, report: &RunReport) -> String {
+    fn scope(&mut self, data: &Dataset, request: &Request, report: &RunReport) -> String {
         let selection =
-            trace.frozen(request.run).map_or(&request.options.selection, |it| &it.selection);
+            data.run_summary(request.run).map_or(&request.options.selection, |it| &it.selection);
         let time = report.time.as_ref().filter(|time| time.end_ms > time.start_ms).map(|time| {
             let [start, end] = [time.start_ms, time.end_ms].map(units::duration);
             format!("From {start} to {end} on the run's clock.")
         });
         let hidden = [&selection.hidden_kinds[..], &selection.hidden_causes].concat().join(", ");
-        let (run, runs) = (request.run + 1, trace.runs.len());
-        let warnings = units::counted(trace.warnings.len() as u64, "warning");
+        let (run, runs) = (request.run + 1, data.run_count());
+        let warnings = units::counted(data.warnings.len() as u64, "warning");
         let sentences = [
             (runs > 1).then(|| format!("Run {run} of {runs}.")),
             time,
             (!hidden.is_empty()).then(|| format!("Without {hidden}.")),
-            (!trace.warnings.is_empty()).then(|| format!("Reading the trace gave {warnings}.")),
+            (!data.warnings.is_empty()).then(|| format!("Reading the trace gave {warnings}.")),
         ];
         self.text(&sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }

@@ -1,7 +1,7 @@
 //! The view parameters that follow a payload. The page reads them in `www/app/view.js`.
 
-use crate::ReportOptions;
 use crate::model::TrackId;
+use crate::report::ReportOptions;
 use std::fmt::Write;
 
 /// Those that a link writes by itself. Any other only says how the page shows the report.

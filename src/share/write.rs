@@ -1,12 +1,14 @@
 //! Puts a trace, or its reduced runs, into a payload, without what is private.
 
 use super::format::{Head, StoredRun};
-use super::reduce::{self, Cutter, Frozen, Original, Reduced};
+use super::reduce::{self, Cutter, Original, Reduced};
 use super::{LinkView, Request, privacy};
+use crate::base::text::shortened;
+use crate::base::units;
 use crate::compare::Comparison;
-use crate::model::TrackId;
-use crate::trace::{FileSummary, Warning};
-use crate::{ReportOptions, Trace, units};
+use crate::dataset::{Dataset, LeftOut, RunSummary};
+use crate::model::{FileSummary, TrackId, Warning};
+use crate::report::ReportOptions;
 
 /// Display parameters past this length are left out of a reduced link.
 const DISPLAY_CHARS: usize = 160;
@@ -15,11 +17,11 @@ const DISPLAY_CHARS: usize = 160;
 pub(super) struct Fragment {
     pub text: String,
     pub is_whole: bool,
-    pub left_out: Vec<reduce::LeftOut>,
+    pub left_out: Vec<LeftOut>,
 }
 
 pub(super) struct Writer<'a> {
-    trace: &'a Trace,
+    data: &'a Dataset,
     request: &'a Request,
     files: Vec<FileSummary>,
     warnings: Vec<Warning>,
@@ -27,43 +29,45 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(trace: &'a Trace, request: &'a Request) -> Self {
+    pub fn new(data: &'a Dataset, request: &'a Request) -> Self {
         let (comparison, include_private) = (request.comparison.as_ref(), request.include_private);
         let comparison =
             comparison.map(|it| if include_private { it.clone() } else { it.without_private() });
         let (files, warnings) = match include_private {
-            true => (trace.files.clone(), trace.warnings.clone()),
-            false => privacy::files_and_warnings(trace),
+            true => (data.files.clone(), data.warnings.clone()),
+            false => privacy::files_and_warnings(data),
         };
-        Self { trace, request, files, warnings, comparison }
+        Self { data, request, files, warnings, comparison }
     }
 
-    /// Every row of every run. The trace is not a reduced one.
+    /// Every row of every run. Absent for a summary.
     pub fn whole(&self) -> Option<Fragment> {
         let (mut head, mut columns) = (self.head(), Vec::new());
-        head.runs = self.trace.runs.iter().map(|run| StoredRun::whole(run, &mut columns)).collect();
+        head.runs =
+            self.data.whole()?.iter().map(|run| StoredRun::whole(run, &mut columns)).collect();
         if !self.request.include_private {
             let bodies = head.runs.iter_mut().filter_map(|run| run.body.as_mut());
-            bodies.for_each(|body| privacy::clean_body(body, self.trace));
+            bodies.for_each(|body| privacy::clean_body(body, self.data));
         }
-        let view = self.view(self.request.run, self.trace.runs.len());
+        let view = self.view(self.request.run, self.data.run_count());
         let text = self.fragment(&head, columns, usize::MAX, &view)?;
         Some(Fragment { text, is_whole: true, left_out: Vec::new() })
     }
 
     /// What a run's reduced forms are cut from. Only the selected run has a range.
     pub fn original(&self, run: usize) -> Original<'a> {
-        let mut frozen = self.trace.frozen(run).cloned().unwrap_or_else(|| {
+        let mut summary = self.data.run_summary(run).cloned().unwrap_or_else(|| {
             let mut options = self.request.options.clone();
             if run != self.request.run {
                 options.selection = Default::default();
             }
-            Frozen::new(self.trace.run_report(run, &options), options.selection)
+            let report = self.data.run_report(run, &options);
+            RunSummary { report, selection: options.selection, left_out: Vec::new() }
         });
         if !self.request.include_private {
-            privacy::clean_report(&mut frozen.report, self.trace);
+            privacy::clean_report(&mut summary.report, self.data);
         }
-        Original::new(&self.trace.runs[run], frozen)
+        Original::new(&self.data.outlines()[run], summary)
     }
 
     /// `originals` are by run, in order. The selected one has this size and the others less.
@@ -107,7 +111,7 @@ impl<'a> Writer<'a> {
     }
 
     fn head(&self) -> Head<'static> {
-        let has_names = self.trace.shared.as_ref().is_none_or(|shared| shared.has_names);
+        let has_names = !self.data.is_anonymous;
         Head {
             has_names: has_names && self.request.include_private,
             files: self.files.clone(),
@@ -119,9 +123,9 @@ impl<'a> Writer<'a> {
 
     fn reduced_head(&self, runs: usize, size: usize) -> Head<'static> {
         let mut head = self.head();
-        let earlier = self.trace.shared.as_ref().map_or(&[][..], |shared| &shared.left_out);
+        let earlier = self.data.summary().map_or(&[][..], |summary| &summary.left_out);
         let mut cutter = Cutter::new(size, if size > 0 { earlier } else { &[] });
-        cutter.count("runs", runs, self.trace.runs.len());
+        cutter.count("runs", runs, self.data.run_count());
         cutter.first("warnings", &mut head.warnings, cutter.room(1, 4));
         // An outline does not say which file a run came from.
         if head.files.len() > 1 {
@@ -158,7 +162,7 @@ impl<'a> Writer<'a> {
         let mut paths = (!self.request.include_private).then(privacy::Paths::default);
         let payload = head.write(columns, &mut |text| {
             let public = paths.as_mut().and_then(|paths| paths.replace_in(text));
-            reduce::shortened(public.as_deref().unwrap_or(text), text_room).or(public)
+            Some(shortened(public.as_deref().unwrap_or(text), text_room)).filter(|it| it != text)
         })?;
         Some(format!("#r={payload}{}", view.format()))
     }

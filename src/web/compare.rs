@@ -1,8 +1,8 @@
 //! The baseline: its profiles leave the session that read it as text, and enter the one on screen.
 
 use super::{Reply, Session, reply};
-use crate::ReportOptions;
 use crate::compare::{Comparison, ComparisonReport, Profile, RunKey, by_size, counterpart};
+use crate::report::ReportOptions;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -41,14 +41,14 @@ struct Shown<'a> {
 impl Session {
     /// This trace as a baseline, for `set_baseline` of another session.
     pub fn to_baseline(&self) -> Result<String, JsError> {
-        let (keys, options) = (RunKey::of_each(&self.trace), ReportOptions::new());
+        let (keys, options) = (RunKey::of_each(&self.trace.data), ReportOptions::new());
         let mut is_kept = vec![false; keys.len()];
         by_size(&keys, None).into_iter().take(MOST_RUNS).for_each(|run| is_kept[run] = true);
         let kept = keys.into_iter().enumerate().filter(|&(run, _)| is_kept[run]);
         let (keys, profiles) = kept
             .map(|(run, key)| {
-                let report = self.trace.run_report(run, &options);
-                (key, Profile::of_run(&self.trace, run, &options.selection, &report))
+                let report = self.trace.data.run_report(run, &options);
+                (key, Profile::of_run(&self.trace.data, run, &options.selection, &report))
             })
             .unzip();
         Ok(serde_json::to_string(&Baseline { keys, profiles })?)
@@ -97,7 +97,7 @@ impl Session {
         }
         let ((baseline, run), selected) = self.baseline_run().zip(self.selected.as_ref())?;
         let selection = &selected.options.selection;
-        let current = Profile::of_run(&self.trace, selected.run, selection, &selected.report);
+        let current = Profile::of_run(&self.trace.data, selected.run, selection, &selected.report);
         Some(Comparison::of(baseline.profiles.get(run)?, &current))
     }
 
@@ -106,8 +106,9 @@ impl Session {
         let run = self.selected.as_ref()?.run;
         Some((
             baseline,
-            chosen
-                .unwrap_or_else(|| counterpart(&RunKey::of_each(&self.trace), run, &baseline.keys)),
+            chosen.unwrap_or_else(|| {
+                counterpart(&RunKey::of_each(&self.trace.data), run, &baseline.keys)
+            }),
         ))
     }
 }

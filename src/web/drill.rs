@@ -2,8 +2,9 @@
 
 use super::{Reply, Session, argument, reply};
 use crate::analysis::mmu::Stops;
-use crate::analysis::when::When;
-use crate::model::{Clock, Interval, Nanos, TrackId};
+use crate::base::typed::TypedTime;
+use crate::base::{Interval, Nanos};
+use crate::model::{Clock, TrackId};
 use crate::report::moment::{EventDetail, MomentReport};
 use serde::Deserialize;
 use serde_json::json;
@@ -24,14 +25,15 @@ impl Session {
     pub fn resolve_time(&self, request: JsValue) -> Reply {
         let Typed { text, utc_offset_minutes } = argument(request)?;
         let clock: &Clock = &self.run()?.clock;
-        let interval = When::parse(&text).and_then(|when| when.resolve(clock, utc_offset_minutes));
+        let interval = TypedTime::parse(&text)
+            .and_then(|when| when.resolve(clock.span, clock.wall, utc_offset_minutes));
         let interval = interval.map_err(|why| JsError::new(&why))?;
         reply(&(interval.start.millis(), interval.end.millis()))
     }
 
     /// Fails unless the text can be a run's start time.
     pub fn check_start(&self, text: &str) -> Result<(), JsError> {
-        let start = When::parse(text).ok().and_then(|when| when.as_start());
+        let start = TypedTime::parse(text).ok().and_then(|when| when.as_start());
         let why = || JsError::new(&format!("\"{text}\" is not a time such as 2026-03-04 14:00:00"));
         start.map(drop).ok_or_else(why)
     }

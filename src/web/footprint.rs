@@ -1,13 +1,14 @@
 //! The sizes that the user types beside the footprint.
 
 use super::Session;
-use crate::analysis::footprint;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 impl Session {
     /// The bytes in a size such as `2GiB`.
     pub fn parse_size(&self, text: &str) -> Result<f64, JsError> {
-        footprint::parse_size(text).map(|bytes| bytes as f64).map_err(|why| JsError::new(&why))
+        crate::base::typed::parse_size(text)
+            .map(|bytes| bytes as f64)
+            .map_err(|why| JsError::new(&why))
     }
 }

@@ -4,12 +4,12 @@ use super::compare::Comparing;
 use super::share::describe;
 use super::{Reply, Session, argument, reply};
 use crate::analysis::Selection;
+use crate::dataset::RunSummary;
 use crate::import::FORMATS;
 use crate::load::Excerpt;
-use crate::model::{Run, TrackId};
+use crate::model::{FileSummary, Run, TrackId, Warning};
 use crate::report::RunReport;
-use crate::share::Frozen;
-use crate::trace::{FileSummary, Trace, Warning};
+use crate::trace::Trace;
 use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -84,10 +84,11 @@ impl Session {
         if let Some(comparison) = self.trace.comparison() {
             self.comparing = Comparing::Received(Box::new(comparison.clone()));
         }
-        let Trace { runs, files, warnings, shared } = &self.trace;
-        let named = if shared.as_ref().is_none_or(|it| it.has_names) { &files[..] } else { &[] };
-        let reduced = shared.as_ref().filter(|_| self.trace.is_reduced()).map(|shared| {
-            let reductions = shared.frozen.iter().map(|frozen| Reduction {
+        let Trace { data, shared } = &self.trace;
+        let (files, warnings) = (&data.files, &data.warnings);
+        let named = if !data.is_anonymous { &files[..] } else { &[] };
+        let reduced = data.summary().map(|shared| {
+            let reductions = shared.runs.iter().map(|frozen| Reduction {
                 left_out: [describe(&shared.left_out), describe(&frozen.left_out)].concat(),
                 selection: &frozen.selection,
             });
@@ -96,10 +97,11 @@ impl Session {
         reply(&Overview {
             files,
             warnings,
-            runs: runs
+            runs: data
+                .outlines()
                 .iter()
                 .enumerate()
-                .map(|(at, run)| RunEntry::of(run, self.trace.frozen(at), named))
+                .map(|(at, run)| RunEntry::of(run, self.trace.data.run_summary(at), named))
                 .collect(),
             default_run: self.trace.default_run(),
             view: shared.as_ref().map(|shared| shared.view.as_str()),
@@ -112,7 +114,7 @@ impl Session {
         let (track, index): (TrackId, usize) = argument(event)?;
         let source = self.run()?.track(track).source(index);
         self.excerpt = Excerpt::new(&self.trace, source);
-        let file = self.trace.files.get(source.file.0 as usize).map(|file| &file.name);
+        let file = self.trace.data.files.get(source.file.0 as usize).map(|file| &file.name);
         let plan = |excerpt: &Excerpt| json!({ "input": excerpt.given_index(), "offset": excerpt.start_offset(), "file": file });
         reply(&self.excerpt.as_ref().map(plan))
     }
@@ -129,7 +131,7 @@ impl Session {
 }
 
 impl<'a> RunEntry<'a> {
-    fn of(run: &'a Run, frozen: Option<&Frozen>, files: &'a [FileSummary]) -> Self {
+    fn of(run: &'a Run, frozen: Option<&RunSummary>, files: &'a [FileSummary]) -> Self {
         let counted = frozen.and_then(|it| it.report.pauses.pauses.as_ref()?.count);
         Self {
             title: RunReport::heading_of(run).title(),

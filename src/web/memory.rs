@@ -27,7 +27,8 @@ impl Session {
         let ((list, statistic), selected) = (argument(request)?, self.run()?);
         let is_sibling =
             |run: &Run| run.origin.file == selected.origin.file && run.format == selected.format;
-        let siblings = self.trace.runs.iter().enumerate().filter(|(_, run)| is_sibling(run));
+        let siblings =
+            self.trace.data.outlines().iter().enumerate().filter(|(_, run)| is_sibling(run));
         let threads = siblings.filter_map(|(index, run)| Thread::of(index, run, list, statistic));
         reply(&threads.collect::<Vec<_>>())
     }

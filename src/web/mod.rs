@@ -13,12 +13,13 @@ mod stacks;
 mod tables;
 
 use crate::analysis::listing::Listing;
-use crate::analysis::when::When;
 use crate::analysis::{Selection, View};
+use crate::base::typed::TypedTime;
 use crate::chart::{self, Colored, LaneChoice, RunIndex, Scene};
+use crate::load::Loader;
 use crate::model::Run;
-use crate::report::RunReport;
-use crate::{Loader, ReportOptions, Trace};
+use crate::report::{ReportOptions, RunReport};
+use crate::trace::Trace;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -96,9 +97,13 @@ impl Session {
     pub fn select(&mut self, request: JsValue) -> Reply {
         let Select { run: number, start, mut options } = argument(request)?;
         self.give_start(number, start.as_deref());
-        let run =
-            self.trace.runs.get(number).ok_or_else(|| JsError::new("there is no such run"))?;
-        let frozen = self.trace.frozen(number);
+        let run = self
+            .trace
+            .data
+            .outlines()
+            .get(number)
+            .ok_or_else(|| JsError::new("there is no such run"))?;
+        let frozen = self.trace.data.run_summary(number);
         if let Some(frozen) = frozen {
             // The legend may still hide kinds from the timeline.
             let hidden_kinds =
@@ -109,8 +114,8 @@ impl Session {
         let index = self.selected.take().filter(reusable).map(|old| old.index);
         let mut index = index.unwrap_or_else(|| RunIndex::new(run, &options.selection));
         index.lanes.retain(|lane| frozen.is_none() || !lane.needs_every_row());
-        let report =
-            frozen.map_or_else(|| self.trace.run_report(number, &options), |it| it.report.clone());
+        let report = frozen
+            .map_or_else(|| self.trace.data.run_report(number, &options), |it| it.report.clone());
         self.listing = None;
         let Selected { report, index, .. } =
             self.selected.insert(Selected { run: number, options, report, index });
@@ -128,11 +133,12 @@ impl Session {
 
 impl Session {
     fn give_start(&mut self, number: usize, start: Option<&str>) {
+        let Ok(runs) = self.trace.data.rows_mut("a start time") else { return };
         if let Some(run) = self.started_run.take() {
-            self.trace.runs[run].clock.wall = None;
+            runs[run].clock.wall = None;
         }
-        let wall = start.and_then(|text| When::parse(text).ok()?.as_start());
-        if let Some(run) = self.trace.runs.get_mut(number).filter(|run| run.clock.wall.is_none()) {
+        let wall = start.and_then(|text| TypedTime::parse(text).ok()?.as_start());
+        if let Some(run) = runs.get_mut(number).filter(|run| run.clock.wall.is_none()) {
             (run.clock.wall, self.started_run) = (wall, Some(number));
         }
     }
@@ -140,7 +146,12 @@ impl Session {
     fn scene(&self) -> Result<Scene<'_>, JsError> {
         let selected = self.selected.as_ref().ok_or_else(|| JsError::new("no run is selected"))?;
         let Selected { run, options, report, index } = selected;
-        Ok(Scene { run: &self.trace.runs[*run], selection: &options.selection, report, index })
+        Ok(Scene {
+            run: &self.trace.data.outlines()[*run],
+            selection: &options.selection,
+            report,
+            index,
+        })
     }
 
     fn run(&self) -> Result<&Run, JsError> {

@@ -1,9 +1,10 @@
 //! Links, Markdown and the saved page for what is on screen.
 
 use super::{Reply, Session, argument, reply};
-use crate::ReportOptions;
+use crate::dataset::LeftOut;
+use crate::report::ReportOptions;
 use crate::share::saved::{self, Site};
-use crate::share::{self, Base, LeftOut, Length, Link, Request};
+use crate::share::{self, Base, Length, Link, Request};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
@@ -49,7 +50,7 @@ impl Session {
     /// The verdict, the figures and a link.
     pub fn markdown(&self, wish: JsValue) -> Result<String, JsError> {
         let wish = argument(wish)?;
-        Ok(share::ticket(&self.trace, &self.request(&wish)?, &self.link_for(&wish)?))
+        Ok(share::ticket(&self.trace.data, &self.request(&wish)?, &self.link_for(&wish)?))
     }
 
     /// Gives `blank_page` a file of the site.
@@ -70,13 +71,17 @@ impl Session {
     /// The page with every row in it.
     pub fn saved_page(&self, wish: JsValue) -> Result<Vec<u8>, JsError> {
         let wish: Wish = argument(wish)?;
-        Ok(saved::page(&wish.blank, &self.trace, &self.request(&wish)?)?.into_bytes())
+        Ok(saved::page(&wish.blank, &self.trace.data, &self.request(&wish)?)?.into_bytes())
     }
 }
 
 impl Session {
     fn request(&self, wish: &Wish) -> Result<Request, JsError> {
-        self.trace.runs.get(wish.run).ok_or_else(|| JsError::new("there is no such run"))?;
+        self.trace
+            .data
+            .outlines()
+            .get(wish.run)
+            .ok_or_else(|| JsError::new("there is no such run"))?;
         Ok(Request {
             run: wish.run,
             options: wish.options.clone(),
@@ -89,6 +94,6 @@ impl Session {
     fn link_for(&self, wish: &Wish) -> Result<Link, JsError> {
         let base = if wish.base.is_empty() { Base::default() } else { Base::parse(&wish.base)? };
         let length = if wish.detailed { Length::Detailed } else { Length::Short };
-        Ok(Link::of(&self.trace, &self.request(wish)?, &base, length)?)
+        Ok(Link::of(&self.trace.data, &self.request(wish)?, &base, length)?)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Reply, Session, argument, reply};
 use crate::analysis::listing::{Listing, Query};
 use crate::model::TrackId;
-use crate::report::csv;
+use crate::render::csv;
 use crate::report::pauses::EventReport;
 use crate::report::table::Cell;
 use serde::Deserialize;
@@ -50,7 +50,7 @@ impl Session {
     /// What `gclens report --json` prints for the current selection.
     pub fn report_json(&self) -> String {
         let options = self.selected.as_ref().map(|selected| selected.options.clone());
-        self.trace.report(&options.unwrap_or_default()).to_json_text()
+        crate::render::json::to_text(&self.trace.report(&options.unwrap_or_default()))
     }
 }
 

@@ -16,6 +16,7 @@ mod go;
 mod hotspot_legacy;
 mod hotspot_unified;
 mod input;
+mod layers;
 mod native;
 mod openj9;
 mod regressions;

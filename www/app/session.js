@@ -1,12 +1,12 @@
 // An open trace: its engine, the view, and the figures of that view. Sections read it and change it.
 
-/** @import { EventRef, Overview, RunView, Span } from "../types.js" */
-/** @import { Engine } from "./engine.js" */
+/** @import { EventRef, Overview, RunView, Span } from "../engine/types.js" */
+/** @import { Engine } from "../engine/engine.js" */
 /** @import { Source } from "./sources.js" */
 /** @import { View } from "./view.js" */
 
-import { Clock } from "../ui/clock.js";
-import { latest } from "./latest.js";
+import { latest } from "../ui/latest.js";
+import { Clock } from "./clock.js";
 import { rangeChange, reportOptions } from "./view.js";
 
 /**

@@ -1,10 +1,10 @@
 // Where a trace comes from: the user's files, or what the URL's fragment names.
 
-/** @import { Input } from "../types.js" */
+/** @import { Input } from "../engine/types.js" */
 
+import { savedFragment } from "../engine/assets.js";
 import { ask } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
-import { savedFragment } from "./assets.js";
 import { SAMPLES } from "./samples.js";
 
 /** What the engine knows a saved report by, which may be far longer than a link. */

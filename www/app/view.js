@@ -1,6 +1,6 @@
 // What the user is looking at, and its form in the URL's fragment. docs/page.md lists the parameters.
 
-/** @import { EventRef, ReportOptions, Span, TrackId } from "../types.js" */
+/** @import { EventRef, ReportOptions, Span, TrackId } from "../engine/types.js" */
 
 /**
  * @typedef {object} View

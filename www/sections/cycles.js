@@ -1,14 +1,14 @@
 // Major collections that run in slices, each with what SpiderMonkey's telemetry would report.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { CycleReport } from "../types.js" */
-/** @import { Column } from "../ui/columns.js" */
-/** @import { Section } from "./index.js" */
+/** @import { CycleReport } from "../engine/types.js" */
+/** @import { Column } from "../widgets/columns.js" */
+/** @import { Section } from "../app/section.js" */
 
 import { card, cardHeading, facts, notes } from "../ui/card.js";
 import { button, el, fill } from "../ui/dom.js";
 import { bytes, count, duration } from "../ui/format.js";
-import { createTable } from "../ui/table.js";
+import { createTable } from "../widgets/table.js";
 import { pauseColumns, pauseRowActions } from "./pauses.js";
 
 const MOST_SLICES = 10_000;

@@ -1,14 +1,14 @@
 // How pauses are distributed: by length in the histogram, and in time in the MMU curve.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { HistogramBin } from "../types.js" */
-/** @import { Column } from "../ui/columns.js" */
-/** @import { Section } from "./index.js" */
+/** @import { HistogramBin } from "../engine/types.js" */
+/** @import { Column } from "../widgets/columns.js" */
+/** @import { Section } from "../app/section.js" */
 
 import { card } from "../ui/card.js";
-import { createChart } from "../ui/chart.js";
 import { el } from "../ui/dom.js";
-import { createTable } from "../ui/table.js";
+import { createChart } from "../widgets/chart.js";
+import { createTable } from "../widgets/table.js";
 import { createMmu } from "./mmu.js";
 
 /** @type {Column<HistogramBin>[]} */

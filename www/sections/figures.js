@@ -1,20 +1,11 @@
 // The row of key figures.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { Unit } from "../ui/format.js" */
+/** @import { Figure } from "../app/section.js" */
 
 import { notes } from "../ui/card.js";
 import { el, fill } from "../ui/dom.js";
 import { duration, UNITS } from "../ui/format.js";
-
-/**
- * @typedef {object} Figure
- * @property {string} path where its value is in the run's report, such as `pauses.count`
- * @property {string} label
- * @property {Unit} unit
- * @property {string} [hint]
- * @property {boolean} [isEstimate]
- */
 
 /** @type {Figure[]} */
 const COMMON = [

@@ -1,18 +1,18 @@
 // Why a container was killed when its heap was fine: all that the process holds, against its limit.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { LegendEntry } from "../types.js" */
-/** @import { Column } from "../ui/columns.js" */
-/** @import { FootprintPart } from "./footprint-types.js" */
-/** @import { Section } from "./index.js" */
+/** @import { LegendEntry } from "../engine/types.js" */
+/** @import { Column } from "../widgets/columns.js" */
+/** @import { FootprintPart } from "../engine/footprint.js" */
+/** @import { Section } from "../app/section.js" */
 
-import { Stopped } from "../app/engine.js";
+import { Stopped } from "../engine/engine.js";
 import { card } from "../ui/card.js";
-import { createChart } from "../ui/chart.js";
 import { el, fill } from "../ui/dom.js";
 import { bytes } from "../ui/format.js";
-import { createTable } from "../ui/table.js";
 import { swatch } from "../ui/theme.js";
+import { createChart } from "../widgets/chart.js";
+import { createTable } from "../widgets/table.js";
 
 /** @type {Record<FootprintPart["kind"], string>} */
 const MEANINGS = {

@@ -1,8 +1,8 @@
 // The sections of a report in their order. A run shows those that it has the data for.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { RunView } from "../types.js" */
-/** @import { Figure } from "./figures.js" */
+
+/** @import { Section } from "../app/section.js" */
 
 import { shareSections } from "../share/index.js";
 import { el, fill } from "../ui/dom.js";
@@ -20,15 +20,6 @@ import { pausesSection } from "./pauses.js";
 import { phasesSection } from "./phases.js";
 import { timelineSection } from "./timeline/index.js";
 import { leakSections, verdictSections } from "./verdict/index.js";
-
-/**
- * @typedef {object} Section
- * @property {string} id what the URL calls it
- * @property {string} title in the list of sections
- * @property {(whole: RunView, session: Session) => unknown} applies truthy when the run has it
- * @property {(session: Session) => HTMLElement} create it follows the session's events from then on
- * @property {(session: Session) => Figure[]} [figures] what it adds to the row of key figures
- */
 
 const ABOVE_FIGURES = [...shareSections, ...verdictSections, ...compareSections];
 const BELOW_FIGURES = [

@@ -1,14 +1,14 @@
 // What was read: files, warnings, and the settings that the trace names.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { FileSummary, Warning } from "../types.js" */
-/** @import { Column } from "../ui/columns.js" */
-/** @import { Section } from "./index.js" */
+/** @import { FileSummary, Warning } from "../engine/types.js" */
+/** @import { Column } from "../widgets/columns.js" */
+/** @import { Section } from "../app/section.js" */
 
 import { card, cardHeading } from "../ui/card.js";
 import { el } from "../ui/dom.js";
 import { count, counted } from "../ui/format.js";
-import { createTable } from "../ui/table.js";
+import { createTable } from "../widgets/table.js";
 
 /** @type {Column<FileSummary>[]} */
 const FILE_COLUMNS = [

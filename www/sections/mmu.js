@@ -1,15 +1,15 @@
 // The MMU curve, and from a point on it to the worst windows of that length.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { MmuPoint, Percentiles, RunView } from "../types.js" */
-/** @import { Column } from "../ui/columns.js" */
+/** @import { MmuPoint, Percentiles, RunView } from "../engine/types.js" */
+/** @import { Column } from "../widgets/columns.js" */
 
 import { toggled } from "../app/view.js";
 import { card, cardHeading, notes } from "../ui/card.js";
-import { createChart } from "../ui/chart.js";
 import { button, checkbox, el, fill } from "../ui/dom.js";
 import { duration } from "../ui/format.js";
-import { createTable } from "../ui/table.js";
+import { createChart } from "../widgets/chart.js";
+import { createTable } from "../widgets/table.js";
 
 /** Percentile curves cost several passes a window. Past this many pauses they wait to be asked for. */
 const QUICK_PAUSES = 50_000;

@@ -1,18 +1,18 @@
 // Pauses as tables: by kind and cause, the longest, and all of them.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { EventReport, NamedStats, PauseQuery } from "../types.js" */
-/** @import { Column, Sort } from "../ui/columns.js" */
-/** @import { Section } from "./index.js" */
+/** @import { EventReport, NamedStats, PauseQuery } from "../engine/types.js" */
+/** @import { Column, Sort } from "../widgets/columns.js" */
+/** @import { Section } from "../app/section.js" */
 
 import { card, cardHeading } from "../ui/card.js";
 import { button, el, fill } from "../ui/dom.js";
-import { download, fileStem } from "../ui/download.js";
 import { counted, duration } from "../ui/format.js";
-import { createLongTable } from "../ui/long-table.js";
 import { segmented } from "../ui/segmented.js";
-import { createTable } from "../ui/table.js";
 import { swatch, swatchOf } from "../ui/theme.js";
+import { download, fileStem } from "../widgets/download.js";
+import { createLongTable } from "../widgets/long-table.js";
+import { createTable } from "../widgets/table.js";
 
 const CSV_ROWS_PER_CALL = 100_000;
 

@@ -1,15 +1,15 @@
 // Where the time went: the tree of phases, and which of them took the time in each pause.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { PhaseReport, Swatch } from "../types.js" */
-/** @import { Column } from "../ui/columns.js" */
-/** @import { Section } from "./index.js" */
+/** @import { PhaseReport, Swatch } from "../engine/types.js" */
+/** @import { Column } from "../widgets/columns.js" */
+/** @import { Section } from "../app/section.js" */
 
 import { card, cardHeading, notes } from "../ui/card.js";
-import { createChart } from "../ui/chart.js";
 import { button, el } from "../ui/dom.js";
 import { segmented } from "../ui/segmented.js";
-import { createTable } from "../ui/table.js";
+import { createChart } from "../widgets/chart.js";
+import { createTable } from "../widgets/table.js";
 
 const BY_PAUSE = {
   title: "Phases, pause by pause",

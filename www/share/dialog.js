@@ -1,12 +1,12 @@
 // The Share dialog: four forms of the report, and what each of them includes.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { Link } from "./types.js" */
+/** @import { Link } from "../engine/share.js" */
 
-import { latest } from "../app/latest.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, checkbox, copyButton, el, fill } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
+import { latest } from "../ui/latest.js";
 import { segmented } from "../ui/segmented.js";
 import { hostedCopy, isPublicPage, isWeb, ownAddress, rememberHostedCopy } from "./address.js";
 import { saveReport, wishOf } from "./outputs.js";

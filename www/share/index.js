@@ -1,11 +1,11 @@
 // Sharing, as the rest of the page meets it: the button, the exports and a reduced report's banner.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { Section } from "../sections/index.js" */
+/** @import { Section } from "../app/section.js" */
 
 import { button, el } from "../ui/dom.js";
-import { download, fileStem } from "../ui/download.js";
 import { menuItem } from "../ui/menu.js";
+import { download, fileStem } from "../widgets/download.js";
 import { rememberedBase } from "./address.js";
 import { openShareDialog } from "./dialog.js";
 import { saveReport, wishOf } from "./outputs.js";

@@ -1,11 +1,11 @@
 // Asks the engine for what is on screen, in a form that can travel.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { Wish } from "./types.js" */
+/** @import { Wish } from "../engine/share.js" */
 
-import { savedBlankPage, siteFile } from "../app/assets.js";
 import { formatFragment, reportOptions } from "../app/view.js";
-import { download, fileStem } from "../ui/download.js";
+import { savedBlankPage, siteFile } from "../engine/assets.js";
+import { download, fileStem } from "../widgets/download.js";
 
 let blankPage = savedBlankPage;
 

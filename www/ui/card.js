@@ -1,7 +1,7 @@
 // The frame of a section, and the notes that qualify its figures.
 
 /** @import { Child } from "./dom.js" */
-/** @import { RunReport, Topic } from "../types.js" */
+/** @import { RunReport, Topic } from "../engine/types.js" */
 
 import { el } from "./dom.js";
 

@@ -1,4 +1,4 @@
-// Numbers as people read them, by the same rules as src/units.rs.
+// Numbers as people read them, by the same rules as src/base/units.rs.
 
 /** Three significant digits, without trailing zeros. @param {number} value */
 function significant(value) {

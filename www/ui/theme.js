@@ -1,6 +1,6 @@
 // The style sheet's colours, for the engine to draw with and for swatches beside text.
 
-/** @import { Colored, Swatch, Theme } from "../types.js" */
+/** @import { Colored, Swatch, Theme } from "../engine/types.js" */
 
 import { el } from "./dom.js";
 

@@ -1,6 +1,6 @@
 // The one tooltip of the page.
 
-/** @import { Tip } from "../types.js" */
+/** @import { Tip } from "../engine/types.js" */
 
 import { facts } from "./card.js";
 import { el, fill } from "./dom.js";

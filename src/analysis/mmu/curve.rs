@@ -4,7 +4,7 @@
 //! and a search would be slowest, the cap is reached at once.
 
 use super::{Stops, Window, side_by_side};
-use crate::model::Nanos;
+use crate::base::Nanos;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 

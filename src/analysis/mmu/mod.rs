@@ -13,8 +13,8 @@ mod threads;
 pub(crate) use stops::Stops;
 pub(crate) use threads::side_by_side;
 
-use crate::model::{Interval, Nanos};
-use crate::order::Order;
+use crate::base::order::Order;
+use crate::base::{Interval, Nanos};
 
 /// Eight round numbers a decade, in tenths.
 const CURVE_STEPS: [i64; 8] = [10, 15, 20, 25, 30, 40, 50, 70];

@@ -5,7 +5,7 @@
 //! A histogram of those pieces tells which bin holds a rank, and the next pass looks into that bin.
 
 use super::{Stops, utilization};
-use crate::model::Nanos;
+use crate::base::Nanos;
 
 /// One window in this many may be worse: 99.9%, 99% and 95%.
 const ONE_IN: [u64; 3] = [1000, 100, 20];

@@ -14,7 +14,7 @@
 use super::drift::BLOCK_STOPS;
 use super::relief::Bound;
 use super::{Stops, Window, utilization};
-use crate::model::{Interval, Nanos};
+use crate::base::{Interval, Nanos};
 use std::ops::Range;
 
 /// At most this many windows are measured before the search, so that it starts with a high bar.

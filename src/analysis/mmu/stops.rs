@@ -4,7 +4,8 @@ use super::drift::Drift;
 use super::relief::Relief;
 use super::search::first_failing;
 use crate::analysis::{View, covered, merge, pauses};
-use crate::model::{Interval, Nanos, TrackId};
+use crate::base::{Interval, Nanos};
+use crate::model::TrackId;
 
 /// Disjoint stops in order, as two running totals that add up to each stop's start.
 ///

@@ -2,7 +2,8 @@
 
 use super::{Stops, unclipped_mmu};
 use crate::analysis::{Selection, View};
-use crate::model::{Class, Event, Interval, Nanos, Run, Scope, Source, TrackId};
+use crate::base::{Interval, Nanos};
+use crate::model::{Class, Event, Run, Scope, Source, TrackId};
 use crate::testing::{run_of_pauses, seeded};
 use proptest::prelude::*;
 

@@ -7,7 +7,8 @@ mod steps;
 mod tests;
 
 use super::View;
-use crate::model::{Column, Interval, Nanos, Run};
+use crate::base::{Interval, Nanos};
+use crate::model::{Column, Run};
 use steps::{Flow, Grain, Step};
 
 /// What was allocated or promoted in some time.

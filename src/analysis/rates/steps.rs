@@ -2,7 +2,8 @@
 
 use crate::analysis::heap::TRACKS;
 use crate::analysis::merge;
-use crate::model::{ClassId, Interval, Measure, Nanos, Run, Scope, Space, Track, TrackId};
+use crate::base::{Interval, Nanos};
+use crate::model::{ClassId, Measure, Run, Scope, Space, Track, TrackId};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy)]

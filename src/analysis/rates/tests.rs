@@ -1,6 +1,7 @@
 use super::{Amount, Rates, allocated, promoted};
 use crate::analysis::{Selection, View};
-use crate::model::{Class, Event, Interval, Measure, Nanos, Run, Scope, Source, Space, TrackId};
+use crate::base::{Interval, Nanos};
+use crate::model::{Class, Event, Measure, Run, Scope, Source, Space, TrackId};
 
 fn seconds(start: i64, end: i64) -> Interval {
     Interval { start: Nanos::from_secs(start), end: Nanos::from_secs(end) }

@@ -2,6 +2,7 @@
 
 use super::FlameOptions;
 use super::tree::{Call, Flame, Role};
+use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Align, Figure, Rect, text_width};
 use crate::chart::look::{Color, Swatch};
@@ -10,7 +11,6 @@ use crate::chart::plot::{Plot, RIGHT_MARGIN, X_LABELS};
 use crate::chart::tip::{Target, Tip};
 use crate::chart::{Look, Scene};
 use crate::model::allocations::StackId;
-use crate::units;
 use std::cmp::Reverse;
 
 const ROW_HEIGHT: i32 = 19;
@@ -295,9 +295,10 @@ fn tip(flame: &Flame<'_>, cell: &Cell<'_>) -> Tip {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Measure;
-    use super::super::tree::{Tree, tests::profile_of};
     use super::*;
+    use crate::chart::allocations::Measure;
+    use crate::chart::allocations::tree::Tree;
+    use crate::chart::allocations::tree::tests::profile_of;
 
     /// Each cell's row, extent and label, and whether there are more rows.
     fn laid_out(stacks: &[(&str, u64)], zoom: usize) -> (Vec<String>, bool) {

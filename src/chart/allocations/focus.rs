@@ -69,10 +69,10 @@ impl Focus {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Measure;
     use super::*;
     use crate::analysis::Selection;
     use crate::chart::RunIndex;
+    use crate::chart::allocations::Measure;
     use crate::model::allocations::Figures;
     use crate::report::RunReport;
     use crate::report::allocations::{AllocationReport, SiteReport};

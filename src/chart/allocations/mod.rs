@@ -14,9 +14,9 @@ use super::look::Swatch;
 use super::plot::Plot;
 use super::tip::{Tip, exact_moment};
 use super::{Look, Scene};
+use crate::base::units;
 use crate::model::allocations::{Accuracy, Figures};
 use crate::report::allocations::AllocationReport;
-use crate::units;
 use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]

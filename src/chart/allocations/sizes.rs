@@ -1,6 +1,7 @@
 //! The histogram of block sizes: what is still live, under what was freed.
 
 use super::Measure;
+use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Align, Figure, Rect};
 use crate::chart::look::Swatch;
@@ -8,7 +9,6 @@ use crate::chart::plot::Plot;
 use crate::chart::tip::Tip;
 use crate::model::allocations::Figures;
 use crate::report::allocations::SizeReport;
-use crate::units;
 use serde::Deserialize;
 
 /// Room for a label such as `512 KiB`.

@@ -4,9 +4,9 @@
 //! direction visits the whole tree.
 
 use super::{FlameOptions, Measure};
+use crate::base::order::Order;
 use crate::chart::Scene;
 use crate::model::allocations::{Allocations, Frame, Site, StackId, StackTable, Stacks};
-use crate::order::Order;
 use crate::report::allocations::AllocationReport;
 use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;

@@ -1,12 +1,12 @@
 //! A row for each arena name: what it took, above what was asked of it.
 
+use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Align, Figure, Rect, fitted, text_width};
 use crate::chart::look::{Color, Swatch};
 use crate::chart::plot::{Plot, X_LABELS};
 use crate::chart::tip::Tip;
 use crate::report::arenas::ranking::Sizes;
-use crate::units;
 
 pub(super) const MARGIN: i32 = 8;
 const ROW_HEIGHT: i32 = 28;

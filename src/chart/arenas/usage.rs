@@ -1,6 +1,7 @@
 //! How much the arenas, or their allocator, held as the run went on.
 
 use super::exact_bytes;
+use crate::base::units;
 use crate::chart::Scene;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Figure, Point, TimeScale};
@@ -9,7 +10,6 @@ use crate::chart::plot::Plot;
 use crate::chart::tip::{Tip, exact_moment};
 use crate::model::arenas::Gauge;
 use crate::report::arenas::{gauge_title, usage};
-use crate::units;
 
 /// With more points than this, a line has no dots.
 const MOST_DOTS: usize = 40;

@@ -1,6 +1,7 @@
 //! How many holes each bucket had, snapshot by snapshot.
 
 use super::{PICKED, holes_in, label_size, snapshot_plot, snapshot_tip, span_of};
+use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Align, Figure, Rect, text_width};
 use crate::chart::look::{Color, Swatch, Theme};
@@ -8,7 +9,6 @@ use crate::chart::plot::Plot;
 use crate::model::free_lists::{BUCKETS, bucket_floor_bytes};
 use crate::report::free_lists::bucket_title;
 use crate::report::free_lists::readings::Reading;
-use crate::units;
 
 const LEAST_COLUMN_WIDTH: i32 = 3;
 const LEAST_ROWS: usize = 4;

@@ -1,6 +1,7 @@
 //! Holes by size: before against after a collection, or a snapshot against the one before it.
 
 use super::{AFTER, BEFORE, holes_in, size_label};
+use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Align, Figure, Rect, text_width};
 use crate::chart::look::Swatch;
@@ -9,7 +10,6 @@ use crate::chart::tip::Tip;
 use crate::model::free_lists::{BUCKETS, bucket_floor_bytes};
 use crate::report::free_lists::readings::Reading;
 use crate::report::free_lists::{PoolReport, bucket_title};
-use crate::units;
 
 /// Where the log scale starts, so that a single hole has a bar.
 const FLOOR: f64 = 0.6;

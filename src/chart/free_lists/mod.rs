@@ -10,9 +10,9 @@ use super::look::Swatch;
 use super::plot::Plot;
 use super::tip::{Target, Tip, exact_moment};
 use super::{Look, Scene};
+use crate::base::units;
 use crate::report::free_lists::PoolReport;
 use crate::report::free_lists::readings::{PoolKey, Reading};
-use crate::units;
 use serde::Deserialize;
 
 const BEFORE: (&str, Swatch) = ("Before the collection", Swatch::Series(1));

@@ -1,6 +1,7 @@
 //! The largest hole, snapshot by snapshot, on a scale that doubles.
 
 use super::{AFTER, BEFORE, PICKED, label_size, snapshot_plot, snapshot_tip, span_of};
+use crate::base::units;
 use crate::chart::arenas::exact_bytes;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Figure, Point, Rect};
@@ -8,7 +9,6 @@ use crate::chart::look::{Color, Swatch};
 use crate::chart::plot::Plot;
 use crate::model::arenas::keep_extremes;
 use crate::report::free_lists::readings::Reading;
-use crate::units;
 
 const SUM: &str = "All holes together";
 const MOST_POINTS: usize = 600;

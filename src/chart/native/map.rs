@@ -6,13 +6,13 @@
 
 use super::{COLORS, Layers, Palette, exact_bytes, stack_lines, swatch, tip_text};
 use crate::analysis::View;
+use crate::base::units;
 use crate::chart::Scene;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Align, Figure, Rect, fitted};
 use crate::chart::plot::{Plot, RIGHT_MARGIN, X_LABELS};
 use crate::chart::tip::{Target, Tip};
 use crate::model::native::{FileRange, MemoryFile, NativeDetail, NativeSnapshot};
-use crate::units;
 use serde::Deserialize;
 use std::ops::Range;
 

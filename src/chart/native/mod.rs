@@ -9,10 +9,10 @@ mod series;
 use super::figure::{Figure, fitted};
 use super::look::Swatch;
 use super::{Look, Scene};
+use crate::base::order::Order;
+use crate::base::units;
 use crate::model::allocations::Frame;
-use crate::order::Order;
 use crate::report::native::NativeSection;
-use crate::units;
 use serde::Deserialize;
 
 /// Tags past these share one grey.

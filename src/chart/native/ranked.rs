@@ -1,12 +1,12 @@
 //! Tags as bars, the largest first: their sizes in one snapshot, or how they changed.
 
 use super::{COLORS, Palette, exact_bytes, largest_first, swatch, tip_text};
+use crate::base::units;
 use crate::chart::axis::Unit;
 use crate::chart::bars::{self, Bar};
 use crate::chart::figure::Figure;
 use crate::chart::tip::Tip;
 use crate::report::native::{NativeSection, SizeReport, SnapshotReport, TagGrowth};
-use crate::units;
 
 /// The last of them stands for all the smaller tags.
 const MOST_BARS: usize = 11;

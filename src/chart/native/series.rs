@@ -1,13 +1,13 @@
 //! Committed memory by tag, stacked, snapshot by snapshot.
 
 use super::{Layers, Palette, exact_bytes, swatch, tip_text};
+use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Figure, Rect};
 use crate::chart::look::Look;
 use crate::chart::plot::{Plot, RIGHT_MARGIN, Y_LABELS};
 use crate::chart::tip::{Target, Tip, exact_moment};
 use crate::report::native::SnapshotReport;
-use crate::units;
 use std::ops::Range;
 
 const LEAST_BAR_WIDTH: i32 = 3;

@@ -1,13 +1,13 @@
 //! Zoomed in, each pause as an interval with its phases nested below it.
 
 use super::Slot;
+use crate::base::order::Order;
+use crate::base::{Nanos, units};
 use crate::chart::figure::{Figure, Rect};
 use crate::chart::look::Swatch;
 use crate::chart::tip::exact_millis;
 use crate::chart::{Scene, Tip};
-use crate::model::{Nanos, PhaseId, TrackId};
-use crate::order::Order;
-use crate::units;
+use crate::model::{PhaseId, TrackId};
 use foldhash::HashMap;
 
 const ROW_HEIGHT: i32 = 17;

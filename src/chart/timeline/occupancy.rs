@@ -2,6 +2,8 @@
 
 use super::Slot;
 use super::ruler::tracks_with_sizes;
+use crate::base::order::Order;
+use crate::base::units;
 use crate::chart::Scene;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::Figure;
@@ -9,8 +11,6 @@ use crate::chart::look::{Color, Swatch};
 use crate::chart::plot::Plot;
 use crate::chart::tip::{Tip, exact_moment};
 use crate::model::{Measure, Run, Space, TrackId};
-use crate::order::Order;
-use crate::units;
 use std::collections::BTreeMap;
 
 const COLUMN_WIDTH: i32 = 2;

@@ -1,12 +1,13 @@
 //! The lane of pauses: a bar for each, as tall as it was long, in the colour of its kind.
 
 use super::{Options, Slot, nested};
+use crate::base::Nanos;
+use crate::base::order::Order;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Figure, LegendEntry, Point, Rect};
 use crate::chart::plot::Plot;
 use crate::chart::{Scene, Tip};
-use crate::model::{Nanos, TrackId};
-use crate::order::Order;
+use crate::model::TrackId;
 use std::ops::Range;
 
 const PAUSES: TrackId = TrackId::Pauses;

@@ -1,13 +1,12 @@
 //! Lanes of figures per stretch of time: allocation, promotion and utilization.
 
 use super::Slot;
+use crate::base::{Interval, Nanos, units};
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::Figure;
 use crate::chart::look::Swatch;
 use crate::chart::tip::exact_moment;
 use crate::chart::{Scene, Tip};
-use crate::model::{Interval, Nanos};
-use crate::units;
 
 /// The view cut into stretches of a round length, which stay put while panning.
 struct Stretches {

@@ -2,7 +2,8 @@
 
 use super::Slot;
 use crate::analysis::heap;
-use crate::model::{Nanos, Run, TrackId};
+use crate::base::Nanos;
+use crate::model::{Run, TrackId};
 use std::ops::Range;
 
 pub(super) struct Ruler<'a> {

@@ -1,11 +1,12 @@
 //! A thin lane that shows when something was going on: concurrent work, stalls or safepoints.
 
 use super::Slot;
+use crate::base::Nanos;
 use crate::chart::axis::{Axis, Unit};
 use crate::chart::figure::{Figure, Rect};
 use crate::chart::look::Swatch;
 use crate::chart::{Scene, Tip};
-use crate::model::{Nanos, TrackId};
+use crate::model::TrackId;
 use std::ops::Range;
 
 const COLUMN_WIDTH: i32 = 2;

@@ -2,12 +2,13 @@
 
 use super::RangeArgs;
 use crate::analysis::Selection;
-use crate::analysis::footprint::parse_size;
-use crate::analysis::when::When;
+use crate::base::typed::{parse_length_ms, parse_size};
+use crate::base::units;
 use crate::cli::Failure;
-use crate::model::Nanos;
+use crate::dataset::NeedsRows;
+use crate::report::{Report, ReportOptions};
 use crate::share::Request;
-use crate::{Report, ReportOptions, Trace, units};
+use crate::trace::Trace;
 use std::num::NonZeroUsize;
 
 #[derive(clap::Args)]
@@ -50,11 +51,11 @@ impl ChoiceArgs {
     /// What no flag says is taken from the link that the trace came in, if it did.
     pub fn apply(&self, trace: &mut Trace) -> Result<Choice, Failure> {
         let run = self.run.map(|number| number.get() - 1);
-        if let Some(number) = self.run.filter(|number| number.get() > trace.runs.len()) {
-            let runs = units::counted(trace.runs.len() as u64, "run");
+        if let Some(number) = self.run.filter(|number| number.get() > trace.data.run_count()) {
+            let runs = units::counted(trace.data.run_count() as u64, "run");
             return Err(Failure(format!("there is no run {number}: the trace has {runs}")));
         }
-        self.check_frozen(trace, run)?;
+        self.check_summary(trace, run)?;
         let mut selections = self.range.apply(trace)?;
         for selection in &mut selections {
             selection.count_stalls |= self.count_stalls;
@@ -71,26 +72,21 @@ impl ChoiceArgs {
     }
 
     /// A reduced report can only repeat its figures.
-    fn check_frozen(&self, trace: &Trace, run: Option<usize>) -> Result<(), Failure> {
-        let Some(frozen) = trace.frozen(run.unwrap_or(trace.default_run())) else { return Ok(()) };
-        let is_held = |&ms: &f64| frozen.report.mmu.mmu.iter().any(|point| point.window_ms == ms);
+    fn check_summary(&self, trace: &Trace, run: Option<usize>) -> Result<(), Failure> {
+        let Some(summary) = trace.data.run_summary(run.unwrap_or(trace.default_run())) else {
+            return Ok(());
+        };
+        let is_held = |&ms: &f64| summary.report.mmu.mmu.iter().any(|point| point.window_ms == ms);
         let flags = [
             ("--mmu with another window", !self.mmu.iter().all(is_held)),
-            ("--count-stalls", self.count_stalls && !frozen.selection.count_stalls),
-            ("--count-safepoints", self.count_safepoints && !frozen.selection.count_safepoints),
+            ("--count-stalls", self.count_stalls && !summary.selection.count_stalls),
+            ("--count-safepoints", self.count_safepoints && !summary.selection.count_safepoints),
             ("--pause-goal", self.pause_goal.is_some()),
             ("--limit", self.limit.is_some()),
             ("--resident", self.resident.is_some()),
         ];
-        flags.iter().find(|flag| flag.1).map_or(Ok(()), |flag| Err(needs_rows(flag.0)))
+        flags.iter().find(|flag| flag.1).map_or(Ok(()), |flag| Err(NeedsRows(flag.0).into()))
     }
-}
-
-pub(super) fn needs_rows(what: &str) -> Failure {
-    Failure(format!(
-        "{what} needs every row, and this report was shortened for a link; use the trace itself, \
-         or a saved HTML report of it"
-    ))
 }
 
 impl Choice {
@@ -100,7 +96,7 @@ impl Choice {
 
     /// Of the run that was named, or else of all.
     pub fn report(&self, trace: &Trace) -> Report {
-        let mut report = Report::of_selections(trace, &self.options, &self.selections);
+        let mut report = trace.data.report(&self.options, &self.selections);
         if let Some(run) = self.run {
             report.runs = vec![report.runs.swap_remove(run)];
         }
@@ -126,11 +122,4 @@ fn parse_window_ms(text: &str) -> Result<f64, String> {
 
 fn parse_goal_ms(text: &str) -> Result<f64, String> {
     parse_length_ms(text, "pause goal")
-}
-
-fn parse_length_ms(text: &str, what: &str) -> Result<f64, String> {
-    let length = When::parse(text).ok().and_then(|when| when.as_duration());
-    length.filter(|&length| length > Nanos::ZERO).map(Nanos::millis).ok_or_else(|| {
-        format!("\"{text}\" is not a {what}: give milliseconds above 0 (50) or a duration (2s)")
-    })
 }

@@ -9,11 +9,12 @@ pub(super) use range::RangeArgs;
 
 use super::link::LinkArgs;
 use super::{Failure, files, print, site};
-use crate::Trace;
 use crate::analysis::View;
-use crate::report::runtime_form::{FLAT_MMGC_WRITER, WRITERS};
+use crate::render::json;
+use crate::render::runtime_form::{FLAT_MMGC_WRITER, WRITERS};
 use crate::share::{self, Request, saved};
-use choice::{Choice, needs_rows};
+use crate::trace::Trace;
+use choice::Choice;
 use clap::builder::PossibleValuesParser;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -58,9 +59,9 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
         Args { form: Some(form), .. } => print(&in_runtime_form(&trace, &choice, form, args.flat)?),
         Args { csv: Some(table), .. } => print(&tables::csv(&trace, &choice, table)?),
         Args { markdown: true, .. } => {
-            print(&share::ticket(&trace, &request(), &args.link.link(&trace, request())?))
+            print(&share::ticket(&trace.data, &request(), &args.link.link(&trace, request())?))
         }
-        Args { json: true, .. } => print(&choice.report(&trace).to_json_text()),
+        Args { json: true, .. } => print(&json::to_text(&choice.report(&trace))),
         _ => print(&choice.report(&trace).to_string()),
     }?;
     Ok(ExitCode::SUCCESS)
@@ -77,7 +78,7 @@ fn write_saved_page(
     }
     let site = site::files()?;
     let file = |path: &str| site.iter().find(|file| file.0 == path).map(|file| file.1);
-    let page = saved::page(&saved::Site::new(&file).blank_page()?, trace, request)?;
+    let page = saved::page(&saved::Site::new(&file).blank_page()?, &trace.data, request)?;
     files::write_whole(path, &page)
 }
 
@@ -87,14 +88,14 @@ fn in_runtime_form(
     form: &str,
     flat: bool,
 ) -> Result<String, Failure> {
+    let whole = trace.data.rows("--as")?;
     let writer = match (WRITERS.iter().find(|writer| writer.0 == form), flat) {
-        _ if trace.is_reduced() => return Err(needs_rows("--as")),
         (Some(&(_, writer)), false) => writer,
         (Some(("mmgc-profile", _)), true) => FLAT_MMGC_WRITER,
         _ => return Err(Failure("--flat goes with --as mmgc-profile".to_owned())),
     };
-    let runs = (0..trace.runs.len()).filter(|&run| choice.run.is_none_or(|chosen| chosen == run));
-    let views: Vec<_> =
-        runs.map(|run| View::new(&trace.runs[run], &choice.selections[run])).collect();
+    let runs =
+        (0..trace.data.run_count()).filter(|&run| choice.run.is_none_or(|chosen| chosen == run));
+    let views: Vec<_> = runs.map(|run| View::new(&whole[run], &choice.selections[run])).collect();
     writer(&views).map_err(|lack| Failure(format!("{form} needs {lack}, which this trace lacks")))
 }

@@ -1,20 +1,20 @@
 //! The flags that choose a part of a trace.
 
-use super::choice::needs_rows;
-use crate::Trace;
 use crate::analysis::Selection;
-use crate::analysis::when::When;
+use crate::base::typed::TypedTime;
+use crate::base::{Nanos, WallClock};
 use crate::cli::Failure;
-use crate::model::{Clock, Nanos, WallClock};
+use crate::model::Clock;
+use crate::trace::Trace;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct RangeArgs {
     /// Keep the pauses that start from then on: milliseconds, 90s, 1h30m, 14:03, 2026-03-04T14:03Z
-    #[arg(long, value_name = "TIME", value_parser = When::parse, allow_negative_numbers = true)]
-    from: Option<When>,
+    #[arg(long, value_name = "TIME", value_parser = TypedTime::parse, allow_negative_numbers = true)]
+    from: Option<TypedTime>,
     /// Keep the pauses that start before then
-    #[arg(long, value_name = "TIME", value_parser = When::parse, allow_negative_numbers = true)]
-    to: Option<When>,
+    #[arg(long, value_name = "TIME", value_parser = TypedTime::parse, allow_negative_numbers = true)]
+    to: Option<TypedTime>,
     /// The clock time at which the process started, for a trace that has only uptime
     #[arg(long, value_name = "TIME", value_parser = parse_start)]
     start: Option<WallClock>,
@@ -27,27 +27,33 @@ impl RangeArgs {
     /// report says so. A trace that came in a link keeps the link's selection unless a range is given.
     pub fn apply(&self, trace: &mut Trace) -> Result<Vec<Selection>, Failure> {
         let has_range = self.from.is_some() || self.to.is_some();
-        if trace.is_reduced() && (has_range || self.start.is_some()) {
-            return Err(needs_rows(if has_range { "a range" } else { "--start" }));
+        if !has_range && self.start.is_none() {
+            return Ok(trace.linked_selections());
         }
-        for run in trace.runs.iter_mut().filter(|run| run.clock.span.is_some()) {
+        let runs = trace.data.rows_mut(if has_range { "a range" } else { "--start" })?;
+        for run in runs.iter_mut().filter(|run| run.clock.span.is_some()) {
             run.clock.wall = run.clock.wall.or(self.start);
         }
         if !has_range {
             return Ok(trace.linked_selections());
         }
-        let any_has_clock = trace.runs.iter().any(|run| run.clock.span.is_some());
+        let any_has_clock = runs.iter().any(|run| run.clock.span.is_some());
         let selection = |clock: &Clock| match clock.span {
             None if any_has_clock => Ok(Selection { from_ms: Some(0.0), ..Selection::default() }),
             _ => self.selection(clock).map_err(|message| self.failure(clock, message)),
         };
-        trace.runs.iter().map(|run| selection(&run.clock)).collect()
+        runs.iter().map(|run| selection(&run.clock)).collect()
     }
 
     fn selection(&self, clock: &Clock) -> Result<Selection, String> {
-        let from = self.from.as_ref().map(|from| from.resolve(clock, None)).transpose()?;
+        let from = self
+            .from
+            .as_ref()
+            .map(|from| from.resolve(clock.span, clock.wall, None))
+            .transpose()?;
         let from = from.map(|from| from.start);
-        let to = self.to.as_ref().map(|to| to.resolve_end(clock, from)).transpose()?;
+        let to =
+            self.to.as_ref().map(|to| to.resolve_end(clock.span, clock.wall, from)).transpose()?;
         if let (Some(first), Some(last)) = (&self.from, &self.to)
             && from > to
         {
@@ -68,7 +74,7 @@ impl RangeArgs {
 }
 
 fn parse_start(text: &str) -> Result<WallClock, String> {
-    When::parse(text).ok().and_then(|when| when.as_start()).ok_or_else(|| {
+    TypedTime::parse(text).ok().and_then(|when| when.as_start()).ok_or_else(|| {
         format!("\"{text}\" is not a clock time such as 14:00:00 or 2026-03-04T14:00:00+01:00")
     })
 }

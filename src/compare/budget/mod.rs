@@ -6,11 +6,11 @@ mod regression;
 use super::Comparison;
 use super::figure::Figure;
 use super::profile::mmu_bound_note;
-use crate::model::{Nanos, Topic};
+use crate::base::{Nanos, units};
+use crate::model::Topic;
 use crate::report::RunReport;
 use crate::report::findings::{self, Severity};
 use crate::report::table::Unit;
-use crate::units;
 use limit::Limit;
 use std::fmt;
 

@@ -1,7 +1,7 @@
 //! Finds where a JSON value ends, by its quotes and brackets alone.
 
 use super::JsonLimit;
-use crate::input::words::{self, Word};
+use crate::base::words::{self, Word};
 
 /// What is open in the part of a value that has gone by.
 #[derive(Debug, Default)]

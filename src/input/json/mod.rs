@@ -9,8 +9,7 @@ mod parts;
 pub(crate) use parts::{elements, members};
 
 use super::Line;
-use crate::limits;
-use crate::model::Source;
+use crate::model::{Source, limits};
 use extent::Extent;
 
 /// One step from a document's root toward a value.

@@ -3,7 +3,7 @@
 //! A part is known to begin and end as a value does. What lies within is for its reader to check.
 
 use super::extent::{Extent, quote_or_backslash};
-use crate::limits;
+use crate::model::limits;
 
 /// Gives `each` every key, as written between its quotes, and its value. `None` unless `json` is one
 /// object and `each` accepts all of it.

@@ -5,7 +5,7 @@ mod inflate;
 mod tar;
 mod zip;
 
-use crate::limits;
+use crate::model::limits;
 use gzip::Gzip;
 use tar::Tar;
 use zip::Zip;
@@ -167,7 +167,7 @@ impl Contents {
     fn take(&mut self, piece: Piece<'_>, container: &Place, sink: &mut dyn Sink) -> bool {
         match piece {
             Piece::Member(name) => {
-                let name = super::scan::text(&name[..name.len().min(limits::NAME_BYTES)]);
+                let name = crate::base::scan::text(&name[..name.len().min(limits::NAME_BYTES)]);
                 let name = format!("{}/{}", container.name, name.trim_start_matches("./"));
                 let place = Place { name, in_archive: true, depth: container.depth + 1 };
                 self.open = Some(Box::new(Unpacker::at(place)));

@@ -1,7 +1,7 @@
 //! tar: POSIX ustar and pax, and GNU's long names and large sizes.
 
 use super::{Container, Damage, Out, Piece, gather, take};
-use crate::input::scan::{self, Scan};
+use crate::base::scan::{self, Scan};
 use std::ops::Range;
 
 pub(super) const BLOCK_BYTES: usize = 512;

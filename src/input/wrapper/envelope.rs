@@ -4,8 +4,7 @@ use super::record::Record;
 use super::{Entry, Stamps};
 use crate::input::Line;
 use crate::input::decode::Cleaner;
-use crate::limits;
-use crate::model::Source;
+use crate::model::{Source, limits};
 
 /// Docker splits longer lines.
 const DOCKER_RECORD_BYTES: usize = 16_000;

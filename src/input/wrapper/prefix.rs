@@ -7,8 +7,8 @@
 //! ```
 
 use super::{Entry, Stamps, writer};
-use crate::input::scan::Scan;
-use crate::order::Order;
+use crate::base::order::Order;
+use crate::base::scan::Scan;
 use std::collections::BTreeSet;
 
 const PREFIX_BYTES: usize = 400;

@@ -5,9 +5,9 @@
 //! {"log":"se Young\n","stream":"stdout","time":"2026-03-04T10:00:00Z"}   Docker, Fluent Bit
 //! ```
 
+use crate::base::scan::Scan;
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
-use crate::input::scan::Scan;
 use crate::model::Source;
 
 /// Keys in lower case, without a leading `_` or `@`.
@@ -110,7 +110,7 @@ impl Visitor for Record {
 fn unescape(json: &[u8], text: &mut Vec<u8>) -> bool {
     let read = match json.first() {
         Some(b'[') => serde_json::from_slice(json),
-        _ => serde_json::from_str(&crate::input::scan::text(json)).map(String::into_bytes),
+        _ => serde_json::from_str(&crate::base::scan::text(json)).map(String::into_bytes),
     };
     read.map(|bytes| *text = bytes).is_ok()
 }

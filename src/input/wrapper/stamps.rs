@@ -1,8 +1,9 @@
 //! When a wrapper says that each line was written.
 
+use crate::base::Nanos;
+use crate::base::scan::Scan;
 use crate::input::Timestamp;
-use crate::input::scan::Scan;
-use crate::model::{Column, Nanos};
+use crate::model::Column;
 
 #[derive(Debug, Default)]
 pub(crate) struct Stamps {

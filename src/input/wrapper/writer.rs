@@ -1,6 +1,6 @@
 //! Tells who wrote a line from the words of its prefix: all but stamps, levels and threads.
 
-use crate::input::scan;
+use crate::base::scan;
 
 const NAME_BYTES: usize = 256;
 

@@ -6,7 +6,8 @@ mod stacks;
 pub(crate) use packages::{Category, Package, is_mmgc_allocator};
 pub(crate) use stacks::{Frame, FrameId, StackId, StackTable, Stacks, TOO_MANY_STACKS};
 
-use super::{Nanos, Source};
+use super::Source;
+use crate::base::Nanos;
 use serde::{Deserialize, Serialize};
 
 /// Why a file past `limits::ALLOCATION_SITES` is refused.

@@ -1,7 +1,7 @@
 //! Groups sites as MMgc's profiler does: by the namespace of the caller, then by tag or caller.
 
 use super::{Figures, Frame, FrameId, Site, Stacks};
-use crate::order::Order;
+use crate::base::order::Order;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! Call stacks, each held once: a stack is its caller's stack plus one frame.
 
-use crate::input::scan;
-use crate::limits;
+use crate::base::scan;
+use crate::model::limits;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -4,10 +4,10 @@ mod tables;
 
 use super::table::Table;
 use crate::analysis::View;
+use crate::base::order::Order;
 use crate::model::allocations::{
     Accuracy, Allocations, Category, Figures, Frame, Package, Site, WriteAfterFree,
 };
-use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 

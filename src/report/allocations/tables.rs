@@ -1,10 +1,10 @@
 //! The tables of the `allocations` section.
 
 use super::{AllocationReport, FigureReport, SiteReport, WriteReport};
+use crate::base::order::Order;
+use crate::base::units;
 use crate::model::allocations::Accuracy;
-use crate::order::Order;
 use crate::report::table::{Cell, Table, Unit, row};
-use crate::units;
 use std::cmp::Reverse;
 
 const FIGURE_COLUMNS: [(&str, Unit); 7] = [

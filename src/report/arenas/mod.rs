@@ -8,9 +8,10 @@ pub(crate) mod usage;
 pub(crate) use tables::gauge_title;
 
 use crate::analysis::View;
-use crate::model::arenas::{Arena, ArenaSnapshot, Arenas, Counter, Counters, Gauge};
-use crate::model::arenas::{PageAllocator, Recycler};
-use crate::order::Order;
+use crate::base::order::Order;
+use crate::model::arenas::{
+    Arena, ArenaSnapshot, Arenas, Counter, Counters, Gauge, PageAllocator, Recycler,
+};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

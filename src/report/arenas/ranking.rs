@@ -2,8 +2,8 @@
 
 use super::totals::sum;
 use super::{ArenaLists, ArenaReport};
+use crate::base::order::Order;
 use crate::model::arenas::Counter;
-use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 

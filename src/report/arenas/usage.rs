@@ -1,9 +1,9 @@
 //! How much the arenas held as the run went on.
 
 use crate::analysis::View;
-use crate::model::Nanos;
+use crate::base::Nanos;
+use crate::base::order::Order;
 use crate::model::arenas::{Arenas, Gauge, keep_extremes};
-use crate::order::Order;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -4,9 +4,8 @@ pub(crate) mod readings;
 
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
-use crate::model::Nanos;
+use crate::base::{Nanos, units};
 use crate::model::free_lists::{BUCKETS, FreeListSnapshot, Pool, bucket_floor_bytes};
-use crate::units;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -52,7 +52,7 @@ fn common_factor(mut a: u64, mut b: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::limits::MOMENTS;
+    use crate::model::limits::MOMENTS;
     use crate::testing::seeded;
     use proptest::prelude::*;
 

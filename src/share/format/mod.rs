@@ -15,10 +15,10 @@ mod tree;
 
 pub(super) use run::{Body, StoredRun};
 
-use super::reduce::{Frozen, LeftOut};
+use super::reduce::StoredSummary;
 use super::{Comparison, Shared};
-use crate::limits;
-use crate::trace::{FileSummary, Trace, Warning};
+use crate::dataset::{Dataset, LeftOut, Runs, Summary};
+use crate::model::{FileSummary, Warning, limits};
 use bytes::{Reader, write_varint};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -52,7 +52,7 @@ pub(super) struct Head<'a> {
     pub warnings: Vec<Warning>,
     pub runs: Vec<StoredRun<'a>>,
     /// In a reduced report, one for each run.
-    pub frozen: Vec<Frozen>,
+    pub frozen: Vec<StoredSummary>,
     pub left_out: Vec<LeftOut>,
     pub comparison: Option<Comparison>,
 }
@@ -133,7 +133,7 @@ fn pack(parts: &[Vec<u8>], weight: u64) -> Option<String> {
 }
 
 /// `view` is the parameters that came with the payload.
-pub(super) fn open(payload: &[u8], view: String) -> Result<Trace, OpenError> {
+pub(super) fn open(payload: &[u8], view: String) -> Result<(Dataset, Shared), OpenError> {
     let (content, allowance) = unpack(payload)?;
     read_content(&content, allowance, view)
 }
@@ -151,7 +151,7 @@ fn read_content(
     content: &[u8],
     mut allowance: Allowance,
     view: String,
-) -> Result<Trace, OpenError> {
+) -> Result<(Dataset, Shared), OpenError> {
     let mut reader = Reader(content);
     let json = read_json(&mut reader).ok_or(OpenError::Invalid)?;
     allowance.spend(json_weight(&json))?;
@@ -164,7 +164,7 @@ fn read_content(
     if !is_sound || !(1..=limits::RUNS).contains(&head.runs.len()) {
         return Err(OpenError::Invalid);
     }
-    into_trace(head, &mut reader, view).ok_or(OpenError::Invalid)
+    into_dataset(head, &mut reader, view).ok_or(OpenError::Invalid)
 }
 
 fn read_json(reader: &mut Reader<'_>) -> Option<Vec<u8>> {
@@ -179,12 +179,20 @@ fn read_json(reader: &mut Reader<'_>) -> Option<Vec<u8>> {
     }
 }
 
-fn into_trace(head: Head<'_>, columns: &mut Reader<'_>, view: String) -> Option<Trace> {
-    let Head { has_names, files, warnings, runs, mut frozen, left_out, comparison } = head;
+fn into_dataset(
+    head: Head<'_>,
+    columns: &mut Reader<'_>,
+    view: String,
+) -> Option<(Dataset, Shared)> {
+    let Head { has_names, files, warnings, runs, frozen, left_out, comparison } = head;
     let mut runs: Vec<_> =
         runs.into_iter().map(|run| run.into_run(columns)).collect::<Option<_>>()?;
-    frozen.iter_mut().zip(&mut runs).try_for_each(|(frozen, run)| frozen.restore(run))?;
+    let restored = frozen.into_iter().zip(&mut runs).map(|(stored, run)| stored.restore(run));
+    let runs = match restored.collect::<Option<Vec<_>>>()? {
+        none if none.is_empty() => Runs::Whole(runs),
+        summaries => Runs::Summarized(Summary { runs: summaries, outlines: runs, left_out }),
+    };
     let has_sound_counts = files.iter().all(|file| file.lines.max(file.understood_lines) < 1 << 40);
-    let shared = Some(Shared { view, has_names, frozen, left_out, comparison });
-    has_sound_counts.then_some(Trace { runs, files, warnings, shared })
+    let data = Dataset { runs, files, warnings, is_anonymous: !has_names };
+    has_sound_counts.then_some((data, Shared { view, comparison }))
 }

@@ -2,15 +2,14 @@
 
 use super::bytes::Reader;
 use super::track::{Ids, StoredTrack};
-use crate::limits::{DURATIONS, MEASURES, MOMENTS};
+use crate::base::{Interval, Nanos};
 use crate::model::allocations::{Allocations, StackId, Stacks};
 use crate::model::arenas::{Arenas, Holding};
 use crate::model::cycle::Cycle;
 use crate::model::free_lists::FreeListSnapshot;
+use crate::model::limits::{DURATIONS, MEASURES, MOMENTS};
 use crate::model::native::NativeSnapshot;
-use crate::model::{
-    About, Class, Clock, FileId, Interval, Nanos, Note, PhaseId, Run, Runtime, Source, TrackId,
-};
+use crate::model::{About, Class, Clock, FileId, Note, PhaseId, Run, Runtime, Source, TrackId};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 

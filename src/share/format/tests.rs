@@ -2,10 +2,11 @@
 
 use super::*;
 use crate::analysis::View;
-use crate::report::runtime_form::WRITERS;
+use crate::load::Loader;
+use crate::render::runtime_form::WRITERS;
+use crate::report::ReportOptions;
 use crate::share::{self, Base, Length, Link, Request};
 use crate::testing::seeded;
-use crate::{Loader, ReportOptions};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::json;
@@ -34,7 +35,7 @@ static CONTENTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
                 .unwrap(),
         );
         let (trace, request) = (loader.finish().unwrap(), Request::default());
-        let writer = share::write::Writer::new(&trace, &request);
+        let writer = share::write::Writer::new(&trace.data, &request);
         [writer.whole(), writer.reduced(&[(0, &writer.original(0))], 12, 0)].map(|fragment| {
             let text = fragment.unwrap().text;
             unpack(&text.as_bytes()["#r=".len()..]).unwrap().0
@@ -43,8 +44,8 @@ static CONTENTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     contents.collect()
 });
 
-fn open_content(content: Vec<u8>) -> Result<Trace, OpenError> {
-    open(pack(&[content], 0).unwrap().as_bytes(), String::new())
+fn open_content(content: Vec<u8>) -> Result<Dataset, OpenError> {
+    open(pack(&[content], 0).unwrap().as_bytes(), String::new()).map(|opened| opened.0)
 }
 
 fn head_and_columns(content: &[u8]) -> (Value, Vec<u8>) {
@@ -86,22 +87,20 @@ fn extreme_number() -> impl Strategy<Value = Value> {
 }
 
 /// Everything that the command and the page do with a trace.
-fn use_fully(trace: &Trace) {
-    let report = trace.report(&ReportOptions::new());
-    assert!(!report.to_json_text().is_empty() && !report.to_string().is_empty());
+fn use_fully(data: &Dataset) {
+    let report = data.report(&ReportOptions::new(), &vec![Default::default(); data.run_count()]);
+    assert!(!crate::render::json::to_text(&report).is_empty() && !report.to_string().is_empty());
     let request = Request::default();
-    if let Ok(link) = Link::of(trace, &request, &Base::default(), Length::Short) {
-        assert!(
-            link.url.len() <= 2000 && share::ticket(trace, &request, &link).contains(&link.url)
-        );
+    if let Ok(link) = Link::of(data, &request, &Base::default(), Length::Short) {
+        assert!(link.url.len() <= 2000 && share::ticket(data, &request, &link).contains(&link.url));
     }
     let views: Vec<_> =
-        trace.runs.iter().map(|run| View::new(run, &request.options.selection)).collect();
-    for (_, writer) in WRITERS.iter().filter(|_| !trace.is_reduced()) {
+        data.outlines().iter().map(|run| View::new(run, &request.options.selection)).collect();
+    for (_, writer) in WRITERS.iter().filter(|_| data.whole().is_some()) {
         let _ = writer(&views);
     }
     #[cfg(feature = "web")]
-    draw_charts(&trace.runs[0], &report.runs[0]);
+    draw_charts(&data.outlines()[0], &report.runs[0]);
 }
 
 #[cfg(feature = "web")]
@@ -214,7 +213,7 @@ fn the_stored_form_is_as_before() {
         loader.push(&std::fs::read(path).unwrap());
         let trace = loader.finish().unwrap();
         let request = Request { include_private: true, ..Request::default() };
-        let link = share::write::Writer::new(&trace, &request).whole().unwrap().text;
+        let link = share::write::Writer::new(&trace.data, &request).whole().unwrap().text;
         let payload = link["#r=".len()..].split('&').next().unwrap();
         let (head, columns) = head_and_columns(&unpack(payload.as_bytes()).unwrap().0);
         let runs = head["runs"].as_array().unwrap().iter();

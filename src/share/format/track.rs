@@ -2,9 +2,10 @@
 
 use super::bytes::Reader;
 use super::columns;
-use crate::limits;
+use crate::base::Nanos;
 use crate::model::{
-    ClassId, Column, Event, FileId, Measure, Nanos, PhaseId, PhaseTime, Run, Source, Track, TrackId,
+    ClassId, Column, Event, FileId, Measure, PhaseId, PhaseTime, Run, Source, Track, TrackId,
+    limits,
 };
 use serde::{Deserialize, Serialize};
 

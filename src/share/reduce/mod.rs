@@ -1,6 +1,6 @@
 //! Cuts a report down until a link can carry it.
 //!
-//! The figures are frozen as the full data gave them. One number, the `size`, says how many
+//! The figures stay as the full data gave them. One number, the `size`, says how many
 //! entries each list keeps; beside them goes an outline of the run for the timeline.
 
 mod memory;
@@ -11,15 +11,15 @@ mod verdict;
 pub(super) use memory::stacks_of;
 
 use crate::analysis::Selection;
-use crate::limits;
-use crate::model::{Nanos, Note, Run, Topic, TrackId, WallClock};
-use crate::order::Order;
+use crate::base::order::Order;
+use crate::base::text::shortened;
+use crate::base::{Nanos, WallClock};
+use crate::dataset::{LeftOut, RunSummary};
+use crate::model::{Run, TrackId, limits};
 use crate::report::RunReport;
 use crate::report::pauses::{EventReport, LONGEST_PAUSES};
-use crate::units;
 use outline::Outline;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
 /// At size 0 only the key figures are left.
 pub(super) const SIZES: [usize; 32] = [
@@ -31,36 +31,16 @@ const DETAILED_SIZE: usize = 96;
 /// Far more than there are rules. Grouping findings by cause compares each with every other.
 const MOST_FINDINGS: usize = 500;
 
-/// The figures of a run whose rows are gone.
+/// A [`RunSummary`] as a link holds it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Frozen {
+pub(crate) struct StoredSummary {
     pub report: RunReport,
     /// What the figures cover.
     pub selection: Selection,
     pub left_out: Vec<LeftOut>,
     /// While stored, the outline's rows stand in for `report.longest_pauses`.
     longest_rows: Vec<usize>,
-}
-
-/// A list that was shortened.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct LeftOut {
-    /// A plural noun.
-    pub what: String,
-    pub kept: u64,
-    pub of: u64,
-}
-
-impl fmt::Display for LeftOut {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kept {
-            0 => write!(out, "no {}", self.what),
-            kept => {
-                write!(out, "{} of {} {}", units::count(kept), units::count(self.of), self.what)
-            }
-        }
-    }
 }
 
 /// Shortens lists, and keeps count.
@@ -107,9 +87,7 @@ impl Cutter {
 
     /// Shortens a name that is only read, since some are thousands of characters long.
     fn shorten(&self, name: &mut String) {
-        if let Some(shorter) = shortened(name, 60 + self.size) {
-            *name = shorter;
-        }
+        *name = shortened(name, 60 + self.size);
     }
 }
 
@@ -144,11 +122,6 @@ fn rounded_place(place: f64, length: f64) -> f64 {
     format!("{}e{power}", (place / 10f64.powi(power)).round()).parse().unwrap_or(place)
 }
 
-/// Absent when the text has no more than `most` characters.
-pub(super) fn shortened(text: &str, most: usize) -> Option<String> {
-    text.char_indices().nth(most).map(|(end, _)| format!("{}…", &text[..end]))
-}
-
 /// How long any text may be at a size.
 pub(super) fn text_room(size: usize) -> usize {
     [24, 80, 200].get(size).copied().unwrap_or(600 + size)
@@ -157,24 +130,24 @@ pub(super) fn text_room(size: usize) -> usize {
 /// A run with its report, from which each size is cut.
 pub(super) struct Original<'a> {
     run: &'a Run,
-    frozen: Frozen,
+    summary: RunSummary,
     /// See [`outline::one_of_each_kind`].
     rows_of_kinds: Vec<usize>,
 }
 
 pub(super) struct Reduced {
-    pub frozen: Frozen,
+    pub frozen: StoredSummary,
     pub outline: Outline,
 }
 
 impl<'a> Original<'a> {
-    pub fn new(run: &'a Run, frozen: Frozen) -> Self {
-        Self { run, frozen, rows_of_kinds: outline::one_of_each_kind(run) }
+    pub fn new(run: &'a Run, summary: RunSummary) -> Self {
+        Self { run, summary, rows_of_kinds: outline::one_of_each_kind(run) }
     }
 
     /// `event` is kept whatever else is.
     pub fn reduced(&self, size: usize, event: Option<(TrackId, usize)>) -> Reduced {
-        let Frozen { mut report, selection, left_out, .. } = self.frozen.clone();
+        let RunSummary { mut report, selection, left_out } = self.summary.clone();
         let mut cutter = Cutter::new(size, &left_out);
         pauses::cut(&mut report, &mut cutter);
         memory::cut(&mut report, &mut cutter);
@@ -199,7 +172,7 @@ impl<'a> Original<'a> {
             0 => key_figures(report, selection),
             _ => (report, selection, cutter.left_out),
         };
-        Reduced { frozen: Frozen { report, selection, left_out, longest_rows }, outline }
+        Reduced { frozen: StoredSummary { report, selection, left_out, longest_rows }, outline }
     }
 }
 
@@ -227,13 +200,9 @@ fn key_figures(
     (kept, selection, vec![LeftOut { what, kept: 0, of: 1 }])
 }
 
-impl Frozen {
-    pub(super) fn new(report: RunReport, selection: Selection) -> Self {
-        Self { report, selection, ..Self::default() }
-    }
-
+impl StoredSummary {
     /// Completes a stored report and its outline from each other. Absent when they cannot be true.
-    pub(super) fn restore(&mut self, run: &mut Run) -> Option<()> {
+    pub(super) fn restore(mut self, run: &mut Run) -> Option<RunSummary> {
         let (report, rows) = (&mut self.report, run.pauses().len());
         let pause = |row: usize| (row < rows).then(|| EventReport::of(run, TrackId::Pauses, row));
         let longest_rows = std::mem::take(&mut self.longest_rows).into_iter().take(LONGEST_PAUSES);
@@ -249,7 +218,11 @@ impl Frozen {
             let zero = Nanos::from_millis_f64(time.wall_zero_ms?);
             Some(WallClock { zero, utc_offset_minutes: time.utc_offset_minutes })
         });
-        self.is_sound(run).then_some(())
+        self.is_sound(run).then_some(RunSummary {
+            report: self.report,
+            selection: self.selection,
+            left_out: self.left_out,
+        })
     }
 
     fn is_sound(&self, run: &Run) -> bool {
@@ -261,32 +234,5 @@ impl Frozen {
             && self.report.findings.findings.len() <= MOST_FINDINGS
             && cycles.iter().all(|cycle| cycle.index < i32::MAX as usize)
             && phases.iter().all(|phase| phase.depth < limits::PHASE_DEPTH)
-    }
-
-    /// The report as it can answer `windows_ms`, with notes on what it cannot answer or has lost.
-    pub(super) fn answer(
-        &self,
-        selection: &Selection,
-        windows_ms: &[f64],
-        also: &[LeftOut],
-    ) -> RunReport {
-        let mut report = self.report.clone();
-        let held =
-            |&ms: &f64| self.report.mmu.mmu.iter().find(|point| point.window_ms == ms).cloned();
-        if windows_ms != crate::ReportOptions::new().mmu_windows_ms {
-            report.mmu.mmu = windows_ms.iter().filter_map(held).collect();
-        }
-        let mut text = "This report was shortened for a link. Its figures come from the whole \
-                        trace; its curves are rounded for drawing."
-            .to_owned();
-        let lost: Vec<_> = also.iter().chain(&self.left_out).map(LeftOut::to_string).collect();
-        if !lost.is_empty() {
-            text += &format!(" It keeps {}.", lost.join(", "));
-        }
-        if *selection != Selection::default() && *selection != self.selection {
-            text += " No other range or filter applies to it.";
-        }
-        report.notes.insert(0, Note { topic: Topic::Run, text });
-        report
     }
 }

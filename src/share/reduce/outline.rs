@@ -5,9 +5,9 @@
 
 use super::Cutter;
 use crate::analysis::{Selection, View, heap};
+use crate::base::{Interval, Nanos};
 use crate::model::{
-    Class, ClassId, Clock, Event, Interval, Measure, Nanos, PhaseId, Run, Scope, Source, Track,
-    TrackId,
+    Class, ClassId, Clock, Event, Measure, PhaseId, Run, Scope, Source, Track, TrackId,
 };
 use std::collections::BTreeSet;
 use std::ops::Range;

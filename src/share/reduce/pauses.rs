@@ -1,7 +1,7 @@
 //! Cuts the sections on pauses: their breakdowns, the MMU curve, phases and cycles.
 
 use super::{Cutter, greatest, keep, spread};
-use crate::model::Nanos;
+use crate::base::Nanos;
 use crate::report::RunReport;
 use crate::report::pauses::{PauseSection, PauseStats};
 use crate::report::phases::PhaseReport;

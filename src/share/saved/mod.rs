@@ -4,7 +4,7 @@
 mod bundle;
 
 use super::{Request, ShareError, link};
-use crate::Trace;
+use crate::dataset::Dataset;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 use std::io::Write;
 
-/// `www/app/assets.js` reads the elements with these ids.
+/// `www/engine/assets.js` reads the elements with these ids.
 const REPORT_START: &str = r#"<script type="text/plain" id="gclens-report">"#;
 const WORKER_START: &str = r#"<script type="text/plain" id="gclens-worker">"#;
 const ENGINE_START: &str = r#"<script type="text/plain" id="gclens-engine">"#;
@@ -26,10 +26,10 @@ pub(crate) fn is_saved_page(head: &[u8]) -> bool {
 }
 
 /// A blank page, from [`Site::blank_page`] or a saved one without its report, with the report in it.
-pub(crate) fn page(blank: &str, trace: &Trace, request: &Request) -> Result<String, ShareError> {
+pub(crate) fn page(blank: &str, data: &Dataset, request: &Request) -> Result<String, ShareError> {
     let no_place = || ShareError::PageFile("index.html".to_owned(), "it has no place for a report");
     let (before, after) = blank.split_once(REPORT_START).ok_or_else(no_place)?;
-    Ok([before, REPORT_START, &link::unlimited(trace, request)?, after].concat())
+    Ok([before, REPORT_START, &link::unlimited(data, request)?, after].concat())
 }
 
 /// The files of the site, by their paths below its root.

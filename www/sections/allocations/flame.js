@@ -1,16 +1,16 @@
 // The flame graph with its measure, its search and its zoom.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
+/** @import { Column } from "../../widgets/columns.js" */
 /** @import { Unit } from "../../ui/format.js" */
-/** @import { Allocations, FlameOptions, Focus, FrameRow } from "./types.js" */
+/** @import { Allocations, FlameOptions, Focus, FrameRow } from "../../engine/allocations.js" */
 
-import { latest } from "../../app/latest.js";
-import { createChart } from "../../ui/chart.js";
 import { button, el, fill } from "../../ui/dom.js";
 import { percent } from "../../ui/format.js";
+import { latest } from "../../ui/latest.js";
 import { segmented } from "../../ui/segmented.js";
-import { createTable } from "../../ui/table.js";
+import { createChart } from "../../widgets/chart.js";
+import { createTable } from "../../widgets/table.js";
 import { amount, MEASURES } from "./measures.js";
 
 /** The stack that each key zooms to. @type {Record<string, (focus: Focus) => number | null | undefined>} */

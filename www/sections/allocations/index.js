@@ -1,16 +1,16 @@
 // Allocations: bad writes first, then who allocated, how much, in what sizes and when.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { Figure } from "../figures.js" */
-/** @import { Section } from "../index.js" */
-/** @import { Allocations, BlockSize, WriteAfterFree } from "./types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { Figure } from "../../app/section.js" */
+/** @import { Section } from "../../app/section.js" */
+/** @import { Allocations, BlockSize, WriteAfterFree } from "../../engine/allocations.js" */
 
 import { card, cardHeading, notes } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
 import { el } from "../../ui/dom.js";
 import { segmented } from "../../ui/segmented.js";
-import { createTable } from "../../ui/table.js";
+import { createChart } from "../../widgets/chart.js";
+import { createTable } from "../../widgets/table.js";
 import { createFlame } from "./flame.js";
 import { amountColumns, MEASURES } from "./measures.js";
 import { createPackages, createSiteTable } from "./packages.js";

@@ -1,8 +1,8 @@
 // The figures that allocations have, and how exact they are.
 
-/** @import { Column } from "../../ui/columns.js" */
+/** @import { Column } from "../../widgets/columns.js" */
 /** @import { Unit } from "../../ui/format.js" */
-/** @import { Allocations, Amounts, Measure } from "./types.js" */
+/** @import { Allocations, Amounts, Measure } from "../../engine/allocations.js" */
 
 import { UNITS } from "../../ui/format.js";
 

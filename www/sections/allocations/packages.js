@@ -1,12 +1,12 @@
 // From packages down to their categories, and from those to their stacks.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { Allocations, Category, Package, Site } from "./types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { Allocations, Category, Package, Site } from "../../engine/allocations.js" */
 
 import { card, cardHeading } from "../../ui/card.js";
 import { button, el, fill } from "../../ui/dom.js";
-import { createTable } from "../../ui/table.js";
+import { createTable } from "../../widgets/table.js";
 import { amountColumns } from "./measures.js";
 import { createStackTable, stackColumn, stackView } from "./stack.js";
 

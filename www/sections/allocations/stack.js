@@ -1,11 +1,11 @@
 // Call stacks as text, and tables whose rows open one.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
+/** @import { Column } from "../../widgets/columns.js" */
 /** @import { Child } from "../../ui/dom.js" */
 
 import { copyButton, el, fill } from "../../ui/dom.js";
-import { createTable } from "../../ui/table.js";
+import { createTable } from "../../widgets/table.js";
 
 /**
  * @param {string} title

@@ -1,11 +1,11 @@
 // What lies under and beside the arenas: the page allocators and the recycler.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { Counters, PageAllocator } from "./types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { Counters, PageAllocator } from "../../engine/arenas.js" */
 
 import { card, cardHeading } from "../../ui/card.js";
-import { createTable } from "../../ui/table.js";
+import { createTable } from "../../widgets/table.js";
 import { counterColumns } from "./ranking.js";
 
 /** @type {[keyof PageAllocator, string, string?][]} */

@@ -1,8 +1,8 @@
 // Arenas: which hold the most, how that went over time, and the allocators under them.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Figure } from "../figures.js" */
-/** @import { Section } from "../index.js" */
+/** @import { Figure } from "../../app/section.js" */
+/** @import { Section } from "../../app/section.js" */
 
 import { el } from "../../ui/dom.js";
 import { createPageAllocators, createRecycler } from "./allocators.js";

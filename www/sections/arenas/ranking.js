@@ -1,16 +1,16 @@
 // The largest arenas as bars and all of them as a table, under two switches.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { RunReport } from "../../types.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { ArenaReport, ListName, Statistic } from "./types.js" */
+/** @import { RunReport } from "../../engine/types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { ArenaReport, ListName, Statistic } from "../../engine/arenas.js" */
 
 import { card, notes } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
 import { el } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
 import { segmented } from "../../ui/segmented.js";
-import { createTable } from "../../ui/table.js";
+import { createChart } from "../../widgets/chart.js";
+import { createTable } from "../../widgets/table.js";
 
 const MOST_BARS = 12;
 

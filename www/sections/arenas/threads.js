@@ -1,13 +1,13 @@
 // The threads of one file side by side. Each is a run of its own.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { ListName, Statistic, Thread } from "./types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { ListName, Statistic, Thread } from "../../engine/arenas.js" */
 
 import { card } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
 import { fill } from "../../ui/dom.js";
-import { createTable } from "../../ui/table.js";
+import { createChart } from "../../widgets/chart.js";
+import { createTable } from "../../widgets/table.js";
 import { counterColumns, wordsOf } from "./ranking.js";
 
 const MOST_PANELS = 6;

@@ -1,13 +1,13 @@
 // What the arenas held as the run went on. With times, it has the timeline's range and gestures.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { Usage } from "./types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { Usage } from "../../engine/arenas.js" */
 
 import { card } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
 import { button } from "../../ui/dom.js";
-import { createTable } from "../../ui/table.js";
+import { createChart } from "../../widgets/chart.js";
+import { createTable } from "../../widgets/table.js";
 import { attachGestures } from "../timeline/gestures.js";
 import { Viewport } from "../timeline/viewport.js";
 

@@ -2,12 +2,12 @@
 // so the open trace is never at risk and the two are not held in memory for long.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Shell } from "../../app/shell.js" */
-/** @import { Input } from "../../types.js" */
+/** @import { Frame } from "../../app/section.js" */
+/** @import { Input } from "../../engine/types.js" */
 
-import { Engine, Stopped } from "../../app/engine.js";
 import { createProgress } from "../../app/progress.js";
 import { fileInput } from "../../app/sources.js";
+import { Engine, Stopped } from "../../engine/engine.js";
 import { el } from "../../ui/dom.js";
 
 /** The engine that is reading a baseline. @type {Engine | undefined} */
@@ -26,7 +26,7 @@ export async function prepareComparison(session) {
 }
 
 /**
- * @param {Shell} shell
+ * @param {Frame} shell
  * @param {Session} session
  */
 export function chooseBaseline(shell, session) {
@@ -46,7 +46,7 @@ export async function removeBaseline(session) {
 }
 
 /**
- * @param {Shell} shell
+ * @param {Frame} shell
  * @param {Session} session
  * @param {Input[]} inputs
  */

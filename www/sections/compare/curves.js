@@ -1,12 +1,12 @@
 // The percentile and MMU curves of both runs.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { ComparisonReport } from "./types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { ComparisonReport } from "../../engine/compare.js" */
 
 import { card } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
-import { createTable } from "../../ui/table.js";
+import { createChart } from "../../widgets/chart.js";
+import { createTable } from "../../widgets/table.js";
 import { SIDES } from "./tables.js";
 
 /** @typedef {{ at: number, baseline?: number, current?: number }} Point */

@@ -1,13 +1,13 @@
 // "Did my change help?": the selection against a baseline.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Shell } from "../../app/shell.js" */
-/** @import { Section } from "../index.js" */
-/** @import { Shown } from "./types.js" */
+/** @import { Frame } from "../../app/section.js" */
+/** @import { Section } from "../../app/section.js" */
+/** @import { Shown } from "../../engine/compare.js" */
 
 import { card, cardHeading } from "../../ui/card.js";
 import { button, el, fill } from "../../ui/dom.js";
-import { createTable } from "../../ui/table.js";
+import { createTable } from "../../widgets/table.js";
 import { chooseBaseline, removeBaseline } from "./baseline.js";
 import { CURVES, createCurves } from "./curves.js";
 import { FIGURE_COLUMNS, rankingCard, SETTING_COLUMNS } from "./tables.js";
@@ -25,7 +25,7 @@ export const compareSections = [
 ];
 
 /**
- * @param {Shell} shell
+ * @param {Frame} shell
  * @param {Session} session
  */
 export function compareButton(shell, session) {

@@ -1,14 +1,14 @@
 // The tables of a comparison: settings, figures, and what changed most.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
+/** @import { Column } from "../../widgets/columns.js" */
 /** @import { Unit } from "../../ui/format.js" */
-/** @import { FigureChange, Ranking, SettingChange } from "./types.js" */
+/** @import { FigureChange, Ranking, SettingChange } from "../../engine/compare.js" */
 
 import { card, cardHeading } from "../../ui/card.js";
 import { el } from "../../ui/dom.js";
 import { count, UNITS } from "../../ui/format.js";
-import { createTable } from "../../ui/table.js";
+import { createTable } from "../../widgets/table.js";
 
 export const SIDES = /** @type {const} */ ([
   ["baseline", "Baseline"],

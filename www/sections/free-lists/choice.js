@@ -2,11 +2,11 @@
 
 /** @import { Session } from "../../app/session.js" */
 /** @import { Pool, Pools } from "./pools.js" */
-/** @import { Reading } from "./types.js" */
+/** @import { Reading } from "../../engine/free-lists.js" */
 
-import { latest } from "../../app/latest.js";
 import { button, el } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
+import { latest } from "../../ui/latest.js";
 
 export class Choice {
   /** The chosen pool in each selected snapshot. @type {Reading[]} */

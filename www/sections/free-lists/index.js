@@ -1,14 +1,14 @@
 // Free lists: a pool's holes by size, how they changed, and its largest.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Figure } from "../figures.js" */
-/** @import { Section } from "../index.js" */
-/** @import { PoolReport, SnapshotReport } from "./types.js" */
+/** @import { Figure } from "../../app/section.js" */
+/** @import { Section } from "../../app/section.js" */
+/** @import { PoolReport, SnapshotReport } from "../../engine/free-lists.js" */
 
 import { card, notes } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
 import { el, fill } from "../../ui/dom.js";
 import { bytes, count } from "../../ui/format.js";
+import { createChart } from "../../widgets/chart.js";
 import { GAUGES } from "../arenas/usage.js";
 import { Choice, poolPicker, snapshotPicker } from "./choice.js";
 import { Pools } from "./pools.js";

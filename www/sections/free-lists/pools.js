@@ -1,6 +1,6 @@
 // Tells a run's pools apart, though their names can repeat.
 
-/** @import { PoolKey, PoolReport, SnapshotReport } from "./types.js" */
+/** @import { PoolKey, PoolReport, SnapshotReport } from "../../engine/free-lists.js" */
 
 /** @typedef {{ key: PoolKey, label: string, mostHoles: number }} Pool */
 

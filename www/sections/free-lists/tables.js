@@ -1,14 +1,14 @@
 // The data behind the free-list charts, and a native allocator's totals.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
+/** @import { Column } from "../../widgets/columns.js" */
 /** @import { Choice } from "./choice.js" */
 /** @import { Pool, Pools } from "./pools.js" */
-/** @import { PoolReport, Reading } from "./types.js" */
+/** @import { PoolReport, Reading } from "../../engine/free-lists.js" */
 
 import { card, cardHeading } from "../../ui/card.js";
 import { bytes, count } from "../../ui/format.js";
-import { createTable } from "../../ui/table.js";
+import { createTable } from "../../widgets/table.js";
 import { GAUGES } from "../arenas/usage.js";
 
 /** The smallest size that each bucket counts. */

@@ -1,15 +1,15 @@
 // Native memory: how it grew, one snapshot in detail, and the call sites behind it.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { Figure } from "../figures.js" */
-/** @import { Section } from "../index.js" */
-/** @import { NativeSite, Snapshot, TagGrowth } from "./types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { Figure } from "../../app/section.js" */
+/** @import { Section } from "../../app/section.js" */
+/** @import { NativeSite, Snapshot, TagGrowth } from "../../engine/native.js" */
 
 import { card, cardHeading, notes } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
 import { el } from "../../ui/dom.js";
-import { createTable } from "../../ui/table.js";
+import { createChart } from "../../widgets/chart.js";
+import { createTable } from "../../widgets/table.js";
 import { createStackTable, stackColumn, stackView } from "../allocations/stack.js";
 import { createSnapshot, reservesMore, SnapshotPicker } from "./snapshot.js";
 

@@ -1,15 +1,15 @@
 // One snapshot of native memory: its tags, committed and reserved, and the maps of its files.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { ChartCanvas } from "../../ui/canvas.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { MemoryFile, NativeTag, Snapshot } from "./types.js" */
+/** @import { ChartCanvas } from "../../widgets/canvas.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { MemoryFile, NativeTag, Snapshot } from "../../engine/native.js" */
 
 import { card, cardHeading } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
 import { button, el } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
-import { createTable } from "../../ui/table.js";
+import { createChart } from "../../widgets/chart.js";
+import { createTable } from "../../widgets/table.js";
 
 /** @type {Column<NativeTag>[]} */
 const TAG_COLUMNS = [

@@ -1,7 +1,7 @@
 // Mouse, wheel and touch on the timeline and its overview.
 
-/** @import { Span } from "../../types.js" */
-/** @import { ChartCanvas } from "../../ui/canvas.js" */
+/** @import { Span } from "../../engine/types.js" */
+/** @import { ChartCanvas } from "../../widgets/canvas.js" */
 /** @import { Viewport } from "./viewport.js" */
 
 import { el } from "../../ui/dom.js";

@@ -1,10 +1,10 @@
 // Time as people know it: going to a moment, typing a range, and choosing the clock and its zone.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { EventReport, Span, TrackId } from "../../types.js" */
+/** @import { EventReport, Span, TrackId } from "../../engine/types.js" */
 
-import { Stopped } from "../../app/engine.js";
-import { zoneName } from "../../ui/clock.js";
+import { zoneName } from "../../app/clock.js";
+import { Stopped } from "../../engine/engine.js";
 import { button, el, fill } from "../../ui/dom.js";
 import { menu } from "../../ui/menu.js";
 import { segmented } from "../../ui/segmented.js";

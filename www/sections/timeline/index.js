@@ -1,12 +1,12 @@
 // The timeline with its overview, its controls and the details of the selected pause.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Section } from "../index.js" */
+/** @import { Section } from "../../app/section.js" */
 
-import { ChartCanvas, pixelOf } from "../../ui/canvas.js";
 import { card, notes } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
 import { el } from "../../ui/dom.js";
+import { ChartCanvas, pixelOf } from "../../widgets/canvas.js";
+import { createChart } from "../../widgets/chart.js";
 import { attachGestures, attachOverviewGestures } from "./gestures.js";
 import { createGoTo } from "./go-to.js";
 import { createInspector } from "./inspector.js";

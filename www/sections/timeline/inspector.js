@@ -1,15 +1,15 @@
 // One pause in full: why it ran, what it freed, its phases against their medians, and its lines.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { DetailPhase, EventDetail, EventRef, SpaceDetail } from "../../types.js" */
-/** @import { Column } from "../../ui/columns.js" */
+/** @import { DetailPhase, EventDetail, EventRef, SpaceDetail } from "../../engine/types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
 
-import { Stopped } from "../../app/engine.js";
-import { latest } from "../../app/latest.js";
+import { Stopped } from "../../engine/engine.js";
 import { cardHeading, facts } from "../../ui/card.js";
 import { button, copyButton, el, fill } from "../../ui/dom.js";
 import { count, duration, UNITS } from "../../ui/format.js";
-import { createTable } from "../../ui/table.js";
+import { latest } from "../../ui/latest.js";
+import { createTable } from "../../widgets/table.js";
 import { phaseSwatch, treeLabel } from "../phases.js";
 
 /** @type {Column<SpaceDetail>[]} */

@@ -1,4 +1,4 @@
-/** @import { Section } from "../index.js" */
+/** @import { Section } from "../../app/section.js" */
 
 import { createLeak } from "./leak.js";
 import { createVerdict } from "./verdict.js";

@@ -1,14 +1,14 @@
 // Is it leaking? The floors after old collections, and how fast they grow.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../ui/columns.js" */
-/** @import { Finding, Floor, Leak } from "./types.js" */
+/** @import { Column } from "../../widgets/columns.js" */
+/** @import { Finding, Floor, Leak } from "../../engine/verdict.js" */
 
 import { card } from "../../ui/card.js";
-import { createChart } from "../../ui/chart.js";
 import { el, fill } from "../../ui/dom.js";
 import { bytes, count, duration } from "../../ui/format.js";
-import { createTable } from "../../ui/table.js";
+import { createChart } from "../../widgets/chart.js";
+import { createTable } from "../../widgets/table.js";
 
 /** @type {Column<Floor>[]} */
 const FLOOR_COLUMNS = [

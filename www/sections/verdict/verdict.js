@@ -1,7 +1,7 @@
 // The verdict: a headline, the findings that fired, and the other rules' answers.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Finding } from "./types.js" */
+/** @import { Finding } from "../../engine/verdict.js" */
 
 import { card } from "../../ui/card.js";
 import { button, el, fill } from "../../ui/dom.js";

@@ -1,0 +1,68 @@
+//! Why an event changed no figure.
+
+use crate::accumulate::arenas::ArenaError;
+use crate::accumulate::free_lists::FreeListError;
+use crate::accumulate::slices::SliceError;
+use crate::accumulate::{allocations, memory_files};
+use crate::model::{Diagnostics, Source};
+
+#[derive(Debug)]
+pub(crate) enum Misuse {
+    /// What is wrong, and the key or the value at fault.
+    Event(&'static str, Option<String>),
+    /// The stream is past a limit, so later figures could not be trusted either.
+    Limit(&'static str),
+}
+
+impl Misuse {
+    pub fn about(what: &'static str, detail: &str) -> Self {
+        Self::Event(what, Some(detail.to_owned()))
+    }
+
+    pub fn missing(key: &str) -> Self {
+        Self::about("an event lacks a key", key)
+    }
+
+    fn new(what: &'static str, is_limit: bool) -> Self {
+        if is_limit { Self::Limit(what) } else { Self::Event(what, None) }
+    }
+
+    pub fn report(self, source: Source, log: &mut Diagnostics) {
+        match self {
+            Self::Event(what, Some(detail)) => log.warn_about(source, what, detail),
+            Self::Event(what, None) => log.warn(source, what),
+            Self::Limit(what) => log.refuse(source, what),
+        }
+    }
+}
+
+impl From<SliceError> for Misuse {
+    fn from(error: SliceError) -> Self {
+        Self::new(error.message(), false)
+    }
+}
+
+impl From<ArenaError> for Misuse {
+    fn from(error: ArenaError) -> Self {
+        Self::new(error.message(), error == ArenaError::TooManyNames)
+    }
+}
+
+impl From<FreeListError> for Misuse {
+    fn from(error: FreeListError) -> Self {
+        Self::new(error.message(), error == FreeListError::TooManyNames)
+    }
+}
+
+impl From<memory_files::Misuse> for Misuse {
+    fn from(error: memory_files::Misuse) -> Self {
+        use memory_files::Misuse::{TooManyNames, TooManySnapshots};
+        Self::new(error.message(), matches!(error, TooManyNames | TooManySnapshots))
+    }
+}
+
+impl From<allocations::Misuse> for Misuse {
+    fn from(error: allocations::Misuse) -> Self {
+        Self::new(error.message(), error == allocations::Misuse::TooManyNames)
+    }
+}

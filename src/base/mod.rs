@@ -1,0 +1,11 @@
+//! Units, times and text, with no knowledge of traces.
+
+pub(crate) mod order;
+pub(crate) mod scan;
+pub(crate) mod text;
+mod time;
+pub(crate) mod typed;
+pub(crate) mod units;
+pub(crate) mod words;
+
+pub(crate) use time::{Interval, Nanos, WallClock};

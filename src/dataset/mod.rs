@@ -1,0 +1,115 @@
+//! The runs of a load with their files, and the reports that follow from them.
+
+mod summary;
+
+pub(crate) use summary::{LeftOut, RunSummary, Summary};
+
+use crate::analysis::{Selection, View};
+use crate::findings::{self, footprint};
+use crate::model::{FileSummary, Run, Warning};
+use crate::report::{Report, ReportOptions, RunReport};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dataset {
+    pub runs: Runs,
+    /// At the index of each `FileId`.
+    pub files: Vec<FileSummary>,
+    pub warnings: Vec<Warning>,
+    /// It was shared without what is private, so its files go by numbers.
+    pub is_anonymous: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Runs {
+    Whole(Vec<Run>),
+    Summarized(Summary),
+}
+
+impl Default for Runs {
+    fn default() -> Self {
+        Self::Whole(Vec::new())
+    }
+}
+
+/// What was asked of a summary that only the rows can answer.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{0} needs every row, and this report was shortened for a link; use the trace itself, or a saved HTML report of it"
+)]
+pub(crate) struct NeedsRows(pub &'static str);
+
+impl Dataset {
+    /// The runs, to compute `what` from.
+    pub fn rows(&self, what: &'static str) -> Result<&[Run], NeedsRows> {
+        match &self.runs {
+            Runs::Whole(runs) => Ok(runs),
+            Runs::Summarized(_) => Err(NeedsRows(what)),
+        }
+    }
+
+    pub fn rows_mut(&mut self, what: &'static str) -> Result<&mut [Run], NeedsRows> {
+        match &mut self.runs {
+            Runs::Whole(runs) => Ok(runs),
+            Runs::Summarized(_) => Err(NeedsRows(what)),
+        }
+    }
+
+    pub fn whole(&self) -> Option<&[Run]> {
+        self.rows("").ok()
+    }
+
+    pub fn summary(&self) -> Option<&Summary> {
+        match &self.runs {
+            Runs::Whole(_) => None,
+            Runs::Summarized(summary) => Some(summary),
+        }
+    }
+
+    pub fn run_summary(&self, run: usize) -> Option<&RunSummary> {
+        self.summary()?.runs.get(run)
+    }
+
+    /// Each run as far as it can be named and drawn. Figures come from `rows` or `run_report`.
+    pub fn outlines(&self) -> &[Run] {
+        match &self.runs {
+            Runs::Whole(runs) => runs,
+            Runs::Summarized(summary) => &summary.outlines,
+        }
+    }
+
+    pub fn run_count(&self) -> usize {
+        self.outlines().len()
+    }
+
+    pub fn pause_count(&self, run: usize) -> usize {
+        let counted = self.run_summary(run).and_then(|it| it.report.pauses.pauses.as_ref()?.count);
+        counted.map_or(self.outlines()[run].pauses().len(), |count| count as usize)
+    }
+
+    /// Some findings weigh a run against the others.
+    pub fn run_report(&self, run: usize, options: &ReportOptions) -> RunReport {
+        let runs = match &self.runs {
+            Runs::Whole(runs) => runs,
+            Runs::Summarized(Summary { runs, left_out, .. }) => {
+                return runs[run].answer(&options.selection, &options.mmu_windows_ms, left_out);
+            }
+        };
+        let view = View::new(&runs[run], &options.selection);
+        let figures = RunReport::of_view(&view, options);
+        let findings = findings::diagnose(runs, &view, &figures, options);
+        RunReport { findings, footprint: footprint::of(runs, run, options), ..figures }
+    }
+
+    /// With a selection for each run, since one clock time is another moment in each.
+    pub fn report(&self, options: &ReportOptions, selections: &[Selection]) -> Report {
+        let runs = selections.iter().enumerate().map(|(run, selection)| {
+            self.run_report(run, &ReportOptions { selection: selection.clone(), ..options.clone() })
+        });
+        Report {
+            version: Report::VERSION,
+            warnings: self.warnings.clone(),
+            files: self.files.clone(),
+            runs: runs.collect(),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! The evidence that the rules share, gathered in one pass over each track.
+
+use super::answer::{interval_of, time};
+use super::collector::Collector;
+use super::floors::Floors;
+use super::leak::Growth;
+use super::signs::{Sign, Signs};
+use crate::analysis::View;
+use crate::base::{Nanos, units};
+use crate::model::{Column, Measure, Run, Track, TrackId};
+use crate::report::findings::Finding;
+use crate::report::{ReportOptions, RunReport};
+use std::cell::OnceCell;
+
+/// Shares of time mean little in less than this.
+pub(super) const SHORT_RUN: Nanos = Nanos::from_secs(5);
+/// Of the time since the process started.
+const WARM_UP_SHARE: f64 = 0.2;
+
+pub(super) struct Case<'a> {
+    pub runs: &'a [Run],
+    pub view: &'a View<'a>,
+    pub run: &'a Run,
+    pub figures: &'a RunReport,
+    pub collector: Collector,
+    pub goal: Nanos,
+    pub goal_is_users: bool,
+    /// The selected pauses that end an old collection or G1's marking.
+    pub old_pauses: Vec<usize>,
+    /// At each class's index.
+    signs: Vec<Signs>,
+    /// For each track, a tally of each class that occurs in it.
+    tallies: Vec<Vec<(Signs, Tally)>>,
+    floors: OnceCell<Floors>,
+    growth: OnceCell<Option<Growth>>,
+}
+
+/// Some events of one track. There is at least one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tally {
+    pub track: TrackId,
+    pub count: u64,
+    pub total: Nanos,
+    pub longest: Nanos,
+    pub longest_row: usize,
+    pub first_row: usize,
+    pub last_row: usize,
+}
+
+impl Tally {
+    #[inline]
+    pub fn one(track: TrackId, row: usize, total: Nanos) -> Self {
+        Self {
+            track,
+            count: 1,
+            total,
+            longest: total,
+            longest_row: row,
+            first_row: row,
+            last_row: row,
+        }
+    }
+
+    #[inline]
+    pub fn join(self, other: Self) -> Self {
+        let longer = if other.longest > self.longest { other } else { self };
+        Self {
+            count: self.count + other.count,
+            total: self.total + other.total,
+            first_row: self.first_row.min(other.first_row),
+            last_row: self.last_row.max(other.last_row),
+            ..longer
+        }
+    }
+
+    /// `3 pauses`.
+    pub fn counted(&self, noun: &str) -> String {
+        units::counted(self.count, noun)
+    }
+
+    /// `12 ms`, or `30 ms in all, 12 ms at most`.
+    pub fn lengths(&self) -> String {
+        match self.count {
+            1 => time(self.total),
+            _ => format!("{} in all, {} at most", time(self.total), time(self.longest)),
+        }
+    }
+}
+
+impl<'a> Case<'a> {
+    pub fn new(
+        runs: &'a [Run],
+        view: &'a View<'a>,
+        figures: &'a RunReport,
+        options: &ReportOptions,
+    ) -> Self {
+        let (run, collector) = (view.run, Collector::of(view.run));
+        let policy = run.about.collector.as_deref();
+        let users_goal = options.pause_goal_ms.filter(|&ms| ms > 0.0).map(Nanos::from_millis_f64);
+        let mut case = Self {
+            runs,
+            view,
+            run,
+            figures,
+            collector,
+            goal: users_goal.or(run.about.pause_goal).unwrap_or(collector.usual_goal()),
+            goal_is_users: users_goal.is_some(),
+            old_pauses: Vec::new(),
+            signs: run.classes.all().iter().map(|it| Signs::of(it, collector, policy)).collect(),
+            tallies: Vec::new(),
+            floors: OnceCell::new(),
+            growth: OnceCell::new(),
+        };
+        case.tallies = TrackId::ALL.into_iter().map(|id| case.scan(id)).collect();
+        case
+    }
+
+    fn scan(&mut self, id: TrackId) -> Vec<(Signs, Tally)> {
+        if id == TrackId::Concurrent {
+            return Vec::new();
+        }
+        let mut tallies: Vec<Option<Tally>> = vec![None; self.signs.len()];
+        self.view.events(id).for_each(|(row, class, duration)| {
+            match &mut tallies[class.index()] {
+                Some(tally) => {
+                    (tally.count, tally.last_row) = (tally.count + 1, row);
+                    tally.total += duration;
+                    if duration > tally.longest {
+                        (tally.longest, tally.longest_row) = (duration, row);
+                    }
+                }
+                none => *none = Some(Tally::one(id, row, duration)),
+            }
+            let signs = self.signs[class.index()];
+            if id == TrackId::Pauses && (signs.has(Sign::Old) || signs.has(Sign::EndsMarking)) {
+                self.old_pauses.push(row);
+            }
+        });
+        self.signs.iter().zip(tallies).filter_map(|(&signs, it)| Some((signs, it?))).collect()
+    }
+
+    /// Whether the run is of a collector, and not only of an allocator or a profiler.
+    pub fn has_collector(&self) -> bool {
+        let has = |id| !self.run.track(id).is_empty();
+        let lists_none = self.collector == Collector::Custom && !has(TrackId::Pauses);
+        (self.run.records_pauses && !lists_none)
+            || has(TrackId::Summaries)
+            || has(TrackId::Notices)
+            || (has(TrackId::Heap) && self.collector.is_jvm())
+    }
+
+    pub fn pauses(&self) -> &'a Track {
+        self.run.pauses()
+    }
+
+    pub fn cycles(&self) -> &'a Track {
+        self.run.track(TrackId::Heap)
+    }
+
+    #[inline]
+    pub fn signs_of_class(&self, class: i64) -> Signs {
+        self.signs[class as usize]
+    }
+
+    #[inline]
+    pub fn signs(&self, id: TrackId, row: usize) -> Signs {
+        self.signs[self.run.track(id).class(row).index()]
+    }
+
+    /// The selected events that have every one of `wanted`.
+    pub fn tally(&self, id: TrackId, wanted: &[Sign]) -> Option<Tally> {
+        self.tally_where(id, &|signs| wanted.iter().all(|&sign| signs.has(sign)))
+    }
+
+    pub fn tally_where(&self, id: TrackId, accepts: &dyn Fn(Signs) -> bool) -> Option<Tally> {
+        let tallies = self.tallies[id as usize].iter().filter(|(signs, _)| accepts(*signs));
+        tallies.map(|&(_, tally)| tally).reduce(Tally::join)
+    }
+
+    pub fn count(&self, id: TrackId, wanted: &[Sign]) -> u64 {
+        self.tally(id, wanted).map_or(0, |tally| tally.count)
+    }
+
+    /// The selected pauses that `accepts` and whose time in `column` exceeds `limit`, tallied by
+    /// that time. Stretches with no such time cost next to nothing.
+    pub fn pauses_over(
+        &self,
+        column: &Column,
+        limit: Nanos,
+        accepts: &dyn Fn(usize) -> bool,
+    ) -> Option<Tally> {
+        const CHUNK_ROWS: usize = 512;
+        let rows = self.view.rows(TrackId::Pauses);
+        let chunks = (rows.start / CHUNK_ROWS..rows.end.div_ceil(CHUNK_ROWS))
+            .map(|at| rows.start.max(at * CHUNK_ROWS)..rows.end.min((at + 1) * CHUNK_ROWS))
+            .filter(|chunk| column.extremes(chunk.clone()).is_some_and(|(_, most)| most > limit.0));
+        let over = chunks.flat_map(|chunk| chunk.clone().zip(column.values(chunk)));
+        over.filter_map(|(row, value)| Some((row, value.filter(|&value| value > limit.0)?)))
+            .filter(|&(row, _)| self.view.shows(self.pauses().class(row)) && accepts(row))
+            .map(|(row, value)| Tally::one(TrackId::Pauses, row, Nanos(value)))
+            .reduce(Tally::join)
+    }
+
+    /// The sum of a measure over a track's selected rows.
+    pub fn sum(&self, id: TrackId, measure: Measure) -> i64 {
+        let values = self.run.track(id).column(measure).values(self.view.rows(id));
+        values.flatten().fold(0, i64::saturating_add)
+    }
+
+    pub fn floors(&self) -> &Floors {
+        self.floors.get_or_init(|| Floors::of(self))
+    }
+
+    /// Absent when there are too few floors.
+    pub fn growth(&self) -> Option<&Growth> {
+        self.growth.get_or_init(|| Growth::of(self)).as_ref()
+    }
+
+    /// Absent unless the trace begins with the process.
+    pub fn warm_up_end(&self) -> Option<Nanos> {
+        let start = self.run.clock.span.filter(|_| self.run.about.from_process_start)?.start;
+        let age = self.view.span()?.end - start;
+        Some(start + Nanos((age.0 as f64 * WARM_UP_SHARE) as i64))
+    }
+
+    /// Gives a finding the tally's numbers and time, and points it at the longest event.
+    pub fn citing(&self, finding: Finding, tally: &Tally) -> Finding {
+        finding
+            .number("count", tally.count as f64)
+            .number("total_ms", tally.total.millis())
+            .number("longest_ms", tally.longest.millis())
+            .at(self.run, tally.track, tally.longest_row)
+            .during(interval_of(self.run, tally.track, tally.first_row, tally.last_row))
+    }
+
+    /// The runtime's own words for why an event ran.
+    pub fn cause(&self, id: TrackId, row: usize) -> Option<&'a str> {
+        self.run.classes[self.run.track(id).class(row)].cause.as_deref()
+    }
+}

@@ -1,0 +1,142 @@
+//! What a JVM holds, from its NMT reports, its GC log and its allocator's statistics.
+//!
+//! NMT's total is the frame. The GC log only divides the `Java Heap` tag, and the allocator only
+//! adds its free space, so nothing is counted twice. The reports have no times, so the footprint
+//! is that of the last one whatever range is selected.
+
+mod inputs;
+
+mod words;
+
+pub(crate) use words::size;
+
+use crate::analysis::{Selection, View, heap};
+use crate::base::order::Order;
+use crate::model::Run;
+use crate::model::native::{NativeSize, NativeSnapshot};
+use crate::report::ReportOptions;
+use crate::report::footprint::{Footprint, Part, PartKind, PartSource};
+use inputs::Inputs;
+use std::cmp::Reverse;
+
+const HEAP_TAG: &str = "Java Heap";
+/// More than any JDK has. The rest count as unlisted.
+const MOST_TAGS: usize = 40;
+
+/// Absent unless `runs[index]` is a run of NMT reports, or the GC log that goes with one.
+pub(crate) fn of(runs: &[Run], index: usize, options: &ReportOptions) -> Option<Footprint> {
+    let inputs = Inputs::of(runs, index)?;
+    let (snapshot, gc_log) = (inputs.snapshot(), inputs.gc_log());
+    let heap = heap_size(snapshot);
+    let logged_limit = gc_log.and_then(|run| run.about.memory_bytes).filter(|&bytes| bytes > 0);
+    let mut footprint = Footprint {
+        parts: heap_parts(heap.committed_bytes, gc_log.and_then(live_bytes)),
+        heap_bytes: heap.committed_bytes,
+        max_heap_bytes: gc_log.and_then(|run| max_heap_bytes(run, heap)),
+        limit_bytes: options.limit_bytes.or(logged_limit),
+        limit_from_log: options.limit_bytes.is_none() && logged_limit.is_some(),
+        resident_bytes: options.resident_bytes,
+        sources: sources(&inputs),
+        ..Footprint::default()
+    };
+    add_tags(&mut footprint, snapshot);
+    footprint.committed_bytes = footprint.total_bytes();
+    let free_in_malloc = |bytes| part("Free in malloc", PartKind::MallocFree, bytes);
+    footprint.parts.extend(inputs.malloc.map(|malloc| free_in_malloc(malloc.free_bytes)));
+    weigh_against_resident(&mut footprint);
+    footprint.summary = words::summary(&footprint);
+    footprint.notes = words::notes(&footprint, &inputs);
+    Some(footprint)
+}
+
+/// How a heap lies in the address space, which rules need beside the footprint.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct HeapMapping {
+    /// The heap can never exceed it.
+    pub reserved_bytes: u64,
+    /// ZGC without generations maps each page three times, and RSS counts every mapping.
+    pub is_threefold: bool,
+}
+
+impl HeapMapping {
+    pub fn of(runs: &[Run], index: usize) -> Self {
+        Inputs::of(runs, index).map_or_else(Self::default, |inputs| Self {
+            reserved_bytes: heap_size(inputs.snapshot()).reserved_bytes,
+            is_threefold: inputs.gc_log().is_some_and(is_single_generation_zgc),
+        })
+    }
+}
+
+fn is_single_generation_zgc(run: &Run) -> bool {
+    let is_generational = |kind: &str| kind.starts_with("Minor") || kind.starts_with("Major");
+    is_zgc(run) && !run.classes.all().iter().any(|class| is_generational(&class.kind))
+}
+
+fn is_zgc(run: &Run) -> bool {
+    run.about.collector.as_deref() == Some("ZGC")
+}
+
+fn part(name: &str, kind: PartKind, bytes: u64) -> Part {
+    Part { name: name.to_owned(), kind, bytes }
+}
+
+fn heap_size(snapshot: &NativeSnapshot) -> NativeSize {
+    snapshot.tags.iter().find(|tag| tag.name == HEAP_TAG).map(|tag| tag.size).unwrap_or_default()
+}
+
+fn live_bytes(gc_log: &Run) -> Option<u64> {
+    heap::after_last_collection(&View::new(gc_log, &Selection::default()))?.try_into().ok()
+}
+
+/// Every collector but ZGC reserves just its maximum.
+fn max_heap_bytes(gc_log: &Run, heap: NativeSize) -> Option<u64> {
+    let reserves_its_maximum = gc_log.about.collector.is_some() && !is_zgc(gc_log);
+    gc_log.about.max_heap_bytes.or(reserves_its_maximum.then_some(heap.reserved_bytes))
+}
+
+/// A live size above the committed one is from another moment, and divides nothing.
+fn heap_parts(committed_bytes: u64, live_bytes: Option<u64>) -> Vec<Part> {
+    match live_bytes.filter(|&live| live <= committed_bytes) {
+        Some(live) => vec![
+            part("Live heap", PartKind::LiveHeap, live),
+            part("Committed but free heap", PartKind::FreeHeap, committed_bytes - live),
+        ],
+        None => vec![part(HEAP_TAG, PartKind::Heap, committed_bytes)],
+    }
+}
+
+fn add_tags(footprint: &mut Footprint, snapshot: &NativeSnapshot) {
+    let outside_heap = snapshot.tags.iter().filter(|tag| tag.name != HEAP_TAG);
+    let mut tags: Vec<_> = outside_heap.map(|tag| (&*tag.name, tag.size.committed_bytes)).collect();
+    tags.order_by_key(|&(_, bytes)| Reverse(bytes));
+    let listed = tags.into_iter().take(MOST_TAGS).filter(|&(_, bytes)| bytes > 0);
+    footprint.parts.extend(listed.map(|(name, bytes)| part(name, PartKind::Tag, bytes)));
+
+    let total_bytes = snapshot.total.unwrap_or_default().committed_bytes;
+    if let unlisted @ 1.. = total_bytes.saturating_sub(footprint.total_bytes()) {
+        footprint.parts.push(part("Unlisted tags", PartKind::Unlisted, unlisted));
+    }
+}
+
+fn weigh_against_resident(footprint: &mut Footprint) {
+    let Some(resident_bytes) = footprint.resident_bytes else { return };
+    let explained_bytes = footprint.total_bytes();
+    match resident_bytes.checked_sub(explained_bytes) {
+        Some(rest) => footprint.parts.push(part("Unexplained", PartKind::Unexplained, rest)),
+        None => footprint.not_resident_bytes = Some(explained_bytes - resident_bytes),
+    }
+}
+
+fn sources(inputs: &Inputs<'_>) -> Vec<PartSource> {
+    let used = [
+        Some((inputs.native_run, Some(inputs.native_snapshot))),
+        inputs.gc_run.map(|run| (run, None)),
+        inputs.malloc.map(|malloc| (malloc.run, Some(malloc.snapshot))),
+    ];
+    let source = |(run, snapshot): (usize, Option<usize>)| PartSource {
+        format: inputs.runs[run].format.clone(),
+        run: run + 1,
+        snapshot: snapshot.map(|index| index + 1),
+    };
+    used.into_iter().flatten().map(source).collect()
+}

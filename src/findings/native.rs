@@ -1,0 +1,290 @@
+//! Rules about allocators, arenas and memory outside the collected heap.
+
+use super::answer::{cannot_tell, clear, fired, share, size, times, warning_if};
+use super::case::Case;
+use super::collector::Collector;
+use super::signs::{Sign, Signs};
+use crate::base::{Interval, Nanos, units};
+use crate::model::allocations::{StackId, is_mmgc_allocator};
+use crate::model::arenas::{ArenaSnapshot, Counter, Gauge};
+use crate::model::free_lists::bucket_floor_bytes;
+use crate::model::{Measure, Runtime};
+use crate::report::arenas::ArenaReport;
+use crate::report::findings::{Finding, Severity};
+use crate::report::free_lists::PoolReport;
+
+const MIB: i64 = 1 << 20;
+const FEWEST_SNAPSHOTS: usize = 3;
+const TAG_GROWTH_BYTES: i64 = 16 * MIB;
+const TAG_GROWTH_SHARE: f64 = 0.1;
+/// The heap is judged by its floors. The others are scratch space, or the cost of tracking.
+const UNJUDGED_TAGS: [&str; 5] =
+    ["Java Heap", "Compiler", "Arena Chunk", "Native Memory Tracking", "Tracing"];
+const GLIBC_FREE_SHARE: f64 = 0.3;
+const JEMALLOC_RESIDENT_RATIO: f64 = 1.5;
+const RETAINED_BYTES: i64 = 64 * MIB;
+const LARGEST_HOLE_SHARE: f64 = 0.1;
+const ARENA_WASTE_SHARE: f64 = 0.3;
+const ARENA_SHARE_OF_ALL: f64 = 0.05;
+const SMALL_ARENA_BYTES: i64 = 64 << 10;
+
+/// Sizes here are unsigned and unchecked, and the rules subtract them.
+fn signed(bytes: u64) -> i64 {
+    bytes.min(i64::MAX as u64 / 4) as i64
+}
+
+fn instant(ms: Option<f64>) -> Option<Interval> {
+    ms.map(Nanos::from_millis_f64).map(|at| Interval { start: at, end: at })
+}
+
+pub(super) fn write_after_free(case: &Case<'_>) -> Option<Finding> {
+    let profile = case.run.allocations.as_ref()?;
+    let Some(count) = profile.write_after_free_count else {
+        let needs = match case.run.runtime {
+            Runtime::Mmgc => "A debug build, which poisons freed blocks",
+            Runtime::Custom => "write events",
+            _ => return None,
+        };
+        return Some(cannot_tell("The trace does not show that writes were checked.", needs));
+    };
+    let selected: Vec<_> =
+        profile.writes_after_free.iter().filter(|it| case.view.holds(it.at)).collect();
+    let Some(first) = selected.first() else {
+        return Some(clear("No freed block was written to."));
+    };
+    let count = match case.view.range {
+        Some(_) => selected.iter().fold(0, |sum: u64, write| sum.saturating_add(write.count)),
+        None => count,
+    };
+    let name = |stack: StackId| {
+        let mut frames = profile.stacks.frames(stack);
+        frames.find(|frame| !is_mmgc_allocator(frame)).map_or("an unknown caller", |it| &it.name)
+    };
+    let message = format!(
+        "Freed memory was written to {}, first at {}, which {} allocated and {} freed.",
+        times(count),
+        first.address,
+        name(first.allocated_by),
+        name(first.freed_by)
+    );
+    let finding = fired(
+        Severity::Error,
+        message,
+        "Find the pointer that outlives that free: both stacks are listed with the allocations.",
+    );
+    let line = Some(first.source.line).filter(|&line| line > 0);
+    Some(
+        Finding { line, ..finding }
+            .number("count", count as f64)
+            .during(instant(first.at.map(Nanos::millis))),
+    )
+}
+
+pub(super) fn native_growth(case: &Case<'_>) -> Option<Finding> {
+    let section = &case.figures.native;
+    let whole: Vec<_> = section.native.iter().filter(|snapshot| !snapshot.partial).collect();
+    if whole.len() < FEWEST_SNAPSHOTS {
+        let needs = match case.collector.is_jvm() {
+            true => "jcmd PID VM.native_memory summary, three or more times",
+            false => "Three or more snapshots",
+        };
+        return (!case.run.native.is_empty())
+            .then(|| cannot_tell("Fewer than three snapshots show no trend.", needs));
+    }
+    let (first, last) = (whole[0], whole[whole.len() - 1]);
+    let late = whole[(whole.len() - 1) * 2 / 3];
+    let committed = [first, late, last].map(|snapshot| {
+        let sizes = snapshot.tags.iter().map(|tag| (&tag.name, signed(tag.size.committed_bytes)));
+        sizes.collect::<foldhash::HashMap<_, _>>()
+    });
+    let judged =
+        section.native_growth.iter().filter(|tag| !UNJUDGED_TAGS.contains(&tag.name.as_str()));
+    let mut large = judged.take_while(|tag| tag.growth_bytes >= TAG_GROWTH_BYTES);
+    let growing = large.find(|tag| {
+        let [from, by, to] = committed.each_ref().map(|sizes| *sizes.get(&tag.name).unwrap_or(&0));
+        // Neither warm-up that has ended, nor one jump at the end.
+        let is_steady = (0.1..0.9).contains(&share(to - by, to - from));
+        is_steady && (to - from) as f64 >= TAG_GROWTH_SHARE * from as f64
+    });
+    let Some(tag) = growing else { return Some(clear("No tag outside the heap keeps growing.")) };
+    let [from, to] = [tag.first_bytes, tag.last_bytes].map(|bytes| size(signed(bytes)));
+    let message = format!(
+        "{} grew from {from} to {to} committed over {} snapshots, and is still growing.",
+        tag.name,
+        whole.len()
+    );
+    let next_step = match tag.name.as_str() {
+        _ if !case.collector.is_jvm() => "See which call sites of that tag grew.",
+        "Thread" | "Thread Stack" => {
+            "Count the threads in two thread dumps (jcmd PID Thread.print): each has a stack."
+        }
+        "Other" | "Internal" => {
+            "Look for direct buffers that stay reachable. -XX:MaxDirectMemorySize caps them, by failing the allocation."
+        }
+        "Class" | "Metaspace" => "Look for class loaders or generated classes that pile up.",
+        "Code" => "Compiled code grows during warm-up: take more snapshots later.",
+        _ => {
+            "Find the call sites with -XX:NativeMemoryTracking=detail, which slows the JVM by 5 to 10%."
+        }
+    };
+    // Both follow something else: warm-up, and the size of the heap.
+    let severity = warning_if(!matches!(tag.name.as_str(), "Code" | "GC"));
+    let finding =
+        fired(severity, message, next_step).number("growth_bytes", tag.growth_bytes as f64);
+    Some(finding.during(instant(first.at_ms)).during(instant(last.at_ms)))
+}
+
+/// What the allocator holds beyond the live blocks, all that it holds, and whether that is too much.
+fn retention(snapshot: &ArenaSnapshot) -> Option<(i64, i64, bool)> {
+    let gauge = |gauge| snapshot.totals.get(&gauge).copied().map(signed);
+    let (unused, held, is_high) = match gauge(Gauge::Free).zip(gauge(Gauge::System)) {
+        Some((free, system)) => (free, system, share(free, system) > GLIBC_FREE_SHARE),
+        None => {
+            let (resident, live) = (gauge(Gauge::Resident)?, gauge(Gauge::Allocated)?);
+            (
+                (resident - live).max(0),
+                resident,
+                resident as f64 > JEMALLOC_RESIDENT_RATIO * live as f64,
+            )
+        }
+    };
+    Some((unused, held, is_high && unused >= RETAINED_BYTES))
+}
+
+pub(super) fn malloc_retention(case: &Case<'_>) -> Option<Finding> {
+    let snapshots = &case.run.arenas.as_ref()?.snapshots;
+    let latest = snapshots.iter().rev().filter(|snapshot| case.view.holds(snapshot.time));
+    let last = latest.clone().next()?;
+    let (unused, held, is_high) = retention(last)?;
+    let message = format!("{} of the {} that malloc holds is not in use", size(unused), size(held));
+    if !is_high {
+        return Some(clear(message + "."));
+    }
+    let lasts = latest
+        .take_while(|it| retention(it).is_some_and(|it| it.2))
+        .nth(FEWEST_SNAPSHOTS - 1)
+        .is_some();
+    let message = message
+        + if lasts {
+            ", as in the snapshots before."
+        } else {
+            ". That may be the remains of one burst."
+        };
+    let next_step = match last.totals.contains_key(&Gauge::System) {
+        true => {
+            "Set MALLOC_ARENA_MAX=2, for more lock contention, or call malloc_trim. Pages that are trimmed already still count as free here."
+        }
+        false => {
+            "Return pages sooner with a lower dirty_decay_ms in MALLOC_CONF (before jemalloc 5, a higher lg_dirty_mult), for more page faults."
+        }
+    };
+    let finding = fired(warning_if(lasts), message, next_step)
+        .number("unused_bytes", unused as f64)
+        .number("held_bytes", held as f64);
+    Some(finding.during(instant(last.time.map(Nanos::millis))))
+}
+
+/// A lower bound where the trace only counts holes by size.
+fn free_bytes(pool: &PoolReport) -> i64 {
+    let sizes = pool
+        .buckets
+        .iter()
+        .enumerate()
+        .map(|(at, holes)| holes.saturating_mul(bucket_floor_bytes(at)));
+    signed(pool.free_bytes.unwrap_or_else(|| sizes.fold(0, u64::saturating_add)))
+}
+
+/// The largest request that an OpenJ9 log in the same trace could not serve.
+fn failed_request_bytes(case: &Case<'_>) -> Option<i64> {
+    let logs = case
+        .runs
+        .iter()
+        .filter(|run| run.runtime == Runtime::OpenJ9 && run.runtime == case.run.runtime);
+    let failed = logs.flat_map(|run| {
+        let has_failed = |class| Signs::of(class, Collector::OpenJ9, None).has(Sign::FailedRequest);
+        let failures: Vec<_> = run.classes.all().iter().map(has_failed).collect();
+        let rows =
+            (0..run.pauses().len()).filter(move |&row| failures[run.pauses().class(row).index()]);
+        rows.filter_map(|row| run.pauses().get(row, Measure::Requested))
+    });
+    failed.max()
+}
+
+pub(super) fn fragmented_free_list(case: &Case<'_>) -> Option<Finding> {
+    // malloc asks the system for more when no hole fits.
+    if !case.figures.arenas.allocator.is_empty() {
+        return None;
+    }
+    let snapshots = &case.figures.free_lists.free_lists;
+    // Before a collection, only scraps are left in any heap.
+    let snapshot = snapshots.iter().rfind(|it| it.ends_collection).or(snapshots.last())?;
+    let pools = snapshot.pools.iter().filter(|pool| !pool.largest_is_lower_bound);
+    let sized =
+        pools.filter_map(|pool| Some((pool, signed(pool.largest_bytes?), free_bytes(pool))));
+    let broken = sized
+        .filter(|&(_, largest, free)| free >= MIB && share(largest, free) < LARGEST_HOLE_SHARE);
+    let Some((pool, largest, free)) = broken.max_by_key(|&(_, _, free)| free) else {
+        return Some(clear("No pool has much free memory in small holes only."));
+    };
+    let failed = failed_request_bytes(case).filter(|&bytes| largest < bytes && bytes <= free);
+    let message = format!(
+        "{} has {}{} free in {}, and the largest is {}. {}",
+        pool.name,
+        if pool.free_bytes.is_some() { "" } else { "at least " },
+        size(free),
+        units::counted(pool.holes, "hole"),
+        size(largest),
+        failed.map_or("No failed request is on record.".to_owned(), |bytes| format!(
+            "A request for {} failed.",
+            size(bytes)
+        ))
+    );
+    let next_step = match case.collector {
+        Collector::OpenJ9 => {
+            "If large allocations fail, split them, or add -Xcompactgc, which lengthens every global collection."
+        }
+        _ => {
+            "If large allocations fail, split them, or compact the pool at the cost of a longer pause."
+        }
+    };
+    let finding = fired(warning_if(failed.is_some()), message, next_step)
+        .number("largest_bytes", largest as f64)
+        .number("free_bytes", free as f64);
+    Some(finding.during(instant(snapshot.time_ms)))
+}
+
+/// What an arena took, and how much of it is padding or was freed and never reused.
+fn waste(arena: &ArenaReport) -> Option<(i64, i64)> {
+    let total = |counter| arena.total.get(&counter).copied().map(signed);
+    let unused = (total(Counter::FreelistBytes)? - total(Counter::ReuseBytes).unwrap_or(0)).max(0);
+    let allocated = total(Counter::AllocatedBytes)?;
+    Some((allocated, (unused + total(Counter::AlignmentBytes)?).min(allocated)))
+}
+
+pub(super) fn arena_waste(case: &Case<'_>) -> Option<Finding> {
+    let lists = case.figures.arenas.arenas.as_ref()?;
+    let arenas = lists.all.as_ref().or(lists.live.as_ref())?;
+    let measured = arenas.iter().filter_map(|arena| Some((arena, waste(arena)?)));
+    let all_bytes =
+        measured.clone().map(|(_, (allocated, _))| allocated).reduce(i64::saturating_add)?;
+    let wasteful = measured.filter(|&(_, (allocated, wasted))| {
+        allocated >= SMALL_ARENA_BYTES
+            && share(allocated, all_bytes) >= ARENA_SHARE_OF_ALL
+            && share(wasted, allocated) > ARENA_WASTE_SHARE
+    });
+    let Some((arena, (allocated, wasted))) = wasteful.max_by_key(|&(_, (_, wasted))| wasted) else {
+        return Some(clear("No large arena is mostly padding or freed blocks."));
+    };
+    let message = format!(
+        "{} of the {} that {} took is padding, or freed and never reused.",
+        size(wasted),
+        size(allocated),
+        arena.name
+    );
+    let next_step = "Reset that arena sooner, or fit its size classes to the requests. A reset needs all its objects to be dead.";
+    Some(
+        fired(Severity::Note, message, next_step)
+            .number("wasted_bytes", wasted as f64)
+            .number("allocated_bytes", allocated as f64),
+    )
+}

@@ -1,0 +1,237 @@
+//! Rules about collections that something other than ordinary allocation starts.
+
+use super::answer::{cannot_tell, clear, fired, share, size, time, warning_if};
+use super::case::{Case, Tally};
+use super::collector::Collector;
+use super::signs::{Sign, Signs};
+use super::trend::{Line, Shape};
+use super::{advice, floors};
+use crate::analysis::{cycles, heap};
+use crate::base::{Interval, Nanos, units};
+use crate::model::{Measure, Space, TrackId};
+use crate::report::findings::{Finding, Severity};
+
+const BULKY_SHARE_OF_CYCLES: f64 = 0.3;
+const BULKY_FEWEST_CYCLES: u64 = 5;
+const HUMONGOUS_SHARE_OF_HEAP: f64 = 0.2;
+/// Large applications load classes for this long.
+const CLASS_LOADING: Nanos = Nanos::from_secs(5 * 60);
+const LATE_METADATA_COLLECTIONS: usize = 3;
+
+pub(super) fn humongous(case: &Case<'_>) -> Option<Finding> {
+    const OUTSIDE: &str = "Memory outside the heap";
+    let started = |wanted: &[Sign]| case.tally(TrackId::Pauses, wanted);
+    let (bulky, cycles) = match case.collector {
+        Collector::G1 => (
+            started(&[Sign::Bulky, Sign::StartsMarking]),
+            case.count(TrackId::Pauses, &[Sign::StartsMarking]),
+        ),
+        Collector::V8 => (started(&[Sign::Bulky]), case.count(TrackId::Pauses, &[Sign::Old])),
+        Collector::SpiderMonkey => bulky_first_slices(case),
+        _ => return None,
+    };
+    let bulky = bulky.filter(|it| {
+        it.count >= BULKY_FEWEST_CYCLES && it.count as f64 >= BULKY_SHARE_OF_CYCLES * cycles as f64
+    });
+    if case.collector == Collector::G1 {
+        return Some(humongous_objects(case, bulky, cycles));
+    }
+    let Some(bulky) = bulky else {
+        return Some(clear("Memory outside the heap starts few collections.").titled(OUTSIDE));
+    };
+    let message = format!(
+        "Buffers and other memory that the heap sizes leave out started {}.",
+        bulky.counted("collection")
+    );
+    let next_step =
+        "Reuse large buffers in place of allocating new ones. A pool keeps their memory in use.";
+    Some(case.citing(fired(Severity::Note, message, next_step), &bulky).titled(OUTSIDE))
+}
+
+/// The slices that start a cycle for memory outside the heap, and the number of all cycles. Later
+/// slices repeat the reason.
+fn bulky_first_slices(case: &Case<'_>) -> (Option<Tally>, u64) {
+    let firsts = cycles::selected(case.view).filter_map(|cycle| cycle.pauses.first().copied());
+    let firsts: Vec<_> = firsts.collect();
+    let bulky = firsts.iter().filter(|&&row| case.signs(TrackId::Pauses, row).has(Sign::Bulky));
+    let tallies = bulky.map(|&row| Tally::one(TrackId::Pauses, row, case.pauses().duration(row)));
+    (tallies.reduce(Tally::join), firsts.len() as u64)
+}
+
+fn humongous_objects(case: &Case<'_>, started: Option<Tally>, cycles: u64) -> Finding {
+    let next_step = "Split the large arrays, or raise -XX:G1HeapRegionSize to over twice their size. Larger regions make G1's choices coarser.";
+    let severity = warning_if(case.count(TrackId::Pauses, &[Sign::Fallback]) > 0);
+    if let Some(started) = started {
+        let message = format!(
+            "Objects of half a region or more started {} of {}.",
+            units::count(started.count),
+            units::counted(cycles, "marking cycle")
+        );
+        return case.citing(fired(severity, message, next_step), &started);
+    }
+    // Those that the next pause reclaims are harmless, so only what it leaves counts.
+    let held = heap::greatest(case.view, &[Measure::After(Space::Humongous)]).unwrap_or(0);
+    let Some(max) = case
+        .run
+        .about
+        .max_heap_bytes
+        .filter(|&max| share(held, max as i64) >= HUMONGOUS_SHARE_OF_HEAP)
+    else {
+        return clear("Humongous objects start few marking cycles.");
+    };
+    let message = format!(
+        "Objects of half a region or more held {} after a collection, {} of the heap.",
+        size(held),
+        units::percent(share(held, max as i64))
+    );
+    let rows = case.view.rows(TrackId::Pauses);
+    let mut sizes =
+        rows.clone().zip(case.pauses().column(Measure::After(Space::Humongous)).values(rows));
+    let finding = fired(severity, message, next_step).number("humongous_bytes", held as f64);
+    sizes
+        .find(|&(_, bytes)| bytes == Some(held))
+        .into_iter()
+        .fold(finding, |it, (row, _)| it.at(case.run, TrackId::Pauses, row))
+}
+
+/// Whether the event stands for one collection that ran for `reason`.
+fn is_collection_for(signs: Signs, reason: Sign) -> bool {
+    signs.has(reason) && (signs.has(Sign::Old) || signs.has(Sign::StartsMarking))
+}
+
+/// By the pauses that hold or start them, or else by their concurrent cycles.
+fn collections_for(case: &Case<'_>, reason: Sign) -> Option<Tally> {
+    let is_one = |signs| is_collection_for(signs, reason);
+    case.tally_where(TrackId::Pauses, &is_one).or_else(|| case.tally_where(TrackId::Heap, &is_one))
+}
+
+pub(super) fn explicit_gc(case: &Case<'_>) -> Option<Finding> {
+    let Some(asked) = collections_for(case, Sign::Explicit) else {
+        let names_causes = case.count(TrackId::Pauses, &[Sign::Unexplained]) == 0;
+        return Some(match names_causes {
+            true => clear("Nothing asked for a collection."),
+            false => cannot_tell(
+                "The log does not say why its full collections ran.",
+                advice::CAUSE_FLAGS,
+            ),
+        });
+    };
+    let cause = case.cause(asked.track, asked.longest_row).unwrap_or_default();
+    let mut message = format!("{} ran on request ({cause})", asked.counted("collection"));
+    let period = case
+        .length_of(&asked)
+        .filter(|_| asked.count > 2)
+        .map(|length| Nanos(length.0 / (asked.count - 1) as i64));
+    if let Some(period) = period {
+        message += &format!(", one every {} on average", time(period));
+    }
+    let stops = asked.track == TrackId::Pauses;
+    message += &if stops {
+        format!(", stopping the program for {}.", asked.lengths())
+    } else {
+        ".".to_owned()
+    };
+    let severity = warning_if(stops && asked.longest > case.goal);
+    Some(case.citing(fired(severity, message, avoiding_requests(case, cause, period)), &asked))
+}
+
+fn avoiding_requests(case: &Case<'_>, cause: &str, period: Option<Nanos>) -> &'static str {
+    let is_hourly = period.is_some_and(|period| (3500.0..3700.0).contains(&period.secs()));
+    let is_call = cause.starts_with("System") || cause.starts_with("explicit");
+    match case.collector {
+        jvm if jvm.is_jvm() && !is_call => {
+            "Find the tool that asks for heap dumps, histograms or collections, and run it when a pause does no harm."
+        }
+        jvm if jvm.is_jvm() && is_hourly => {
+            "An hourly call is usually RMI's: raise -Dsun.rmi.dgc.server.gcInterval and -Dsun.rmi.dgc.client.gcInterval. Remote objects are then freed later."
+        }
+        Collector::G1 | Collector::Cms => {
+            "Find the caller of System.gc(), or add -XX:+ExplicitGCInvokesConcurrent, with which the call frees less."
+        }
+        jvm if jvm.is_jvm() => {
+            "Find the caller of System.gc(). Disabling the call instead can keep direct buffers from being freed."
+        }
+        Collector::Go => {
+            "Find the caller of runtime.GC or debug.FreeOSMemory. Without it, memory returns to the system later."
+        }
+        _ => "Find the code that asks for a collection. Without it, memory is freed later.",
+    }
+}
+
+pub(super) fn metaspace(case: &Case<'_>) -> Option<Finding> {
+    const LOADERS: &str = "Look for class loaders or generated classes that pile up: jcmd PID GC.class_histogram, which stops the program for a full collection.";
+    if !case.collector.is_hotspot() {
+        return None;
+    }
+    if let Some(last) = case.tally(TrackId::Pauses, &[Sign::Metadata, Sign::LastResort]) {
+        let message = format!(
+            "Class metadata reached its limit, and {} ran as a last resort.",
+            last.counted("collection")
+        );
+        return Some(case.citing(fired(Severity::Error, message, LOADERS), &last));
+    }
+    let settled = case
+        .warm_up_end()
+        .zip(case.run.clock.span)
+        .map(|(end, span)| end.max(span.start + CLASS_LOADING));
+    if let Some(line) = growing_metaspace(case, settled) {
+        let [from, to] = [line.start_bytes, line.end_bytes()].map(units::bytes);
+        let message = format!(
+            "Class metadata grew from {from} to {to} in {}, long after start-up.",
+            time(line.length())
+        );
+        let finding = fired(Severity::Warning, message, LOADERS)
+            .number("bytes_per_hour", line.bytes_per_hour);
+        return Some(finding.during(Some(Interval { start: line.start, end: line.end })));
+    }
+    let Some(started) = collections_for(case, Sign::Metadata) else {
+        return Some(clear("Class metadata started no collection."));
+    };
+    let stops_fully = started.track == TrackId::Pauses
+        && case.signs(started.track, started.longest_row).has(Sign::Old);
+    let (severity, when) = match late_metadata_collections(case, &started, settled) {
+        true => (warning_if(stops_fully), "even after start-up"),
+        false if stops_fully => (Severity::Note, "while classes were loading"),
+        false => {
+            return Some(clear(
+                "Class metadata started only a few concurrent cycles, as it does at start-up.",
+            ));
+        }
+    };
+    let message = format!("Class metadata started {}, {when}.", started.counted("collection"));
+    let next_step = match case.cause(started.track, started.longest_row) {
+        Some(cause) if cause.starts_with("Permanent") => {
+            "Raise -XX:PermSize and -XX:MaxPermSize above what the classes need, which costs that memory."
+        }
+        _ => {
+            "Raise -XX:MetaspaceSize above what the classes need. Dead classes are then unloaded later."
+        }
+    };
+    Some(case.citing(fired(severity, message, next_step), &started))
+}
+
+fn growing_metaspace(case: &Case<'_>, settled: Option<Nanos>) -> Option<Line> {
+    heap::TRACKS.into_iter().find_map(|id| {
+        let mut points = floors::minima(case, id, Measure::After(Space::Metaspace));
+        points.retain(|point| Some(point.at) >= settled);
+        // Classes are unloaded only by old collections.
+        let unloads = |line: &Line| {
+            case.floors().lowest.iter().filter(|it| it.point.at >= line.start).count() >= 2
+        };
+        Line::through(&points).filter(|line| {
+            line.length() >= CLASS_LOADING
+                && unloads(line)
+                && line.shape(&points, 0) == Shape::Rising
+        })
+    })
+}
+
+fn late_metadata_collections(case: &Case<'_>, started: &Tally, settled: Option<Nanos>) -> bool {
+    let is_late = |&row: &usize| {
+        case.run.track(started.track).start(row).is_some_and(|at| Some(at) >= settled)
+    };
+    let late = (started.first_row..=started.last_row).rev().take_while(is_late);
+    late.filter(|&row| is_collection_for(case.signs(started.track, row), Sign::Metadata))
+        .nth(LATE_METADATA_COLLECTIONS - 1)
+        .is_some()
+}

@@ -1,0 +1,266 @@
+//! What Go prints with `GODEBUG=gctrace=1`; the `runtime` package documents it.
+//!
+//! ```text
+//! gc 3 @0.244s 17%: 3.4+101+6.6 ms clock, 6.9+3.6/45/37+13 ms cpu, 20->24->21 MB, 24 MB goal, 2 P
+//! ```
+//!
+//! A line is one cycle, and `@` its start. The first and last `clock` figures are pauses; what lies
+//! between is concurrent. Figures are truncated, and sizes are whole MiB. Assists have no times.
+//! There is no process id, so a cycle that does not follow the previous one starts a new run.
+
+use crate::base::Nanos;
+use crate::base::scan::{self, Scan};
+use crate::import::{Format, Importer, batch};
+use crate::input::Line;
+use crate::model::{
+    Class, ClassId, Diagnostics, Event, Measure, Run, Runtime, Scope, Source, Topic, TrackId,
+    limits,
+};
+
+pub(crate) const FORMAT: Format = Format {
+    id: "go-gctrace",
+    runtime: Runtime::Go,
+    title: "GC trace",
+    recording: "GODEBUG=gctrace=1 ./program 2> gc.log",
+    is_document: false,
+    markers: &[CLOCK],
+    detect: |line| Cycle::read(&mut Scan(line.trim_ascii_start())).is_some(),
+    batch: batch::<GoTrace>,
+};
+
+const CLOCK: &str = " ms clock";
+const OTHER_RUNTIME_LINES: [&str; 3] = ["scvg", "scav ", "pacer: "];
+
+#[derive(Clone, Copy)]
+struct Cycle {
+    number: i64,
+    start: Nanos,
+    sweep_termination: Nanos,
+    mark: Nanos,
+    mark_termination: Nanos,
+}
+
+impl Cycle {
+    /// Reads up to the end of the `clock` figures.
+    fn read(scan: &mut Scan<'_>) -> Option<Self> {
+        let (number, start) = read_heading(scan)?;
+        scan.take_while(|byte| byte != b':' && byte != b'@');
+        scan.expect(": ")?;
+        let sweep_termination = millis(scan)?;
+        let (mut mark, mut last, mut figures) = (Nanos::ZERO, Nanos::ZERO, 1);
+        while scan.eat("+") {
+            mark += last;
+            last = millis(scan)?;
+            figures += 1;
+        }
+        scan.expect(CLOCK)?;
+        // Go 1.5 splits the concurrent part in three.
+        matches!(figures, 3 | 5).then_some(Self {
+            number,
+            start,
+            sweep_termination,
+            mark,
+            mark_termination: last,
+        })
+    }
+}
+
+/// `gc 3 @0.244s`
+fn read_heading(scan: &mut Scan<'_>) -> Option<(i64, Nanos)> {
+    scan.expect("gc ")?;
+    let number = scan.integer()?;
+    scan.expect(" @")?;
+    let start = scan.decimal()?.of(Nanos::SECOND)?;
+    scan.eat("s").then_some((number, start))
+}
+
+/// The line from a cycle's heading on. The program may have left text before it.
+fn find_heading(line: &[u8]) -> Option<Scan<'_>> {
+    let mut candidates = memchr::memchr_iter(b'g', line).map(|at| Scan(&line[at..]));
+    candidates.find(|&(mut scan)| read_heading(&mut scan).is_some())
+}
+
+fn millis(scan: &mut Scan<'_>) -> Option<Nanos> {
+    scan.decimal()?.of(Nanos::MILLISECOND)
+}
+
+/// With `GOGC=off` the goal is absurdly large, which gives `None`.
+fn bytes(mebibytes: i64) -> Option<i64> {
+    mebibytes.checked_mul(1 << 20).filter(|bytes| limits::MEASURES.contains(bytes))
+}
+
+/// Reads what follows the `clock` figures. A figure counts only once its unit has been seen.
+fn read_measures(scan: &mut Scan<'_>, event: &mut Event) -> Option<()> {
+    scan.expect(", ")?;
+    let mut cpu = Scan(scan.until(" ms cpu, ")?);
+    let mut assist = millis(&mut cpu)?;
+    while cpu.eat("+") {
+        assist = millis(&mut cpu)?;
+    }
+    event.set(Measure::AssistCpu, assist.0);
+    for measure in [Measure::BackgroundCpu, Measure::IdleCpu] {
+        cpu.expect("/")?;
+        event.set(measure, millis(&mut cpu)?.0);
+    }
+
+    let mut size = |unit| scan.integer().filter(|_| scan.eat(unit));
+    let [before, marked, live] = [size("->")?, size("->")?, size(" MB")?];
+    event.set(Measure::BEFORE, bytes(before));
+    event.set(Measure::Peak, bytes(before.max(marked).max(live)));
+    event.set(Measure::AFTER, bytes(live));
+
+    loop {
+        scan.expect(", ")?;
+        let value = scan.integer()?;
+        if scan.eat(" P") {
+            event.set(Measure::Workers, value);
+            return Some(());
+        } else if scan.eat(" MB goal") {
+            event.set(Measure::Goal, bytes(value));
+        } else if scan.eat(" MB stacks") {
+            event.set(Measure::Stacks, bytes(value));
+        }
+        scan.take_while(|byte| byte != b',');
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Cause {
+    HeapGrowth,
+    Forced,
+    Periodic,
+}
+
+struct Process {
+    run: Run,
+    last: Cycle,
+    /// For each cause, the classes of a cycle's three steps and of the whole.
+    classes: [Option<[ClassId; 4]>; 3],
+}
+
+impl Process {
+    fn new(first: Cycle, origin: Source, log: &mut Diagnostics) -> Self {
+        let mut run = FORMAT.new_run(origin, log);
+        run.clock.tick = Nanos::MILLISECOND;
+        run.about.from_process_start = first.number == 1;
+        if run.about.from_process_start {
+            run.observe(Nanos::ZERO);
+        }
+        run.note(Topic::Mmu, "MMU is an upper bound: goroutines also lose time to mark assists, and the trace does not say when.");
+        run.note(
+            Topic::Pauses,
+            "Go truncates the times that it prints, so pauses can be a few percent longer.",
+        );
+        run.note(
+            Topic::Heap,
+            "Sizes are whole MiB, rounded down. The size after a cycle is what it marked live.",
+        );
+        Self { run, last: first, classes: [None; 3] }
+    }
+
+    fn classes(&mut self, cause: Cause) -> [ClassId; 4] {
+        let Run { classes, phases, .. } = &mut self.run;
+        *self.classes[cause as usize].get_or_insert_with(|| {
+            let cause = match cause {
+                Cause::HeapGrowth => None,
+                Cause::Forced => Some("forced".to_owned()),
+                Cause::Periodic => Some("periodic".to_owned()),
+            };
+            [
+                ("Sweep termination", Scope::Step, Some(phases.intern(None, "sweep termination"))),
+                (
+                    "Concurrent mark",
+                    Scope::Step,
+                    Some(phases.intern_outside_pauses(None, "concurrent mark")),
+                ),
+                ("Mark termination", Scope::Step, Some(phases.intern(None, "mark termination"))),
+                ("Cycle", Scope::Major, None),
+            ]
+            .map(|(kind, scope, phase)| {
+                classes.intern(Class { cause: cause.clone(), phase, ..Class::new(kind, scope) })
+            })
+        })
+    }
+
+    /// `event` brings the cycle's source and measures.
+    fn add(&mut self, cycle: Cycle, cause: Cause, event: &mut Event) {
+        let [first, mark, second, whole] = self.classes(cause);
+        let steps = [
+            (TrackId::Pauses, first, cycle.sweep_termination),
+            (TrackId::Concurrent, mark, cycle.mark),
+            (TrackId::Pauses, second, cycle.mark_termination),
+        ];
+        let processors = event.get(Measure::Workers).and_then(|count| count.try_into().ok());
+        self.run.about.cpus = processors.or(self.run.about.cpus);
+        event.set(Measure::Number, cycle.number);
+        (event.start, event.class) = (Some(cycle.start), whole);
+        event.duration = steps.iter().map(|&(_, _, duration)| duration).sum();
+        self.run.push(TrackId::Heap, event);
+
+        event.measures.retain(|&(measure, _)| measure == Measure::Number);
+        let mut start = cycle.start;
+        for (track, class, duration) in steps {
+            (event.start, event.duration, event.class) = (Some(start), duration, class);
+            self.run.push(track, event);
+            start += duration;
+        }
+        self.last = cycle;
+    }
+}
+
+#[derive(Default)]
+struct GoTrace {
+    processes: Vec<Process>,
+    /// The runtime has announced the cycle that it runs every two minutes.
+    next_is_periodic: bool,
+    event: Event,
+}
+
+impl GoTrace {
+    fn add(&mut self, cycle: Cycle, mut rest: Scan<'_>, source: Source, log: &mut Diagnostics) {
+        self.event.clear();
+        self.event.source = source;
+        if read_measures(&mut rest, &mut self.event).is_none() {
+            log.warn(source, "a cycle's line is cut or torn, so only its first figures count");
+        }
+        let cause = match std::mem::take(&mut self.next_is_periodic) {
+            true => Cause::Periodic,
+            false if rest.eat(" (forced)") => Cause::Forced,
+            false => Cause::HeapGrowth,
+        };
+        let goes_on = |process: &Process| {
+            cycle.number > process.last.number && cycle.start >= process.last.start
+        };
+        if !self.processes.last().is_some_and(goes_on) {
+            self.processes.push(Process::new(cycle, source, log));
+        }
+        if let Some(process) = self.processes.last_mut() {
+            process.add(cycle, cause, &mut self.event);
+        }
+    }
+}
+
+impl Importer for GoTrace {
+    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+        let heading = find_heading(line.text);
+        if let Some(mut scan) = heading
+            && let Some(cycle) = Cycle::read(&mut scan)
+        {
+            self.add(cycle, scan, line.source, log);
+            return true;
+        }
+        if heading.is_some()
+            || scan::contains(line.text, "clock,") && scan::contains(line.text, "cpu,")
+        {
+            log.warn_about(line.source, "a cycle was not understood", scan::text(line.text));
+            return false;
+        }
+        let announces_periodic = line.text == b"GC forced";
+        self.next_is_periodic |= announces_periodic;
+        announces_periodic || OTHER_RUNTIME_LINES.iter().any(|start| Scan(line.text).eat(start))
+    }
+
+    fn finish(self, _: &mut Diagnostics) -> Vec<Run> {
+        self.processes.into_iter().map(|process| process.run).collect()
+    }
+}

@@ -1,0 +1,3 @@
+//! Go's GC trace.
+
+pub(super) mod gctrace;

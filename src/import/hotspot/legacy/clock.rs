@@ -1,0 +1,62 @@
+//! A JVM's time, from stamps that give its uptime, the date, or both.
+
+use super::syntax::Stamp;
+use crate::base::{Nanos, WallClock};
+
+/// Another thread's stamp can stand in for the one that it tore.
+const SLACK: Nanos = Nanos::from_millis(50);
+
+#[derive(Debug, Default)]
+pub(super) struct Clock {
+    pub first: Option<Nanos>,
+    /// The last time seen.
+    pub now: Option<Nanos>,
+    /// Whether moments are uptime; otherwise they count from the first date. The first stamp decides.
+    pub has_uptime: bool,
+    pub wall: Option<WallClock>,
+    /// The longest time between two stamps.
+    pub longest_silence: Nanos,
+    /// When the JVM started, by the last stamp that had both parts. It drifts as the date is adjusted.
+    pub latest_zero: Option<Nanos>,
+    /// The uptime at the last stop of the world. One thread prints those, so they are in order.
+    last_stop: Option<Nanos>,
+}
+
+impl Clock {
+    /// Moves on to `stamp`, and gives its moment if it has one.
+    pub fn advance(&mut self, stamp: Stamp) -> Option<Nanos> {
+        if self.now.is_none() {
+            self.has_uptime = stamp.uptime.is_some();
+        }
+        let moment = match (stamp.uptime.filter(|_| self.has_uptime), stamp.date) {
+            (Some(uptime), None) => uptime,
+            (Some(uptime), Some(date)) => {
+                self.wall.get_or_insert(date.at(uptime));
+                self.latest_zero = Some(date.since_epoch - uptime);
+                uptime
+            }
+            (None, date) if self.has_uptime => date?.since_epoch - self.latest_zero?,
+            (None, date) => date?.since_epoch - self.wall.get_or_insert(date?.at(Nanos::ZERO)).zero,
+        };
+        self.longest_silence = self.longest_silence.max(moment - self.now.unwrap_or(moment));
+        self.first.get_or_insert(moment);
+        self.now = Some(moment);
+        self.now
+    }
+
+    /// As `advance`, for a stop of the world.
+    pub fn stop_at(&mut self, stamp: Stamp) -> Option<Nanos> {
+        self.last_stop = stamp.uptime.or(self.last_stop);
+        self.advance(stamp)
+    }
+
+    /// Whether a stop at `stamp` has a lower uptime than the previous one.
+    pub fn goes_back(&self, stamp: Stamp) -> bool {
+        stamp.uptime.zip(self.last_stop).is_some_and(|(uptime, last)| uptime + SLACK < last)
+    }
+
+    /// Whether `stamp` says that its JVM started after the previous stop.
+    pub fn starts_later(&self, stamp: Stamp) -> Option<bool> {
+        Some(stamp.date?.since_epoch - stamp.uptime? > self.latest_zero? + self.last_stop? + SLACK)
+    }
+}

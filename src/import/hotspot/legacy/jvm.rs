@@ -1,0 +1,298 @@
+//! What one file says of one JVM.
+
+use super::FORMAT;
+use super::clock::Clock;
+use super::header::{Collector, FileMark};
+use super::pause::{Kind, Pause};
+use super::syntax::{self, Sizes, Stamp};
+use crate::base::Nanos;
+use crate::base::scan::{self, Scan};
+use crate::import::rotation::{Link, Piece};
+use crate::model::{
+    Class, ClassId, Diagnostics, Event, Measure, Run, Scope, Source, Space, Topic, TrackId,
+};
+use foldhash::HashMap;
+
+/// What shows where a piece of a log begins.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Beginning {
+    Unknown,
+    /// A header that no rotation explains.
+    Launch,
+    /// Its uptime does not go on from the lines before it.
+    Jump,
+    Rotation(FileMark),
+}
+
+pub(super) struct Jvm {
+    pub run: Run,
+    pub clock: Clock,
+    pub beginning: Beginning,
+    pub end_mark: Option<FileMark>,
+    /// Shenandoah prints a record at each step's start, and so stamps the timed one at its end.
+    pub announces_steps: bool,
+    pub has_worker_means: bool,
+    collector: Option<Collector>,
+    last_kind: Option<Kind>,
+    /// The start of the concurrent cycle that CMS or G1 is in.
+    cycle_start: Option<Nanos>,
+    /// A CMS cycle that has swept. Only the next pause shows what it left in the old generation.
+    swept_cycle: Option<Event>,
+    /// Events that came before any stamp, and wait for the first.
+    untimed: Vec<(TrackId, Event)>,
+    classes: HashMap<Vec<u8>, ClassId>,
+    class_key: Vec<u8>,
+}
+
+impl Jvm {
+    pub fn new(beginning: Beginning, origin: Source, log: &mut Diagnostics) -> Self {
+        let mut run = FORMAT.new_run(origin, log);
+        run.clock.tick = Nanos::MILLISECOND;
+        run.records_pauses = true;
+        Self {
+            run,
+            clock: Clock::default(),
+            beginning,
+            end_mark: None,
+            announces_steps: false,
+            has_worker_means: false,
+            collector: None,
+            last_kind: None,
+            cycle_start: None,
+            swept_cycle: None,
+            untimed: Vec::new(),
+            classes: HashMap::default(),
+            class_key: Vec::new(),
+        }
+    }
+
+    pub fn has_events(&self) -> bool {
+        self.clock.now.is_some() || !self.run.pauses().is_empty()
+    }
+
+    /// Whether a stop at `stamp` belongs to another JVM. A date that runs ahead of the uptime may
+    /// also be a machine that slept, so it counts only where no header would announce a restart.
+    pub fn is_restart(&self, stamp: Stamp) -> bool {
+        let has_headers = self.run.about.version.is_some();
+        self.clock.goes_back(stamp) || !has_headers && self.clock.starts_later(stamp) == Some(true)
+    }
+
+    pub fn suggest(&mut self, collector: Option<Collector>) {
+        self.collector = self.collector.max(collector);
+    }
+
+    /// The class that `class_key` stands for.
+    fn class(&mut self, describe: impl FnOnce(&mut Run) -> Class) -> ClassId {
+        if let Some(&id) = self.classes.get(&self.class_key) {
+            return id;
+        }
+        let class = describe(&mut self.run);
+        let id = self.run.classes.intern(class);
+        if !self.run.has_too_many_names() {
+            self.classes.insert(self.class_key.clone(), id);
+        }
+        id
+    }
+
+    pub fn add_pause(&mut self, pause: &mut Pause) {
+        self.suggest(pause.kind.collector);
+        pause.write_class_key(&mut self.class_key);
+        pause.event.class = self.class(|run| {
+            let phase = run.phases.intern(None, &format!("Pause {}", pause.kind.name));
+            Class { phase: Some(phase), ..pause.class() }
+        });
+        let root = self.run.classes[pause.event.class].phase.unwrap_or_default();
+        pause.name_phases(root, &mut self.run.phases);
+        pause.derive_other_generation();
+
+        let old_before = pause.event.get(Measure::Before(Space::Old));
+        self.run.about.from_process_start |= self.run.pauses().is_empty() && old_before == Some(0);
+        if let Some(mut cycle) = self.swept_cycle.take() {
+            cycle.set(Measure::After(Space::Old), old_before);
+            cycle
+                .set(Measure::Capacity(Space::Old), pause.event.get(Measure::Capacity(Space::Old)));
+            self.add(TrackId::Heap, cycle);
+        }
+        match pause.kind {
+            _ if pause.starts_cycle() => self.cycle_start = pause.event.start,
+            Kind::CLEANUP => {
+                let end = pause.event.start.map(|start| start + pause.event.duration);
+                if let Some(cycle) = self.end_cycle(end, pause.event.source) {
+                    self.add(TrackId::Heap, cycle);
+                }
+            }
+            Kind::FULL => self.cycle_start = None,
+            _ => {}
+        }
+        self.last_kind = Some(pause.kind);
+        self.run.push(TrackId::Pauses, &pause.event);
+    }
+
+    /// Reads a concurrent record from after its opening words to before its `]`.
+    pub fn add_concurrent(&mut self, collector: Collector, text: &[u8], source: Source) {
+        self.suggest(Some(collector));
+        self.announces_steps |= text.ends_with(b", start");
+        let mut scan = Scan(text);
+        let name = syntax::label(&mut scan);
+        let name = name.strip_suffix(b"-end").unwrap_or(name);
+        // JDK 6 leaves out the unit of some.
+        let bare_seconds = || {
+            scan.0
+                .strip_prefix(b", ")
+                .and_then(|text| Scan(text).decimal()?.of(Nanos::SECOND))
+                .filter(|_| text.last().is_some_and(u8::is_ascii_digit))
+        };
+        let Some(duration) = syntax::closing_duration(text).or_else(bare_seconds) else { return };
+        let is_stamped_at_end = collector != Collector::Shenandoah || self.announces_steps;
+        let start = self.clock.now.map(|now| if is_stamped_at_end { now - duration } else { now });
+
+        self.class_key.clear();
+        self.class_key.extend_from_slice(name);
+        let class = self.class(|run| {
+            let kind = format!("Concurrent {}", scan::text(name));
+            let phase = Some(run.phases.intern_outside_pauses(None, &kind));
+            Class { phase, ..Class::new(kind, Scope::Step) }
+        });
+        let step = Event::new(start, duration, class, source);
+        match (collector, name) {
+            (Collector::Cms, b"sweep") => self.swept_cycle = self.end_cycle(self.clock.now, source),
+            (Collector::Shenandoah, b"cleanup") => self.add_cleanup(Sizes::read(&mut scan), &step),
+            _ => {}
+        }
+        self.add(TrackId::Concurrent, step);
+    }
+
+    fn end_cycle(&mut self, end: Option<Nanos>, source: Source) -> Option<Event> {
+        let (start, end) = self.cycle_start.take().zip(end)?;
+        let class = self.run.classes.intern(Class::new("Concurrent Cycle", Scope::Major));
+        Some(Event::new(Some(start), (end - start).max(Nanos::ZERO), class, source))
+    }
+
+    /// Shenandoah frees regions twice in a cycle; only after the second is all its garbage gone.
+    fn add_cleanup(&mut self, sizes: Option<Sizes>, step: &Event) {
+        let Some(sizes) = sizes else { return };
+        let scope = if self.last_kind == Some(Kind::FINAL_UPDATE_REFS) {
+            Scope::Major
+        } else {
+            Scope::Step
+        };
+        let mut event = Event {
+            class: self.run.classes.intern(Class::new("Concurrent cleanup", scope)),
+            ..step.clone()
+        };
+        event.set(Measure::BEFORE, sizes.before);
+        event.set(Measure::AFTER, sizes.after);
+        event.set(Measure::CAPACITY, sizes.capacity);
+        self.add(TrackId::Heap, event);
+    }
+
+    pub fn add_safepoint(&mut self, mut event: Event) {
+        self.class_key.clear();
+        self.class_key.push(0);
+        event.class = self.class(|_| Class::new("Safepoint", Scope::None));
+        self.add(TrackId::Safepoints, event);
+    }
+
+    pub fn add_notice(&mut self, kind: &str, cause: Option<String>, source: Source) {
+        let class = self.run.classes.intern(Class { cause, ..Class::new(kind, Scope::None) });
+        self.add(TrackId::Notices, Event::new(self.clock.now, Nanos::ZERO, class, source));
+    }
+
+    fn add(&mut self, track: TrackId, event: Event) {
+        match event.start {
+            Some(_) => self.run.push(track, &event),
+            None => self.untimed.push((track, event)),
+        }
+    }
+
+    /// The piece has ended.
+    pub fn close(&mut self) {
+        self.clock.now.inspect(|&now| self.run.observe(now));
+        let first = self.run.clock.span.map(|span| span.start);
+        for (track, event) in std::mem::take(&mut self.untimed) {
+            self.run.push(track, &Event { start: first, ..event });
+        }
+        if let Some(cycle) = self.swept_cycle.take() {
+            self.run.push(TrackId::Heap, &cycle);
+        }
+        self.run.clock.wall = self.clock.wall;
+        self.run.about.collector = self.collector.map(|collector| collector.name().to_owned());
+        self.run.about.from_process_start |= matches!(self.beginning, Beginning::Launch);
+        if self.run.about.from_process_start && self.clock.has_uptime {
+            self.run.observe(Nanos::ZERO);
+        }
+    }
+
+    /// Whether dates and uptimes put the two JVMs' starts together. `None` when they cannot say.
+    fn started_with(&self, next: &Self, silence: Nanos) -> Option<bool> {
+        let apart =
+            next.clock.wall.filter(|_| next.clock.has_uptime)?.zero - self.clock.latest_zero?;
+        let drift = Nanos::SECOND + Nanos(silence.0.max(0) / 1000);
+        Some(apart.0.saturating_abs() <= drift.0)
+    }
+}
+
+impl Piece for Jvm {
+    fn run(&self) -> &Run {
+        &self.run
+    }
+
+    fn into_run(self) -> Run {
+        self.run
+    }
+
+    fn has_uptime(&self) -> bool {
+        self.clock.has_uptime
+    }
+
+    fn link(&self, next: &Self, silence: Nanos) -> Option<Link> {
+        let same_start = self.started_with(next, silence);
+        let (flags, next_flags) = (&self.run.about.settings, &next.run.about.settings);
+        let lead_in = next.clock.first? - next.run.clock.span?.start;
+        let overlaps = silence + lead_in + Nanos::SECOND < Nanos::ZERO;
+        if next.run.about.from_process_start
+            || same_start == Some(false)
+            || overlaps
+            || !(flags.is_empty() || next_flags.is_empty() || flags == next_flags)
+        {
+            return None;
+        }
+        if let (Some(end), Beginning::Rotation(start)) = (self.end_mark, next.beginning) {
+            let unlogged = start.time - end.time;
+            let is_next_name = end
+                .index
+                .zip(start.index)
+                .is_none_or(|(end, start)| start == 0 || start - 1 == end);
+            if is_next_name && (Nanos::ZERO..=Nanos::SECOND).contains(&unlogged) {
+                return Some(Link::Directly);
+            }
+            let fits = unlogged >= Nanos::ZERO && unlogged <= silence + Nanos::from_secs(2);
+            return (fits || same_start.is_some()).then_some(Link::AfterGap);
+        }
+        let usual = self.clock.longest_silence.max(next.clock.longest_silence);
+        let is_close = silence <= usual + usual;
+        let has_restart =
+            [self, next].iter().any(|piece| matches!(piece.beginning, Beginning::Jump));
+        match (same_start.is_some(), is_close) {
+            (true, true) => Some(Link::Directly),
+            (true, false) => Some(Link::AfterGap),
+            (false, _) => (is_close && !has_restart).then_some(Link::Directly),
+        }
+    }
+}
+
+/// Names the flags that would record what the run lacks.
+pub(super) fn note_what_is_missing(run: &mut Run) {
+    if run.pauses().is_empty() {
+        return run.note(Topic::Pauses, "The log has no collection yet.");
+    }
+    if run.clock.span.is_none() {
+        run.note(Topic::Mmu, "The log has no timestamps. Add -XX:+PrintGCDateStamps.");
+    }
+    let has_details = [Measure::UserCpu, Measure::After(Space::Young), Measure::After(Space::Eden)]
+        .iter()
+        .any(|&measure| !run.pauses().column(measure).is_empty());
+    if !has_details && run.about.collector.as_deref() != Some(Collector::Shenandoah.name()) {
+        run.note(Topic::Phases, "Add -XX:+PrintGCDetails for phases, generations and CPU times.");
+    }
+}

@@ -1,0 +1,6 @@
+//! HotSpot's GC logs and native memory reports.
+
+pub(super) mod java_error;
+pub(super) mod legacy;
+pub(super) mod nmt;
+pub(super) mod unified;

@@ -1,0 +1,102 @@
+//! `hotspot-unified`: what `-Xlog:gc` writes in JDK 9 and later (JEP 158 and JEP 271).
+//!
+//! ```text
+//! [0.055s][info][gc,start ] GC(0) Pause Young (Normal) (G1 Evacuation Pause)
+//! [0.057s][info][gc,phases] GC(0)   Evacuate Collection Set: 1.3ms
+//! [0.057s][info][gc,heap  ] GC(0) Eden regions: 6->0(16)
+//! [0.057s][info][gc       ] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 6M->1M(64M) 2.095ms
+//! [0.057s][info][gc,cpu   ] GC(0) User=0.00s Sys=0.00s Real=0.00s
+//! ```
+//!
+//! Every bracket is optional, so lines are told by their message. A line is stamped when its work
+//! ends; the start is that stamp less the duration. Sizes are cut to whole MiB. Nothing says which
+//! JVM wrote a file, so `rotation` decides that from collection numbers and clocks.
+
+mod clock;
+mod concurrent;
+mod entry;
+mod figures;
+mod header;
+mod jvm;
+mod labels;
+mod notices;
+mod parser;
+mod pauses;
+mod phases;
+mod piece;
+mod rotation;
+mod safepoints;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+mod zgc;
+
+use crate::import::{Format, Importer, batch};
+use crate::input::Line;
+use crate::model::{Diagnostics, Run, Runtime};
+use entry::Entry;
+use parser::Outcome;
+use piece::Piece;
+
+pub(crate) const FORMAT: Format = Format {
+    id: "hotspot-unified",
+    runtime: Runtime::HotSpot,
+    title: "GC log, JDK 9 and later",
+    recording: "java '-Xlog:gc*,safepoint:file=gc.log:time,uptime,level,tags' ...",
+    is_document: false,
+    markers: &["GC(", "Using ", "[gc", "[safepoint", "Safepoint \""],
+    detect,
+    batch: batch::<UnifiedLog>,
+};
+
+fn detect(line: &[u8]) -> bool {
+    let entry = Entry::split(line, Default::default());
+    let is_decorated = !entry.decorators.is_empty();
+    let starts_with = |words: &str| entry.message.starts_with(words.as_bytes());
+    match entry.number {
+        Some(_) => is_decorated || ["Pause ", "Concurrent "].into_iter().any(starts_with),
+        None => {
+            header::named_collector(entry.message).is_some()
+                || safepoints::Stop::read(entry.message).is_some_and(|_| is_decorated)
+                || (entry.has_gc_tags() && entry.stamp().uptime.is_some())
+        }
+    }
+}
+
+/// One file, cut wherever another JVM's lines begin.
+#[derive(Default)]
+struct UnifiedLog {
+    pieces: Vec<Piece>,
+}
+
+impl Importer for UnifiedLog {
+    #[inline]
+    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+        match self.pieces.last_mut().map(|piece| piece.read(line, log)) {
+            Some(Outcome::Understood) => true,
+            Some(Outcome::Foreign) => false,
+            Some(Outcome::AnotherJvm) | None => self.begin_piece(line, log),
+        }
+    }
+
+    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
+        Self::finish_all(vec![self], log)
+    }
+
+    fn finish_all(files: Vec<Self>, log: &mut Diagnostics) -> Vec<Run> {
+        rotation::join(files.into_iter().flat_map(|file| file.pieces).collect(), log)
+    }
+}
+
+impl UnifiedLog {
+    #[cold]
+    fn begin_piece(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+        if let Some(fragment) = self.pieces.pop_if(|piece| piece.is_cut_line()) {
+            log.warn(fragment.first_line(), "a line that has lost its timestamp was left out");
+        }
+        let mut piece = Piece::new(FORMAT.new_run(line.source, log));
+        let outcome = piece.read(line, log);
+        self.pieces.push(piece);
+        outcome == Outcome::Understood
+    }
+}

@@ -1,0 +1,111 @@
+//! Joins the files of a rotated log, given in any order, into one run for each JVM.
+//!
+//! A file is read as it streams in, before its predecessor is known, and rotation can fall between
+//! any two lines. So a piece keeps the text of its head. Its predecessor's parser later reads on
+//! through that text, and the piece supplies only the events that came after it, by which time its
+//! own parser had seen enough to stand where the predecessor's does.
+
+use super::header;
+use super::parser::Parser;
+use super::piece::{Link, Piece, RowCounts};
+use crate::base::Interval;
+use crate::base::order::Order;
+use crate::input::Line;
+use crate::model::{Diagnostics, Run, TrackId};
+
+/// How many JVMs a piece is compared with, so that thousands of restarts cost linear time.
+const CANDIDATES: usize = 200;
+
+/// The pieces of one JVM in order, each with how many of its first events an earlier one has.
+struct Chain {
+    earlier: Vec<(Piece, RowCounts)>,
+    last: (Piece, RowCounts),
+    gaps: Vec<Interval>,
+}
+
+impl Chain {
+    fn add(&mut self, mut next: Piece, link: Link, log: &mut Diagnostics) {
+        let last = &mut self.last.0;
+        let repeated = match link {
+            Link::Adjacent => {
+                // The piece has already warned of these lines.
+                let mut unheard = Diagnostics::default();
+                for (text, source) in std::mem::take(&mut next.head) {
+                    last.parser.read(&Line { text: &text, source, continues: false }, &mut unheard);
+                }
+                let Some(rows) = next.rows_in_head else { return };
+                rows
+            }
+            Link::Gap => {
+                last.parser.flush();
+                log.warn(
+                    next.first_line(),
+                    "collections before this line are in none of the files",
+                );
+                let resumed = next.run().clock.span.map(|it| it.start + next.origin());
+                let gap =
+                    last.last_reading().zip(resumed).map(|(start, end)| Interval { start, end });
+                self.gaps.extend(gap.filter(|gap| gap.start < gap.end));
+                RowCounts::default()
+            }
+            Link::Overlap => {
+                let reach = |it: &Piece| (it.last_reading(), it.parser.highest_number);
+                if reach(&next) <= reach(last) {
+                    return;
+                }
+                // What the earlier copy still holds back, the later one has in full.
+                TrackId::ALL.map(|id| next.rows_shared_with(last, id))
+            }
+        };
+        self.earlier.push(std::mem::replace(&mut self.last, (next, repeated)));
+    }
+
+    fn into_run(mut self) -> Run {
+        self.last.0.parser.flush();
+        self.earlier.push(self.last);
+        let (mut whole, _) = self.earlier.remove(0);
+        for (piece, repeated) in self.earlier {
+            let shift = piece.origin() - whole.origin();
+            let (jvm, later) = (&mut whole.parser.jvm, piece.parser.jvm);
+            jvm.collector = jvm.collector.or(later.collector);
+            let about = &mut jvm.run.about;
+            about.pause_goal = about.pause_goal.or(later.run.about.pause_goal);
+            if about.settings.len() < later.run.about.settings.len() {
+                *about = later.run.about.clone();
+            }
+            jvm.run.origin = jvm.run.origin.min(later.run.origin);
+            jvm.run.append_events_from(&later.run, shift, repeated);
+        }
+        let Parser { mut jvm, process, .. } = whole.parser;
+        let origin = jvm.clock.origin;
+        let moved = |gap: Interval| Interval { start: gap.start - origin, end: gap.end - origin };
+        jvm.run.clock.gaps = self.gaps.into_iter().map(moved).collect();
+        jvm.run.about.label = process.pid.map(|pid| format!("pid {pid}"));
+        if let Some(host) = process.host {
+            header::keep("Host", &host, true, &mut jvm);
+        }
+        jvm.describe();
+        jvm.run
+    }
+}
+
+pub(super) fn join(mut pieces: Vec<Piece>, log: &mut Diagnostics) -> Vec<Run> {
+    pieces.retain(|piece| piece.parser.understood_lines > 0);
+    pieces.order_by_key(Piece::order);
+    let mut chains: Vec<Chain> = Vec::new();
+    for piece in pieces {
+        let links = chains
+            .iter_mut()
+            .rev()
+            .take(CANDIDATES)
+            .filter_map(|it| Some((it.last.0.link(&piece)?, it)));
+        match links.min_by_key(|(link, chain)| (*link, chain.last.0.distance_to(&piece))) {
+            Some((link, chain)) => chain.add(piece, link, log),
+            None => {
+                let last = (piece, RowCounts::default());
+                chains.push(Chain { earlier: Vec::new(), last, gaps: Vec::new() });
+            }
+        }
+    }
+    chains.into_iter().map(Chain::into_run).collect()
+}

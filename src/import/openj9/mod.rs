@@ -1,0 +1,4 @@
+//! OpenJ9's verbose GC log and free-list summaries.
+
+pub(super) mod freelist;
+pub(super) mod verbosegc;

@@ -1,0 +1,151 @@
+//! The tables of `JS_GC_PROFILE` and `JS_GC_PROFILE_NURSERY`, from `js/src/gc/Statistics.cpp` and
+//! `Nursery.cpp`.
+//!
+//! ```text
+//! MajorGC: PID     Runtime        Timestamp  Reason        States FSNR   budget total  mark
+//! MajorGC:   12971 0x55d369de4500   2.956937 ALLOC_TRIGGER 3 -> 3             5     53     53
+//! ```
+//!
+//! A major row is a slice, in milliseconds, stamped at its end. A minor row is in microseconds and
+//! stamped at its start. Only the header says which column is which, and it comes every 200 rows.
+//! The tables do not say why a slice reset, nor what threshold hid the shorter rows.
+
+mod heap;
+mod row;
+
+use crate::base::scan;
+use crate::import::{Format, Importer, batch};
+use crate::input::Line;
+use crate::model::{Diagnostics, Run, Runtime, Source, Topic};
+use foldhash::HashMap;
+use heap::Heap;
+use row::{Cell, Header, Row, Table};
+
+pub(crate) const FORMAT: Format = Format {
+    id: "spidermonkey-profile",
+    runtime: Runtime::SpiderMonkey,
+    title: "GC profile tables",
+    recording: "JS_GC_PROFILE=0 JS_GC_PROFILE_NURSERY=0 js app.js 2> gc.log",
+    is_document: false,
+    markers: &["MajorGC:", "MinorGC:"],
+    detect,
+    batch: batch::<Tables>,
+};
+
+/// How much text may wait for a header, in a trace whose head is cut off.
+const WAITING_BYTES: usize = 16 << 20;
+
+fn detect(line: &[u8]) -> bool {
+    let Some((table, [b':', rest @ ..])) = Table::of(line) else { return false };
+    Header::read(rest).is_some() || Row::read(table, rest).is_some()
+}
+
+#[derive(Default)]
+struct Tables {
+    /// By table.
+    headers: [Option<Header>; 2],
+    first_header: Option<Source>,
+    /// The first row that had no header yet, and all that followed it.
+    waiting: Vec<(Table, Vec<u8>, Source)>,
+    waiting_bytes: usize,
+    /// By table, whether a waiting row needs its header.
+    awaited: [bool; 2],
+    heaps: Vec<Heap>,
+    /// From a PID and a runtime's address to a position in `heaps`.
+    positions: HashMap<Vec<u8>, usize>,
+    /// Reused from row to row.
+    key: Vec<u8>,
+    cells: Vec<Cell>,
+}
+
+impl Importer for Tables {
+    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+        // The program's own output may lack its line end.
+        let further_on = || {
+            let at = FORMAT.markers.iter().find_map(|marker| scan::find(line.text, marker))?;
+            Table::of(&line.text[at..])
+        };
+        let Some((table, rest)) = Table::of(line.text).or_else(further_on) else { return false };
+        let Some(text) = rest.strip_prefix(b":") else { return rest.starts_with(b" TOTALS:") };
+        if let Some(header) = Header::read(text) {
+            self.headers[table as usize] = Some(header);
+            self.first_header.get_or_insert(line.source);
+            self.awaited[table as usize] = false;
+            if self.awaited == [false; 2] {
+                self.read_waiting(log);
+            }
+            return true;
+        }
+        let has_header = self.headers[table as usize].is_some();
+        if has_header && self.waiting.is_empty() {
+            return self.read_row(table, text, line.source, log);
+        }
+        self.awaited[table as usize] |= !has_header;
+        self.waiting.push((table, text.to_vec(), line.source));
+        self.waiting_bytes += line.text.len();
+        if self.waiting_bytes > WAITING_BYTES {
+            self.read_waiting(log);
+        }
+        true
+    }
+
+    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
+        self.read_waiting(log);
+        if let (true, Some(source)) = (self.heaps.is_empty(), self.first_header) {
+            let mut run = FORMAT.new_run(source, log);
+            run.records_pauses = true;
+            run.note(Topic::Pauses, "The table lists no collection yet.");
+            return vec![run];
+        }
+        let [has_major, has_minor] = self.headers.map(|header| header.is_some());
+        self.heaps.into_iter().map(|heap| heap.finish(has_minor, has_major)).collect()
+    }
+}
+
+impl Tables {
+    fn read_waiting(&mut self, log: &mut Diagnostics) {
+        (self.waiting_bytes, self.awaited) = (0, [false; 2]);
+        for (table, text, source) in std::mem::take(&mut self.waiting) {
+            self.read_row(table, &text, source, log);
+        }
+    }
+
+    fn read_row(
+        &mut self,
+        table: Table,
+        text: &[u8],
+        source: Source,
+        log: &mut Diagnostics,
+    ) -> bool {
+        if self.add_row(table, text, source, log).is_some() || scan::contains(text, " TOTALS:") {
+            return true;
+        }
+        let what = match self.headers[table as usize] {
+            Some(_) => "a row does not fit its table's header, and was left out",
+            None => "a row was left out because its table's header line is missing",
+        };
+        log.warn_about(source, what, scan::text(text.trim_ascii()));
+        false
+    }
+
+    fn add_row(
+        &mut self,
+        table: Table,
+        text: &[u8],
+        source: Source,
+        log: &mut Diagnostics,
+    ) -> Option<()> {
+        let row = Row::read(table, text)?;
+        let columns = row.columns(self.headers[table as usize].as_ref()?, &mut self.cells)?;
+        self.key.clear();
+        [row.process.0, b" ", row.process.1].iter().for_each(|part| self.key.extend(*part));
+        let known = self.positions.get(&self.key).copied();
+        let position =
+            known.filter(|&at| !self.heaps[at].has_restarted_at(&row)).unwrap_or_else(|| {
+                self.positions.insert(self.key.clone(), self.heaps.len());
+                self.heaps.push(Heap::new(FORMAT.new_run(source, log), &row));
+                self.heaps.len() - 1
+            });
+        self.heaps[position].add(table, &row, &columns, source)
+    }
+}

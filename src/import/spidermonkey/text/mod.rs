@@ -1,0 +1,263 @@
+//! SpiderMonkey's `MOZ_GCTIMER` output, as `js/src/gc/Statistics.cpp` has printed it over the years.
+//!
+//! Today's form is read in `nested` and the one up to about Firefox 35 in `flat`. On standard
+//! output those old versions printed only a cycle's total, mark and sweep time:
+//!
+//! ```text
+//! 133.151000 98.328000 20.553000
+//! ```
+//!
+//! No form lists minor GCs, gives the heap after a collection or names its process. A cycle that
+//! starts before the previous one did, or while that one was running, begins a new run.
+
+mod flat;
+mod nested;
+mod values;
+
+pub(super) use values::budget;
+
+use crate::accumulate::slices::Listing;
+use crate::base::Nanos;
+use crate::base::scan::{self, Scan};
+use crate::import::{Format, Importer, batch};
+use crate::input::Line;
+use crate::model::cycle::{Cycle, Reported};
+use crate::model::phase_names::PhaseNames;
+use crate::model::{Diagnostics, PhaseTime, Run, Runtime, Source, Topic};
+use flat::Flat;
+use nested::Nested;
+
+pub(crate) const FORMAT: Format = Format {
+    id: "spidermonkey-text",
+    runtime: Runtime::SpiderMonkey,
+    title: "GC timer log",
+    recording: "MOZ_GCTIMER=gc.log js app.js",
+    is_document: false,
+    markers: &[OPENING, "---- Slice ", "000 "],
+    detect,
+    batch: batch::<TimerLog>,
+};
+
+const OPENING: &str = "GC(T+";
+
+pub(super) const MAJOR_ONLY: &str = "Minor GCs are not listed, so pauses and MMU leave them out. \
+    JS_GC_PROFILE=0 JS_GC_PROFILE_NURSERY=0 records both kinds.";
+
+const UNNAMED_PROCESSES: &str = "This log names no process, so a new run begins wherever time \
+    goes back. If several wrote at once, as in Firefox, their cycles are mixed.";
+
+fn detect(line: &[u8]) -> bool {
+    let text = line.trim_ascii();
+    // A program's own three numbers are likely to be round, and measured times are not.
+    let are_measured = |times: [Nanos; 3]| times.iter().any(|time| time.0 % 10_000 != 0);
+    Opening::read(text).is_some()
+        || nested::slice_number(text).is_some()
+        || three_times(text).is_some_and(are_measured)
+}
+
+/// `GC(T+1.234s)` and what follows it.
+struct Opening<'a> {
+    /// Absent in `GC(T+?s)`, which stands for a run without a clock.
+    start: Option<Nanos>,
+    tick: Nanos,
+    rest: &'a [u8],
+}
+
+impl<'a> Opening<'a> {
+    fn read(text: &'a [u8]) -> Option<Self> {
+        let mut scan = Scan(text);
+        scan.expect(OPENING)?;
+        let start = match scan.eat("?") {
+            true => None,
+            false if scan.eat("-") => Some(Nanos::ZERO - scan.decimal()?.of(Nanos::SECOND)?),
+            false => Some(scan.decimal()?.of(Nanos::SECOND)?),
+        };
+        // The browser's console printed tenths of a second, with no unit.
+        let tick = Nanos::from_millis(if scan.eat("s") { 1 } else { 100 });
+        scan.expect(")")?;
+        Some(Self { start, tick, rest: scan.0.trim_ascii() })
+    }
+}
+
+/// Total, mark and sweep: whole microseconds, printed as milliseconds with six decimals.
+fn three_times(text: &[u8]) -> Option<[Nanos; 3]> {
+    let mut words = text.split(|&byte| byte == b' ');
+    let mut time = || match words.next()? {
+        word @ [.., b'.' | b',', _, _, _, b'0', b'0', b'0'] => values::bare_millis(word),
+        _ => None,
+    };
+    let [total, mark, sweep] = [time()?, time()?, time()?];
+    (words.next().is_none() && mark + sweep <= total).then_some([total, mark, sweep])
+}
+
+enum Record {
+    Nested(Nested),
+    Flat(Flat),
+}
+
+struct OpenRun {
+    run: Run,
+    names: PhaseNames,
+    /// No later cycle of the same heap can start before this.
+    not_before: Option<Nanos>,
+    /// Its records are flat, so `TOTALS` may close it.
+    is_flat: bool,
+}
+
+#[derive(Default)]
+struct TimerLog {
+    ended: Vec<Run>,
+    current: Option<OpenRun>,
+    record: Option<Record>,
+    /// Lines of three numbers, which count only in a file that has no other form.
+    sums: Option<Run>,
+    /// The previous line was `TOTALS`.
+    in_process_totals: bool,
+    /// Some run was told from the previous one by its times alone.
+    has_gone_back: bool,
+}
+
+impl Importer for TimerLog {
+    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+        let text = line.text.trim_ascii();
+        if text.is_empty() {
+            return self.record.is_some();
+        }
+        let is_in_record = match (&mut self.record, &mut self.current) {
+            (Some(Record::Nested(record)), Some(open)) => record.line(line, &mut open.run, log),
+            (Some(Record::Flat(record)), Some(open)) => record.line(line, open, log),
+            _ => false,
+        };
+        is_in_record || self.line_between_records(text, line.source, log)
+    }
+
+    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
+        self.end_run(log);
+        if self.ended.is_empty() {
+            return self.sums.into_iter().collect();
+        }
+        if self.has_gone_back {
+            self.ended.iter_mut().for_each(|run| run.note(Topic::Run, UNNAMED_PROCESSES));
+        }
+        self.ended
+    }
+}
+
+impl TimerLog {
+    fn line_between_records(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
+        let follows_totals = std::mem::take(&mut self.in_process_totals);
+        // The program's own output may lack its line end.
+        if let Some(at) = scan::find(text, OPENING) {
+            return self.begin_record(&text[at..], source, log);
+        }
+        if text == b"TOTALS" && self.current.as_ref().is_some_and(|open| open.is_flat) {
+            self.end_run(log);
+            self.in_process_totals = true;
+            return true;
+        }
+        if let Some(times) = three_times(text) {
+            return self.add_sums(times, source, log);
+        }
+        if nested::slice_number(text).is_some() || flat::looks_like_slice(text) {
+            log.warn(source, "a slice that belongs to no `GC(T+…)` line was left out");
+        }
+        (follows_totals && text.ends_with(b"ms")) || (text == b"-------" && self.current.is_none())
+    }
+
+    fn begin_record(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
+        self.end_record(log);
+        let is_known = |opening: &Opening<'_>| {
+            opening.rest.starts_with(b"=") || scan::contains(opening.rest, "Total Time: ")
+        };
+        let Some(opening) = Opening::read(text).filter(is_known) else {
+            log.warn_about(source, "a collection was not understood", scan::text(text));
+            return false;
+        };
+        let not_before = self.current.as_ref().and_then(|open| open.not_before);
+        if opening.start.zip(not_before).is_some_and(|(start, earliest)| start < earliest) {
+            self.has_gone_back = true;
+            self.end_run(log);
+        }
+        let is_flat = !opening.rest.starts_with(b"=");
+        let open = self.current.get_or_insert_with(|| OpenRun::new(log, source, &opening));
+        (open.not_before, open.is_flat) = (opening.start, is_flat);
+        let start = opening.start.map(|start| open.after_last_slice(start));
+        let cycle = Cycle { start, is_partial: true, ..Cycle::default() };
+        let listing = Listing { cycle, source, ..Listing::default() };
+        self.record = Some(match is_flat {
+            true => Record::Flat(Flat::new(listing, opening.rest)),
+            false => Record::Nested(Nested::new(listing)),
+        });
+        true
+    }
+
+    fn end_record(&mut self, log: &mut Diagnostics) {
+        let (Some(record), Some(open)) = (self.record.take(), &mut self.current) else { return };
+        let listing = match record {
+            Record::Nested(record) => record.finish(&open.run),
+            Record::Flat(record) => record.finish(),
+        };
+        if listing.cycle.is_partial {
+            log.warn(listing.source, "a cycle's record is incomplete; only its whole slices count");
+        }
+        if !open.is_flat {
+            let last_start = listing.slices.last().and_then(|slice| slice.start);
+            open.not_before = open.not_before.max(last_start.map(|at| at - open.run.clock.tick));
+        }
+        listing.push_to(&mut open.run);
+    }
+
+    fn end_run(&mut self, log: &mut Diagnostics) {
+        self.end_record(log);
+        let run = self.current.take().map(|open| open.run);
+        self.ended.extend(run.filter(|run| !run.cycles.is_empty()));
+    }
+
+    fn add_sums(
+        &mut self,
+        [total, mark, sweep]: [Nanos; 3],
+        source: Source,
+        log: &mut Diagnostics,
+    ) -> bool {
+        if self.current.is_some() || !self.ended.is_empty() {
+            return false;
+        }
+        let run = self.sums.get_or_insert_with(|| {
+            let mut run = FORMAT.new_run(source, log);
+            run.note(Topic::Mmu, MAJOR_ONLY);
+            run
+        });
+        let phase_time = |(name, duration)| PhaseTime {
+            phase: run.phases.intern(None, name),
+            duration,
+            offset: None,
+        };
+        let totals = [("Mark", mark), ("Sweep", sweep)].map(phase_time).to_vec();
+        let reported = Reported { total: Some(total), ..Reported::default() };
+        let cycle = Cycle { reported, ..Cycle::default() };
+        Listing { cycle, slices: Vec::new(), totals, source }.push_to(run);
+        true
+    }
+}
+
+impl OpenRun {
+    fn new(log: &mut Diagnostics, source: Source, opening: &Opening<'_>) -> Self {
+        let mut run = FORMAT.new_run(source, log);
+        run.clock.tick = opening.tick;
+        run.note(Topic::Mmu, MAJOR_ONLY);
+        run.note(Topic::Heap, "The heap is given only as it was before each major GC.");
+        if opening.tick > Nanos::MILLISECOND {
+            run.note(Topic::Run, "The start of a cycle is known only to a tenth of a second.");
+        }
+        Self { run, names: PhaseNames::default(), not_before: None, is_flat: false }
+    }
+
+    /// Rounding can put a cycle's start before the last slice of the previous one. The whole cycle
+    /// then moves, which keeps the distances between its slices, and so its MMU.
+    fn after_last_slice(&self, start: Nanos) -> Nanos {
+        let pauses = self.run.pauses();
+        let last = pauses.len().checked_sub(1).and_then(|row| pauses.start(row));
+        last.filter(|&last| last - start <= self.run.clock.tick)
+            .map_or(start, |last| last.max(start))
+    }
+}

@@ -1,0 +1,177 @@
+//! Builds the run of one isolate.
+
+use super::collection::{Collection, Words};
+use super::name_value::PhaseKeys;
+use super::record::IsolateId;
+use crate::base::scan::Scan;
+use crate::base::{Interval, Nanos};
+use crate::model::{Class, ClassId, Event, Measure, Run, Scope, Source, Topic, TrackId};
+use foldhash::HashMap;
+
+/// A log whose first collection comes this early, on a heap this small, shows the program's start.
+const START_UP: Nanos = Nanos::from_secs(30);
+const START_UP_BYTES: i64 = 12 << 20;
+
+pub(super) struct Isolate {
+    pub id: IsolateId,
+    run: Run,
+    /// When the last collection outside a crash report ended.
+    logged_until: Option<Nanos>,
+    /// The collections that a crash report gave first. Standard error can overtake standard
+    /// output, so their own lines may still come.
+    reported: Vec<(Nanos, Nanos)>,
+    has_crashed: bool,
+    classes: HashMap<Vec<u8>, ClassId>,
+    phase_keys: PhaseKeys,
+    /// Scratch.
+    class_key: Vec<u8>,
+    event: Event,
+}
+
+impl Isolate {
+    pub fn new(id: IsolateId, mut run: Run) -> Self {
+        run.clock.tick = Nanos::MILLISECOND;
+        run.about.label = id.label();
+        Self {
+            id,
+            run,
+            logged_until: None,
+            reported: Vec::new(),
+            has_crashed: false,
+            classes: HashMap::default(),
+            phase_keys: PhaseKeys::default(),
+            class_key: Vec::new(),
+            event: Event::default(),
+        }
+    }
+
+    pub fn span(&self) -> Interval {
+        self.run.clock.span.unwrap_or_default()
+    }
+
+    /// False when a collection at `moment` must be that of a new process with the same id.
+    pub fn lives_at(&self, moment: Nanos, in_crash_report: bool) -> bool {
+        match (in_crash_report, self.logged_until) {
+            (true, _) => !self.has_crashed,
+            (false, Some(until)) => moment >= until,
+            (false, None) => true,
+        }
+    }
+
+    pub fn add(&mut self, read: &Collection<'_>, end: Nanos, in_crash_report: bool, at: Source) {
+        let is_repeat = self.reported.contains(&(end, read.pause))
+            || (in_crash_report && Some(end) <= self.logged_until);
+        if !in_crash_report {
+            self.logged_until = Some(end);
+        } else if !is_repeat && self.reported.len() < super::CRASH_REPORT_LINES as usize {
+            self.reported.push((end, read.pause));
+        }
+        if !is_repeat {
+            self.push(read, end, at);
+        }
+    }
+
+    fn push(&mut self, read: &Collection<'_>, end: Nanos, source: Source) {
+        if self.run.pauses().is_empty() {
+            let is_small = read.before_bytes.is_some_and(|bytes| bytes <= START_UP_BYTES);
+            self.run.about.from_process_start = is_small && end <= START_UP;
+        }
+        let class = self.class(&read.words);
+        let event = &mut self.event;
+        event.clear();
+        (event.start, event.duration) = (Some(end - read.pause), read.pause);
+        (event.class, event.source) = (class, source);
+        let nanos = |time: Option<Nanos>| time.map(|time| time.0);
+        event.set(Measure::BEFORE, read.before_bytes);
+        event.set(Measure::AFTER, read.after_bytes);
+        event.set(Measure::CAPACITY, read.committed_bytes);
+        event.set(Measure::Allocated, read.allocated_bytes);
+        event.set(Measure::Promoted, read.promoted_bytes);
+        event.set(Measure::TimeToStop, nanos(read.time_to_stop));
+        let scope = self.run.classes[class].scope;
+        if scope == Scope::Major {
+            event.set(Measure::MarkingSteps, nanos(read.marking_steps));
+            event.set(Measure::LongestStep, nanos(read.longest_step));
+        }
+        // A young collection only repeats the share of the last full one.
+        if scope != Scope::Young {
+            event.set(Measure::MutatorShare, read.mutator_millionths);
+        }
+        if let Some(pairs) = read.pairs {
+            self.phase_keys.add_phases(pairs, &mut self.run.phases, event);
+        }
+        self.run.push(TrackId::Pauses, event);
+    }
+
+    fn class(&mut self, words: &Words<'_>) -> ClassId {
+        words.write_key(&mut self.class_key);
+        if let Some(&id) = self.classes.get(&self.class_key) {
+            return id;
+        }
+        let id = self.run.classes.intern(words.class());
+        if !self.run.classes.overflowed() {
+            self.classes.insert(self.class_key.clone(), id);
+        }
+        id
+    }
+
+    pub fn run_out_of_memory(&mut self, words: &str, source: Source) {
+        if std::mem::replace(&mut self.has_crashed, true) {
+            return;
+        }
+        let class =
+            Class { cause: Some(words.to_owned()), ..Class::new("Out of memory", Scope::None) };
+        let class = self.run.classes.intern(class);
+        let notice = Event::new(Some(self.span().end), Nanos::ZERO, class, source);
+        self.run.push(TrackId::Notices, &notice);
+    }
+
+    /// `Memory allocator, used: 5352 KB, available: 4238104 KB` adds up to the heap's limit.
+    pub fn read_statistic(&mut self, text: &[u8]) -> Option<()> {
+        let mut scan = Scan(text);
+        scan.expect("Memory allocator,")?;
+        let mut size = |name: &str| {
+            scan.until(name)?;
+            scan.spaces();
+            u64::try_from(scan.size()?).ok()
+        };
+        self.run.about.max_heap_bytes = Some(size("used:")? + size("available:")?);
+        Some(())
+    }
+
+    /// Takes in `later` if it is the same isolate going on in another file.
+    pub fn absorb(&mut self, later: &Self) -> bool {
+        let goes_on = self.id == later.id
+            && self.run.origin.file != later.run.origin.file
+            && !self.has_crashed
+            && self.span().end <= later.span().start + self.run.clock.tick;
+        if goes_on {
+            self.run.append_events(&later.run, Nanos::ZERO);
+            self.run.about.max_heap_bytes =
+                self.run.about.max_heap_bytes.or(later.run.about.max_heap_bytes);
+            self.logged_until = self.logged_until.max(later.logged_until);
+            self.has_crashed = later.has_crashed;
+        }
+        goes_on
+    }
+
+    pub fn finish(mut self) -> Run {
+        let run = &mut self.run;
+        run.note(
+            Topic::Mmu,
+            "MMU is an upper bound: marking steps stop the program too, and this log does not say \
+             when. --trace-event-categories v8 records them.",
+        );
+        if run.phases.all().is_empty() {
+            run.note(Topic::Phases, "Add --trace-gc-nvp to record phases and promotion.");
+        }
+        if self.logged_until.is_none() {
+            run.about.from_process_start = false;
+            run.note(
+                Topic::Pauses,
+                "These are only the last collections, from a crash report. --trace-gc logs all.",
+            );
+        }
+        self.run
+    }
+}

@@ -1,0 +1,149 @@
+//! `v8-trace-gc`: what V8's `GCTracer` (`src/heap/gc-tracer.cc`) prints under `--trace-gc` and
+//! `--trace-gc-nvp`, from Node 0.10 on.
+//!
+//! ```text
+//! [812:0x5f20]  1562 ms: Scavenge 9.7 (16.0) -> 4.3 (17.6) MB, 0.24 / 0.00 ms  allocation failure;
+//! [812:0x5f20]  1562 ms: pause=0.2 mutator=72.0 gc=s scavenge=0.21 total_size_before=10171187 ...
+//! [812:0x5f20:0]  1562 ms: GC: {"pause":0.24,"mutator":72.0,"gc":"s","scavenge":0.21,...}
+//! ```
+//!
+//! The timestamp is the pause's end, in whole milliseconds since its isolate began. Marking steps
+//! stop the program too, but come only as a sum, so they are no pauses here and MMU is a bound.
+
+mod collection;
+mod isolate;
+mod name_value;
+mod plain;
+mod record;
+
+use crate::base::order::Order;
+use crate::base::{Nanos, scan};
+use crate::import::{Format, Importer, batch};
+use crate::input::Line;
+use crate::model::{Diagnostics, Run, Runtime, Source};
+use collection::Collection;
+use foldhash::HashMap;
+use isolate::Isolate;
+use record::{IsolateId, Record};
+
+pub(crate) const FORMAT: Format = Format {
+    id: "v8-trace-gc",
+    runtime: Runtime::V8,
+    title: "GC log of Node, Deno or Chrome",
+    recording: "node --trace-gc app.js > gc.log",
+    is_document: false,
+    markers: &[") MB, ", " ms: pause=", " ms: GC: {"],
+    detect: |text| record::all(text).any(|record| Collection::read(record.body).is_some()),
+    batch: batch::<TraceGc>,
+};
+
+/// A crash report repeats the last collections from a ring of 512 bytes, within this many lines.
+const CRASH_REPORT_LINES: u64 = 10;
+
+#[derive(Default)]
+struct TraceGc {
+    isolates: Vec<Isolate>,
+    /// The latest isolate that had each id: a restarted process may get the same one.
+    by_id: HashMap<IsolateId, usize>,
+    /// The isolate of the last collection.
+    latest: Option<usize>,
+    /// The last line that can belong to the `Last few GCs` of a crash report.
+    crash_report_until: u64,
+}
+
+impl Importer for TraceGc {
+    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+        let mut understood = false;
+        for record in record::all(line.text) {
+            understood |= self.record(&record, line.source, log);
+        }
+        understood || self.remark(line, log)
+    }
+
+    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
+        Self::finish_all(vec![self], log)
+    }
+
+    /// The pieces of a rotated log follow one another on the clock of one isolate.
+    fn finish_all(files: Vec<Self>, _log: &mut Diagnostics) -> Vec<Run> {
+        let mut pieces: Vec<_> = files.into_iter().flat_map(|file| file.isolates).collect();
+        pieces.order_by_key(|piece| (piece.id, piece.span().start));
+        pieces.dedup_by(|later, earlier| earlier.absorb(later));
+        pieces.into_iter().map(Isolate::finish).collect()
+    }
+}
+
+impl TraceGc {
+    fn record(&mut self, record: &Record<'_>, source: Source, log: &mut Diagnostics) -> bool {
+        let in_crash_report = source.line <= self.crash_report_until;
+        let Some(collection) = Collection::read(record.body) else { return false };
+        // Until Node 6 a crash report names no isolate. Elsewhere the line has lost its start.
+        let latest_id = self.latest.map(|index| self.isolates[index].id);
+        let assumed_id = in_crash_report.then(|| latest_id.unwrap_or_default());
+        let Some(id) = record.isolate.or(assumed_id) else { return false };
+
+        let index = self.isolate_at(id, record.end, in_crash_report, source, log);
+        self.isolates[index].add(&collection, record.end, in_crash_report, source);
+        self.latest = Some(index);
+        true
+    }
+
+    fn isolate_at(
+        &mut self,
+        id: IsolateId,
+        moment: Nanos,
+        in_crash_report: bool,
+        source: Source,
+        log: &mut Diagnostics,
+    ) -> usize {
+        match self.by_id.get(&id) {
+            Some(&index) if self.isolates[index].lives_at(moment, in_crash_report) => index,
+            _ => {
+                self.by_id.insert(id, self.isolates.len());
+                self.isolates.push(Isolate::new(id, FORMAT.new_run(source, log)));
+                self.isolates.len() - 1
+            }
+        }
+    }
+
+    /// A line that holds no collection that could be read.
+    fn remark(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+        let (text, source) = (line.text, line.source);
+        if Collection::resembles(text) {
+            // The ring of a crash report is cut at both ends.
+            if source.line > self.crash_report_until {
+                log.warn_about(source, "a collection could not be read", scan::text(text));
+            }
+            return false;
+        }
+        if scan::contains(text, "<--- Last few GCs --->") {
+            self.crash_report_until = source.line + CRASH_REPORT_LINES;
+        } else if scan::contains(text, "<--- JS stacktrace --->") {
+            self.crash_report_until = 0;
+        } else if let Some(words) = out_of_memory_words(text) {
+            self.crash_report_until = 0;
+            let Some(index) = self.latest else { return false };
+            self.isolates[index].run_out_of_memory(&scan::text(words), source);
+        } else if let Some((id, statistic)) = record::statistic(text) {
+            if let Some(&index) = self.by_id.get(&id) {
+                self.isolates[index].read_statistic(statistic);
+            }
+        } else {
+            return false;
+        }
+        true
+    }
+}
+
+/// What Node, d8, Deno or Chrome says as it dies for lack of heap.
+fn out_of_memory_words(text: &[u8]) -> Option<&[u8]> {
+    const MAX_BYTES: usize = 200;
+    let from = |opening: &str| scan::find(text, opening).map(|at| &text[at..]);
+    let of_node = scan::split_once(text, "FATAL ERROR: ").map(|(_, words)| words);
+    let words = of_node
+        .filter(|words| scan::contains(words, "out of memory"))
+        .or_else(|| from("Fatal JavaScript out of memory"))
+        .or_else(|| from("Fatal javascript OOM"))
+        .or_else(|| from("V8 javascript OOM"))?;
+    Some(words[..words.len().min(MAX_BYTES)].trim_ascii())
+}

@@ -1,0 +1,58 @@
+//! The files of a load, and what was wrong with them.
+
+use crate::base::units;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FileSummary {
+    pub name: String,
+    /// Absent when the file is no trace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<String>,
+    pub lines: u64,
+    /// Blank lines count as understood.
+    pub understood_lines: u64,
+    /// It was refused, or named by the user and no trace. A warning says why.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unreadable: bool,
+    /// Absent in a trace that was not read from files.
+    #[serde(skip)]
+    pub origin: Option<Origin>,
+}
+
+/// Where to find a file's text again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Origin {
+    /// Among the files given to the loader.
+    pub given_index: usize,
+    /// Among the plain files that came out of that one.
+    pub member_index: usize,
+    /// Offsets in the text are offsets in the given file.
+    pub is_verbatim: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Warning {
+    pub file: String,
+    /// Where it first occurred. Absent when it is about the whole file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+    pub message: String,
+    /// How often it occurred in the file.
+    pub count: u64,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.file)?;
+        if let Some(line) = self.line {
+            write!(out, ":{line}")?;
+        }
+        write!(out, ": {}", self.message)?;
+        if self.count > 1 {
+            write!(out, " ({} times)", units::count(self.count))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,9 @@
+//! A report as text: for a terminal, as JSON, Markdown or CSV, and in the runtimes' own forms.
+
+pub(crate) mod csv;
+pub(crate) mod json;
+pub(crate) mod markdown;
+pub(crate) mod runtime_form;
+mod summary;
+pub(crate) mod terminal;
+mod verdict;

@@ -1,0 +1,53 @@
+//! Text for a terminal: aligned, and unable to move the cursor or change colours.
+
+use crate::base::text::shortened_in_middle;
+use crate::base::units;
+use crate::report::table::{Table, Unit};
+use std::fmt::{self, Write};
+
+/// Longer text is cut in a table, so that one name does not push the figures off the screen.
+const TEXT_COLUMNS: usize = 72;
+
+/// Control and text-direction characters as visible escapes.
+pub(crate) fn plain(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => out.push(' '),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                out.extend(character.escape_unicode())
+            }
+            _ if character.is_control() => out.extend(character.escape_default()),
+            _ => out.push(character),
+        }
+    }
+    out
+}
+
+/// Writes the title and the first `max_rows` rows. Columns with nothing in them are left out.
+pub(crate) fn write_table(out: &mut impl Write, table: &Table, max_rows: usize) -> fmt::Result {
+    let rows = &table.rows[..table.rows.len().min(max_rows)];
+    let mut lines = vec![String::new(); rows.len() + 1];
+    for (index, &(heading, unit)) in table.columns.iter().enumerate() {
+        if rows.iter().all(|row| row[index] == crate::report::table::Cell::Absent) {
+            continue;
+        }
+        let body = rows
+            .iter()
+            .map(|row| shortened_in_middle(plain(&row[index].format(unit)), TEXT_COLUMNS));
+        let cells: Vec<_> = std::iter::once(heading.to_owned()).chain(body).collect();
+        let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        for (line, cell) in lines.iter_mut().zip(cells) {
+            match unit {
+                Unit::Text => write!(line, "  {cell:<width$}")?,
+                _ => write!(line, "  {cell:>width$}")?,
+            }
+        }
+    }
+    writeln!(out, "{}", plain(&table.title))?;
+    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
+    match table.rows.len() - rows.len() {
+        0 => Ok(()),
+        more => writeln!(out, "  and {} more", units::count(more as u64)),
+    }
+}

@@ -1,0 +1,90 @@
+// The bar across the top: what is open, and what can be done with it.
+
+/** @import { Session } from "../app/session.js" */
+/** @import { Shell } from "./shell.js" */
+
+import { compareButton } from "../sections/compare/index.js";
+import { exportItems, shareButton } from "../share/index.js";
+import { button, el } from "../ui/dom.js";
+import { counted, duration } from "../ui/format.js";
+import { menu, menuItem } from "../ui/menu.js";
+import { download, fileStem } from "../widgets/download.js";
+
+/**
+ * @param {Shell} shell
+ * @param {Session | undefined} session
+ */
+export function showBar(shell, session) {
+  const home = el("a", { class: "brand", href: "#" }, el("span", { class: "logo" }), "gclens");
+  home.onclick = (event) => {
+    event.preventDefault();
+    shell.go("");
+  };
+  document.title = session ? `${traceName(session)} · gclens` : "gclens";
+  shell.bar.replaceChildren(home, ...(session ? [identity(session), actions(shell, session)] : []));
+}
+
+/** @param {Session} session */
+function traceName({ overview: { files, runs }, runIndex }) {
+  const others = files.filter((file) => file.format).length - 1;
+  const name = runs[runIndex].file?.split(/[\\/]/).pop();
+  if (!name) return "Shared report";
+  return others > 0 ? `${name} and ${others} more` : name;
+}
+
+/** @param {Session} session */
+function identity(session) {
+  const { runs } = session.overview;
+  const span = el("span", { class: "muted ellipsis" });
+  session.on("figures", () => {
+    const { time } = session.whole.report;
+    span.textContent =
+      time && time.end_ms > time.start_ms ? session.clock.describe(time.start_ms, time.end_ms) : "";
+  });
+  const name = el("h1", { class: "ellipsis", title: traceName(session) }, traceName(session));
+  const run = runs.length > 1 ? runPicker(session) : el("span", { class: "chip ellipsis" }, runs[0].title);
+  return el("div", { class: "identity" }, name, run, span);
+}
+
+/** @param {Session} session */
+function runPicker(session) {
+  const { runs } = session.overview;
+  const hasSeveralFormats = runs.some((run) => run.format !== runs[0].format);
+  const options = runs.map((run, index) => {
+    const facts = [
+      run.listed_pauses > 0 ? counted(run.listed_pauses, "pause") : hasSeveralFormats && run.format,
+      run.duration_ms && duration(run.duration_ms),
+    ];
+    const text = `Run ${index + 1} of ${runs.length}: ${[run.title, ...facts].filter(Boolean).join(", ")}`;
+    return el("option", { selected: index === session.runIndex }, text);
+  });
+  const picker = el("select", { "aria-label": "Run" }, options);
+  picker.onchange = async () => {
+    await session.chooseRun(picker.selectedIndex);
+    /** @type {HTMLElement | null} */ (document.querySelector(".identity select"))?.focus();
+  };
+  return picker;
+}
+
+/**
+ * @param {Shell} shell
+ * @param {Session} session
+ */
+function actions(shell, session) {
+  const saveJson = async () => {
+    download(`${fileStem(session)}.json`, await session.engine.call("report_json", undefined));
+  };
+  return el(
+    "nav",
+    { class: "actions", "aria-label": "Trace" },
+    button("Open", () => shell.chooseFiles()),
+    button("Add files", () => shell.chooseFiles({ add: true })),
+    compareButton(shell, session),
+    menu("Export", () => [
+      exportItems(session),
+      menuItem("Figures as JSON", saveJson),
+      menuItem("Print", () => print()),
+    ]),
+    shareButton(session),
+  );
+}

@@ -1,0 +1,103 @@
+// A chart with all that every chart has: a title, a legend that toggles, its data, and export.
+
+/** @import { ChartSpec, Drawn, LegendEntry, Target } from "../engine/types.js" */
+/** @import { Session } from "../app/session.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+import { toggled } from "../app/view.js";
+import { cardHeading } from "../ui/card.js";
+import { button, el, fill } from "../ui/dom.js";
+import { menu, menuItem } from "../ui/menu.js";
+import { swatch } from "../ui/theme.js";
+import { ChartCanvas } from "./canvas.js";
+import { download, fileStem, pngOf } from "./download.js";
+
+/**
+ * Draws itself whenever the session's figures change.
+ * @param {Session} session
+ * @param {object} options
+ * @param {string} options.name its `data-chart`
+ * @param {string} options.title
+ * @param {"h2" | "h3"} [options.level]
+ * @param {Child} [options.explanation] one line on what it shows
+ * @param {Child} [options.tools] controls beside the title
+ * @param {Child} [options.above] what stands between the title and the legend
+ * @param {() => ChartSpec} options.spec
+ * @param {HTMLElement} [options.table] its data, behind a switch, unless a table stands beside it
+ * @param {(drawn: Drawn) => void} [options.onDrawn]
+ * @param {(target: Target) => unknown} [options.onSelect]
+ */
+export function createChart(
+  session,
+  { name, title, level, explanation, tools, above, spec, table, onDrawn, onSelect },
+) {
+  const legend = el("div", { class: "legend", role: "group", "aria-label": `Series of ${title}` });
+  let shownLegend = "";
+  const canvas = new ChartCanvas(session, {
+    label: `Chart: ${title}`,
+    spec,
+    onSelect,
+    onDrawn(drawn) {
+      const state = JSON.stringify(drawn.legend);
+      if (state !== shownLegend) showLegend(legend, drawn.legend, toggle);
+      shownLegend = state;
+      onDrawn?.(drawn);
+    },
+  });
+
+  /** @param {LegendEntry} entry */
+  function toggle(entry) {
+    if (entry.is_pause_kind) return session.change({ hideKind: toggled(session.view.hideKind, entry.name) });
+    canvas.toggled = toggled(canvas.toggled, entry.name);
+    return canvas.redraw();
+  }
+
+  const svg = () => session.engine.call("svg", { ...canvas.request(), title });
+  const stem = `${fileStem(session)}-${name}`;
+  const save = menu(
+    "Save",
+    () => [
+      menuItem("SVG", async () => download(`${stem}.svg`, await svg())),
+      menuItem("PNG", async () => download(`${stem}.png`, await pngOf(await svg()))),
+    ],
+    { class: "opens-menu quiet", "aria-label": `Save ${title}` },
+  );
+  const heading = cardHeading(
+    { title, explanation, tools: [[tools].flat(2), table && tableSwitch(table), save] },
+    level,
+  );
+  canvas.element.dataset.chart = name;
+  session.on("figures", canvas.redraw);
+  return { element: el("div", { class: "chart" }, heading, above, legend, canvas.element, table), canvas };
+}
+
+/**
+ * @param {HTMLElement} legend
+ * @param {LegendEntry[]} entries
+ * @param {(entry: LegendEntry) => unknown} toggle
+ */
+function showLegend(legend, entries, toggle) {
+  const focused = [...legend.querySelectorAll("button")].findIndex((entry) => entry.matches(":focus"));
+  const buttons = entries.map((entry) => {
+    const label = [swatch(entry.color), el("span", { class: "ellipsis" }, entry.name)];
+    return button(label, () => toggle(entry), { role: "switch", "aria-checked": String(entry.shown) });
+  });
+  const [kinds, others] = [true, false].map((isKind) =>
+    buttons.filter((_, index) => entries[index].is_pause_kind === isKind),
+  );
+  const caption = (/** @type {string} */ text) =>
+    kinds.length > 0 && others.length > 0 && el("span", { class: "legend-group" }, text);
+  fill(legend, caption("Memory"), others, caption("Pauses"), kinds);
+  legend.querySelectorAll("button")[focused]?.focus();
+}
+
+/** @param {HTMLElement} table */
+function tableSwitch(table) {
+  table.hidden = true;
+  const flip = () => {
+    table.hidden = !table.hidden;
+    element.setAttribute("aria-pressed", String(!table.hidden));
+  };
+  const element = button("Table", flip, { class: "quiet", "aria-pressed": "false" });
+  return element;
+}
