@@ -45,6 +45,6 @@ mod trace;
 #[cfg(feature = "web")]
 mod web;
 
-pub use load::{LoadError, Loader};
+pub use load::{LoadError, LoadErrorKind, Loader};
 pub use report::{Report, ReportOptions};
 pub use trace::Trace;

@@ -117,14 +117,14 @@ const methods = {
 
   /** @param {ChartRequest & { pixelRatio: number }} request */
   draw(request) {
-    const { look, pixelRatio } = request;
+    const { style, pixelRatio } = request;
     const height = session.chart_height(request);
-    const canvas = new OffscreenCanvas(Math.round(look.width * pixelRatio), Math.round(height * pixelRatio));
+    const canvas = new OffscreenCanvas(Math.round(style.width * pixelRatio), Math.round(height * pixelRatio));
     const context = canvas.getContext("2d", { alpha: false });
     if (!context) throw new Error("This browser cannot draw in a worker.");
     // Without ligatures, which would turn the x of 0x1F into a multiplication sign.
     context.textRendering = "optimizeSpeed";
-    context.scale(canvas.width / look.width, canvas.height / height);
+    context.scale(canvas.width / style.width, canvas.height / height);
     const drawn = session.draw(request, context);
     return { ...drawn, height, bitmap: canvas.transferToImageBitmap() };
   },

@@ -46,7 +46,7 @@ impl FreeListAccumulator {
             return Err(FreeListError::TooManyNames);
         }
         let reason = (!reason.is_empty()).then(|| reason.to_owned());
-        self.snapshots.push(FreeListSnapshot { time: at, reason, pools });
+        self.snapshots.push(FreeListSnapshot { time: at, reason, pools, ..Default::default() });
         Ok(())
     }
 

@@ -3,8 +3,8 @@
 use super::{View, mmu};
 use crate::base::order::Order;
 use crate::base::{Interval, Nanos};
-use crate::model::cycle::{Cycle, Reported, phase_key};
-use crate::model::{Measure, PhaseTime, Phases, Run, TrackId};
+use crate::model::cycle::{Cycle, Reported};
+use crate::model::{Measure, PhaseRoles, PhaseTime, Phases, Run, TrackId};
 
 /// The selected part of one cycle.
 pub(crate) struct CycleView<'a> {
@@ -128,53 +128,14 @@ impl CycleView<'_> {
     }
 }
 
-/// The phases that SpiderMonkey's telemetry singles out.
-#[derive(Clone, Copy, Debug)]
-enum KeyPhase {
-    Mark,
-    Sweep,
-    Roots,
-    Gray,
-}
-
-/// Finds the key phases among those of a run, by any of the names that they go by.
-pub(crate) struct KeyPhases {
-    /// At each phase's index.
-    roles: Vec<Option<KeyPhase>>,
-    /// Zero for a key phase that the run has, absent for the others.
-    zeros: [Option<Nanos>; 4],
-}
-
-impl KeyPhases {
-    pub fn of(phases: &Phases) -> Self {
-        let mut found = Self { roles: Vec::new(), zeros: [None; 4] };
-        for phase in phases.all() {
-            let parent = phase.parent.map(|id| found.roles.get(id.index()).copied().flatten());
-            let role = match (parent, phase_key(&phase.name).as_str()) {
-                _ if phase.outside_pauses => None,
-                (None, "mark") => Some(KeyPhase::Mark),
-                (None, "sweep") => Some(KeyPhase::Sweep),
-                (None | Some(Some(KeyPhase::Mark)), "mark_roots" | "roots") => {
-                    Some(KeyPhase::Roots)
-                }
-                (Some(Some(KeyPhase::Gray)), _) => None,
-                (_, "mark_gray" | "sweep_mark_gray" | "gray") => Some(KeyPhase::Gray),
-                _ => None,
-            };
-            role.inspect(|&role| found.zeros[role as usize] = Some(Nanos::ZERO));
-            found.roles.push(role);
-        }
-        found
-    }
-
-    /// The time in marking, sweeping, marking roots and marking gray.
-    pub fn times(&self, cycle: &CycleView<'_>) -> [Option<Nanos>; 4] {
-        let mut times = self.zeros;
-        for time in cycle.phases() {
-            if let Some(&Some(role)) = self.roles.get(time.phase.index()) {
-                *times[role as usize].get_or_insert_default() += time.duration;
-            }
-        }
-        times
+impl CycleView<'_> {
+    /// Absent when no phase of the run has the role.
+    pub fn time_in(&self, phases: &Phases, role: PhaseRoles) -> Option<Nanos> {
+        let times = self.phases().filter(|time| phases[time.phase].roles.contains(role));
+        phases
+            .all()
+            .iter()
+            .any(|phase| phase.roles.contains(role))
+            .then(|| times.map(|time| time.duration).sum())
     }
 }

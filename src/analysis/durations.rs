@@ -20,7 +20,7 @@ pub(crate) struct Totals {
 }
 
 /// The first pass over the selected events of one track.
-pub(crate) struct Census {
+pub(crate) struct DurationHistogram {
     track: TrackId,
     scale: Scale,
     /// A cell for each class and bin.
@@ -36,7 +36,7 @@ struct Place {
     index: usize,
 }
 
-impl Census {
+impl DurationHistogram {
     pub(super) fn of(view: &View<'_>, track: TrackId) -> Self {
         let (rows, classes) = (view.rows(track), view.run.classes.all().len());
         let extremes = view.run.track(track).durations().extremes(rows.clone());

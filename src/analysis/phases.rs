@@ -58,11 +58,11 @@ fn totals(view: &View<'_>) -> Vec<PhaseTotal> {
     let run = view.run;
     let mut totals = vec![PhaseTotal::default(); run.phases.all().len()];
     for id in [TrackId::Pauses, TrackId::Concurrent, TrackId::Summaries] {
-        let census = view.census(id);
-        for class in census.classes() {
+        let durations = view.durations_of(id);
+        for class in durations.classes() {
             if let Some(phase) = run.classes[class].phase {
-                totals[phase.index()].total += census.total(&[class]);
-                totals[phase.index()].count += census.count(class);
+                totals[phase.index()].total += durations.total(&[class]);
+                totals[phase.index()].count += durations.count(class);
             }
         }
         for_each_shown_stretch(view, id, |rows| {

@@ -1,6 +1,6 @@
 //! The part of a run that figures are computed from.
 
-use super::durations::Census;
+use super::durations::DurationHistogram;
 use crate::base::order::Order;
 use crate::base::{Interval, Nanos};
 use crate::model::{Class, ClassId, Clock, Run, TrackId};
@@ -37,7 +37,7 @@ pub(crate) struct View<'a> {
     pub range: Option<Interval>,
     /// At each class's index, whether its pauses count.
     shown: Vec<bool>,
-    censuses: [OnceCell<Census>; TrackId::ALL.len()],
+    censuses: [OnceCell<DurationHistogram>; TrackId::ALL.len()],
     running_time: OnceCell<Nanos>,
 }
 
@@ -95,8 +95,8 @@ impl<'a> View<'a> {
     }
 
     /// The count and total of each class among a track's selected events, worked out once.
-    pub fn census(&self, id: TrackId) -> &Census {
-        self.censuses[id as usize].get_or_init(|| Census::of(self, id))
+    pub fn durations_of(&self, id: TrackId) -> &DurationHistogram {
+        self.censuses[id as usize].get_or_init(|| DurationHistogram::of(self, id))
     }
 
     /// Whether the filter hides some class of pause.

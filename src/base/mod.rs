@@ -1,5 +1,7 @@
 //! Units, times and text, with no knowledge of traces.
 
+pub(crate) mod bytes;
+pub(crate) mod json;
 pub(crate) mod order;
 pub(crate) mod scan;
 pub(crate) mod text;

@@ -1,13 +1,10 @@
 //! Time as integer nanoseconds, so that sums and comparisons are exact.
 
-use serde::{Deserialize, Serialize};
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Sub};
 
 /// A length of time, or a moment on a run's own clock. Arithmetic saturates.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Nanos(pub i64);
 
 impl Nanos {
@@ -70,7 +67,7 @@ impl Sum for Nanos {
 }
 
 /// The moments from `start` up to `end`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Interval {
     pub start: Nanos,
     pub end: Nanos,
@@ -92,7 +89,7 @@ impl Interval {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct WallClock {
     /// The run's moment zero, counted from 1970 UTC.
     pub zero: Nanos,

@@ -187,6 +187,6 @@ impl DrawingBackend for Backend<'_> {
         text: &str,
         style: &S,
     ) -> Result<(u32, u32), DrawingErrorKind<Self::ErrorType>> {
-        Ok((super::figure::text_width(text) as u32, (style.size() / FONT_SCALE) as u32))
+        Ok((super::canvas::text_width(text) as u32, (style.size() / FONT_SCALE) as u32))
     }
 }

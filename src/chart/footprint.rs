@@ -1,11 +1,11 @@
 //! What a process holds, as one stacked bar against its limit and its resident size.
 
 use super::axis::{Axis, Unit};
-use super::figure::{Align, Figure, Rect, text_width};
-use super::look::{Color, Swatch, Theme};
+use super::canvas::{Align, Canvas, Rect, text_width};
 use super::plot::{Plot, RIGHT_MARGIN, X_LABELS};
+use super::style::{Color, Swatch, Theme};
 use super::tip::Tip;
-use super::{Look, Scene};
+use super::{Scene, Style};
 use crate::base::units;
 use crate::report::footprint::{Footprint, Part, PartKind};
 use serde::Deserialize;
@@ -23,18 +23,18 @@ const BAR_INSET: i32 = 10;
 #[derive(Debug, Deserialize)]
 pub(crate) struct Options {}
 
-pub(super) fn height(_scene: &Scene<'_>, _options: &Options, _look: &Look) -> i32 {
+pub(super) fn height(_scene: &Scene<'_>, _options: &Options, _style: &Style) -> i32 {
     128
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, _options: &Options) {
-    let bounds = figure.bounds();
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, _options: &Options) {
+    let bounds = canvas.bounds();
     let Some(footprint) = &scene.report.footprint else {
-        return figure.placeholder(bounds, "No NMT report goes with this run");
+        return canvas.placeholder(bounds, "No NMT report goes with this run");
     };
-    let parts = shown_parts(figure, footprint);
+    let parts = shown_parts(canvas, footprint);
     let room_bytes = footprint.max_heap_bytes.unwrap_or(0).saturating_sub(footprint.heap_bytes);
-    let shows_room = room_bytes > 0 && figure.series(HEAP_ROOM, figure.theme.muted);
+    let shows_room = room_bytes > 0 && canvas.series(HEAP_ROOM, canvas.theme.muted);
     let room_bytes = shows_room.then_some(room_bytes);
 
     let stacked: f64 = parts.iter().map(|(part, _)| part.bytes as f64).sum();
@@ -45,7 +45,7 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, _options: &Option
         right: bounds.right - RIGHT_MARGIN,
         bottom: bounds.bottom - X_LABELS,
     };
-    let plot = Plot::new(figure, rect, x, Axis::new(Unit::Bare, 0.0, 1.0), true);
+    let plot = Plot::new(canvas, rect, x, Axis::new(Unit::Bare, 0.0, 1.0), true);
 
     let mut start = 0.0;
     for (part, color) in parts {
@@ -54,33 +54,33 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, _options: &Option
         let label = format!("{} {}", part.name, units::bytes(part.bytes as f64));
         let fits = |text: &&str| text_width(text) <= bar.width() - 10;
         let label = [&*label, &*part.name].into_iter().find(fits).unwrap_or_default();
-        figure.labelled_rect(Rect { right, ..bar }, color, label);
-        figure.hover_mark(bar, bar, || tip(footprint, &part.name, part.bytes).colored(color));
+        canvas.labelled_rect(Rect { right, ..bar }, color, label);
+        canvas.hover_mark(bar, bar, || tip(footprint, &part.name, part.bytes).colored(color));
         start += part.bytes as f64;
     }
     if let Some(bytes) = room_bytes {
         let bar = stretch(&plot, start, bytes);
-        figure.outline(bar, figure.theme.muted);
+        canvas.outline(bar, canvas.theme.muted);
         if text_width(HEAP_ROOM) <= bar.width() - 10 {
             let end = (bar.right - 5, bar.middle_y() + 1);
-            figure.text(HEAP_ROOM, end, Align::Right, figure.theme.muted);
+            canvas.text(HEAP_ROOM, end, Align::Right, canvas.theme.muted);
         }
-        figure.hover_mark(bar, bar, || tip(footprint, HEAP_ROOM, bytes));
+        canvas.hover_mark(bar, bar, || tip(footprint, HEAP_ROOM, bytes));
     }
-    draw_mark(figure, &plot, 0, "Limit", footprint.limit_bytes, figure.theme.danger);
-    draw_mark(figure, &plot, 1, "Resident", footprint.resident_bytes, figure.theme.text);
+    draw_mark(canvas, &plot, 0, "Limit", footprint.limit_bytes, canvas.theme.danger);
+    draw_mark(canvas, &plot, 1, "Resident", footprint.resident_bytes, canvas.theme.text);
 }
 
 /// Fills the legend, and leaves out the parts that are switched off in it.
-fn shown_parts<'a>(figure: &mut Figure<'_>, footprint: &'a Footprint) -> Vec<(&'a Part, Color)> {
+fn shown_parts<'a>(canvas: &mut Canvas<'_>, footprint: &'a Footprint) -> Vec<(&'a Part, Color)> {
     let mut tag_series = TAG_SERIES.into_iter();
     let mut shows_smaller = None;
     let shown = |part: &'a Part| {
-        let own_color = own_color(figure.theme, part.kind, &mut tag_series);
-        let color = own_color.unwrap_or(figure.theme.rest);
+        let own_color = own_color(canvas.theme, part.kind, &mut tag_series);
+        let color = own_color.unwrap_or(canvas.theme.rest);
         let is_shown = match own_color {
-            Some(_) => figure.series(&part.name, color),
-            None => *shows_smaller.get_or_insert_with(|| figure.series(SMALLER_TAGS, color)),
+            Some(_) => canvas.series(&part.name, color),
+            None => *shows_smaller.get_or_insert_with(|| canvas.series(SMALLER_TAGS, color)),
         };
         is_shown.then_some((part, color))
     };
@@ -124,7 +124,7 @@ fn tip(footprint: &Footprint, name: &str, bytes: u64) -> Tip {
 
 /// A line across the bar, or only a label with an arrow when it lies beyond the axis.
 fn draw_mark(
-    figure: &Figure<'_>,
+    canvas: &Canvas<'_>,
     plot: &Plot,
     row: i32,
     name: &str,
@@ -135,12 +135,12 @@ fn draw_mark(
     let (x, y) = (plot.x.pixel(bytes), LABEL_ROW * row + 9);
     let label = format!("{name} {}", units::bytes(bytes));
     if bytes > plot.x.to {
-        return figure.text(&format!("{label} →"), (x, y), Align::Right, color);
+        return canvas.text(&format!("{label} →"), (x, y), Align::Right, color);
     }
-    figure.line(vec![(x, y - 6), (x, plot.rect.bottom)], color, 1);
+    canvas.line(vec![(x, y - 6), (x, plot.rect.bottom)], color, 1);
     // The label is backed, since the line of the row above may cross it.
     let width = text_width(&label) + 5;
     let (left, right) = if x >= width { (x - width, x - 1) } else { (x + 2, x + width) };
-    figure.rect(Rect { left, top: y - 7, right, bottom: y + 7 }, figure.theme.background);
-    figure.text(&label, ((left + right) / 2, y), Align::Center, color);
+    canvas.rect(Rect { left, top: y - 7, right, bottom: y + 7 }, canvas.theme.background);
+    canvas.text(&label, ((left + right) / 2, y), Align::Center, color);
 }

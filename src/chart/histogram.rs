@@ -2,33 +2,33 @@
 
 use super::Scene;
 use super::axis::{Axis, Unit};
-use super::figure::{Align, Figure, Rect, text_width};
+use super::canvas::{Align, Canvas, Rect, text_width};
 use super::plot::Plot;
 use super::tip::{Target, Tip};
 use crate::base::units;
 use crate::report::pauses::{HistogramBin, PauseStats};
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>) {
     let section = &scene.report.pauses;
-    super::timeline::add_kinds_to_legend(figure, scene);
+    super::timeline::add_kinds_to_legend(canvas, scene);
     let (Some(first), Some(last)) =
         (section.pause_histogram.first(), section.pause_histogram.last())
     else {
-        return figure.placeholder(figure.bounds(), "No pauses are selected");
+        return canvas.placeholder(canvas.bounds(), "No pauses are selected");
     };
     let most = section.pause_histogram.iter().map(|bin| bin.count).max().unwrap_or(1);
     let x = Axis::log(Unit::Millis, first.from_ms / 1.5, last.to_ms * 1.5);
     let y = Axis::up_to(Unit::Count, most as f64 * 1.2);
-    let plot = Plot::filling(figure, (x, "Duration, log scale"), (y, "Pauses"));
+    let plot = Plot::filling(canvas, (x, "Duration, log scale"), (y, "Pauses"));
     for bin in section.pause_histogram.iter().filter(|bin| bin.count > 0) {
-        draw_bin(figure, scene, &plot, bin);
+        draw_bin(canvas, scene, &plot, bin);
     }
     if let Some(stats) = &section.pauses {
-        draw_percentiles(figure, &plot, stats);
+        draw_percentiles(canvas, &plot, stats);
     }
 }
 
-fn draw_bin(figure: &mut Figure<'_>, scene: &Scene<'_>, plot: &Plot, bin: &HistogramBin) {
+fn draw_bin(canvas: &mut Canvas<'_>, scene: &Scene<'_>, plot: &Plot, bin: &HistogramBin) {
     /// One pause among millions must still show.
     const LEAST_HEIGHT: i32 = 3;
     let column = plot.column(plot.x.pixel(bin.from_ms), plot.x.pixel(bin.to_ms));
@@ -45,11 +45,11 @@ fn draw_bin(figure: &mut Figure<'_>, scene: &Scene<'_>, plot: &Plot, bin: &Histo
     for (kind, &count) in kinds() {
         below += count as f64;
         let top = plot.y.pixel(below).min(column.bottom - LEAST_HEIGHT).min(bottom);
-        let color = figure.theme.of(scene.index.kind_swatch(&kind.name));
-        figure.rect(Rect { left: column.left + 1, top, bottom, ..column }, color);
+        let color = canvas.theme.of(scene.index.kind_swatch(&kind.name));
+        canvas.rect(Rect { left: column.left + 1, top, bottom, ..column }, color);
         bottom = top;
     }
-    figure.hover_mark(column, Rect { top: bottom, ..column }, || {
+    canvas.hover_mark(column, Rect { top: bottom, ..column }, || {
         let title = format!("{} to {}", units::duration(bin.from_ms), units::duration(bin.to_ms));
         let tip = Tip::new(title).row("Pauses", units::count(bin.count));
         kinds()
@@ -59,18 +59,18 @@ fn draw_bin(figure: &mut Figure<'_>, scene: &Scene<'_>, plot: &Plot, bin: &Histo
 }
 
 /// Labels are placed from the right, each pushed left until it is clear of the last.
-fn draw_percentiles(figure: &Figure<'_>, plot: &Plot, stats: &PauseStats) {
+fn draw_percentiles(canvas: &Canvas<'_>, plot: &Plot, stats: &PauseStats) {
     let p99 = stats.p99_ms.filter(|_| stats.p99_ms != stats.max_ms);
     let marks = [("max", stats.max_ms), ("p99", p99), ("p50", stats.p50_ms)];
-    let (top, color) = (plot.rect.top, figure.theme.text.faded(0.6));
-    let mut free_until = figure.bounds().right - 2;
+    let (top, color) = (plot.rect.top, canvas.theme.text.faded(0.6));
+    let mut free_until = canvas.bounds().right - 2;
     for (name, ms) in marks.into_iter().filter_map(|(name, ms)| Some((name, ms?))) {
         let (x, label) = (plot.x.pixel(ms), format!("{name} {}", units::duration(ms)));
         let half = text_width(&label) / 2;
         let middle = x.min(free_until - half);
         free_until = middle - half - 8;
-        figure.text(&label, (middle, top - 17), Align::Center, figure.theme.text);
-        figure.line(vec![(x.clamp(middle - half, middle + half), top - 10), (x, top)], color, 1);
-        figure.dashed((x, top), (x, plot.rect.bottom), color);
+        canvas.text(&label, (middle, top - 17), Align::Center, canvas.theme.text);
+        canvas.line(vec![(x.clamp(middle - half, middle + half), top - 10), (x, top)], color, 1);
+        canvas.dashed((x, top), (x, plot.rect.bottom), color);
     }
 }

@@ -1,6 +1,6 @@
 //! What is worked out once for a run so that each redraw is cheap.
 
-use super::look::Swatch;
+use super::style::Swatch;
 use super::timeline::{LaneChoice, lane_choices};
 use crate::analysis::mmu::Stops;
 use crate::analysis::rates::Rates;

@@ -1,40 +1,40 @@
 //! Charts, drawn by plotters.
 //!
-//! A chart is one function of a [`Scene`] that draws on a [`Figure`]. The same function answers
-//! "what is under the pointer?" when it is run on a figure that has a pointer and no output.
+//! A chart is one function of a [`Scene`] that draws on a [`Canvas`]. The same function answers
+//! "what is under the pointer?" when it is run on a canvas that has a pointer and no output.
 
 pub(crate) mod allocations;
 mod arenas;
 mod axis;
 mod backend;
 mod bars;
+mod canvas;
 mod compare;
-mod figure;
 mod footprint;
 mod free_lists;
 mod histogram;
 mod index;
 mod leak;
-mod look;
 mod mmu;
 mod native;
 mod phase_totals;
 mod phases;
 mod plot;
+mod style;
 mod timeline;
 mod tip;
 
 pub(crate) use backend::Backend;
-pub(crate) use figure::Drawn;
+pub(crate) use canvas::Drawn;
 pub(crate) use index::{Colored, RunIndex};
-pub(crate) use look::Look;
+pub(crate) use style::Style;
 pub(crate) use timeline::{LaneChoice, extent};
 pub(crate) use tip::Tip;
 
 use crate::analysis::Selection;
 use crate::model::Run;
 use crate::report::RunReport;
-use figure::Figure;
+use canvas::Canvas;
 use plotters::backend::SVGBackend;
 use serde::Deserialize;
 
@@ -67,66 +67,66 @@ pub(crate) enum Chart {
 
 impl Chart {
     /// The height that the chart needs at this width, in CSS pixels.
-    pub fn height(&self, scene: &Scene<'_>, look: &Look) -> i32 {
+    pub fn height(&self, scene: &Scene<'_>, style: &Style) -> i32 {
         match self {
-            Self::Timeline(options) => timeline::height(scene, options, look),
+            Self::Timeline(options) => timeline::height(scene, options, style),
             Self::Overview {} => timeline::OVERVIEW_HEIGHT,
             Self::PauseHistogram {} | Self::Mmu(_) | Self::Phases {} => 240,
             Self::PhaseTotals {} => phase_totals::height(scene),
-            Self::Arenas(options) => arenas::height(scene, options, look),
-            Self::FreeLists(options) => free_lists::height(scene, options, look),
-            Self::Native(options) => native::height(scene, options, look),
-            Self::Allocations(options) => allocations::height(scene, options, look),
-            Self::Leak(options) => leak::height(scene, options, look),
-            Self::Compare(options) => compare::height(scene, options, look),
-            Self::Footprint(options) => footprint::height(scene, options, look),
+            Self::Arenas(options) => arenas::height(scene, options, style),
+            Self::FreeLists(options) => free_lists::height(scene, options, style),
+            Self::Native(options) => native::height(scene, options, style),
+            Self::Allocations(options) => allocations::height(scene, options, style),
+            Self::Leak(options) => leak::height(scene, options, style),
+            Self::Compare(options) => compare::height(scene, options, style),
+            Self::Footprint(options) => footprint::height(scene, options, style),
         }
     }
 
-    fn paint(&self, scene: &Scene<'_>, figure: &mut Figure<'_>) {
+    fn paint(&self, scene: &Scene<'_>, canvas: &mut Canvas<'_>) {
         match self {
-            Self::Timeline(options) => timeline::draw(figure, scene, options),
-            Self::Overview {} => timeline::draw_overview(figure, scene),
-            Self::PauseHistogram {} => histogram::draw(figure, scene),
-            Self::Mmu(options) => mmu::draw(figure, scene, options),
-            Self::Phases {} => phases::draw(figure, scene),
-            Self::PhaseTotals {} => phase_totals::draw(figure, scene),
-            Self::Arenas(options) => arenas::draw(figure, scene, options),
-            Self::FreeLists(options) => free_lists::draw(figure, scene, options),
-            Self::Native(options) => native::draw(figure, scene, options),
-            Self::Allocations(options) => allocations::draw(figure, scene, options),
-            Self::Leak(options) => leak::draw(figure, scene, options),
-            Self::Compare(options) => compare::draw(figure, scene, options),
-            Self::Footprint(options) => footprint::draw(figure, scene, options),
+            Self::Timeline(options) => timeline::draw(canvas, scene, options),
+            Self::Overview {} => timeline::draw_overview(canvas, scene),
+            Self::PauseHistogram {} => histogram::draw(canvas, scene),
+            Self::Mmu(options) => mmu::draw(canvas, scene, options),
+            Self::Phases {} => phases::draw(canvas, scene),
+            Self::PhaseTotals {} => phase_totals::draw(canvas, scene),
+            Self::Arenas(options) => arenas::draw(canvas, scene, options),
+            Self::FreeLists(options) => free_lists::draw(canvas, scene, options),
+            Self::Native(options) => native::draw(canvas, scene, options),
+            Self::Allocations(options) => allocations::draw(canvas, scene, options),
+            Self::Leak(options) => leak::draw(canvas, scene, options),
+            Self::Compare(options) => compare::draw(canvas, scene, options),
+            Self::Footprint(options) => footprint::draw(canvas, scene, options),
         }
     }
 
-    /// Draws on a backend of `look.width` by [`Chart::height`].
-    pub fn draw<'a>(&self, scene: &Scene<'_>, look: &'a Look, backend: Backend<'a>) -> Drawn {
-        let mut figure = Figure::new(backend, look, None);
-        self.paint(scene, &mut figure);
-        figure.finish().0
+    /// Draws on a backend of `style.width` by [`Chart::height`].
+    pub fn draw<'a>(&self, scene: &Scene<'_>, style: &'a Style, backend: Backend<'a>) -> Drawn {
+        let mut canvas = Canvas::new(backend, style, None);
+        self.paint(scene, &mut canvas);
+        canvas.finish().0
     }
 
-    pub fn tip_at(&self, scene: &Scene<'_>, look: &Look, pointer: (i32, i32)) -> Option<Tip> {
-        let backend = Backend::Nowhere((look.width, self.height(scene, look)));
-        let mut figure = Figure::new(backend, look, Some(pointer));
-        self.paint(scene, &mut figure);
-        figure.finish().1
+    pub fn tip_at(&self, scene: &Scene<'_>, style: &Style, pointer: (i32, i32)) -> Option<Tip> {
+        let backend = Backend::Nowhere((style.width, self.height(scene, style)));
+        let mut canvas = Canvas::new(backend, style, Some(pointer));
+        self.paint(scene, &mut canvas);
+        canvas.finish().1
     }
 
     /// A picture that stands alone: the title and the legend are drawn too.
-    pub fn svg(&self, scene: &Scene<'_>, look: &Look, title: &str) -> String {
-        let height = self.height(scene, look);
-        let legend = self.draw(scene, look, Backend::Nowhere((look.width, height))).legend;
-        let header = figure::Header::new(title, legend, look.width);
+    pub fn svg(&self, scene: &Scene<'_>, style: &Style, title: &str) -> String {
+        let height = self.height(scene, style);
+        let legend = self.draw(scene, style, Backend::Nowhere((style.width, height))).legend;
+        let header = canvas::Header::new(title, legend, style.width);
         let mut svg = String::new();
-        let size = (look.width as u32, (height + header.height()) as u32);
-        let mut figure =
-            Figure::new(Backend::Svg(SVGBackend::with_string(&mut svg, size)), look, None);
-        figure.draw_header(&header);
-        self.paint(scene, &mut figure);
-        drop(figure);
+        let size = (style.width as u32, (height + header.height()) as u32);
+        let mut canvas =
+            Canvas::new(Backend::Svg(SVGBackend::with_string(&mut svg, size)), style, None);
+        canvas.draw_header(&header);
+        self.paint(scene, &mut canvas);
+        drop(canvas);
         svg
     }
 }

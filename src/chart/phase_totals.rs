@@ -3,8 +3,8 @@
 use super::Scene;
 use super::axis::Unit;
 use super::bars::{self, Bar};
-use super::figure::Figure;
-use super::look::Swatch;
+use super::canvas::Canvas;
+use super::style::Swatch;
 use super::tip::{Tip, exact_millis};
 use crate::base::order::Order;
 use crate::base::units;
@@ -24,16 +24,16 @@ pub(super) fn height(scene: &Scene<'_>) -> i32 {
     bars::height(ranked(scene).len())
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>) {
-    let (phases, color) = (ranked(scene), figure.theme.of(Swatch::Series(0)));
-    if phases.is_empty() || !figure.series("Self time", color) {
-        return figure.placeholder(figure.bounds(), "No phases are selected");
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>) {
+    let (phases, color) = (ranked(scene), canvas.theme.of(Swatch::Series(0)));
+    if phases.is_empty() || !canvas.series("Self time", color) {
+        return canvas.placeholder(canvas.bounds(), "No phases are selected");
     }
     let bars = phases.iter().map(|&(phase, value)| {
         let name = phase.name.rsplit(" > ").next().unwrap_or_default();
         Bar { name, value, label: units::duration(value), color }
     });
-    bars::draw(figure, Unit::Millis, &bars.collect::<Vec<_>>(), &|position| {
+    bars::draw(canvas, Unit::Millis, &bars.collect::<Vec<_>>(), &|position| {
         let (phase, self_ms) = phases[position];
         Tip::new(&phase.name)
             .row("Self", exact_millis(self_ms))

@@ -2,10 +2,10 @@
 
 use super::Scene;
 use super::axis::{Axis, Unit};
-use super::figure::{Figure, Rect};
+use super::canvas::{Canvas, Rect};
 use super::index::is_main_phase;
-use super::look::Swatch;
 use super::plot::{Plot, RIGHT_MARGIN, Y_LABELS};
+use super::style::Swatch;
 use super::tip::{Tip, exact_millis};
 use crate::analysis::View;
 use crate::base::{Nanos, units};
@@ -24,20 +24,20 @@ struct Bar<'a> {
     parts: Vec<(&'a str, Swatch, Nanos)>,
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>) {
     let rows = View::new(scene.run, scene.selection).rows(TrackId::Pauses);
-    let most_bars = ((figure.bounds().width() - Y_LABELS - RIGHT_MARGIN) / LEAST_BAR_WIDTH).max(1);
+    let most_bars = ((canvas.bounds().width() - Y_LABELS - RIGHT_MARGIN) / LEAST_BAR_WIDTH).max(1);
     let rows_per_bar = rows.len().div_ceil(most_bars as usize).max(1);
     let groups =
         rows.clone().step_by(rows_per_bar).map(|first| first..(first + rows_per_bar).min(rows.end));
     let mut bars: Vec<_> = groups.filter_map(|rows| Bar::of(scene, rows)).collect();
 
-    let hidden = add_legend(figure, scene, &bars);
+    let hidden = add_legend(canvas, scene, &bars);
     bars.iter_mut().for_each(|bar| bar.parts.retain(|(name, ..)| !hidden.contains(name)));
     let Some(tallest) =
         bars.iter().map(|bar| bar.parts.iter().map(|part| part.2).sum::<Nanos>()).max()
     else {
-        return figure.placeholder(figure.bounds(), "No pauses are selected");
+        return canvas.placeholder(canvas.bounds(), "No pauses are selected");
     };
     let across = match rows_per_bar {
         1 => "Pause number".to_owned(),
@@ -45,12 +45,12 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>) {
     };
     let x = Axis::new(Unit::Count, rows.start as f64 + 0.5, rows.end as f64 + 0.5);
     let plot =
-        Plot::filling(figure, (x, &across), (Axis::up_to(Unit::Millis, tallest.millis()), "Time"));
-    bars.iter().for_each(|bar| bar.draw(figure, scene, &plot));
+        Plot::filling(canvas, (x, &across), (Axis::up_to(Unit::Millis, tallest.millis()), "Time"));
+    bars.iter().for_each(|bar| bar.draw(canvas, scene, &plot));
 }
 
 /// Returns the names that are switched off.
-fn add_legend<'a>(figure: &mut Figure<'_>, scene: &Scene<'a>, bars: &[Bar<'a>]) -> Vec<&'a str> {
+fn add_legend<'a>(canvas: &mut Canvas<'_>, scene: &Scene<'a>, bars: &[Bar<'a>]) -> Vec<&'a str> {
     let ranked = scene.index.phases.iter().map(|phase| (phase.name.as_str(), phase.swatch));
     let drawn = || bars.iter().flat_map(|bar| &bar.parts).map(|&(name, swatch, _)| (name, swatch));
     let mut series: Vec<_> = ranked.filter(|entry| drawn().any(|other| other == *entry)).collect();
@@ -59,7 +59,7 @@ fn add_legend<'a>(figure: &mut Figure<'_>, scene: &Scene<'a>, bars: &[Bar<'a>]) 
             series.push(entry);
         }
     }
-    series.retain(|&(name, swatch)| !figure.series(name, figure.theme.of(swatch)));
+    series.retain(|&(name, swatch)| !canvas.series(name, canvas.theme.of(swatch)));
     series.into_iter().map(|(name, _)| name).collect()
 }
 
@@ -94,7 +94,7 @@ impl<'a> Bar<'a> {
         Some(Self { rows, row, parts })
     }
 
-    fn draw(&self, figure: &mut Figure<'_>, scene: &Scene<'_>, plot: &Plot) {
+    fn draw(&self, canvas: &mut Canvas<'_>, scene: &Scene<'_>, plot: &Plot) {
         let edge = |row: usize| plot.x.pixel(row as f64 + 0.5);
         let column = plot.column(edge(self.rows.start), edge(self.rows.end));
         let width = (column.width() - i32::from(column.width() > LEAST_BAR_WIDTH))
@@ -107,13 +107,13 @@ impl<'a> Bar<'a> {
             below += time;
             let part = Rect { top: plot.y.pixel(below.millis()), bottom: mark.top, ..mark };
             if part.height() > 0 {
-                figure.rect(part, figure.theme.of(swatch));
+                canvas.rect(part, canvas.theme.of(swatch));
             }
             mark.top = part.top;
         }
-        let look = figure.look;
-        figure.hover_mark(column, mark, || {
-            let mut tip = Tip::of_event(scene.run, TrackId::Pauses, self.row, look);
+        let style = canvas.style;
+        canvas.hover_mark(column, mark, || {
+            let mut tip = Tip::of_event(scene.run, TrackId::Pauses, self.row, style);
             tip.rows.truncate(2);
             self.parts
                 .iter()

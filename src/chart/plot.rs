@@ -1,7 +1,7 @@
 //! A pair of axes on a figure: the grid, the labels, and shapes given in data coordinates.
 
 use super::axis::Axis;
-use super::figure::{Align, Figure, Point, Rect, text_style};
+use super::canvas::{Align, Canvas, Point, Rect, text_style};
 use plotters::prelude::*;
 
 /// Room for the labels of a vertical axis, and of a horizontal one.
@@ -18,35 +18,35 @@ pub(super) struct Plot {
 
 impl Plot {
     /// A plot that fills the figure, with a caption for each axis.
-    pub fn filling(figure: &Figure<'_>, (x, across): (Axis, &str), (y, up): (Axis, &str)) -> Self {
-        let bounds = figure.bounds();
+    pub fn filling(canvas: &Canvas<'_>, (x, across): (Axis, &str), (y, up): (Axis, &str)) -> Self {
+        let bounds = canvas.bounds();
         let rect = Rect {
             left: Y_LABELS,
             top: 26,
             right: bounds.right - RIGHT_MARGIN,
             bottom: bounds.bottom - X_LABELS - 16,
         };
-        figure.text(up, (8, 9), Align::Left, figure.theme.muted);
+        canvas.text(up, (8, 9), Align::Left, canvas.theme.muted);
         let below = ((rect.left + rect.right) / 2, bounds.bottom - 8);
-        figure.text(across, below, Align::Center, figure.theme.muted);
-        Self::new(figure, rect, x, y, true)
+        canvas.text(across, below, Align::Center, canvas.theme.muted);
+        Self::new(canvas, rect, x, y, true)
     }
 
     /// Draws the grid in `rect`, and the labels around it.
-    pub fn new(figure: &Figure<'_>, rect: Rect, x: Axis, y: Axis, labels_x: bool) -> Self {
+    pub fn new(canvas: &Canvas<'_>, rect: Rect, x: Axis, y: Axis, labels_x: bool) -> Self {
         let x = x.placed((rect.left, rect.right), if rect.width() > 600 { 96 } else { 68 });
         let y = y.placed((rect.bottom, rect.top), 24);
         let plot = Self { rect, x, y };
-        if figure.pointer.is_none() {
-            plot.draw_grid(figure, labels_x);
+        if canvas.pointer.is_none() {
+            plot.draw_grid(canvas, labels_x);
         }
         plot
     }
 
-    fn draw_grid(&self, figure: &Figure<'_>, labels_x: bool) {
-        let (rect, bounds, theme) = (self.rect, figure.bounds(), figure.theme);
+    fn draw_grid(&self, canvas: &Canvas<'_>, labels_x: bool) {
+        let (rect, bounds, theme) = (self.rect, canvas.bounds(), canvas.theme);
         let below = if labels_x { X_LABELS } else { 0 };
-        let chart = ChartBuilder::on(&figure.area)
+        let chart = ChartBuilder::on(&canvas.area)
             .margin_top(rect.top)
             .margin_right((bounds.right - rect.right - 1).max(0))
             .margin_bottom((bounds.bottom - rect.bottom - below - 1).max(0))
@@ -62,7 +62,7 @@ impl Plot {
             .set_all_tick_mark_size(4)
             .label_style(text_style(theme.muted, FontStyle::Normal, Align::Left))
             .draw();
-        figure.line(
+        canvas.line(
             vec![(rect.left, rect.bottom), (rect.right, rect.bottom)],
             theme.muted.faded(0.55),
             1,

@@ -1,7 +1,7 @@
 //! What the pointer is on: a tooltip with exact values, and what a click there selects.
 
-use super::figure::Rect;
-use super::look::{Color, Look};
+use super::canvas::Rect;
+use super::style::{Color, Style};
 use crate::base::units;
 use crate::model::{Run, TrackId};
 use crate::report::pauses::EventReport;
@@ -59,7 +59,7 @@ impl Tip {
         Self { target: Some(target), ..self }
     }
 
-    pub fn of_event(run: &Run, track: TrackId, index: usize, look: &Look) -> Self {
+    pub fn of_event(run: &Run, track: TrackId, index: usize, style: &Style) -> Self {
         let event = EventReport::of(run, track, index);
         let size = |bytes: Option<i64>| bytes.map(|bytes| units::bytes(bytes as f64));
         let occupancy = match (size(event.before_bytes), size(event.after_bytes)) {
@@ -70,7 +70,7 @@ impl Tip {
         let duration = (track != TrackId::Notices).then(|| exact_millis(event.duration_ms));
         Self { moment_ms: event.start_ms, ..Self::new(event.kind) }
             .row("Duration", duration)
-            .row("Start", event.start_ms.map(|start| exact_moment(start, look)))
+            .row("Start", event.start_ms.map(|start| exact_moment(start, style)))
             .row("Cause", event.cause)
             .row("Remarks", remarks)
             .row("Heap", occupancy)
@@ -84,8 +84,8 @@ pub(super) fn exact_millis(ms: f64) -> String {
     if ms > 0.0 && ms < 0.001 { units::duration(ms) } else { format!("{ms:.3} ms") }
 }
 
-pub(super) fn exact_moment(ms: f64, look: &Look) -> String {
-    match look.local_zero_ms {
+pub(super) fn exact_moment(ms: f64, style: &Style) -> String {
+    match style.local_zero_ms {
         Some(zero) => super::axis::time_of_day(zero + ms, 1.0),
         None => format!("{:.3} s", ms / 1e3),
     }

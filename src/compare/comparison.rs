@@ -1,6 +1,6 @@
 //! Two runs side by side, in the form that links and saved reports store.
 
-use super::figure::{Figure, ratio};
+use super::metric::{Metric, ratio};
 use super::profile::{Curve, Profile, Side};
 use super::ranking::Ranking;
 use super::settings::{self, SettingChange};
@@ -42,7 +42,7 @@ impl Comparison {
         let (before, after) = (&baseline.breakdowns, &current.breakdowns);
         // Another format has other names for the same work.
         if baseline.format == current.format {
-            let lengths = comparison.unlike(Figure::RunningMs);
+            let lengths = comparison.unlike(Metric::RunningMs);
             let minutes = lengths.map(|(before, after)| [before / 60e3, after / 60e3]);
             comparison.rankings = before.ranked_phases(after, minutes);
         }
@@ -83,17 +83,17 @@ impl Comparison {
     }
 
     /// The baseline's value and the current one, when both are known.
-    pub(super) fn both(&self, figure: Figure) -> Option<(f64, f64)> {
-        self.baseline.get(figure).zip(self.current.get(figure))
+    pub(super) fn both(&self, metric: Metric) -> Option<(f64, f64)> {
+        self.baseline.get(metric).zip(self.current.get(metric))
     }
 
     /// The same, when they are too far apart for the runs to be alike in it.
-    pub(super) fn unlike(&self, figure: Figure) -> Option<(f64, f64)> {
-        self.both(figure).filter(|&(before, after)| ratio(before, after) > ALIKE_RATIO)
+    pub(super) fn unlike(&self, metric: Metric) -> Option<(f64, f64)> {
+        self.both(metric).filter(|&(before, after)| ratio(before, after) > ALIKE_RATIO)
     }
 
-    pub(super) fn has_too_few_pauses_for(&self, figure: Figure) -> bool {
-        [&self.baseline, &self.current].iter().any(|side| side.has_too_few_pauses_for(figure))
+    pub(super) fn has_too_few_pauses_for(&self, metric: Metric) -> bool {
+        [&self.baseline, &self.current].iter().any(|side| side.has_too_few_pauses_for(metric))
     }
 
     /// What the floors of each run come after, when that differs.
@@ -104,7 +104,7 @@ impl Comparison {
 
     /// Whether there is any figure to compare besides the length.
     pub fn has_common_figure(&self) -> bool {
-        Figure::ALL.iter().any(|&figure| figure != Figure::RunningMs && self.both(figure).is_some())
+        Metric::ALL.iter().any(|&metric| metric != Metric::RunningMs && self.both(metric).is_some())
     }
 }
 

@@ -7,7 +7,7 @@
 pub(crate) mod budget;
 mod comparison;
 mod counterpart;
-mod figure;
+mod metric;
 mod percentiles;
 mod profile;
 mod ranking;

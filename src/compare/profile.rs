@@ -1,12 +1,13 @@
 //! What a comparison needs of one run. Its size does not grow with the trace.
 
-use super::figure::Figure;
+use super::metric::Metric;
 use super::ranking::Breakdowns;
 use super::{percentiles, settings};
 use crate::analysis::{Selection, View};
+use crate::base::json::or_default;
 use crate::base::text::shortened;
 use crate::dataset::Dataset;
-use crate::model::{Runtime, Setting, Topic};
+use crate::model::{Runtime, Setting};
 use crate::report::RunReport;
 use serde::{Deserialize, Serialize};
 use std::ops::Not;
@@ -36,8 +37,9 @@ pub(super) struct Side {
     /// Kept apart from the title, since it may name a host or a pod.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    #[serde(deserialize_with = "or_default")]
     pub runtime: Runtime,
-    pub figures: Vec<(Figure, f64)>,
+    pub figures: Vec<(Metric, f64)>,
     /// How many floors there were, and what each is the occupancy after.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub floors: Option<(u64, String)>,
@@ -72,8 +74,8 @@ impl Profile {
     /// percentile curve is coarse and every list is taken to be cut short.
     pub(super) fn of(name: &str, report: &RunReport, rows: Option<&View<'_>>) -> Self {
         // A sum over a list that was cut short would be too small.
-        let is_known = |&figure: &Figure| figure != Figure::ArenaBytes || rows.is_some();
-        let read = |figure: Figure| Some((figure, figure.read(report)?));
+        let is_known = |&metric: &Metric| metric != Metric::ArenaBytes || rows.is_some();
+        let read = |metric: Metric| Some((metric, metric.read(report)?));
         let listed = report.pauses.pauses.as_ref().filter(|stats| stats.p50_ms.is_some());
         let percentiles = match (listed, rows) {
             (Some(_), Some(view)) => percentiles::of_rows(view),
@@ -86,11 +88,11 @@ impl Profile {
             title: bounded(&unlabelled_title(report)),
             label: report.label.as_deref().map(bounded),
             runtime: report.runtime,
-            figures: Figure::ALL.into_iter().filter(is_known).filter_map(read).collect(),
+            figures: Metric::ALL.into_iter().filter(is_known).filter_map(read).collect(),
             floors: report.findings.leak.as_ref().map(|it| (it.floor_count, it.basis.clone())),
             percentiles,
             mmu: mmu.filter_map(|at| Some((at.window_ms, at.utilization?))).collect(),
-            mmu_is_upper_bound: mmu_bound_note(report).is_some(),
+            mmu_is_upper_bound: report.mmu_is_upper_bound(),
             has_inexact_sites: report
                 .allocations
                 .allocations
@@ -112,14 +114,14 @@ impl Profile {
 }
 
 impl Side {
-    pub fn get(&self, wanted: Figure) -> Option<f64> {
-        let found = self.figures.iter().find(|(figure, _)| *figure == wanted);
+    pub fn get(&self, wanted: Metric) -> Option<f64> {
+        let found = self.figures.iter().find(|(metric, _)| *metric == wanted);
         found.map(|&(_, value)| value).filter(|value| value.is_finite())
     }
 
     /// Whether a percentile is only the longest of a few pauses.
-    pub fn has_too_few_pauses_for(&self, figure: Figure) -> bool {
-        let counts = self.get(Figure::PauseCount).zip(figure.pauses_needed());
+    pub fn has_too_few_pauses_for(&self, metric: Metric) -> bool {
+        let counts = self.get(Metric::PauseCount).zip(metric.pauses_needed());
         counts.is_some_and(|(count, needed)| count < needed)
     }
 }
@@ -138,13 +140,6 @@ pub(crate) fn run_name(data: &Dataset, run: usize) -> String {
         1 => name.to_owned(),
         count => format!("{name}, run {} of {count}", run + 1),
     }
-}
-
-/// The note that says what else stopped the program, when the MMU is only an upper bound.
-pub(super) fn mmu_bound_note(report: &RunReport) -> Option<&str> {
-    let notes = report.notes.iter().filter(|note| note.topic == Topic::Mmu);
-    let mut texts = notes.map(|note| note.text.as_str());
-    texts.find(|text| text.contains("upper bound") || text.contains("leave them out"))
 }
 
 pub(super) fn bounded(name: &str) -> String {

@@ -1,11 +1,11 @@
 //! A comparison as it is shown: what `gclens compare --json` prints and the page reads.
 
 use super::Comparison;
-use super::figure::{Figure, relative_change};
+use super::metric::{Metric, relative_change};
 use super::profile::{Curve, Side};
 use super::ranking::{Kind, Ranking};
 use crate::report::table::Unit;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct ComparisonReport {
@@ -44,9 +44,9 @@ pub(crate) struct SettingReport {
 
 #[derive(Debug, Serialize)]
 pub(crate) struct FigureReport {
-    pub name: Figure,
+    pub name: Metric,
     pub title: &'static str,
-    #[serde(serialize_with = "unit_name")]
+
     pub unit: Unit,
     #[serde(flatten)]
     pub values: Values,
@@ -88,7 +88,7 @@ pub(crate) struct RankingReport {
     pub name: Kind,
     pub title: &'static str,
     pub measure: String,
-    #[serde(serialize_with = "unit_name")]
+
     pub unit: Unit,
     pub changes: Vec<ChangeReport>,
     pub unlisted: u64,
@@ -116,21 +116,21 @@ impl Comparison {
             baseline: SideReport::of(&self.baseline),
             current: SideReport::of(&self.current),
             settings: settings.collect(),
-            figures: Figure::ALL.iter().filter_map(|&figure| self.figure_report(figure)).collect(),
+            figures: Metric::ALL.iter().filter_map(|&metric| self.figure_report(metric)).collect(),
             rankings: rankings.map(RankingReport::of).collect(),
             notes: self.notes(),
         }
     }
 
-    fn figure_report(&self, figure: Figure) -> Option<FigureReport> {
-        let (baseline, current) = (self.baseline.get(figure), self.current.get(figure));
+    fn figure_report(&self, metric: Metric) -> Option<FigureReport> {
+        let (baseline, current) = (self.baseline.get(metric), self.current.get(metric));
         baseline.or(current).map(|_| FigureReport {
-            name: figure,
-            title: figure.title(),
-            unit: figure.unit(),
+            name: metric,
+            title: metric.title(),
+            unit: metric.unit(),
             values: Values::of(baseline, current),
-            reading: self.reading(figure),
-            samples: self.samples(figure),
+            reading: self.reading(metric),
+            samples: self.samples(metric),
         })
     }
 }
@@ -177,14 +177,4 @@ impl RankingReport {
             unlisted: ranking.unlisted,
         }
     }
-}
-
-fn unit_name<S: Serializer>(unit: &Unit, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(match unit {
-        Unit::Millis | Unit::Moment => "ms",
-        Unit::Bytes => "bytes",
-        Unit::BytesPerSecond => "rate",
-        Unit::Share => "share",
-        Unit::Text | Unit::Count | Unit::Ordinal => "count",
-    })
 }

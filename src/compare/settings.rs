@@ -12,9 +12,6 @@ const VERSION: &str = "Version";
 const HEAP_LIMIT: &str = "Heap limit";
 /// Read from the whole trace, so a run that lacks one may still have had it.
 const FACTS: [&str; 3] = [COLLECTOR, VERSION, HEAP_LIMIT];
-/// These repeat a fact, or differ in every run.
-const LEFT_OUT: [&str; 4] =
-    [VERSION, "Heap Max Capacity", "Max Capacity", "-Dsun.java.launcher.pid"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SettingChange {
@@ -31,10 +28,10 @@ pub(super) fn of(report: &RunReport) -> Vec<Setting> {
     let limit = limit.map(|bytes| units::bytes(bytes as f64));
     let facts = FACTS.into_iter().zip([&report.collector, &report.runtime_version, &limit]);
     let fact = |(name, value): (&str, &Option<String>)| {
-        Some(Setting { name: name.to_owned(), value: bounded(value.as_ref()?), private: false })
+        Some(Setting::new(name, &bounded(value.as_ref()?), false))
     };
     let mut settings: Vec<_> = facts.filter_map(fact).collect();
-    let listed = report.settings.iter().filter(|setting| !LEFT_OUT.contains(&&*setting.name));
+    let listed = report.settings.iter().filter(|setting| !setting.is_incidental);
     for setting in listed.take(MOST_SETTINGS) {
         let (name, value) = (bounded(&setting.name), bounded(&setting.value));
         match settings.iter_mut().find(|known| known.name == name) {
@@ -42,7 +39,7 @@ pub(super) fn of(report: &RunReport) -> Vec<Setting> {
                 known.value = format!("{} {value}", known.value).trim().to_owned();
                 known.private |= setting.private;
             }
-            None => settings.push(Setting { name, value, private: setting.private }),
+            None => settings.push(Setting::new(&name, &value, setting.private)),
         }
     }
     settings

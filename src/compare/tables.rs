@@ -1,7 +1,7 @@
 //! A comparison for the terminal, and as Markdown.
 
 use super::ComparisonReport;
-use super::figure::{change_text, signed};
+use super::metric::{change_text, signed};
 use super::report::{RankingReport, Reading, SideReport};
 use crate::base::units;
 use crate::render::markdown;
@@ -41,19 +41,19 @@ impl ComparisonReport {
             ("Reading", Unit::Text),
             ("Samples", Unit::Text),
         ];
-        let rows = self.figures.iter().map(|figure| {
-            let (values, unit) = (&figure.values, figure.unit);
+        let rows = self.figures.iter().map(|metric| {
+            let (values, unit) = (&metric.values, metric.unit);
             row![
-                figure.title,
+                metric.title,
                 values.baseline.map(|value| unit.format(value)),
                 values.current.map(|value| unit.format(value)),
                 values.change.map(change_text),
-                figure.reading.map_or("", Reading::text),
-                figure.samples.as_deref().unwrap_or_default(),
+                metric.reading.map_or("", Reading::text),
+                metric.samples.as_deref().unwrap_or_default(),
             ]
         });
         let mut table = Table::new("figures", "Figures", &columns, rows);
-        if self.figures.iter().all(|figure| figure.samples.is_none()) {
+        if self.figures.iter().all(|metric| metric.samples.is_none()) {
             table.columns.pop();
         }
         table

@@ -1,11 +1,12 @@
 use super::budget::limit;
-use super::figure::Figure;
+use super::metric::Metric;
 use super::ranking::Kind;
 use super::report::Reading;
 use super::*;
 use crate::analysis::{Selection, View};
+use crate::model::native::NativeSize;
 use crate::model::{Run, Setting};
-use crate::report::native::{SizeReport, SnapshotReport, TagReport};
+use crate::report::native::{SnapshotReport, TagReport};
 use crate::report::phases::PhaseReport;
 use crate::report::{ReportOptions, RunReport};
 use crate::testing::{run_of_pauses, seeded};
@@ -27,18 +28,14 @@ fn profile(run: &Run, change: impl FnOnce(&mut RunReport)) -> Profile {
 }
 
 fn with_settings(settings: &[(&str, &str, bool)]) -> Profile {
-    let setting = |&(name, value, private): &(&str, &str, bool)| Setting {
-        name: name.to_owned(),
-        value: value.to_owned(),
-        private,
-    };
+    let setting = |&(name, value, private): &(&str, &str, bool)| Setting::new(name, value, private);
     profile(&run_of(&[1]), |report| report.settings = settings.iter().map(setting).collect())
 }
 
 fn with_tags(partial: bool, tags: &[(&str, u64)]) -> Profile {
     let tag = |&(name, committed_bytes): &(&str, u64)| TagReport {
         name: name.to_owned(),
-        size: SizeReport { committed_bytes, ..SizeReport::default() },
+        size: NativeSize { committed_bytes, ..NativeSize::default() },
     };
     let tags = tags.iter().map(tag).collect();
     let snapshot = SnapshotReport { partial, tags, ..SnapshotReport::default() };
@@ -142,7 +139,7 @@ fn each_level_of_detail_is_larger_and_says_the_same() {
         let stored = serde_json::to_vec(&full.reduced(level)).unwrap();
         let read: Comparison = serde_json::from_slice(&stored).unwrap();
         assert_eq!(read.headline(), full.headline());
-        assert_eq!(read.both(Figure::PauseTotalMs), full.both(Figure::PauseTotalMs));
+        assert_eq!(read.both(Metric::PauseTotalMs), full.both(Metric::PauseTotalMs));
         assert_eq!(read.rankings[0].changes.len() as u64 + read.rankings[0].unlisted, 40);
         assert!(level == 0 || read.current.percentiles.last() == full.current.percentiles.last());
         sizes.push(stored.len());
@@ -154,7 +151,7 @@ fn each_level_of_detail_is_larger_and_says_the_same() {
 fn a_tail_is_read_only_with_enough_pauses() {
     let reading = |count: usize| {
         let [before, after] = [1, 9].map(|ms| profile(&run_of(&vec![ms; count]), |_| ()));
-        Comparison::of(&before, &after).reading(Figure::P99Ms)
+        Comparison::of(&before, &after).reading(Metric::P99Ms)
     };
     assert_eq!([reading(99), reading(100)], [Some(Reading::TooFewPauses), Some(Reading::Higher)]);
 }
@@ -204,12 +201,12 @@ proptest! {
 
     #[test]
     fn any_stored_numbers_are_shown_without_a_panic(
-        numbers in prop::collection::vec(prop::num::f64::ANY, 2 * Figure::ALL.len()),
+        numbers in prop::collection::vec(prop::num::f64::ANY, 2 * Metric::ALL.len()),
     ) {
         let side = |ms| with_phases(&run_of(&[ms, 2, 3]), &[("Young", ms as f64, ms as f64)]);
         let mut read = Comparison::of(&side(1), &side(9));
-        for (side, numbers) in [&mut read.baseline, &mut read.current].into_iter().zip(numbers.chunks(Figure::ALL.len())) {
-            side.figures = Figure::ALL.into_iter().zip(numbers.iter().copied()).collect();
+        for (side, numbers) in [&mut read.baseline, &mut read.current].into_iter().zip(numbers.chunks(Metric::ALL.len())) {
+            side.figures = Metric::ALL.into_iter().zip(numbers.iter().copied()).collect();
             side.mmu = numbers.iter().map(|&number| (number, number)).collect();
         }
         (read.unlisted_settings, read.rankings[0].unlisted) = (u64::MAX, u64::MAX);

@@ -2,27 +2,27 @@
 //! sentence names a cause, and a change that identical runs also show may be noise.
 
 use super::Comparison;
-use super::figure::{Figure, ratio};
+use super::metric::{Metric, ratio};
 use super::profile::Side;
 use super::report::Reading;
 use crate::base::units;
 use crate::report::table::Unit;
 
 /// The headline names at most one figure of each group: the first that moved.
-const HEADLINE_GROUPS: [&[Figure]; 4] = [
-    &[Figure::PausedShare, Figure::PauseMsPerGib, Figure::PauseTotalMs],
-    &[Figure::P99Ms, Figure::MaxMs, Figure::P90Ms, Figure::P50Ms],
-    &[Figure::StalledShare],
+const HEADLINE_GROUPS: [&[Metric]; 4] = [
+    &[Metric::PausedShare, Metric::PauseMsPerGib, Metric::PauseTotalMs],
+    &[Metric::P99Ms, Metric::MaxMs, Metric::P90Ms, Metric::P50Ms],
+    &[Metric::StalledShare],
     &[
-        Figure::FloorBytes,
-        Figure::PeakCommittedBytes,
-        Figure::NativeCommittedBytes,
-        Figure::ResidentBytes,
-        Figure::ArenaBytes,
-        Figure::PeakLiveBytes,
-        Figure::LiveBytes,
-        Figure::AllocatedBytes,
-        Figure::PeakUsedBytes,
+        Metric::FloorBytes,
+        Metric::PeakCommittedBytes,
+        Metric::NativeCommittedBytes,
+        Metric::ResidentBytes,
+        Metric::ArenaBytes,
+        Metric::PeakLiveBytes,
+        Metric::LiveBytes,
+        Metric::AllocatedBytes,
+        Metric::PeakUsedBytes,
     ],
 ];
 
@@ -31,22 +31,22 @@ const ONE_RUN_EACH: &str = "One run against one run shows that two traces differ
     a change.";
 
 impl Comparison {
-    pub(super) fn reading(&self, figure: Figure) -> Option<Reading> {
-        let ((before, after), noise) = self.both(figure).zip(figure.noise_ratio())?;
-        let differs = |figure| self.unlike(figure).is_some();
-        let is_confounded = match figure {
-            Figure::PausedShare => differs(Figure::AllocationBytesPerS),
-            Figure::PauseTotalMs => {
-                differs(Figure::AllocationBytesPerS) || differs(Figure::RunningMs)
+    pub(super) fn reading(&self, metric: Metric) -> Option<Reading> {
+        let ((before, after), noise) = self.both(metric).zip(metric.noise_ratio())?;
+        let differs = |metric| self.unlike(metric).is_some();
+        let is_confounded = match metric {
+            Metric::PausedShare => differs(Metric::AllocationBytesPerS),
+            Metric::PauseTotalMs => {
+                differs(Metric::AllocationBytesPerS) || differs(Metric::RunningMs)
             }
-            Figure::FloorBytes => self.unlike_floors().is_some(),
-            Figure::AllocatedBytes => differs(Figure::RunningMs),
+            Metric::FloorBytes => self.unlike_floors().is_some(),
+            Metric::AllocatedBytes => differs(Metric::RunningMs),
             _ => false,
         };
         Some(match ratio(before, after) {
             _ if before == after => Reading::Same,
             _ if is_confounded => Reading::NotComparable,
-            _ if self.has_too_few_pauses_for(figure) => Reading::TooFewPauses,
+            _ if self.has_too_few_pauses_for(metric) => Reading::TooFewPauses,
             ratio if ratio < noise => Reading::MaybeNoise,
             _ if after < before => Reading::Lower,
             _ => Reading::Higher,
@@ -57,13 +57,13 @@ impl Comparison {
         if !self.has_common_figure() {
             return "The two traces measure nothing in common.".to_owned();
         }
-        let sentence = |&figure: &Figure| {
-            let verb = match self.reading(figure)? {
+        let sentence = |&metric: &Metric| {
+            let verb = match self.reading(metric)? {
                 Reading::Lower => "fell",
                 Reading::Higher => "rose",
                 _ => return None,
             };
-            Some(format!("The {} {verb} {}.", figure.noun(), self.values_text(figure)?))
+            Some(format!("The {} {verb} {}.", metric.noun(), self.values_text(metric)?))
         };
         let sentences = HEADLINE_GROUPS.iter().filter_map(|group| group.iter().find_map(sentence));
         let headline = sentences.collect::<Vec<_>>().join(" ");
@@ -72,9 +72,9 @@ impl Comparison {
 
     fn headline_without_clear_change(&self) -> String {
         let mut figures = HEADLINE_GROUPS.into_iter().flatten().copied();
-        let doubtful = figures.find(|&figure| self.reading(figure) == Some(Reading::MaybeNoise));
-        let mut pairs = Figure::ALL.into_iter().filter_map(|figure| self.both(figure));
-        match doubtful.and_then(|figure| Some((figure.noun(), self.values_text(figure)?))) {
+        let doubtful = figures.find(|&metric| self.reading(metric) == Some(Reading::MaybeNoise));
+        let mut pairs = Metric::ALL.into_iter().filter_map(|metric| self.both(metric));
+        match doubtful.and_then(|metric| Some((metric.noun(), self.values_text(metric)?))) {
             Some((noun, values)) => {
                 format!("No clear change: the {noun} went {values}, which may be noise.")
             }
@@ -84,21 +84,21 @@ impl Comparison {
     }
 
     /// `from 6.73% to 0.55%`.
-    pub(super) fn values_text(&self, figure: Figure) -> Option<String> {
-        let ((before, after), unit) = (self.both(figure)?, figure.unit());
+    pub(super) fn values_text(&self, metric: Metric) -> Option<String> {
+        let ((before, after), unit) = (self.both(metric)?, metric.unit());
         Some(format!("from {} to {}", unit.format(before), unit.format(after)))
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
         let (baseline, current) = (&self.baseline, &self.current);
-        let unlike = |figure| self.unlike(figure).and_then(|_| self.values_text(figure));
-        let loads = unlike(Figure::AllocationBytesPerS).map(|rates| {
+        let unlike = |metric| self.unlike(metric).and_then(|_| self.values_text(metric));
+        let loads = unlike(Metric::AllocationBytesPerS).map(|rates| {
             format!(
                 "The loads differ: the allocation rate went {rates}. Unless that was the change, \
                  go by the pause time per GiB allocated."
             )
         });
-        let lengths = unlike(Figure::RunningMs).map(|lengths| {
+        let lengths = unlike(Metric::RunningMs).map(|lengths| {
             format!(
                 "The lengths differ, {lengths}. Totals follow the length, and a longer run has \
                  more chances of a long pause or a high peak."
@@ -115,13 +115,13 @@ impl Comparison {
         [loads, lengths, runtimes, adjusted].into_iter().flatten().collect()
     }
 
-    pub(super) fn samples(&self, figure: Figure) -> Option<String> {
-        self.both(figure)?;
-        let ((before, after), noun) = match figure {
-            Figure::P50Ms | Figure::P90Ms | Figure::P99Ms | Figure::MaxMs => {
-                (self.both(Figure::PauseCount)?, "pauses")
+    pub(super) fn samples(&self, metric: Metric) -> Option<String> {
+        self.both(metric)?;
+        let ((before, after), noun) = match metric {
+            Metric::P50Ms | Metric::P90Ms | Metric::P99Ms | Metric::MaxMs => {
+                (self.both(Metric::PauseCount)?, "pauses")
             }
-            Figure::FloorBytes => {
+            Metric::FloorBytes => {
                 let (before, after) =
                     (self.baseline.floors.as_ref()?, self.current.floors.as_ref()?);
                 ((before.0 as f64, after.0 as f64), "floors")
@@ -138,9 +138,9 @@ impl Comparison {
             format!("The floors are of different kinds: after each {before}, and each {after}.")
         }));
         let mut note = |applies: bool, text: &str| notes.extend(applies.then(|| text.to_owned()));
-        let has_pauses = self.both(Figure::PauseTotalMs).is_some();
+        let has_pauses = self.both(Metric::PauseTotalMs).is_some();
         note(
-            has_pauses && self.both(Figure::AllocationBytesPerS).is_none(),
+            has_pauses && self.both(Metric::AllocationBytesPerS).is_none(),
             "The allocation rate is not known for both runs, so the loads may differ.",
         );
         note(
@@ -163,9 +163,9 @@ impl Comparison {
 }
 
 fn side_notes((side, name): (&Side, &str)) -> [Option<String>; 3] {
-    let percentiles = [(Figure::P90Ms, "p90 and p99 are"), (Figure::P99Ms, "p99 is")];
+    let percentiles = [(Metric::P90Ms, "p90 and p99 are"), (Metric::P99Ms, "p99 is")];
     let thin = percentiles.into_iter().find(|it| side.has_too_few_pauses_for(it.0));
-    let count = side.get(Figure::PauseCount).filter(|&count| count > 0.0);
+    let count = side.get(Metric::PauseCount).filter(|&count| count > 0.0);
     let is_bound = side.mmu_is_upper_bound && !side.mmu.is_empty();
     [
         thin.zip(count).map(|((_, are), count)| {

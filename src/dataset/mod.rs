@@ -77,6 +77,20 @@ impl Dataset {
         }
     }
 
+    /// Has `interpret` give the runs' words their meaning.
+    pub fn interpret(&mut self, interpret: fn(&mut Run)) {
+        match &mut self.runs {
+            Runs::Whole(runs) => runs.iter_mut().for_each(interpret),
+            Runs::Summarized(Summary { runs, outlines, .. }) => {
+                for (summary, outline) in runs.iter_mut().zip(outlines) {
+                    outline.metadata.settings = std::mem::take(&mut summary.report.settings);
+                    interpret(outline);
+                    summary.report.settings = std::mem::take(&mut outline.metadata.settings);
+                }
+            }
+        }
+    }
+
     pub fn run_count(&self) -> usize {
         self.outlines().len()
     }

@@ -69,7 +69,7 @@ impl RunSummary {
         if *selection != Selection::default() && *selection != self.selection {
             text += " No other range or filter applies to it.";
         }
-        report.notes.insert(0, Note { topic: Topic::Run, text });
+        report.notes.insert(0, Note::new(Topic::Run, text));
         report
     }
 }

@@ -2,12 +2,10 @@
 
 use super::advice;
 use super::answer::{cannot_tell, clear, error_if, fired, share, time, times, warning_if};
-use super::case::Case;
-use super::collector::Collector;
-use super::signs::Sign;
+use super::context::RuleContext;
 use super::streak::Streak;
 use crate::base::{Nanos, units};
-use crate::model::{Measure, TrackId};
+use crate::model::{Collector, EventFlags, Measure, TrackId};
 use crate::report::findings::{Finding, Severity};
 
 /// Fewer failures than this, all within the goal, are a note.
@@ -21,25 +19,23 @@ const GO_OVERSHOOT: f64 = 1.1;
 /// Go prints whole MiB, and its smallest goal is 4.
 const GO_LEAST_OVERSHOOT_BYTES: i64 = 4 << 20;
 
-pub(super) fn full_gc_fallback(case: &Case<'_>) -> Option<Finding> {
-    let (noun, how) = match case.collector {
+pub(super) fn full_gc_fallback(cx: &RuleContext<'_>) -> Option<Finding> {
+    let (noun, how) = match cx.collector {
         Collector::G1 | Collector::Cms | Collector::Shenandoah => {
             ("full collection", "for lack of space")
         }
-        Collector::OpenJ9 if case.run.about.collector.as_deref() == Some("balanced") => {
-            ("global collection", "for lack of space")
-        }
+        Collector::OpenJ9 { is_balanced: true } => ("global collection", "for lack of space"),
         Collector::V8 => ("full collection", "without incremental marking"),
         Collector::SpiderMonkey => ("slice", "to reset a cycle, or to finish one that fell behind"),
-        Collector::Custom if !case.run.cycles.is_empty() => {
+        Collector::Custom if !cx.run.cycles.is_empty() => {
             ("slice", "to reset a cycle, or to finish one that fell behind")
         }
         _ => return None,
     };
-    let unexplained = case.tally(TrackId::Pauses, &[Sign::Unexplained]);
+    let unexplained = cx.tally(TrackId::Pauses, EventFlags::UNEXPLAINED);
     let after_failures =
-        unexplained.filter(|_| case.count(TrackId::Pauses, &[Sign::EvacuationFailure]) > 0);
-    let Some(full) = case.tally(TrackId::Pauses, &[Sign::Fallback]).or(after_failures) else {
+        unexplained.filter(|_| cx.count(TrackId::Pauses, EventFlags::EVACUATION_FAILURE) > 0);
+    let Some(full) = cx.tally(TrackId::Pauses, EventFlags::FALLBACK).or(after_failures) else {
         return Some(match unexplained {
             Some(full) => cannot_tell(
                 format!("The log gives no cause for {}.", full.counted(noun)),
@@ -48,53 +44,52 @@ pub(super) fn full_gc_fallback(case: &Case<'_>) -> Option<Finding> {
             None => clear(format!("No {noun} ran {how}.")),
         });
     };
-    let is_long = full.longest > case.goal;
-    let severity = if case.collector.is_jvm() { error_if(is_long) } else { warning_if(is_long) };
+    let is_long = full.longest > cx.goal;
+    let severity = if cx.collector.is_jvm() { error_if(is_long) } else { warning_if(is_long) };
     let ran = format!("{} ran {how}", full.counted(noun));
     // Some traces cut times to whole milliseconds.
     let message = match full.total > Nanos::ZERO {
         true => format!("{ran}, stopping the program for {}.", full.lengths()),
         false => ran + ".",
     };
-    Some(case.citing(fired(severity, message, advice::more_headroom(case)), &full))
+    Some(cx.citing(fired(severity, message, advice::more_headroom(cx)), &full))
 }
 
-pub(super) fn evacuation_failure(case: &Case<'_>) -> Option<Finding> {
-    let next_step = match case.collector {
+pub(super) fn evacuation_failure(cx: &RuleContext<'_>) -> Option<Finding> {
+    let next_step = match cx.collector {
         Collector::G1 => {
             "Keep more regions free: raise -XX:G1ReservePercent or -Xmx, which costs memory, and drop any -Xmn."
         }
-        Collector::OpenJ9 => advice::more_heap(case),
+        Collector::OpenJ9 { .. } => advice::more_heap(cx),
         _ => return None,
     };
-    let Some(failed) = case.tally(TrackId::Pauses, &[Sign::EvacuationFailure]) else {
+    let Some(failed) = cx.tally(TrackId::Pauses, EventFlags::EVACUATION_FAILURE) else {
         return Some(clear("No collection ran out of space to copy into."));
     };
     let follows_failure = |row: usize| {
         (row.saturating_sub(2)..=row)
-            .any(|it| case.signs(TrackId::Pauses, it).has(Sign::EvacuationFailure))
+            .any(|it| cx.flags(TrackId::Pauses, it).contains(EventFlags::EVACUATION_FAILURE))
     };
-    let ends_in_full = case
-        .old_pauses
-        .iter()
-        .any(|&row| case.signs(TrackId::Pauses, row).has(Sign::Needed) && follows_failure(row));
+    let ends_in_full = cx.old_pauses.iter().any(|&row| {
+        cx.flags(TrackId::Pauses, row).contains(EventFlags::NEEDED) && follows_failure(row)
+    });
     let (severity, outcome) = match ends_in_full {
         true => (Severity::Error, " A full collection followed."),
-        false => (warning_if(failed.count >= REPEATED || failed.longest > case.goal), ""),
+        false => (warning_if(failed.count >= REPEATED || failed.longest > cx.goal), ""),
     };
     let message = format!(
         "{} ran out of space to copy live objects into, and took {}.{outcome}",
         failed.counted("pause"),
         failed.lengths()
     );
-    Some(case.citing(fired(severity, message, next_step), &failed))
+    Some(cx.citing(fired(severity, message, next_step), &failed))
 }
 
-pub(super) fn allocation_stall(case: &Case<'_>) -> Option<Finding> {
-    match case.collector {
-        Collector::Zgc | Collector::Shenandoah => Some(stalled_threads(case)),
+pub(super) fn allocation_stall(cx: &RuleContext<'_>) -> Option<Finding> {
+    match cx.collector {
+        Collector::Zgc | Collector::Shenandoah => Some(stalled_threads(cx)),
         Collector::Go => {
-            let lagging = mark_assists(case).or_else(|| overshot_goals(case));
+            let lagging = mark_assists(cx).or_else(|| overshot_goals(cx));
             Some(lagging.unwrap_or_else(|| {
                 clear("Goroutines lose little time to helping the collector mark.")
             }))
@@ -103,24 +98,23 @@ pub(super) fn allocation_stall(case: &Case<'_>) -> Option<Finding> {
     }
 }
 
-fn stalled_threads(case: &Case<'_>) -> Finding {
-    let next_step = advice::more_headroom(case);
-    if let Some(pauses) = case.tally(TrackId::Pauses, &[Sign::Degenerated]) {
+fn stalled_threads(cx: &RuleContext<'_>) -> Finding {
+    let next_step = advice::more_headroom(cx);
+    if let Some(pauses) = cx.tally(TrackId::Pauses, EventFlags::DEGENERATED) {
         let message = format!(
             "The heap filled before the collector had finished, so {} stopped the program for {}.",
             pauses.counted("degenerated pause"),
             pauses.lengths()
         );
-        return case
-            .citing(fired(error_if(pauses.longest > case.goal), message, next_step), &pauses);
+        return cx.citing(fired(error_if(pauses.longest > cx.goal), message, next_step), &pauses);
     }
     // Threads wait at once, so the sum of their waits can exceed the run. This share cannot.
-    let waiting = case.figures.pauses.stalls.as_ref().and_then(|stalls| stalls.share);
+    let waiting = cx.figures.pauses.stalls.as_ref().and_then(|stalls| stalls.share);
     let (stalls, severity) = match (
-        case.tally(TrackId::Stalls, &[Sign::HardStall]),
-        case.tally(TrackId::Stalls, &[Sign::Any]),
+        cx.tally(TrackId::Stalls, EventFlags::HARD_STALL),
+        cx.tally(TrackId::Stalls, EventFlags::empty()),
     ) {
-        (Some(hard), _) => (hard, error_if(hard.longest > case.goal)),
+        (Some(hard), _) => (hard, error_if(hard.longest > cx.goal)),
         (None, Some(paced)) if waiting >= Some(NOTABLE_WAIT_SHARE) => (paced, Severity::Note),
         (None, Some(_)) => {
             return clear("The collector slowed threads now and then, but none ran out of memory.");
@@ -136,13 +130,13 @@ fn stalled_threads(case: &Case<'_>) -> Finding {
         message +=
             &format!(" At least one was waiting for {} of the time.", units::percent(waiting));
     }
-    case.citing(fired(severity, message, next_step), &stalls)
+    cx.citing(fired(severity, message, next_step), &stalls)
 }
 
-fn mark_assists(case: &Case<'_>) -> Option<Finding> {
-    let (rows, mut streak) = (case.view.rows(TrackId::Heap), Streak::on(TrackId::Heap));
+fn mark_assists(cx: &RuleContext<'_>) -> Option<Finding> {
+    let (rows, mut streak) = (cx.view.rows(TrackId::Heap), Streak::on(TrackId::Heap));
     let [assists, backgrounds] = [Measure::AssistCpu, Measure::BackgroundCpu]
-        .map(|it| case.cycles().column(it).values(rows.clone()));
+        .map(|it| cx.cycles().column(it).values(rows.clone()));
     for (row, (assist, background)) in rows.zip(assists.zip(backgrounds)) {
         let marking =
             assist.zip(background).map(|(assist, background)| (assist, assist + background));
@@ -150,9 +144,9 @@ fn mark_assists(case: &Case<'_>) -> Option<Finding> {
             .filter(|&(assist, all)| assist as f64 > GO_ASSIST_SHARE_OF_MARKING * all as f64);
         streak.push(row, heavy.map(|(assist, _)| Nanos(assist)));
     }
-    let cpus = f64::from(case.run.about.cpus.unwrap_or(1).max(1));
+    let cpus = f64::from(cx.run.metadata.cpus.unwrap_or(1).max(1));
     let heavy = streak.of_at_least(GO_CYCLES_IN_A_ROW).and_then(|cycles| {
-        let length = case.length_of(&cycles).filter(|&length| length >= Nanos::SECOND)?;
+        let length = cx.length_of(&cycles).filter(|&length| length >= Nanos::SECOND)?;
         Some((cycles, share(cycles.total.0, length.0) / cpus))
             .filter(|it| it.1 >= GO_ASSIST_SHARE_OF_CPU)
     });
@@ -162,20 +156,20 @@ fn mark_assists(case: &Case<'_>) -> Option<Finding> {
         cycles.counted("cycle"),
         units::percent(of_cpu)
     );
-    let finding = fired(Severity::Warning, message, advice::more_heap(case));
-    Some(case.citing(finding, &cycles).number("cpu_share", of_cpu))
+    let finding = fired(Severity::Warning, message, advice::more_heap(cx));
+    Some(cx.citing(finding, &cycles).number("cpu_share", of_cpu))
 }
 
 /// Healthy programs overshoot in single cycles, so only a series counts.
-fn overshot_goals(case: &Case<'_>) -> Option<Finding> {
-    let (rows, mut streak) = (case.view.rows(TrackId::Heap), Streak::on(TrackId::Heap));
+fn overshot_goals(cx: &RuleContext<'_>) -> Option<Finding> {
+    let (rows, mut streak) = (cx.view.rows(TrackId::Heap), Streak::on(TrackId::Heap));
     let [peaks, goals] =
-        [Measure::Peak, Measure::Goal].map(|it| case.cycles().column(it).values(rows.clone()));
+        [Measure::Peak, Measure::Goal].map(|it| cx.cycles().column(it).values(rows.clone()));
     for (row, (peak, goal)) in rows.zip(peaks.zip(goals)) {
         let overshoots = peak.zip(goal).is_some_and(|(peak, goal)| {
             share(peak, goal) > GO_OVERSHOOT && peak - goal >= GO_LEAST_OVERSHOOT_BYTES
         });
-        streak.push(row, overshoots.then(|| case.cycles().duration(row)));
+        streak.push(row, overshoots.then(|| cx.cycles().duration(row)));
     }
     let cycles = streak.of_at_least(GO_CYCLES_IN_A_ROW)?;
     let message = format!(
@@ -184,5 +178,5 @@ fn overshot_goals(case: &Case<'_>) -> Option<Finding> {
     );
     let next_step = "Leave room above the heap goal and GOMEMLIMIT, which are soft, or allocate less at a time.";
     let finding = fired(Severity::Note, message, next_step).titled("Heap over its goal");
-    Some(case.citing(finding, &cycles))
+    Some(cx.citing(finding, &cycles))
 }

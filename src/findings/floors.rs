@@ -3,12 +3,10 @@
 //! A full collection leaves less than a concurrent cycle of the same live set does, so the two are
 //! never mixed in one series.
 
-use super::case::Case;
-use super::collector::Collector;
-use super::signs::Sign;
+use super::context::RuleContext;
 use super::trend::{FEWEST_POINTS, Point};
 use crate::base::{Interval, Nanos};
-use crate::model::{Measure, Space, TrackId};
+use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
 
 /// A series keeps the lowest floor in each of this many equal stretches of time.
 const STRETCHES: usize = 200;
@@ -43,14 +41,13 @@ pub(super) struct Floors {
 
 impl Floors {
     /// The series that tells most about the selection.
-    pub fn of(case: &Case<'_>) -> Self {
-        let full = Self::after_pauses(case);
-        let cycles = match case.collector {
-            Collector::G1 => Self::after_mixed_pauses(case),
-            _ => Self::after_cycles(case),
+    pub fn of(cx: &RuleContext<'_>) -> Self {
+        let full = Self::after_pauses(cx);
+        let cycles = match cx.collector {
+            Collector::G1 => Self::after_mixed_pauses(cx),
+            _ => Self::after_cycles(cx),
         };
-        let is_usable =
-            |series: &Self| series.lowest.len() > FEWEST_POINTS && !series.is_stale(case);
+        let is_usable = |series: &Self| series.lowest.len() > FEWEST_POINTS && !series.is_stale(cx);
         let prefers_full = match (is_usable(&full), is_usable(&cycles)) {
             (true, true) => full.length() + full.length() >= cycles.length(),
             (false, false) => full.count >= cycles.count,
@@ -59,8 +56,8 @@ impl Floors {
         if prefers_full { full } else { cycles }
     }
 
-    fn new(case: &Case<'_>, track: TrackId, basis: &'static str) -> Self {
-        let length = case.view.span().map_or(Nanos::ZERO, Interval::length);
+    fn new(cx: &RuleContext<'_>, track: TrackId, basis: &'static str) -> Self {
+        let length = cx.view.span().map_or(Nanos::ZERO, Interval::length);
         Self {
             track,
             basis,
@@ -74,48 +71,48 @@ impl Floors {
         }
     }
 
-    fn after_pauses(case: &Case<'_>) -> Self {
-        let mut floors = Self::new(case, TrackId::Pauses, "full collection");
-        for &row in &case.old_pauses {
-            let signs = case.signs(TrackId::Pauses, row);
-            if signs.has(Sign::Old) && !signs.has(Sign::Shutdown) {
-                floors.push(row, case.pauses().start(row), case.pauses().get(row, Measure::AFTER));
+    fn after_pauses(cx: &RuleContext<'_>) -> Self {
+        let mut floors = Self::new(cx, TrackId::Pauses, "full collection");
+        for &row in &cx.old_pauses {
+            let flags = cx.flags(TrackId::Pauses, row);
+            if flags.contains(EventFlags::OLD) && !flags.contains(EventFlags::SHUTDOWN) {
+                floors.push(row, cx.pauses().start(row), cx.pauses().get(row, Measure::AFTER));
             }
         }
         floors
     }
 
-    fn after_cycles(case: &Case<'_>) -> Self {
-        let mut floors = Self::new(case, TrackId::Heap, "concurrent cycle");
-        let (track, rows) = (case.cycles(), case.view.rows(TrackId::Heap));
+    fn after_cycles(cx: &RuleContext<'_>) -> Self {
+        let mut floors = Self::new(cx, TrackId::Heap, "concurrent cycle");
+        let (track, rows) = (cx.cycles(), cx.view.rows(TrackId::Heap));
         let best_first = [Measure::Live, Measure::AFTER, Measure::After(Space::Old)];
         let Some(measure) = best_first.into_iter().find(|&it| !track.column(it).is_empty()) else {
             return floors;
         };
         // Go's size after a cycle is what it marked.
-        floors.include_garbage = measure != Measure::Live && case.collector != Collector::Go;
+        floors.include_garbage = measure != Measure::Live && cx.collector != Collector::Go;
         let sizes = track.column(measure);
         let [mut classes, mut starts, mut sizes] =
             [track.classes(), track.starts(), sizes].map(|column| column.values(rows.clone()));
         for row in rows {
             let (class, start, bytes) = (classes.next().flatten(), starts.next(), sizes.next());
-            if class.is_some_and(|class| case.signs_of_class(class).has(Sign::Old)) {
+            if class.is_some_and(|class| cx.flags_of_class(class).contains(EventFlags::OLD)) {
                 floors.push(row, start.flatten().map(Nanos), bytes.flatten());
             }
         }
         floors
     }
 
-    fn after_mixed_pauses(case: &Case<'_>) -> Self {
-        let mut floors = Self::new(case, TrackId::Pauses, "cycle of mixed collections");
+    fn after_mixed_pauses(cx: &RuleContext<'_>) -> Self {
+        let mut floors = Self::new(cx, TrackId::Pauses, "cycle of mixed collections");
         // G1HeapWastePercent.
-        let heap = case.figures.heap.heap.as_ref().and_then(|heap| heap.peak_committed_bytes);
+        let heap = cx.figures.heap.heap.as_ref().and_then(|heap| heap.peak_committed_bytes);
         floors.slack_bytes = heap.unwrap_or(0) / 20;
         // Only the lowest of each stretch is kept, so of very many cycles a sample will do.
-        let stride = case.old_pauses.len() / (20 * STRETCHES) + 1;
-        for &cleanup in case.old_pauses.iter().rev().step_by(stride).rev() {
-            if let Some((bytes, row)) = trough_after_marking(case, cleanup) {
-                floors.push(row, case.pauses().start(row), Some(bytes));
+        let stride = cx.old_pauses.len() / (20 * STRETCHES) + 1;
+        for &cleanup in cx.old_pauses.iter().rev().step_by(stride).rev() {
+            if let Some((bytes, row)) = trough_after_marking(cx, cleanup) {
+                floors.push(row, cx.pauses().start(row), Some(bytes));
             }
         }
         floors.count *= stride as u64;
@@ -151,8 +148,8 @@ impl Floors {
     }
 
     /// Whether old collections stopped well before the end, as they do once a cache is full.
-    pub fn is_stale(&self, case: &Case<'_>) -> bool {
-        let Some((span, [.., before, last])) = case.view.span().map(|it| (it, &self.lowest[..]))
+    pub fn is_stale(&self, cx: &RuleContext<'_>) -> bool {
+        let Some((span, [.., before, last])) = cx.view.span().map(|it| (it, &self.lowest[..]))
         else {
             return false;
         };
@@ -167,18 +164,18 @@ impl Floors {
 
 /// The lowest occupancy from G1's Cleanup to the last mixed pause after it, and its row. Absent
 /// when a full collection or the end of the log cuts those short.
-fn trough_after_marking(case: &Case<'_>, cleanup: usize) -> Option<(i64, usize)> {
-    let pauses = case.pauses();
+fn trough_after_marking(cx: &RuleContext<'_>, cleanup: usize) -> Option<(i64, usize)> {
+    let pauses = cx.pauses();
     let after = |row| Some((pauses.get(row, Measure::AFTER)?, row));
-    let mut trough =
-        after(cleanup).filter(|_| case.signs(TrackId::Pauses, cleanup).has(Sign::EndsMarking))?;
+    let mut trough = after(cleanup)
+        .filter(|_| cx.flags(TrackId::Pauses, cleanup).contains(EventFlags::ENDS_MARKING))?;
     for row in (cleanup + 1..pauses.len()).take(MOST_PAUSES_AFTER_MARKING) {
-        let signs = case.signs(TrackId::Pauses, row);
-        if signs.has(Sign::Old) {
+        let flags = cx.flags(TrackId::Pauses, row);
+        if flags.contains(EventFlags::OLD) {
             return None;
         }
         // One young pause comes between Cleanup and the first mixed one.
-        if row > cleanup + 1 && !signs.has(Sign::Mixed) {
+        if row > cleanup + 1 && !flags.contains(EventFlags::MIXED) {
             return Some(trough);
         }
         trough = trough.min(after(row).unwrap_or(trough));
@@ -187,8 +184,8 @@ fn trough_after_marking(case: &Case<'_>, cleanup: usize) -> Option<(i64, usize)>
 }
 
 /// The least of a measure in each of up to [`STRETCHES`] groups of selected rows.
-pub(super) fn minima(case: &Case<'_>, id: TrackId, measure: Measure) -> Vec<Point> {
-    let (track, rows) = (case.run.track(id), case.view.rows(id));
+pub(super) fn minima(cx: &RuleContext<'_>, id: TrackId, measure: Measure) -> Vec<Point> {
+    let (track, rows) = (cx.run.track(id), cx.view.rows(id));
     let group_rows = rows.len().div_ceil(STRETCHES).max(1);
     let least_from = |first: usize| {
         let (bytes, _) = track.column(measure).extremes(first..rows.end.min(first + group_rows))?;

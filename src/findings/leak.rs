@@ -1,15 +1,13 @@
 //! "Is it leaking?": the `live-set-growth` rule, and the floors and the trend behind its answer.
 
 use super::answer::{cannot_tell, clear, error_if, fired, size, time, warning_if};
-use super::case::Case;
-use super::collector::Collector;
+use super::context::RuleContext;
 use super::memory::TIGHT_SHARE;
-use super::signs::Sign;
 use super::trend::{ENOUGH_POINTS, FEWEST_POINTS, LEAST_GROWTH_BYTES, Line, Point, Shape, median};
 use super::{advice, floors};
 use crate::analysis::heap;
 use crate::base::{Interval, Nanos, units};
-use crate::model::{Measure, TrackId};
+use crate::model::{Collector, EventFlags, Measure, TrackId};
 use crate::report::findings::{Finding, Severity};
 use crate::report::leak::{FloorReport, LeakReport, TrendReport};
 
@@ -29,28 +27,28 @@ pub(super) struct Growth {
     floor_count: usize,
 }
 
-fn after_warm_up(case: &Case<'_>, mut points: Vec<Point>) -> Vec<Point> {
-    let end = case.warm_up_end();
+fn after_warm_up(cx: &RuleContext<'_>, mut points: Vec<Point>) -> Vec<Point> {
+    let end = cx.warm_up_end();
     points.retain(|point| end.is_none_or(|end| point.at >= end));
     points
 }
 
 /// Whether floors that lie `length` apart are enough to say that nothing grows.
-fn covers_enough(case: &Case<'_>, length: Nanos) -> bool {
-    let span = case.view.span().unwrap_or_default();
-    length.secs() >= LEAST_COVERED_SHARE * span.length().secs() && !case.floors().is_stale(case)
+fn covers_enough(cx: &RuleContext<'_>, length: Nanos) -> bool {
+    let span = cx.view.span().unwrap_or_default();
+    length.secs() >= LEAST_COVERED_SHARE * span.length().secs() && !cx.floors().is_stale(cx)
 }
 
 impl Growth {
-    pub fn of(case: &Case<'_>) -> Option<Self> {
-        let points = after_warm_up(case, case.floors().points());
+    pub fn of(cx: &RuleContext<'_>) -> Option<Self> {
+        let points = after_warm_up(cx, cx.floors().points());
         let line = Line::through(&points)?;
         let growth = Self {
             line,
-            shape: line.shape(&points, case.floors().slack_bytes),
+            shape: line.shape(&points, cx.floors().slack_bytes),
             floor_count: points.len(),
         };
-        (!growth.is_steady() || covers_enough(case, line.length())).then_some(growth)
+        (!growth.is_steady() || covers_enough(cx, line.length())).then_some(growth)
     }
 
     pub fn is_steady(&self) -> bool {
@@ -58,41 +56,41 @@ impl Growth {
     }
 
     /// From the last floor, at the fitted pace.
-    fn time_to_limit(&self, case: &Case<'_>) -> Option<Nanos> {
-        let room = case.run.about.max_heap_bytes? as f64 - self.line.end_bytes();
+    fn time_to_limit(&self, cx: &RuleContext<'_>) -> Option<Nanos> {
+        let room = cx.run.metadata.max_heap_bytes? as f64 - self.line.end_bytes();
         let is_founded = self.shape == Shape::Rising
             && self.line.length() >= SHORTEST_FORECAST_BASIS
-            && !case.floors().include_garbage;
-        (is_founded && room > 0.0 && !case.floors().is_stale(case))
+            && !cx.floors().include_garbage;
+        (is_founded && room > 0.0 && !cx.floors().is_stale(cx))
             .then(|| Nanos::from_millis_f64(3.6e6 * room / self.line.bytes_per_hour))
     }
 }
 
-fn ran_out(case: &Case<'_>) -> bool {
-    case.count(TrackId::Notices, &[Sign::OutOfMemory]) > 0
+fn ran_out(cx: &RuleContext<'_>) -> bool {
+    cx.count(TrackId::Notices, EventFlags::OUT_OF_MEMORY) > 0
 }
 
-fn is_full(case: &Case<'_>, bytes: i64) -> bool {
-    case.run.about.max_heap_bytes.is_some_and(|max| bytes as f64 >= FULL_SHARE * max as f64)
+fn is_full(cx: &RuleContext<'_>, bytes: i64) -> bool {
+    cx.run.metadata.max_heap_bytes.is_some_and(|max| bytes as f64 >= FULL_SHARE * max as f64)
 }
 
-fn ends_full(case: &Case<'_>) -> bool {
-    ran_out(case) || case.floors().latest.iter().any(|floor| is_full(case, floor.point.bytes))
+fn ends_full(cx: &RuleContext<'_>) -> bool {
+    ran_out(cx) || cx.floors().latest.iter().any(|floor| is_full(cx, floor.point.bytes))
 }
 
-pub(super) fn live_set_growth(case: &Case<'_>) -> Option<Finding> {
-    let rising = case.growth().filter(|growth| growth.shape == Shape::Rising);
+pub(super) fn live_set_growth(cx: &RuleContext<'_>) -> Option<Finding> {
+    let rising = cx.growth().filter(|growth| growth.shape == Shape::Rising);
     Some(match rising {
-        Some(growth) if ends_full(case) => growing(case, growth),
-        Some(_) if case.floors().is_stale(case) => without_trend(case),
-        Some(growth) if growth.line.length() >= SHORTEST_RISE => growing(case, growth),
-        _ => filled_heap(case).unwrap_or_else(|| {
-            case.growth().map_or_else(|| without_trend(case), |it| not_growing(case, it))
+        Some(growth) if ends_full(cx) => growing(cx, growth),
+        Some(_) if cx.floors().is_stale(cx) => without_trend(cx),
+        Some(growth) if growth.line.length() >= SHORTEST_RISE => growing(cx, growth),
+        _ => filled_heap(cx).unwrap_or_else(|| {
+            cx.growth().map_or_else(|| without_trend(cx), |it| not_growing(cx, it))
         }),
     })
 }
 
-fn not_growing(case: &Case<'_>, growth: &Growth) -> Finding {
+fn not_growing(cx: &RuleContext<'_>, growth: &Growth) -> Finding {
     let line = &growth.line;
     let [from, to] = [line.start_bytes, line.end_bytes()].map(|bytes| units::bytes(bytes.max(0.0)));
     let course = format!("from {from} to {to} in {}", time(line.length()));
@@ -100,9 +98,9 @@ fn not_growing(case: &Case<'_>, growth: &Growth) -> Finding {
     let doubtful_share = if growth.floor_count < ENOUGH_POINTS { 0.1 } else { 0.5 };
     let may_rise =
         line.growth_bytes() > (doubtful_share * line.start_bytes).max(LEAST_GROWTH_BYTES as f64);
-    let tight_bytes = case.run.about.max_heap_bytes.map(|max| TIGHT_SHARE * max as f64);
+    let tight_bytes = cx.run.metadata.max_heap_bytes.map(|max| TIGHT_SHARE * max as f64);
     let is_capped = tight_bytes
-        .is_some_and(|tight| case.floors().lowest.iter().any(|it| it.point.bytes as f64 > tight));
+        .is_some_and(|tight| cx.floors().lowest.iter().any(|it| it.point.bytes as f64 > tight));
     let doubt = match growth.shape {
         Shape::LevelledOff if is_capped => {
             "The floor stopped rising close to the maximum heap, where a leak would stop too."
@@ -130,11 +128,11 @@ fn not_growing(case: &Case<'_>, growth: &Growth) -> Finding {
 }
 
 /// Floors stop rising at the limit. What shows the leak then is the climb that led there.
-fn filled_heap(case: &Case<'_>) -> Option<Finding> {
-    let (floors, span) = (case.floors(), case.view.span()?);
-    let full = floors.lowest.iter().find(|floor| is_full(case, floor.point.bytes));
-    let full = full.or(floors.lowest.last().filter(|_| ran_out(case)))?;
-    let mut climb = after_warm_up(case, floors::minima(case, floors.track, Measure::AFTER));
+fn filled_heap(cx: &RuleContext<'_>) -> Option<Finding> {
+    let (floors, span) = (cx.floors(), cx.view.span()?);
+    let full = floors.lowest.iter().find(|floor| is_full(cx, floor.point.bytes));
+    let full = full.or(floors.lowest.last().filter(|_| ran_out(cx)))?;
+    let mut climb = after_warm_up(cx, floors::minima(cx, floors.track, Measure::AFTER));
     climb.retain(|point| point.at <= full.point.at);
     let line = Line::through(&climb)?;
     let is_late = (span.end - full.point.at).0 <= span.length().0 / 3;
@@ -143,15 +141,15 @@ fn filled_heap(case: &Case<'_>) -> Option<Finding> {
     (is_late && has_climbed).then(|| {
         let (from, to) = (size(climb[0].bytes), size(full.point.bytes));
         let message = format!("What survives collections climbed from at most {from} to {to} in {}, until the heap was full.", time(full.point.at - line.start));
-        fired(error_if(ran_out(case)), message, advice::compare_dumps(case))
+        fired(error_if(ran_out(cx)), message, advice::compare_dumps(cx))
             .number("floor_bytes", full.point.bytes as f64)
-            .at(case.run, floors.track, full.row)
+            .at(cx.run, floors.track, full.row)
             .during(Some(Interval { start: line.start, ..span }))
     })
 }
 
-fn growing(case: &Case<'_>, growth: &Growth) -> Finding {
-    let (line, floors) = (&growth.line, case.floors());
+fn growing(cx: &RuleContext<'_>, growth: &Growth) -> Finding {
+    let (line, floors) = (&growth.line, cx.floors());
     let [from, to, pace, low, high] = [
         line.start_bytes.max(0.0),
         line.end_bytes(),
@@ -168,50 +166,46 @@ fn growing(case: &Case<'_>, growth: &Growth) -> Finding {
     if floors.include_garbage {
         message += " These sizes include garbage, so that rate may be too high.";
     }
-    let left = growth.time_to_limit(case);
+    let left = growth.time_to_limit(cx);
     if let Some(left) = left {
         message += &format!(" At that pace the heap is full {} later.", time(left));
     }
-    let severity = match ran_out(case) {
+    let severity = match ran_out(cx) {
         true => Severity::Error,
-        false if ends_full(case) => Severity::Warning,
+        false if ends_full(cx) => Severity::Warning,
         false => warning_if(line.length() >= CONVINCING_RISE && growth.floor_count > FEWEST_POINTS),
     };
-    let next_step = match has_growing_stacks(case) {
+    let next_step = match has_growing_stacks(cx) {
         true => {
             "Goroutine stacks grow too, so look for leaked goroutines in /debug/pprof/goroutine."
         }
-        false => advice::compare_dumps(case),
+        false => advice::compare_dumps(cx),
     };
     let mut finding = fired(severity, message, next_step)
         .number("bytes_per_hour", line.bytes_per_hour)
         .number("low_bytes_per_hour", line.low_bytes_per_hour)
         .number("high_bytes_per_hour", line.high_bytes_per_hour)
-        .during(case.view.span().map(|span| Interval { start: line.start, ..span }));
+        .during(cx.view.span().map(|span| Interval { start: line.start, ..span }));
     if let Some(left) = left {
         finding = finding.number("time_to_limit_ms", left.millis());
     }
-    floors
-        .latest
-        .last()
-        .into_iter()
-        .fold(finding, |it, last| it.at(case.run, floors.track, last.row))
+    floors.latest.last().into_iter().fold(finding, |it, last| it.at(cx.run, floors.track, last.row))
 }
 
-fn has_growing_stacks(case: &Case<'_>) -> bool {
-    let stacks = after_warm_up(case, floors::minima(case, TrackId::Heap, Measure::Stacks));
+fn has_growing_stacks(cx: &RuleContext<'_>) -> bool {
+    let stacks = after_warm_up(cx, floors::minima(cx, TrackId::Heap, Measure::Stacks));
     Line::through(&stacks).is_some_and(|line| line.rises(0))
 }
 
 /// Any occupancy bounds the live set from above, so one that stays flat rules growth out. One that
 /// rises shows nothing: old space always fills between its collections.
-fn without_trend(case: &Case<'_>) -> Finding {
+fn without_trend(cx: &RuleContext<'_>) -> Finding {
     const FEWEST_BOUNDS: usize = 8;
-    if case.view.span().is_none() {
-        return advice::needs_clock(case);
+    if cx.view.span().is_none() {
+        return advice::needs_clock(cx);
     }
-    if let [first, last] = after_warm_up(case, case.floors().points())[..]
-        && covers_enough(case, last.at - first.at)
+    if let [first, last] = after_warm_up(cx, cx.floors().points())[..]
+        && covers_enough(cx, last.at - first.at)
         && last.bytes - first.bytes <= (first.bytes / 50).max(1 << 20)
     {
         let (from, to) = (size(first.bytes), size(last.bytes));
@@ -219,8 +213,7 @@ fn without_trend(case: &Case<'_>) -> Finding {
             "The only two floors after warm-up, {from} and {to}, show no growth."
         ));
     }
-    let bounds =
-        heap::TRACKS.map(|id| after_warm_up(case, floors::minima(case, id, Measure::AFTER)));
+    let bounds = heap::TRACKS.map(|id| after_warm_up(cx, floors::minima(cx, id, Measure::AFTER)));
     let is_flat = |points: &Vec<Point>| {
         Line::through(points).is_some_and(|line| {
             let most_bytes = line.high_bytes_per_hour * line.length().secs() / 3600.0;
@@ -230,14 +223,13 @@ fn without_trend(case: &Case<'_>) -> Finding {
     if bounds.iter().any(is_flat) {
         return clear("Old collections are rare, but the heap after the other ones does not grow.");
     }
-    if case.collector == Collector::SpiderMonkey && case.pauses().column(Measure::AFTER).is_empty()
-    {
+    if cx.collector == Collector::SpiderMonkey && cx.pauses().column(Measure::AFTER).is_empty() {
         return cannot_tell(
             "The trace gives no heap size after a collection.",
             "A Firefox Profiler recording, or JS_GC_PROFILE=0",
         );
     }
-    let message = match case.floors().is_stale(case) {
+    let message = match cx.floors().is_stale(cx) {
         true => "Old collections stop well before the end, so later growth may be garbage.",
         false => "Too few old collections follow warm-up to show a trend.",
     };
@@ -245,14 +237,14 @@ fn without_trend(case: &Case<'_>) -> Finding {
 }
 
 /// Absent when there are not two floors to draw.
-pub(super) fn report(case: &Case<'_>) -> Option<LeakReport> {
-    let floors = case.floors();
-    if floors.lowest.len() < 2 || !case.has_collector() {
+pub(super) fn report(cx: &RuleContext<'_>) -> Option<LeakReport> {
+    let floors = cx.floors();
+    if floors.lowest.len() < 2 || !cx.has_collector() {
         return None;
     }
-    let settled = Some(after_warm_up(case, floors.points())).filter(|points| !points.is_empty());
+    let settled = Some(after_warm_up(cx, floors.points())).filter(|points| !points.is_empty());
     let settled = settled.unwrap_or_else(|| floors.points());
-    let trend = case.growth().map(|growth @ Growth { line, .. }| TrendReport {
+    let trend = cx.growth().map(|growth @ Growth { line, .. }| TrendReport {
         start_ms: line.start.millis(),
         end_ms: line.end.millis(),
         start_bytes: line.start_bytes,
@@ -260,7 +252,7 @@ pub(super) fn report(case: &Case<'_>) -> Option<LeakReport> {
         bytes_per_hour: line.bytes_per_hour,
         low_bytes_per_hour: line.low_bytes_per_hour,
         high_bytes_per_hour: line.high_bytes_per_hour,
-        time_to_limit_ms: growth.time_to_limit(case).map(Nanos::millis),
+        time_to_limit_ms: growth.time_to_limit(cx).map(Nanos::millis),
     });
     let floor = |floor: &floors::Floor| FloorReport {
         at_ms: floor.point.at.millis(),
@@ -274,8 +266,8 @@ pub(super) fn report(case: &Case<'_>) -> Option<LeakReport> {
         floor_count: floors.count,
         floors: floors.lowest.iter().map(floor).collect(),
         median_floor_bytes: median(settled.iter().map(|point| point.bytes).collect()) as i64,
-        warm_up_end_ms: case.warm_up_end().map(Nanos::millis),
-        limit_bytes: case.run.about.max_heap_bytes,
+        warm_up_end_ms: cx.warm_up_end().map(Nanos::millis),
+        limit_bytes: cx.run.metadata.max_heap_bytes,
         trend,
     })
 }

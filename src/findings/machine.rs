@@ -2,10 +2,9 @@
 
 use super::advice;
 use super::answer::{cannot_tell, clear, fired, time, warning_if};
-use super::case::{Case, Tally};
-use super::collector::Collector;
+use super::context::{RuleContext, Tally};
 use crate::base::{Nanos, units};
-use crate::model::Measure;
+use crate::model::{Collector, Measure};
 use crate::report::findings::Finding;
 
 /// CPU times come in ticks of 10 ms, so shorter pauses show nothing.
@@ -17,45 +16,44 @@ const FEWEST_PAUSES: u64 = 3;
 const MANY_PAGE_FAULTS: i64 = 100;
 
 /// User and system time.
-fn cpu_times(case: &Case<'_>, row: usize) -> Option<(Nanos, Nanos)> {
-    let time = |measure| case.pauses().get(row, measure).map(Nanos);
+fn cpu_times(cx: &RuleContext<'_>, row: usize) -> Option<(Nanos, Nanos)> {
+    let time = |measure| cx.pauses().get(row, measure).map(Nanos);
     time(Measure::UserCpu).zip(time(Measure::SystemCpu))
 }
 
 /// Runs `rule` for the collectors that can log CPU times, if this log has them.
-fn with_cpu_times(case: &Case<'_>, rule: fn(&Case<'_>) -> Finding) -> Option<Finding> {
-    if !case.collector.is_jvm() || case.collector.is_concurrent() {
+fn with_cpu_times(cx: &RuleContext<'_>, rule: fn(&RuleContext<'_>) -> Finding) -> Option<Finding> {
+    if !cx.collector.is_jvm() || cx.collector.is_concurrent() {
         return None;
     }
-    Some(match case.pauses().column(Measure::UserCpu).is_empty() {
-        true => cannot_tell("The log has no CPU times.", advice::detail_flag(case)),
-        false => rule(case),
+    Some(match cx.pauses().column(Measure::UserCpu).is_empty() {
+        true => cannot_tell("The log has no CPU times.", advice::detail_flag(cx)),
+        false => rule(cx),
     })
 }
 
-pub(super) fn cpu_starved(case: &Case<'_>) -> Option<Finding> {
-    with_cpu_times(case, |case| {
+pub(super) fn cpu_starved(cx: &RuleContext<'_>) -> Option<Finding> {
+    with_cpu_times(cx, |cx| {
         let is_starved = |row| {
-            let most_cpu = cpu_times(case, row).map(|(user, system)| user + system + CPU_TICK);
+            let most_cpu = cpu_times(cx, row).map(|(user, system)| user + system + CPU_TICK);
             most_cpu.is_some_and(|cpu| {
-                cpu.secs() < STARVED_CPU_SHARE * case.pauses().duration(row).secs()
+                cpu.secs() < STARVED_CPU_SHARE * cx.pauses().duration(row).secs()
             })
         };
-        let starved = case.pauses_over(case.pauses().durations(), TELLING_TIME, &is_starved);
-        let Some(starved) =
-            starved.filter(|it| it.count >= FEWEST_PAUSES || it.longest > case.goal)
+        let starved = cx.pauses_over(cx.pauses().durations(), TELLING_TIME, &is_starved);
+        let Some(starved) = starved.filter(|it| it.count >= FEWEST_PAUSES || it.longest > cx.goal)
         else {
             return clear("Pauses over 50 ms do not keep getting less CPU time than they last.");
         };
-        let (user, system) = cpu_times(case, starved.longest_row).unwrap_or_default();
+        let (user, system) = cpu_times(cx, starved.longest_row).unwrap_or_default();
         let message = format!(
             "In {} the collector was not running for much of the time. The longest took {} on {} of CPU.",
             starved.counted("pause"),
             time(starved.longest),
             time(user + system)
         );
-        let next_step = match case.collector {
-            Collector::OpenJ9 => {
+        let next_step = match cx.collector {
+            Collector::OpenJ9 { .. } => {
                 "Check for CPU throttling, swapping and a slow log disk. Under a quota, fit -Xgcthreads to it, which lengthens unthrottled pauses."
             }
             Collector::Serial => "Check for CPU throttling, swapping and a slow log disk.",
@@ -63,21 +61,20 @@ pub(super) fn cpu_starved(case: &Case<'_>) -> Option<Finding> {
                 "Check for CPU throttling, swapping and a slow log disk. Under a quota, fit -XX:ParallelGCThreads to it, which lengthens unthrottled pauses."
             }
         };
-        slowed(case, &starved, message, next_step)
+        slowed(cx, &starved, message, next_step)
     })
 }
 
-pub(super) fn kernel_time(case: &Case<'_>) -> Option<Finding> {
-    if !case.pauses().column(Measure::PageFaults).is_empty() {
-        return Some(page_faults(case));
+pub(super) fn kernel_time(cx: &RuleContext<'_>) -> Option<Finding> {
+    if !cx.pauses().column(Measure::PageFaults).is_empty() {
+        return Some(page_faults(cx));
     }
-    with_cpu_times(case, |case| {
+    with_cpu_times(cx, |cx| {
         let is_heavy = |row| {
-            cpu_times(case, row).is_some_and(|(user, system)| system > user)
-                && !has_grown(case, row)
+            cpu_times(cx, row).is_some_and(|(user, system)| system > user) && !has_grown(cx, row)
         };
-        let heavy = case.pauses_over(
-            case.pauses().column(Measure::SystemCpu),
+        let heavy = cx.pauses_over(
+            cx.pauses().column(Measure::SystemCpu),
             TELLING_TIME - Nanos(1),
             &is_heavy,
         );
@@ -86,34 +83,36 @@ pub(super) fn kernel_time(case: &Case<'_>) -> Option<Finding> {
                 "Pauses do not keep spending more time in the kernel than in the collector.",
             );
         };
-        let (user, system) = cpu_times(case, heavy.longest_row).unwrap_or_default();
+        let (user, system) = cpu_times(cx, heavy.longest_row).unwrap_or_default();
         let message = format!(
             "{} spent more CPU in the kernel than in the collector: {} against {} in the worst.",
             heavy.counted("pause"),
             time(system),
             time(user)
         );
-        let next_step = match case.collector {
-            Collector::OpenJ9 => "Check for swapping and for compaction of transparent huge pages.",
+        let next_step = match cx.collector {
+            Collector::OpenJ9 { .. } => {
+                "Check for swapping and for compaction of transparent huge pages."
+            }
             _ => {
                 "Check for swapping and for compaction of transparent huge pages. -XX:+AlwaysPreTouch with -Xms equal to -Xmx moves page faults to start-up, which gets slower."
             }
         };
-        slowed(case, &heavy, message, next_step)
+        slowed(cx, &heavy, message, next_step)
     })
 }
 
 /// Whether the heap was enlarged in this pause or the one before, so that its pages were new.
-fn has_grown(case: &Case<'_>, row: usize) -> bool {
-    let committed = |row| case.pauses().get(row, Measure::CAPACITY);
+fn has_grown(cx: &RuleContext<'_>, row: usize) -> bool {
+    let committed = |row| cx.pauses().get(row, Measure::CAPACITY);
     row.checked_sub(2).is_none_or(|earlier| committed(row) > committed(earlier))
 }
 
-fn page_faults(case: &Case<'_>) -> Finding {
-    let faults = |row| case.pauses().get(row, Measure::PageFaults).unwrap_or(0);
-    let Some(slices) = case.pauses_over(case.pauses().durations(), TELLING_TIME, &|row| {
-        faults(row) >= MANY_PAGE_FAULTS
-    }) else {
+fn page_faults(cx: &RuleContext<'_>) -> Finding {
+    let faults = |row| cx.pauses().get(row, Measure::PageFaults).unwrap_or(0);
+    let Some(slices) = cx
+        .pauses_over(cx.pauses().durations(), TELLING_TIME, &|row| faults(row) >= MANY_PAGE_FAULTS)
+    else {
         return clear("No slice over 50 ms had many page faults.");
     };
     let message = format!(
@@ -122,16 +121,12 @@ fn page_faults(case: &Case<'_>) -> Finding {
         time(slices.longest),
         units::counted(faults(slices.longest_row) as u64, "page fault")
     );
-    slowed(case, &slices, message, "Check whether the machine is swapping.")
+    slowed(cx, &slices, message, "Check whether the machine is swapping.")
 }
 
-fn slowed(case: &Case<'_>, pauses: &Tally, message: String, next_step: &str) -> Finding {
-    case.citing(
-        fired(
-            warning_if(case.pauses().duration(pauses.longest_row) > case.goal),
-            message,
-            next_step,
-        ),
+fn slowed(cx: &RuleContext<'_>, pauses: &Tally, message: String, next_step: &str) -> Finding {
+    cx.citing(
+        fired(warning_if(cx.pauses().duration(pauses.longest_row) > cx.goal), message, next_step),
         pauses,
     )
 }

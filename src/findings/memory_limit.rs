@@ -85,8 +85,9 @@ fn jvm_against_limit(held: &Footprint, reserved_heap_bytes: u64) -> Finding {
 
 /// The heap alone can fire the rule, but never clear it.
 fn heap_against_limit(run: &Run, options: &ReportOptions) -> Option<Finding> {
-    let limit_bytes = options.limit_bytes.or(run.about.memory_bytes).filter(|&bytes| bytes > 0)?;
-    let demand = Demand { bytes: run.about.max_heap_bytes?, limit_bytes };
+    let limit_bytes =
+        options.limit_bytes.or(run.metadata.memory_bytes).filter(|&bytes| bytes > 0)?;
+    let demand = Demand { bytes: run.metadata.max_heap_bytes?, limit_bytes };
     demand.is_too_much().then(|| demand.judged("The maximum heap alone is", LOWER_THE_HEAP))
 }
 

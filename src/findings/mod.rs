@@ -1,12 +1,12 @@
 //! The diagnosis rules, which `docs/findings.md` lists.
 //!
-//! A [`Case`] gathers the evidence once. Each rule is a function of it that answers fired, clear or
+//! A [`RuleContext`] gathers the evidence once. Each rule is a function of it that answers fired, clear or
 //! cannot tell, or nothing when it does not apply to the runtime.
 
 mod advice;
 mod answer;
-mod case;
-mod collector;
+mod context;
+
 mod failures;
 mod floors;
 pub(crate) mod footprint;
@@ -17,7 +17,7 @@ mod machine;
 mod memory;
 mod memory_limit;
 mod native;
-mod signs;
+
 mod streak;
 mod trend;
 mod triggers;
@@ -26,10 +26,10 @@ use crate::analysis::View;
 use crate::model::Run;
 use crate::report::findings::{Finding, FindingSection, Severity, Status};
 use crate::report::{ReportOptions, RunReport};
-use case::Case;
+use context::RuleContext;
 use std::cmp::Reverse;
 
-type Rule = fn(&Case<'_>) -> Option<Finding>;
+type Rule = fn(&RuleContext<'_>) -> Option<Finding>;
 
 /// The id, title and function of each rule. Among equally severe findings this is the order.
 const COLLECTOR_RULES: [(&str, &str, Rule); 19] = [
@@ -99,10 +99,10 @@ pub(crate) fn diagnose(
     figures: &RunReport,
     options: &ReportOptions,
 ) -> FindingSection {
-    let case = Case::new(runs, view, figures, options);
-    let collector_rules = COLLECTOR_RULES.iter().filter(|_| case.has_collector());
+    let cx = RuleContext::new(runs, view, figures, options);
+    let collector_rules = COLLECTOR_RULES.iter().filter(|_| cx.has_collector());
     let answers = collector_rules.chain(&NATIVE_RULES).filter_map(|&(name, title, rule)| {
-        let found = rule(&case)?;
+        let found = rule(&cx)?;
         let title = if found.title.is_empty() { title.to_owned() } else { found.title };
         Some(Finding { name: name.to_owned(), title, ..found })
     });
@@ -114,8 +114,8 @@ pub(crate) fn diagnose(
     fold(&mut findings);
     FindingSection {
         findings,
-        pause_goal_ms: case.has_collector().then(|| case.goal.millis()),
-        leak: leak::report(&case),
+        pause_goal_ms: cx.has_collector().then(|| cx.goal.millis()),
+        leak: leak::report(&cx),
     }
 }
 

@@ -1,14 +1,12 @@
 //! Rules about allocators, arenas and memory outside the collected heap.
 
 use super::answer::{cannot_tell, clear, fired, share, size, times, warning_if};
-use super::case::Case;
-use super::collector::Collector;
-use super::signs::{Sign, Signs};
+use super::context::RuleContext;
 use crate::base::{Interval, Nanos, units};
-use crate::model::allocations::{StackId, is_mmgc_allocator};
+use crate::model::allocations::StackId;
 use crate::model::arenas::{ArenaSnapshot, Counter, Gauge};
 use crate::model::free_lists::bucket_floor_bytes;
-use crate::model::{Measure, Runtime};
+use crate::model::{Collector, EventFlags, Measure, Runtime, TagRole};
 use crate::report::arenas::ArenaReport;
 use crate::report::findings::{Finding, Severity};
 use crate::report::free_lists::PoolReport;
@@ -17,9 +15,6 @@ const MIB: i64 = 1 << 20;
 const FEWEST_SNAPSHOTS: usize = 3;
 const TAG_GROWTH_BYTES: i64 = 16 * MIB;
 const TAG_GROWTH_SHARE: f64 = 0.1;
-/// The heap is judged by its floors. The others are scratch space, or the cost of tracking.
-const UNJUDGED_TAGS: [&str; 5] =
-    ["Java Heap", "Compiler", "Arena Chunk", "Native Memory Tracking", "Tracing"];
 const GLIBC_FREE_SHARE: f64 = 0.3;
 const JEMALLOC_RESIDENT_RATIO: f64 = 1.5;
 const RETAINED_BYTES: i64 = 64 * MIB;
@@ -37,10 +32,10 @@ fn instant(ms: Option<f64>) -> Option<Interval> {
     ms.map(Nanos::from_millis_f64).map(|at| Interval { start: at, end: at })
 }
 
-pub(super) fn write_after_free(case: &Case<'_>) -> Option<Finding> {
-    let profile = case.run.allocations.as_ref()?;
+pub(super) fn write_after_free(cx: &RuleContext<'_>) -> Option<Finding> {
+    let profile = cx.run.allocations.as_ref()?;
     let Some(count) = profile.write_after_free_count else {
-        let needs = match case.run.runtime {
+        let needs = match cx.run.runtime {
             Runtime::Mmgc => "A debug build, which poisons freed blocks",
             Runtime::Custom => "write events",
             _ => return None,
@@ -48,17 +43,17 @@ pub(super) fn write_after_free(case: &Case<'_>) -> Option<Finding> {
         return Some(cannot_tell("The trace does not show that writes were checked.", needs));
     };
     let selected: Vec<_> =
-        profile.writes_after_free.iter().filter(|it| case.view.holds(it.at)).collect();
+        profile.writes_after_free.iter().filter(|it| cx.view.holds(it.at)).collect();
     let Some(first) = selected.first() else {
         return Some(clear("No freed block was written to."));
     };
-    let count = match case.view.range {
+    let count = match cx.view.range {
         Some(_) => selected.iter().fold(0, |sum: u64, write| sum.saturating_add(write.count)),
         None => count,
     };
     let name = |stack: StackId| {
         let mut frames = profile.stacks.frames(stack);
-        frames.find(|frame| !is_mmgc_allocator(frame)).map_or("an unknown caller", |it| &it.name)
+        frames.find(|frame| !frame.is_allocator).map_or("an unknown caller", |it| &it.name)
     };
     let message = format!(
         "Freed memory was written to {}, first at {}, which {} allocated and {} freed.",
@@ -80,15 +75,15 @@ pub(super) fn write_after_free(case: &Case<'_>) -> Option<Finding> {
     )
 }
 
-pub(super) fn native_growth(case: &Case<'_>) -> Option<Finding> {
-    let section = &case.figures.native;
+pub(super) fn native_growth(cx: &RuleContext<'_>) -> Option<Finding> {
+    let section = &cx.figures.native;
     let whole: Vec<_> = section.native.iter().filter(|snapshot| !snapshot.partial).collect();
     if whole.len() < FEWEST_SNAPSHOTS {
-        let needs = match case.collector.is_jvm() {
+        let needs = match cx.collector.is_jvm() {
             true => "jcmd PID VM.native_memory summary, three or more times",
             false => "Three or more snapshots",
         };
-        return (!case.run.native.is_empty())
+        return (!cx.run.native.is_empty())
             .then(|| cannot_tell("Fewer than three snapshots show no trend.", needs));
     }
     let (first, last) = (whole[0], whole[whole.len() - 1]);
@@ -97,8 +92,13 @@ pub(super) fn native_growth(case: &Case<'_>) -> Option<Finding> {
         let sizes = snapshot.tags.iter().map(|tag| (&tag.name, signed(tag.size.committed_bytes)));
         sizes.collect::<foldhash::HashMap<_, _>>()
     });
-    let judged =
-        section.native_growth.iter().filter(|tag| !UNJUDGED_TAGS.contains(&tag.name.as_str()));
+    let tags = cx.run.native.iter().flat_map(|snapshot| &snapshot.tags);
+    let roles: foldhash::HashMap<_, _> = tags.map(|tag| (&tag.name, tag.role)).collect();
+    // The heap is judged by its floors.
+    let judged = section
+        .native_growth
+        .iter()
+        .filter(|tag| !matches!(roles[&tag.name], TagRole::Heap | TagRole::Transient));
     let mut large = judged.take_while(|tag| tag.growth_bytes >= TAG_GROWTH_BYTES);
     let growing = large.find(|tag| {
         let [from, by, to] = committed.each_ref().map(|sizes| *sizes.get(&tag.name).unwrap_or(&0));
@@ -113,22 +113,22 @@ pub(super) fn native_growth(case: &Case<'_>) -> Option<Finding> {
         tag.name,
         whole.len()
     );
-    let next_step = match tag.name.as_str() {
-        _ if !case.collector.is_jvm() => "See which call sites of that tag grew.",
-        "Thread" | "Thread Stack" => {
+    let next_step = match roles[&tag.name] {
+        _ if !cx.collector.is_jvm() => "See which call sites of that tag grew.",
+        TagRole::Threads => {
             "Count the threads in two thread dumps (jcmd PID Thread.print): each has a stack."
         }
-        "Other" | "Internal" => {
+        TagRole::DirectBuffers => {
             "Look for direct buffers that stay reachable. -XX:MaxDirectMemorySize caps them, by failing the allocation."
         }
-        "Class" | "Metaspace" => "Look for class loaders or generated classes that pile up.",
-        "Code" => "Compiled code grows during warm-up: take more snapshots later.",
+        TagRole::Classes => "Look for class loaders or generated classes that pile up.",
+        TagRole::Code => "Compiled code grows during warm-up: take more snapshots later.",
         _ => {
             "Find the call sites with -XX:NativeMemoryTracking=detail, which slows the JVM by 5 to 10%."
         }
     };
     // Both follow something else: warm-up, and the size of the heap.
-    let severity = warning_if(!matches!(tag.name.as_str(), "Code" | "GC"));
+    let severity = warning_if(!matches!(roles[&tag.name], TagRole::Code | TagRole::Collector));
     let finding =
         fired(severity, message, next_step).number("growth_bytes", tag.growth_bytes as f64);
     Some(finding.during(instant(first.at_ms)).during(instant(last.at_ms)))
@@ -151,9 +151,9 @@ fn retention(snapshot: &ArenaSnapshot) -> Option<(i64, i64, bool)> {
     Some((unused, held, is_high && unused >= RETAINED_BYTES))
 }
 
-pub(super) fn malloc_retention(case: &Case<'_>) -> Option<Finding> {
-    let snapshots = &case.run.arenas.as_ref()?.snapshots;
-    let latest = snapshots.iter().rev().filter(|snapshot| case.view.holds(snapshot.time));
+pub(super) fn malloc_retention(cx: &RuleContext<'_>) -> Option<Finding> {
+    let snapshots = &cx.run.arenas.as_ref()?.snapshots;
+    let latest = snapshots.iter().rev().filter(|snapshot| cx.view.holds(snapshot.time));
     let last = latest.clone().next()?;
     let (unused, held, is_high) = retention(last)?;
     let message = format!("{} of the {} that malloc holds is not in use", size(unused), size(held));
@@ -195,27 +195,26 @@ fn free_bytes(pool: &PoolReport) -> i64 {
 }
 
 /// The largest request that an OpenJ9 log in the same trace could not serve.
-fn failed_request_bytes(case: &Case<'_>) -> Option<i64> {
-    let logs = case
+fn failed_request_bytes(cx: &RuleContext<'_>) -> Option<i64> {
+    let logs = cx
         .runs
         .iter()
-        .filter(|run| run.runtime == Runtime::OpenJ9 && run.runtime == case.run.runtime);
+        .filter(|run| run.runtime == Runtime::OpenJ9 && run.runtime == cx.run.runtime);
     let failed = logs.flat_map(|run| {
-        let has_failed = |class| Signs::of(class, Collector::OpenJ9, None).has(Sign::FailedRequest);
-        let failures: Vec<_> = run.classes.all().iter().map(has_failed).collect();
-        let rows =
-            (0..run.pauses().len()).filter(move |&row| failures[run.pauses().class(row).index()]);
+        let rows = (0..run.pauses().len()).filter(|&row| {
+            run.classes[run.pauses().class(row)].flags.contains(EventFlags::FAILED_REQUEST)
+        });
         rows.filter_map(|row| run.pauses().get(row, Measure::Requested))
     });
     failed.max()
 }
 
-pub(super) fn fragmented_free_list(case: &Case<'_>) -> Option<Finding> {
+pub(super) fn fragmented_free_list(cx: &RuleContext<'_>) -> Option<Finding> {
     // malloc asks the system for more when no hole fits.
-    if !case.figures.arenas.allocator.is_empty() {
+    if !cx.figures.arenas.allocator.is_empty() {
         return None;
     }
-    let snapshots = &case.figures.free_lists.free_lists;
+    let snapshots = &cx.figures.free_lists.free_lists;
     // Before a collection, only scraps are left in any heap.
     let snapshot = snapshots.iter().rfind(|it| it.ends_collection).or(snapshots.last())?;
     let pools = snapshot.pools.iter().filter(|pool| !pool.largest_is_lower_bound);
@@ -226,7 +225,7 @@ pub(super) fn fragmented_free_list(case: &Case<'_>) -> Option<Finding> {
     let Some((pool, largest, free)) = broken.max_by_key(|&(_, _, free)| free) else {
         return Some(clear("No pool has much free memory in small holes only."));
     };
-    let failed = failed_request_bytes(case).filter(|&bytes| largest < bytes && bytes <= free);
+    let failed = failed_request_bytes(cx).filter(|&bytes| largest < bytes && bytes <= free);
     let message = format!(
         "{} has {}{} free in {}, and the largest is {}. {}",
         pool.name,
@@ -239,8 +238,8 @@ pub(super) fn fragmented_free_list(case: &Case<'_>) -> Option<Finding> {
             size(bytes)
         ))
     );
-    let next_step = match case.collector {
-        Collector::OpenJ9 => {
+    let next_step = match cx.collector {
+        Collector::OpenJ9 { .. } => {
             "If large allocations fail, split them, or add -Xcompactgc, which lengthens every global collection."
         }
         _ => {
@@ -261,8 +260,8 @@ fn waste(arena: &ArenaReport) -> Option<(i64, i64)> {
     Some((allocated, (unused + total(Counter::AlignmentBytes)?).min(allocated)))
 }
 
-pub(super) fn arena_waste(case: &Case<'_>) -> Option<Finding> {
-    let lists = case.figures.arenas.arenas.as_ref()?;
+pub(super) fn arena_waste(cx: &RuleContext<'_>) -> Option<Finding> {
+    let lists = cx.figures.arenas.arenas.as_ref()?;
     let arenas = lists.all.as_ref().or(lists.live.as_ref())?;
     let measured = arenas.iter().filter_map(|arena| Some((arena, waste(arena)?)));
     let all_bytes =

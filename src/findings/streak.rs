@@ -1,10 +1,9 @@
 //! Collections in a row that all show one symptom.
 
 use super::answer::{interval_of, share};
-use super::case::{Case, Tally};
-use super::signs::Sign;
+use super::context::{RuleContext, Tally};
 use crate::base::Nanos;
-use crate::model::TrackId;
+use crate::model::{EventFlags, TrackId};
 
 /// Fed collections in order, it keeps the longest unbroken series of those that qualify.
 pub(super) struct Streak {
@@ -42,7 +41,7 @@ impl Streak {
     }
 }
 
-impl Case<'_> {
+impl RuleContext<'_> {
     /// From the first event's start to the last one's end.
     pub fn length_of(&self, tally: &Tally) -> Option<Nanos> {
         Some(interval_of(self.run, tally.track, tally.first_row, tally.last_row)?.length())
@@ -56,14 +55,16 @@ impl Case<'_> {
 
 /// The longest series of concurrent cycles that each ran for most of the time since the one before
 /// ended, and that `accepts`.
-pub(super) fn back_to_back_cycles(case: &Case<'_>, accepts: &dyn Fn(usize) -> bool) -> Streak {
+pub(super) fn back_to_back_cycles(cx: &RuleContext<'_>, accepts: &dyn Fn(usize) -> bool) -> Streak {
     let (mut streak, mut last_end) = (Streak::on(TrackId::Heap), None);
-    let starts = case.cycles().starts().values(case.view.rows(TrackId::Heap));
-    for ((row, class, duration), start) in case.view.events(TrackId::Heap).zip(starts) {
-        let signs = case.signs_of_class(class.0.into());
-        let Some(start) = start.map(Nanos).filter(|_| signs.has(Sign::Old)) else { continue };
+    let starts = cx.cycles().starts().values(cx.view.rows(TrackId::Heap));
+    for ((row, class, duration), start) in cx.view.events(TrackId::Heap).zip(starts) {
+        let flags = cx.flags_of_class(class.0.into());
+        let Some(start) = start.map(Nanos).filter(|_| flags.contains(EventFlags::OLD)) else {
+            continue;
+        };
         let is_busy = last_end.replace(start + duration).is_some_and(|end| start - end < duration);
-        let qualifies = is_busy && signs.has(Sign::Needed) && accepts(row);
+        let qualifies = is_busy && flags.contains(EventFlags::NEEDED) && accepts(row);
         streak.push(row, qualifies.then_some(duration));
     }
     streak

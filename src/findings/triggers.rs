@@ -1,14 +1,12 @@
 //! Rules about collections that something other than ordinary allocation starts.
 
 use super::answer::{cannot_tell, clear, fired, share, size, time, warning_if};
-use super::case::{Case, Tally};
-use super::collector::Collector;
-use super::signs::{Sign, Signs};
+use super::context::{RuleContext, Tally};
 use super::trend::{Line, Shape};
 use super::{advice, floors};
 use crate::analysis::{cycles, heap};
 use crate::base::{Interval, Nanos, units};
-use crate::model::{Measure, Space, TrackId};
+use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
 use crate::report::findings::{Finding, Severity};
 
 const BULKY_SHARE_OF_CYCLES: f64 = 0.3;
@@ -18,23 +16,23 @@ const HUMONGOUS_SHARE_OF_HEAP: f64 = 0.2;
 const CLASS_LOADING: Nanos = Nanos::from_secs(5 * 60);
 const LATE_METADATA_COLLECTIONS: usize = 3;
 
-pub(super) fn humongous(case: &Case<'_>) -> Option<Finding> {
+pub(super) fn humongous(cx: &RuleContext<'_>) -> Option<Finding> {
     const OUTSIDE: &str = "Memory outside the heap";
-    let started = |wanted: &[Sign]| case.tally(TrackId::Pauses, wanted);
-    let (bulky, cycles) = match case.collector {
+    let started = |wanted: EventFlags| cx.tally(TrackId::Pauses, wanted);
+    let (bulky, cycles) = match cx.collector {
         Collector::G1 => (
-            started(&[Sign::Bulky, Sign::StartsMarking]),
-            case.count(TrackId::Pauses, &[Sign::StartsMarking]),
+            started(EventFlags::BULKY | EventFlags::STARTS_MARKING),
+            cx.count(TrackId::Pauses, EventFlags::STARTS_MARKING),
         ),
-        Collector::V8 => (started(&[Sign::Bulky]), case.count(TrackId::Pauses, &[Sign::Old])),
-        Collector::SpiderMonkey => bulky_first_slices(case),
+        Collector::V8 => (started(EventFlags::BULKY), cx.count(TrackId::Pauses, EventFlags::OLD)),
+        Collector::SpiderMonkey => bulky_first_slices(cx),
         _ => return None,
     };
     let bulky = bulky.filter(|it| {
         it.count >= BULKY_FEWEST_CYCLES && it.count as f64 >= BULKY_SHARE_OF_CYCLES * cycles as f64
     });
-    if case.collector == Collector::G1 {
-        return Some(humongous_objects(case, bulky, cycles));
+    if cx.collector == Collector::G1 {
+        return Some(humongous_objects(cx, bulky, cycles));
     }
     let Some(bulky) = bulky else {
         return Some(clear("Memory outside the heap starts few collections.").titled(OUTSIDE));
@@ -45,35 +43,36 @@ pub(super) fn humongous(case: &Case<'_>) -> Option<Finding> {
     );
     let next_step =
         "Reuse large buffers in place of allocating new ones. A pool keeps their memory in use.";
-    Some(case.citing(fired(Severity::Note, message, next_step), &bulky).titled(OUTSIDE))
+    Some(cx.citing(fired(Severity::Note, message, next_step), &bulky).titled(OUTSIDE))
 }
 
 /// The slices that start a cycle for memory outside the heap, and the number of all cycles. Later
 /// slices repeat the reason.
-fn bulky_first_slices(case: &Case<'_>) -> (Option<Tally>, u64) {
-    let firsts = cycles::selected(case.view).filter_map(|cycle| cycle.pauses.first().copied());
+fn bulky_first_slices(cx: &RuleContext<'_>) -> (Option<Tally>, u64) {
+    let firsts = cycles::selected(cx.view).filter_map(|cycle| cycle.pauses.first().copied());
     let firsts: Vec<_> = firsts.collect();
-    let bulky = firsts.iter().filter(|&&row| case.signs(TrackId::Pauses, row).has(Sign::Bulky));
-    let tallies = bulky.map(|&row| Tally::one(TrackId::Pauses, row, case.pauses().duration(row)));
+    let bulky =
+        firsts.iter().filter(|&&row| cx.flags(TrackId::Pauses, row).contains(EventFlags::BULKY));
+    let tallies = bulky.map(|&row| Tally::one(TrackId::Pauses, row, cx.pauses().duration(row)));
     (tallies.reduce(Tally::join), firsts.len() as u64)
 }
 
-fn humongous_objects(case: &Case<'_>, started: Option<Tally>, cycles: u64) -> Finding {
+fn humongous_objects(cx: &RuleContext<'_>, started: Option<Tally>, cycles: u64) -> Finding {
     let next_step = "Split the large arrays, or raise -XX:G1HeapRegionSize to over twice their size. Larger regions make G1's choices coarser.";
-    let severity = warning_if(case.count(TrackId::Pauses, &[Sign::Fallback]) > 0);
+    let severity = warning_if(cx.count(TrackId::Pauses, EventFlags::FALLBACK) > 0);
     if let Some(started) = started {
         let message = format!(
             "Objects of half a region or more started {} of {}.",
             units::count(started.count),
             units::counted(cycles, "marking cycle")
         );
-        return case.citing(fired(severity, message, next_step), &started);
+        return cx.citing(fired(severity, message, next_step), &started);
     }
     // Those that the next pause reclaims are harmless, so only what it leaves counts.
-    let held = heap::greatest(case.view, &[Measure::After(Space::Humongous)]).unwrap_or(0);
-    let Some(max) = case
+    let held = heap::greatest(cx.view, &[Measure::After(Space::Humongous)]).unwrap_or(0);
+    let Some(max) = cx
         .run
-        .about
+        .metadata
         .max_heap_bytes
         .filter(|&max| share(held, max as i64) >= HUMONGOUS_SHARE_OF_HEAP)
     else {
@@ -84,30 +83,31 @@ fn humongous_objects(case: &Case<'_>, started: Option<Tally>, cycles: u64) -> Fi
         size(held),
         units::percent(share(held, max as i64))
     );
-    let rows = case.view.rows(TrackId::Pauses);
+    let rows = cx.view.rows(TrackId::Pauses);
     let mut sizes =
-        rows.clone().zip(case.pauses().column(Measure::After(Space::Humongous)).values(rows));
+        rows.clone().zip(cx.pauses().column(Measure::After(Space::Humongous)).values(rows));
     let finding = fired(severity, message, next_step).number("humongous_bytes", held as f64);
     sizes
         .find(|&(_, bytes)| bytes == Some(held))
         .into_iter()
-        .fold(finding, |it, (row, _)| it.at(case.run, TrackId::Pauses, row))
+        .fold(finding, |it, (row, _)| it.at(cx.run, TrackId::Pauses, row))
 }
 
 /// Whether the event stands for one collection that ran for `reason`.
-fn is_collection_for(signs: Signs, reason: Sign) -> bool {
-    signs.has(reason) && (signs.has(Sign::Old) || signs.has(Sign::StartsMarking))
+fn is_collection_for(flags: EventFlags, reason: EventFlags) -> bool {
+    flags.contains(reason)
+        && (flags.contains(EventFlags::OLD) || flags.contains(EventFlags::STARTS_MARKING))
 }
 
 /// By the pauses that hold or start them, or else by their concurrent cycles.
-fn collections_for(case: &Case<'_>, reason: Sign) -> Option<Tally> {
-    let is_one = |signs| is_collection_for(signs, reason);
-    case.tally_where(TrackId::Pauses, &is_one).or_else(|| case.tally_where(TrackId::Heap, &is_one))
+fn collections_for(cx: &RuleContext<'_>, reason: EventFlags) -> Option<Tally> {
+    let is_one = |flags| is_collection_for(flags, reason);
+    cx.tally_where(TrackId::Pauses, &is_one).or_else(|| cx.tally_where(TrackId::Heap, &is_one))
 }
 
-pub(super) fn explicit_gc(case: &Case<'_>) -> Option<Finding> {
-    let Some(asked) = collections_for(case, Sign::Explicit) else {
-        let names_causes = case.count(TrackId::Pauses, &[Sign::Unexplained]) == 0;
+pub(super) fn explicit_gc(cx: &RuleContext<'_>) -> Option<Finding> {
+    let Some(asked) = collections_for(cx, EventFlags::EXPLICIT) else {
+        let names_causes = cx.count(TrackId::Pauses, EventFlags::UNEXPLAINED) == 0;
         return Some(match names_causes {
             true => clear("Nothing asked for a collection."),
             false => cannot_tell(
@@ -116,9 +116,9 @@ pub(super) fn explicit_gc(case: &Case<'_>) -> Option<Finding> {
             ),
         });
     };
-    let cause = case.cause(asked.track, asked.longest_row).unwrap_or_default();
+    let cause = cx.cause(asked.track, asked.longest_row).unwrap_or_default();
     let mut message = format!("{} ran on request ({cause})", asked.counted("collection"));
-    let period = case
+    let period = cx
         .length_of(&asked)
         .filter(|_| asked.count > 2)
         .map(|length| Nanos(length.0 / (asked.count - 1) as i64));
@@ -131,14 +131,14 @@ pub(super) fn explicit_gc(case: &Case<'_>) -> Option<Finding> {
     } else {
         ".".to_owned()
     };
-    let severity = warning_if(stops && asked.longest > case.goal);
-    Some(case.citing(fired(severity, message, avoiding_requests(case, cause, period)), &asked))
+    let severity = warning_if(stops && asked.longest > cx.goal);
+    Some(cx.citing(fired(severity, message, avoiding_requests(cx, &asked, period)), &asked))
 }
 
-fn avoiding_requests(case: &Case<'_>, cause: &str, period: Option<Nanos>) -> &'static str {
+fn avoiding_requests(cx: &RuleContext<'_>, asked: &Tally, period: Option<Nanos>) -> &'static str {
     let is_hourly = period.is_some_and(|period| (3500.0..3700.0).contains(&period.secs()));
-    let is_call = cause.starts_with("System") || cause.starts_with("explicit");
-    match case.collector {
+    let is_call = cx.flags(asked.track, asked.longest_row).contains(EventFlags::CALLED);
+    match cx.collector {
         jvm if jvm.is_jvm() && !is_call => {
             "Find the tool that asks for heap dumps, histograms or collections, and run it when a pause does no harm."
         }
@@ -158,23 +158,23 @@ fn avoiding_requests(case: &Case<'_>, cause: &str, period: Option<Nanos>) -> &'s
     }
 }
 
-pub(super) fn metaspace(case: &Case<'_>) -> Option<Finding> {
+pub(super) fn metaspace(cx: &RuleContext<'_>) -> Option<Finding> {
     const LOADERS: &str = "Look for class loaders or generated classes that pile up: jcmd PID GC.class_histogram, which stops the program for a full collection.";
-    if !case.collector.is_hotspot() {
+    if !cx.collector.is_hotspot() {
         return None;
     }
-    if let Some(last) = case.tally(TrackId::Pauses, &[Sign::Metadata, Sign::LastResort]) {
+    if let Some(last) = cx.tally(TrackId::Pauses, EventFlags::METADATA | EventFlags::LAST_RESORT) {
         let message = format!(
             "Class metadata reached its limit, and {} ran as a last resort.",
             last.counted("collection")
         );
-        return Some(case.citing(fired(Severity::Error, message, LOADERS), &last));
+        return Some(cx.citing(fired(Severity::Error, message, LOADERS), &last));
     }
-    let settled = case
+    let settled = cx
         .warm_up_end()
-        .zip(case.run.clock.span)
+        .zip(cx.run.clock.span)
         .map(|(end, span)| end.max(span.start + CLASS_LOADING));
-    if let Some(line) = growing_metaspace(case, settled) {
+    if let Some(line) = growing_metaspace(cx, settled) {
         let [from, to] = [line.start_bytes, line.end_bytes()].map(units::bytes);
         let message = format!(
             "Class metadata grew from {from} to {to} in {}, long after start-up.",
@@ -184,12 +184,12 @@ pub(super) fn metaspace(case: &Case<'_>) -> Option<Finding> {
             .number("bytes_per_hour", line.bytes_per_hour);
         return Some(finding.during(Some(Interval { start: line.start, end: line.end })));
     }
-    let Some(started) = collections_for(case, Sign::Metadata) else {
+    let Some(started) = collections_for(cx, EventFlags::METADATA) else {
         return Some(clear("Class metadata started no collection."));
     };
     let stops_fully = started.track == TrackId::Pauses
-        && case.signs(started.track, started.longest_row).has(Sign::Old);
-    let (severity, when) = match late_metadata_collections(case, &started, settled) {
+        && cx.flags(started.track, started.longest_row).contains(EventFlags::OLD);
+    let (severity, when) = match late_metadata_collections(cx, &started, settled) {
         true => (warning_if(stops_fully), "even after start-up"),
         false if stops_fully => (Severity::Note, "while classes were loading"),
         false => {
@@ -199,24 +199,24 @@ pub(super) fn metaspace(case: &Case<'_>) -> Option<Finding> {
         }
     };
     let message = format!("Class metadata started {}, {when}.", started.counted("collection"));
-    let next_step = match case.cause(started.track, started.longest_row) {
-        Some(cause) if cause.starts_with("Permanent") => {
+    let next_step = match cx.flags(started.track, started.longest_row) {
+        flags if flags.contains(EventFlags::PERMANENT) => {
             "Raise -XX:PermSize and -XX:MaxPermSize above what the classes need, which costs that memory."
         }
         _ => {
             "Raise -XX:MetaspaceSize above what the classes need. Dead classes are then unloaded later."
         }
     };
-    Some(case.citing(fired(severity, message, next_step), &started))
+    Some(cx.citing(fired(severity, message, next_step), &started))
 }
 
-fn growing_metaspace(case: &Case<'_>, settled: Option<Nanos>) -> Option<Line> {
+fn growing_metaspace(cx: &RuleContext<'_>, settled: Option<Nanos>) -> Option<Line> {
     heap::TRACKS.into_iter().find_map(|id| {
-        let mut points = floors::minima(case, id, Measure::After(Space::Metaspace));
+        let mut points = floors::minima(cx, id, Measure::After(Space::Metaspace));
         points.retain(|point| Some(point.at) >= settled);
         // Classes are unloaded only by old collections.
         let unloads = |line: &Line| {
-            case.floors().lowest.iter().filter(|it| it.point.at >= line.start).count() >= 2
+            cx.floors().lowest.iter().filter(|it| it.point.at >= line.start).count() >= 2
         };
         Line::through(&points).filter(|line| {
             line.length() >= CLASS_LOADING
@@ -226,12 +226,15 @@ fn growing_metaspace(case: &Case<'_>, settled: Option<Nanos>) -> Option<Line> {
     })
 }
 
-fn late_metadata_collections(case: &Case<'_>, started: &Tally, settled: Option<Nanos>) -> bool {
-    let is_late = |&row: &usize| {
-        case.run.track(started.track).start(row).is_some_and(|at| Some(at) >= settled)
-    };
+fn late_metadata_collections(
+    cx: &RuleContext<'_>,
+    started: &Tally,
+    settled: Option<Nanos>,
+) -> bool {
+    let is_late =
+        |&row: &usize| cx.run.track(started.track).start(row).is_some_and(|at| Some(at) >= settled);
     let late = (started.first_row..=started.last_row).rev().take_while(is_late);
-    late.filter(|&row| is_collection_for(case.signs(started.track, row), Sign::Metadata))
+    late.filter(|&row| is_collection_for(cx.flags(started.track, row), EventFlags::METADATA))
         .nth(LATE_METADATA_COLLECTIONS - 1)
         .is_some()
 }

@@ -8,11 +8,13 @@
 //!
 //! The stream tells only what its writer chose to: an instrument with no events is absent.
 
+use super::meaning::flag_causes;
+use super::{hotspot, spidermonkey, v8};
 use crate::accumulate::stream::{FORMAT_ID, Fields, Misuse, Stream, Text, VERSION};
 use crate::base::scan;
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
-use crate::model::{Diagnostics, Run, Runtime, Source, limits};
+use crate::model::{Collector, Diagnostics, Run, Runtime, Source, limits};
 
 pub(crate) const FORMAT: Format = Format {
     id: FORMAT_ID,
@@ -20,10 +22,8 @@ pub(crate) const FORMAT: Format = Format {
     title: "Event stream of your own collector or allocator",
     recording: r#"printf("{\"gclens\": 1, \"name\": \"my allocator\"}\n");"#,
     // The line of a free list names every hole, so it can be very long.
-    is_document: true,
-    markers: &["\"gclens\"", "\"ev\""],
-    detect,
-    batch: batch::<Events>,
+    input: Input::Lines { is_document: true, markers: &["\"gclens\"", "\"ev\""], detect },
+    importers: importers::<Events>,
 };
 
 fn detect(text: &[u8]) -> bool {
@@ -36,7 +36,7 @@ fn version_of(fields: &Fields<'_>) -> Option<u64> {
     fields.gclens().optional().ok()?.filter(|_| !fields.ev().is_present())
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Events {
     /// Those of earlier streams in the file.
     runs: Vec<Run>,
@@ -46,42 +46,44 @@ struct Events {
 }
 
 impl Importer for Events {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         if !line.continues && self.long_line.is_none() {
-            return self.whole_line(line.text, line.source, log);
+            return self.whole_line(line.text, line.source, diag);
         }
         let (mut text, start) = self.long_line.take().unwrap_or((Vec::new(), line.source));
         text.extend_from_slice(line.text);
         if text.len() > limits::ELEMENT_BYTES {
             let most = limits::ELEMENT_BYTES >> 20;
-            log.refuse(start, format_args!("a line is longer than {most} MiB"));
+            diag.refuse(start, format_args!("a line is longer than {most} MiB"));
         } else if line.continues {
             self.long_line = Some((text, start));
         } else {
-            return self.whole_line(&text, start.through(line.source), log);
+            return self.whole_line(&text, start.through(line.source), diag);
         }
         false
     }
 
-    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
-        self.end_stream(log);
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
+        self.end_stream(diag);
         self.runs
     }
 }
 
 impl Events {
-    fn whole_line(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
+    fn whole_line(&mut self, text: &[u8], source: Source, diag: &mut Diagnostics) -> bool {
         let Some(json) = json_in(text) else { return false };
         let json = scan::text(json);
         let mut fields = Fields::default();
         let outcome = match fields.fill(&json) {
-            Some(()) => self.read(&fields, source, log),
-            None => Err(Misuse::about("a line is cut short or is not valid JSON", &json)),
+            Some(()) => self.read(&fields, source, diag),
+            None => Err(Misuse::metadata("a line is cut short or is not valid JSON", &json)),
         };
         let Err(misuse) = outcome else { return true };
         // JSON before a stream's first line is somebody else's.
         if self.stream.is_some() {
-            misuse.report(source, log);
+            misuse.report(source, diag);
         }
         false
     }
@@ -90,16 +92,16 @@ impl Events {
         &mut self,
         fields: &Fields<'_>,
         source: Source,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> Result<(), Misuse> {
         if let Some(version) = version_of(fields) {
-            self.end_stream(log);
+            self.end_stream(diag);
             if version > VERSION {
                 let why = format_args!(
                     "it is an event stream of version {version}, which needs a newer gclens; this \
                      one reads version {VERSION}"
                 );
-                log.refuse(source, why);
+                diag.refuse(source, why);
             }
             let name: Option<Text<'_>> = fields.name().optional().unwrap_or_default();
             self.stream = Some(Stream::new(name.as_deref(), source));
@@ -107,17 +109,17 @@ impl Events {
         }
         let (operation, at) = (fields.operation()?, fields.t().optional()?);
         let stream = self.stream.get_or_insert_with(|| {
-            log.warn(source, "the stream's first line is missing, and perhaps events with it");
+            diag.warn(source, "the stream's first line is missing, and perhaps events with it");
             Stream::new(None, source)
         });
         stream.apply(&operation, at, source)
     }
 
-    fn end_stream(&mut self, log: &mut Diagnostics) {
+    fn end_stream(&mut self, diag: &mut Diagnostics) {
         let Some(stream) = self.stream.take() else { return };
-        for run in stream.finish(log) {
+        for run in stream.finish(diag) {
             // Holds the load to its limit on runs.
-            FORMAT.new_run(run.origin, log);
+            FORMAT.new_run(run.origin, diag);
             self.runs.push(run);
         }
     }
@@ -130,4 +132,13 @@ fn json_in(line: &[u8]) -> Option<&[u8]> {
     }
     let key = scan::find(line, "\"ev\"").or_else(|| scan::find(line, "\"gclens\""))?;
     Some(&line[memchr::memchr(b'{', &line[..key]).unwrap_or(0)..])
+}
+
+/// A stream may use the words of the runtimes whose instruments it is modelled on.
+pub(super) fn interpret(run: &mut Run) {
+    spidermonkey::meaning::interpret(run);
+    flag_causes(run, hotspot::meaning::CAUSES);
+    flag_causes(run, v8::meaning::CAUSES);
+    hotspot::meaning::assign_tag_roles(run);
+    (run.metadata.collector, run.metadata.has_private_file_names) = (Collector::Custom, true);
 }

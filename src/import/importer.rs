@@ -1,61 +1,92 @@
 //! What a format implements, and the form in which a load holds it.
 
+use super::join::{Folders, Join};
 use crate::input::{Line, Lines};
-use crate::model::{Diagnostics, Run};
+use crate::model::{Diagnostics, Run, Source};
 
-/// Reads one file. It never panics, and what it holds grows only with what the file says.
-pub(crate) trait Importer: Default + 'static {
+/// Reads one file of text. It never panics, and what it holds grows only with what the file says.
+/// A snapshot of a load finishes a clone of it.
+pub(crate) trait Importer: Clone + Default + 'static {
+    /// What a file holds of one process: a whole `Run`, unless runs can span files.
+    type Piece: Join;
+
     /// Says whether the line was understood as a part of the trace.
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool;
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool;
 
     /// The file has ended, perhaps in the middle of a record.
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run>;
+    fn finish(self, diag: &mut Diagnostics) -> Vec<Self::Piece>;
+}
 
-    /// All the files of this format in a load, as they were given. A format whose runs can span
-    /// files, as rotated logs and series of snapshots do, joins them here.
-    fn finish_all(files: Vec<Self>, log: &mut Diagnostics) -> Vec<Run> {
-        files.into_iter().flat_map(|file| file.finish(log)).collect()
+/// The same for a binary file. Its result must not depend on where the chunks are cut.
+pub(crate) trait ByteImporter: Clone + Default + 'static {
+    fn push(&mut self, bytes: &[u8], source: Source, diag: &mut Diagnostics);
+
+    fn finish(self, diag: &mut Diagnostics) -> Vec<Run>;
+}
+
+/// A load hands a binary file on as the pieces of one endless line.
+impl<I: ByteImporter> Importer for I {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+        self.push(line.text, line.source, diag);
+        true
+    }
+
+    fn finish(self, diag: &mut Diagnostics) -> Vec<Run> {
+        ByteImporter::finish(self, diag)
     }
 }
 
-/// The importers of one format in one load, whatever their type.
-pub(crate) trait Batch {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool;
+/// An importer for each file of one format in a load, whatever their type.
+pub(crate) trait FileImporters {
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool;
+
     /// Reads on until a line is not understood or begins a tag, which may be another format's too.
     /// Says how many came before that line, and gives it and whether it was understood.
     fn read_on<'a>(
         &mut self,
         lines: &mut Lines<'a>,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> (u64, Option<(Line<'a>, bool)>);
+
     /// Ends the current file. One that is not kept leaves nothing behind.
     fn end_file(&mut self, keep: bool);
-    fn finish(self: Box<Self>, log: &mut Diagnostics) -> Vec<Run>;
+
+    fn finish(self: Box<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run>;
+
+    fn boxed_clone(&self) -> Box<dyn FileImporters>;
 }
 
-pub(crate) fn batch<I: Importer>() -> Box<dyn Batch> {
+impl Clone for Box<dyn FileImporters> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+}
+
+pub(crate) fn importers<I: Importer>() -> Box<dyn FileImporters> {
     Box::new(Files::<I>::default())
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Files<I> {
     ended: Vec<I>,
     current: I,
 }
 
-impl<I: Importer> Batch for Files<I> {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
-        self.current.line(line, log)
+impl<I: Importer> FileImporters for Files<I> {
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+        self.current.line(line, diag)
     }
 
     fn read_on<'a>(
         &mut self,
         lines: &mut Lines<'a>,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> (u64, Option<(Line<'a>, bool)>) {
         let mut count = 0;
         for line in lines {
-            let is_understood = self.current.line(&line, log);
+            let is_understood = self.current.line(&line, diag);
             if !is_understood || line.text.starts_with(b"<") {
                 return (count, Some((line, is_understood)));
             }
@@ -69,7 +100,13 @@ impl<I: Importer> Batch for Files<I> {
         self.ended.extend(keep.then_some(file));
     }
 
-    fn finish(self: Box<Self>, log: &mut Diagnostics) -> Vec<Run> {
-        I::finish_all(self.ended, log)
+    fn finish(self: Box<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
+        let mut pieces = Vec::new();
+        self.ended.into_iter().for_each(|file| pieces.append(&mut file.finish(diag)));
+        Join::join(pieces, folders, diag)
+    }
+
+    fn boxed_clone(&self) -> Box<dyn FileImporters> {
+        Box::new(self.clone())
     }
 }

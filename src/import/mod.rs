@@ -5,15 +5,20 @@ mod events;
 mod go;
 mod hotspot;
 mod importer;
+mod meaning;
 mod mmgc;
 mod native;
 mod openj9;
 mod spidermonkey;
+#[cfg(test)]
+mod tests;
 mod v8;
 
-mod rotation;
+mod join;
 
-pub(crate) use importer::{Batch, Importer, batch};
+pub(crate) use importer::{FileImporters, Importer, importers};
+pub(crate) use join::Folders;
+pub(crate) use meaning::interpret;
 
 use crate::model::{Diagnostics, Run, Runtime, Source};
 
@@ -39,6 +44,8 @@ pub(crate) const FORMATS: &[Format] = &[
     native::malloc_info::FORMAT,
     native::jemalloc_stats::FORMAT,
     native::dhat::FORMAT,
+    #[cfg(test)]
+    tests::FORMAT,
 ];
 
 pub(crate) struct Format {
@@ -48,20 +55,49 @@ pub(crate) struct Format {
     pub title: &'static str,
     /// A command or setting that records it, ready to copy.
     pub recording: &'static str,
-    /// A JSON or XML document, whose lines may be of any length and arrive in pieces.
-    pub is_document: bool,
-    /// A line that `detect` accepts holds one of these. They rule out most lines cheaply.
-    pub markers: &'static [&'static str],
-    /// Whether this line, with any log wrapper's prefix gone, shows the file to be of the format.
-    /// The importer then gets the lines shortly before it too, and all that follow.
-    pub detect: fn(&[u8]) -> bool,
-    pub batch: fn() -> Box<dyn Batch>,
+    pub input: Input,
+    pub importers: fn() -> Box<dyn FileImporters>,
+}
+
+/// What a format's importer is given, and how its files are recognised.
+pub(crate) enum Input {
+    Lines {
+        /// A JSON or XML document, whose lines may be of any length and arrive in pieces.
+        is_document: bool,
+        /// A line that `detect` accepts holds one of these. They rule out most lines cheaply.
+        markers: &'static [&'static str],
+        /// Whether this line, with any log wrapper's prefix gone, shows the file to be of the
+        /// format. The importer then gets the lines shortly before it too, and all that follow.
+        detect: fn(&[u8]) -> bool,
+    },
+    /// For a `ByteImporter`. `sniff` sees up to the first 512 bytes of the unpacked file.
+    #[cfg_attr(not(test), expect(dead_code, reason = "every format so far is text"))]
+    Bytes { sniff: fn(&[u8]) -> bool },
 }
 
 impl Format {
+    pub fn is_document(&self) -> bool {
+        matches!(self.input, Input::Lines { is_document: true, .. })
+    }
+
+    pub fn markers(&self) -> &'static [&'static str] {
+        match self.input {
+            Input::Lines { markers, .. } => markers,
+            Input::Bytes { .. } => &[],
+        }
+    }
+
+    pub fn accepts_line(&self, line: &[u8]) -> bool {
+        matches!(self.input, Input::Lines { detect, .. } if detect(line))
+    }
+
+    pub fn accepts_head(&self, head: &[u8]) -> bool {
+        matches!(self.input, Input::Bytes { sniff } if sniff(head))
+    }
+
     /// An empty run that starts at `origin`.
-    fn new_run(&self, origin: Source, log: &mut Diagnostics) -> Run {
-        log.count_run(origin);
+    fn new_run(&self, origin: Source, diag: &mut Diagnostics) -> Run {
+        diag.count_run(origin);
         Run::new(self.id, self.runtime, origin)
     }
 }

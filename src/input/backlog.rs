@@ -5,18 +5,18 @@ use super::wrapper::Entry;
 use crate::model::limits;
 use std::collections::VecDeque;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Backlog {
     /// The writer and the text of each entry, in order.
     bytes: VecDeque<u8>,
     entries: VecDeque<Kept>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Kept {
     /// Without its writer and its text.
     entry: Entry<'static>,
-    writer_bytes: usize,
+    stream_bytes: usize,
     text_bytes: usize,
 }
 
@@ -27,22 +27,22 @@ impl Backlog {
     pub fn push(&mut self, entry: &Entry<'_>) {
         while self.entries.len() >= Self::LINES || self.bytes.len() > Self::BYTES {
             let Some(oldest) = self.entries.pop_front() else { break };
-            self.bytes.drain(..oldest.writer_bytes + oldest.text_bytes);
+            self.bytes.drain(..oldest.stream_bytes + oldest.text_bytes);
         }
-        self.bytes.extend(entry.writer);
+        self.bytes.extend(entry.stream);
         self.bytes.extend(entry.line.text);
         self.entries.push_back(Kept {
-            entry: Entry { line: Line { text: &[], ..entry.line }, writer: &[], ..*entry },
-            writer_bytes: entry.writer.len(),
+            entry: Entry { line: Line { text: &[], ..entry.line }, stream: &[], ..*entry },
+            stream_bytes: entry.stream.len(),
             text_bytes: entry.line.text.len(),
         });
     }
 
     pub fn entries(&mut self) -> impl Iterator<Item = Entry<'_>> {
         self.entries.iter().scan(&*self.bytes.make_contiguous(), |rest, kept| {
-            let writer = rest.split_off(..kept.writer_bytes)?;
+            let stream = rest.split_off(..kept.stream_bytes)?;
             let text = rest.split_off(..kept.text_bytes)?;
-            Some(Entry { line: Line { text, ..kept.entry.line }, writer, ..kept.entry })
+            Some(Entry { line: Line { text, ..kept.entry.line }, stream, ..kept.entry })
         })
     }
 }

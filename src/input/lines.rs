@@ -12,7 +12,7 @@ pub(crate) struct Line<'a> {
     pub continues: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct LineSplitter {
     /// The start of the unfinished line.
     held: Vec<u8>,

@@ -7,6 +7,8 @@ use super::Line;
 use crate::base::scan::{self, Scan};
 use crate::base::words::{self, Word};
 use crate::model::{Source, limits};
+use quick_xml::escape::unescape;
+use quick_xml::events::attributes::Attributes;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,54 +29,46 @@ pub(crate) struct Tag<'a> {
     pub name: &'a [u8],
     /// The lines that it stands on.
     pub source: Source,
-    /// What follows the `<`, where the name ends in it, and where its values' quotes are.
-    text: &'a [u8],
-    name_end: usize,
-    quotes: &'a [u32],
+    /// What follows the name.
+    attributes: &'a [u8],
 }
 
 impl<'a> Tag<'a> {
-    /// Declarations and stray signs in text are no tags. A torn one has no `quotes`.
+    /// Declarations and stray signs in text are no tags.
     #[inline]
-    fn read(text: &'a [u8], quotes: Option<&'a [u32]>, source: Source) -> Option<Self> {
+    fn read(text: &'a [u8], is_torn: bool, source: Source) -> Option<Self> {
         let (kind, inner) = match text {
             [b'/', rest @ ..] => (TagKind::Close, rest),
             [rest @ .., b'/'] => (TagKind::Empty, rest),
             _ => (TagKind::Open, text),
         };
-        let name = Scan(inner).take_while(|byte| !byte.is_ascii_whitespace());
-        let name_end = name.len() + usize::from(kind == TagKind::Close);
-        let (kind, quotes) = quotes.map_or((TagKind::Torn, &[][..]), |quotes| (kind, quotes));
-        name.first()?.is_ascii_alphabetic().then_some(Self {
-            kind,
-            name,
-            source,
-            text,
-            name_end,
-            quotes,
-        })
+        let mut scan = Scan(inner);
+        let name = scan.take_while(|byte| !byte.is_ascii_whitespace());
+        let (kind, attributes) = if is_torn { (TagKind::Torn, &[][..]) } else { (kind, scan.0) };
+        name.first()?.is_ascii_alphabetic().then_some(Self { kind, name, source, attributes })
     }
 
     /// An attribute's value as written.
     #[inline]
     pub fn raw(&self, name: &str) -> Option<&'a [u8]> {
-        let mut start = self.name_end;
-        for &[opening, closing] in self.quotes.as_chunks().0 {
-            let key = self.text.get(start..opening as usize)?;
-            if key.len() > name.len()
-                && key.trim_ascii().strip_suffix(b"=")?.trim_ascii_end() == name.as_bytes()
-            {
-                return self.text.get(opening as usize + 1..closing as usize);
-            }
-            start = closing as usize + 1;
+        let mut attributes = Attributes::new(str::from_utf8(self.attributes).ok()?, 0);
+        match attributes.with_checks(false).flatten().find(|it| it.key.0 == name)?.value {
+            Cow::Borrowed(value) => Some(value.as_bytes()),
+            Cow::Owned(_) => None,
         }
-        None
     }
 
-    /// An attribute's value with its entities decoded.
+    /// An attribute's value with its entities decoded. An unknown one stays as it is.
     pub fn text(&self, name: &str) -> Option<Cow<'a, str>> {
         let text = scan::text(self.raw(name)?);
-        Some(if text.contains('&') { Cow::Owned(decode_entities(&text)) } else { text })
+        Some(if text.contains('&') {
+            text.split_inclusive(';')
+                .map(|it| unescape(it).unwrap_or(it.into()))
+                .collect::<String>()
+                .into()
+        } else {
+            text
+        })
     }
 
     /// An attribute that is wholly a decimal number, or a hexadecimal one after `0x`.
@@ -86,38 +80,11 @@ impl<'a> Tag<'a> {
     }
 }
 
-/// An `&` that begins no known entity stays as it is.
-fn decode_entities(text: &str) -> String {
-    let mut pieces = text.split('&');
-    let mut decoded = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let known = piece.split_once(';').and_then(|(name, rest)| Some((entity(name)?, rest)));
-        let (character, rest) = known.unwrap_or(('&', piece));
-        decoded.push(character);
-        decoded.push_str(rest);
-    }
-    decoded
-}
-
-fn entity(name: &str) -> Option<char> {
-    match name {
-        "lt" => Some('<'),
-        "gt" => Some('>'),
-        "amp" => Some('&'),
-        "quot" => Some('"'),
-        "apos" => Some('\''),
-        _ => char::from_u32(match name.strip_prefix("#x") {
-            Some(digits) => u32::from_str_radix(digits, 16).ok()?,
-            None => name.strip_prefix('#')?.parse().ok()?,
-        }),
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("one of its XML tags is longer than {} MiB", limits::ELEMENT_BYTES >> 20)]
 pub(crate) struct TagTooLong;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct XmlTokenizer {
     /// The lines so far of the tag or comment that is being read.
     open: Option<Source>,
@@ -125,8 +92,6 @@ pub(crate) struct XmlTokenizer {
     held: Vec<u8>,
     /// The quote that will end the value being read.
     quote: Option<u8>,
-    /// Where the tag's values have opened and closed so far.
-    quotes: Vec<u32>,
 }
 
 impl XmlTokenizer {
@@ -154,10 +119,10 @@ impl XmlTokenizer {
                 self.held.extend_from_slice(inner);
                 inner = &self.held;
             }
-            let quotes = (rest[end] == b'>').then_some(&self.quotes[..]);
-            Tag::read(inner, quotes, source).inspect(&mut each);
+
+            Tag::read(inner, rest[end] != b'>', source).inspect(&mut each);
             self.held.clear();
-            self.quotes.clear();
+
             self.quote = None;
             rest = &rest[end + usize::from(rest[end] == b'>')..];
         }
@@ -165,7 +130,7 @@ impl XmlTokenizer {
 
     /// The tag that the file ended in, if it did.
     pub fn unfinished(&self) -> Option<Tag<'_>> {
-        Tag::read(&self.held, None, self.open?)
+        Tag::read(&self.held, true, self.open?)
     }
 
     /// The position of the `>` that ends the open tag or comment, or of the `<` that tears it.
@@ -183,7 +148,6 @@ impl XmlTokenizer {
                 (b'<', _) | (b'>', None) => return true,
                 (byte @ (b'"' | b'\''), open) if open.is_none_or(|open| open == byte) => {
                     self.quote = open.xor(Some(byte));
-                    self.quotes.push((self.held.len() + at) as u32);
                 }
                 _ => {}
             }
@@ -243,8 +207,8 @@ mod tests {
 
     #[test]
     fn integers_are_whole_values() {
-        let (text, quotes) = (br#"a d="12" h="0x1f" x="12k""#, [4, 7, 11, 16, 20, 24]);
-        let tag = Tag::read(text, Some(&quotes), Source::default()).unwrap();
+        let text = br#"a d="12" h="0x1f" x="12k""#;
+        let tag = Tag::read(text, false, Source::default()).unwrap();
         assert_eq!(
             ["d", "h", "x", "y"].map(|name| tag.integer(name)),
             [Some(12), Some(31), None, None]

@@ -95,8 +95,8 @@ impl Finder {
 }
 
 impl Sink for Finder {
-    fn begin(&mut self, _place: &Place, head: &[u8]) {
-        self.decoder = (self.members_seen == self.origin.member_index).then(|| Decoder::new(head));
+    fn begin(&mut self, _place: &Place, _head: &[u8]) {
+        self.decoder = (self.members_seen == self.origin.member_index).then(Decoder::default);
         self.members_seen += 1;
     }
 

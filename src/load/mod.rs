@@ -1,49 +1,38 @@
-//! Turns the bytes of some files into a trace.
-//!
-//! A given file is unpacked into plain files (`intake`), whose lines (`text`) are searched for a
-//! trace and its wrapping (`search`, `detect`) and then handed to importers (`writers`).
-//! A link or a saved report is recognised on the way (`shared`).
+//! Turns the bytes of some files into a trace, in four stages: `unpack`, `sniff`, `demux` and
+//! `assemble`.
 
-mod detect;
+mod assemble;
+mod demux;
+mod error;
 mod excerpt;
-mod fingerprint;
-mod foreign;
-mod intake;
-mod outcome;
-mod search;
-mod shared;
-mod text;
-mod wall_clock;
-mod writers;
+mod sniff;
+mod unpack;
 
+pub(crate) use assemble::assemble;
+pub use error::{LoadError, LoadErrorKind};
 pub(crate) use excerpt::Excerpt;
-pub(crate) use outcome::assemble;
 
 use crate::input::unpack::Unpacker;
 use crate::trace::Trace;
-use shared::Lookout;
 use std::fmt::Display;
+use unpack::Members;
 
 /// Limits are checked at multiples of this many bytes, however the caller cuts its chunks. A block
 /// also stays in the processor's cache from one pass over it to the next.
 const BLOCK_BYTES: u64 = 256 << 10;
 
-/// Why nothing could be read. The message names the file and, where there is one, the line.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct LoadError(pub(crate) String);
-
 /// Reads files that are pushed to it chunk by chunk, and never holds one whole.
 ///
-/// A file may be gzip, zip or tar, in UTF-8, UTF-16 or Latin-1, with its lines wrapped by a log
-/// collector; or it may hold a shared link or a saved report. The result does not depend on where the chunks are cut.
+/// A file may be gzip, zip or tar, in UTF-8 or UTF-16, with its lines wrapped by a log shipper; or
+/// it may hold a shared link or a saved report. The result does not depend on where the chunks are
+/// cut.
 #[derive(Default)]
 pub struct Loader {
     /// Absent between files, and once the rest of the current one is not needed.
     unpacker: Option<Unpacker>,
     /// Of the current file.
     bytes_pushed: u64,
-    lookout: Lookout,
+    members: Members,
 }
 
 impl Loader {
@@ -61,7 +50,7 @@ impl Loader {
     /// Starts a folder, whose files follow by `begin_file_in_folder`.
     pub(crate) fn begin_folder(&mut self, name: &str) {
         self.end_file();
-        self.lookout.intake.outcome.begin_group(name);
+        self.members.files.begin_group(name);
     }
 
     /// As `begin_file`, but a file that is no trace is passed over in silence.
@@ -71,7 +60,7 @@ impl Loader {
     }
 
     fn begin(&mut self, name: &str, in_folder: bool) {
-        self.lookout.intake.begin_given(name, in_folder);
+        self.members.begin_input(name, in_folder);
         self.unpacker = Some(Unpacker::new(name));
         self.bytes_pushed = 0;
     }
@@ -82,10 +71,10 @@ impl Loader {
             let room = BLOCK_BYTES - self.bytes_pushed % BLOCK_BYTES;
             let (block, rest) = chunk.split_at(chunk.len().min(room as usize));
             if room == BLOCK_BYTES {
-                self.lookout.intake.allow_unpacking(BLOCK_BYTES);
+                self.members.allow_unpacking(BLOCK_BYTES);
             }
             self.bytes_pushed += block.len() as u64;
-            if !unpacker.push(block, &mut self.lookout) {
+            if !unpacker.push(block, &mut self.members) {
                 self.end_file();
             }
             chunk = rest;
@@ -96,19 +85,28 @@ impl Loader {
     /// The current file cannot be opened, or read to its end.
     pub(crate) fn fail_file(&mut self, why: impl Display) {
         if self.unpacker.take().is_some() {
-            self.lookout.intake.refuse_given(why);
+            self.members.refuse_input(why);
         }
     }
 
     fn end_file(&mut self) {
         if let Some(unpacker) = self.unpacker.take() {
-            unpacker.finish(&mut self.lookout);
+            unpacker.finish(&mut self.members);
         }
+    }
+
+    /// The trace so far, while the current file may still grow. A last line that has not ended is
+    /// left out.
+    pub fn snapshot(&self) -> Result<Trace, LoadError> {
+        let mut members = self.members.snapshot();
+        self.unpacker.iter().for_each(|unpacker| unpacker.peek(&mut members));
+        members.files.end_growing();
+        members.files.finish()
     }
 
     /// Ends the last file. A file that cannot be read is a warning, unless no file can be.
     pub fn finish(mut self) -> Result<Trace, LoadError> {
         self.end_file();
-        self.lookout.finish()
+        self.members.files.finish()
     }
 }

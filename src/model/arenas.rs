@@ -3,7 +3,7 @@
 //! A profiler gives counters over the whole run (`all`, `live`); an allocator's statistics give
 //! `snapshots`. A run has one or the other.
 
-use super::Run;
+use super::{Run, ThreadKind};
 use crate::base::{Interval, Nanos};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -42,7 +42,7 @@ impl Counter {
 pub(crate) type Counters = BTreeMap<Counter, u64>;
 
 /// The arenas of one name.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Arena {
     pub name: String,
     pub count: u64,
@@ -122,7 +122,7 @@ pub(crate) enum Gauge {
 }
 
 /// The live arenas at one moment.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ArenaSnapshot {
     pub time: Option<Nanos>,
     pub holdings: Vec<Holding>,
@@ -138,7 +138,7 @@ impl ArenaSnapshot {
 }
 
 /// The arenas of one name in a snapshot. Smaller than an `Arena`, since every snapshot is kept.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Holding {
     /// An index into `Arenas::names`.
     pub name: u32,
@@ -148,8 +148,7 @@ pub(crate) struct Holding {
     pub request_count: Option<u64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Arenas {
     pub thread: Option<u64>,
     /// How many threads are known to have begun before this one.
@@ -172,7 +171,7 @@ impl Arenas {
     /// Makes these the arenas of `run`, whose clock then covers their times.
     pub fn attach_to(self, run: &mut Run) {
         if let Some(thread) = self.thread {
-            run.about.label = Some(format!("thread 0x{thread:X}"));
+            run.process.thread = Some((ThreadKind::Thread, format!("0x{thread:X}")));
         }
         let ends = self.span.into_iter().flat_map(|span| [span.start, span.end]);
         let snapshot_times = self.snapshots.iter().filter_map(|snapshot| snapshot.time);

@@ -1,13 +1,11 @@
 //! What an event is, in the runtime's own words. Events share their class, so a row holds no text.
 
-use super::PhaseId;
+use super::{EventFlags, PhaseId};
 use crate::model::limits;
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
 /// What a collection reclaimed, which says what its occupancy after means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Scope {
     /// No collection: a sample, a stall, a safepoint.
     #[default]
@@ -24,7 +22,7 @@ pub(crate) enum Scope {
     Major,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Class {
     /// What charts colour by: `Young`, `Mixed`, `Remark`, `Scavenge`. Few in a run.
     pub kind: String,
@@ -35,6 +33,9 @@ pub(crate) struct Class {
     pub scope: Scope,
     /// The phase that the event's whole duration counts toward.
     pub phase: Option<PhaseId>,
+    pub flags: EventFlags,
+    /// The kind without what its track says already: `Mark` for `Concurrent Mark`.
+    pub short_kind: Option<String>,
 }
 
 impl Class {
@@ -87,6 +88,10 @@ impl Classes {
     /// Every class, at the index of its id.
     pub fn all(&self) -> &[Class] {
         &self.list
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Class] {
+        &mut self.list
     }
 }
 

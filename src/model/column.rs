@@ -5,6 +5,7 @@
 //! in 32-bit WebAssembly. A block's extremes double as the summary that charts thin by.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 const BLOCK_ROWS: usize = 512;
 /// How many rows are unpacked at a time, for reading in order.
@@ -188,14 +189,15 @@ struct Block {
     codes: Codes,
 }
 
+/// Shared, so that a copy of a run costs little.
 #[derive(Clone, Debug)]
 enum Codes {
     /// Every row holds `greatest`, which may be absent.
     Same,
-    U8(Box<[u8]>),
-    U16(Box<[u16]>),
-    U32(Box<[u32]>),
-    U64(Box<[u64]>),
+    U8(Arc<[u8]>),
+    U16(Arc<[u16]>),
+    U32(Arc<[u32]>),
+    U64(Arc<[u64]>),
 }
 
 impl Codes {

@@ -1,12 +1,10 @@
 //! A major collection made of slices.
 
 use crate::base::Nanos;
-use serde::{Deserialize, Serialize};
 
 /// What is known of a cycle beside its slices. Those are the pauses, and the summaries of pauses
 /// that the trace leaves out, whose `Measure::Cycle` is its position in the run.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Cycle {
     pub start: Option<Nanos>,
     /// Why its first slice ran.
@@ -36,8 +34,7 @@ pub(crate) struct Cycle {
 }
 
 /// The engine's own figures for a whole cycle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Reported {
     /// These three are kept where the listed slices may not add up to them.
     pub slices: Option<u32>,

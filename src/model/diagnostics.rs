@@ -1,27 +1,33 @@
-//! Where importers say what was wrong with their input.
+//! What was wrong with the input of a load.
 
+use super::{FileId, FileSummary, Source, Warning, limits};
 use crate::base::text::shortened;
-use crate::model::{FileId, Source, limits};
 use std::fmt::Display;
+
+const UNLISTED: &str = "further warnings are not listed";
+/// What a link says of a file that was refused, since the reason may quote it.
+pub(crate) const UNREADABLE: &str = "it could not be read";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
     /// Where it was first seen.
     pub source: Source,
     pub message: String,
-    pub count: u64,
-    /// What makes two warnings the same one.
+    count: u64,
+    /// The message without what it quotes. Warnings that share it in one file count as one.
     what: &'static str,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Diagnostics {
-    warnings: Vec<Problem>,
+    /// About whole files, which may have no id.
+    of_files: Vec<Warning>,
     refusals: Vec<Problem>,
+    warnings: Vec<Problem>,
     runs: usize,
 }
 
-/// The state of a log when a file began.
+/// The state of the diagnostics when a file began.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Checkpoint {
     warnings: usize,
@@ -29,32 +35,39 @@ pub(crate) struct Checkpoint {
 }
 
 impl Diagnostics {
-    pub const UNLISTED: &'static str = "further warnings are not listed";
-
     /// Reading goes on. Repeats of `what` in a file are counted.
     pub fn warn(&mut self, source: Source, what: &'static str) {
-        self.add_warning(source, what, || what.to_owned());
+        self.add_warning(source, what, &|| what.to_owned());
     }
 
-    /// As `warn`, with the detail of the first occurrence, such as the text at fault.
+    /// As `warn`, with a private detail of the first occurrence, such as the text at fault.
     pub fn warn_about(&mut self, source: Source, what: &'static str, detail: impl Display) {
         const DETAIL_CHARACTERS: usize = 160;
         let message = || format!("{what}: {}", shortened(&detail.to_string(), DETAIL_CHARACTERS));
-        self.add_warning(source, what, message);
+        self.add_warning(source, what, &message);
     }
 
-    fn add_warning(&mut self, source: Source, what: &'static str, message: impl Fn() -> String) {
-        const MORE: &str = Diagnostics::UNLISTED;
+    fn add_warning(&mut self, source: Source, what: &'static str, message: &dyn Fn() -> String) {
         let is_full = self.warnings.len() >= limits::WARNINGS;
         let same = |known: &&mut Problem| {
-            (known.source.file == source.file && known.what == what) || known.what == MORE
+            (known.source.file == source.file && known.what == what) || known.what == UNLISTED
         };
         if let Some(known) = self.warnings.iter_mut().find(same) {
             known.count += 1;
-        } else if is_full {
-            self.warnings.push(Problem { source, message: MORE.to_owned(), count: 1, what: MORE });
         } else {
-            self.warnings.push(Problem { source, message: message(), count: 1, what });
+            let (what, message) =
+                if is_full { (UNLISTED, UNLISTED.to_owned()) } else { (what, message()) };
+            self.warnings.push(Problem { source, message, count: 1, what });
+        }
+    }
+
+    /// `line` is 0 for the whole file. A link says `public` in place of `message`.
+    pub fn warn_of_file(&mut self, name: &str, line: u64, message: String, public: &str) {
+        match self.of_files.get_mut(limits::WARNINGS) {
+            Some(more) => {
+                *more = warning(&more.file, 0, UNLISTED.to_owned(), UNLISTED, more.count + 1)
+            }
+            None => self.of_files.push(warning(name, line, message, public, 1)),
         }
     }
 
@@ -62,7 +75,12 @@ impl Diagnostics {
     /// file's name in the message, as in `it has more than 10,000 runs`.
     pub fn refuse(&mut self, source: Source, why: impl Display) {
         if !self.has_refused(source.file) {
-            self.refusals.push(Problem { source, message: why.to_string(), count: 1, what: "" });
+            self.refusals.push(Problem {
+                source,
+                message: why.to_string(),
+                count: 1,
+                what: UNREADABLE,
+            });
         }
     }
 
@@ -78,19 +96,31 @@ impl Diagnostics {
         }
     }
 
-    pub fn mark(&self) -> Checkpoint {
+    pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { warnings: self.warnings.len(), runs: self.runs }
     }
 
-    /// Undoes all that the latest file did since `mark`, and gives its refusal if it had one.
-    pub fn forget(&mut self, file: FileId, mark: Checkpoint) -> Option<Problem> {
-        self.warnings.truncate(mark.warnings);
-        self.runs = mark.runs;
+    /// Undoes all that the latest file did since `checkpoint`, and gives its refusal if it had one.
+    pub fn forget(&mut self, file: FileId, checkpoint: Checkpoint) -> Option<Problem> {
+        self.warnings.truncate(checkpoint.warnings);
+        self.runs = checkpoint.runs;
         self.refusals.pop_if(|refusal| refusal.source.file == file)
     }
 
-    /// The warnings, then the refusals.
-    pub fn into_problems(self) -> (Vec<Problem>, Vec<Problem>) {
-        (self.warnings, self.refusals)
+    /// The gravest kinds first. Marks the files that were refused.
+    pub fn into_warnings(self, files: &mut [FileSummary]) -> Vec<Warning> {
+        self.refusals.iter().for_each(|it| files[it.source.file.0 as usize].unreadable = true);
+        let named = |Problem { source, message, count, what }| {
+            warning(&files[source.file.0 as usize].name, source.line, message, what, count)
+        };
+        self.of_files
+            .into_iter()
+            .chain(self.refusals.into_iter().chain(self.warnings).map(named))
+            .collect()
     }
+}
+
+fn warning(file: &str, line: u64, message: String, public: &str, count: u64) -> Warning {
+    let (file, public_message) = (file.to_owned(), Some(public.to_owned()));
+    Warning { file, line: (line > 0).then_some(line), message, count, public_message }
 }

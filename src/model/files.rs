@@ -21,6 +21,13 @@ pub(crate) struct FileSummary {
     pub origin: Option<Origin>,
 }
 
+impl FileSummary {
+    /// An archive counts as a folder. Empty for a bare name.
+    pub fn folder(&self) -> &str {
+        self.name.rsplit_once(['/', '\\']).map_or("", |parts| parts.0)
+    }
+}
+
 /// Where to find a file's text again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Origin {
@@ -41,6 +48,9 @@ pub(crate) struct Warning {
     pub message: String,
     /// How often it occurred in the file.
     pub count: u64,
+    /// The message without what it quotes or names. Absent in a warning that was read back.
+    #[serde(skip)]
+    pub public_message: Option<String>,
 }
 
 impl fmt::Display for Warning {

@@ -1,7 +1,6 @@
 //! The holes of each memory pool, counted by size.
 
 use crate::base::Nanos;
-use serde::{Deserialize, Serialize};
 
 /// Below 1 KiB, then doubling, the last from 1 GiB up.
 pub(crate) const BUCKETS: usize = 22;
@@ -15,14 +14,16 @@ pub(crate) fn bucket_floor_bytes(bucket: usize) -> u64 {
     if bucket == 0 { 0 } else { 512 << bucket }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct FreeListSnapshot {
     pub time: Option<Nanos>,
     pub reason: Option<String>,
+    pub starts_collection: bool,
+    pub ends_collection: bool,
     pub pools: Vec<Pool>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Pool {
     /// Not always unique in its snapshot.
     pub name: String,

@@ -1,10 +1,7 @@
 //! The numbers that an event may carry beside its time.
 
-use serde::{Deserialize, Serialize};
-
 /// A part of memory that a collector reports apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Space {
     /// The whole collected heap. Metaspace is no part of it.
     Heap,
@@ -48,8 +45,7 @@ impl Space {
 macro_rules! measures {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// Sizes are bytes, times nanoseconds, shares millionths.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[serde(rename_all = "snake_case")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum Measure {
             /// Used when the event began.
             Before(Space),

@@ -1,9 +1,8 @@
 //! Native memory by tag at one moment, and the call sites and memory maps behind it.
 
+use super::TagRole;
 use super::allocations::{StackId, Stacks};
 use crate::base::Nanos;
-use crate::model::limits;
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -12,8 +11,7 @@ use std::collections::VecDeque;
 const KEPT_DETAILS: usize = 16;
 const KEPT_ROWS: usize = 250_000;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct NativeSnapshot {
     pub at: Option<Nanos>,
     /// Absent when the head of the report is cut off.
@@ -32,6 +30,7 @@ pub(crate) struct NativeSize {
     pub reserved_bytes: u64,
     pub committed_bytes: u64,
     /// Since the baseline, where the report is a diff and shows a change.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub committed_change_bytes: Option<i64>,
 }
 
@@ -42,9 +41,10 @@ impl NativeSize {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct NativeTag {
     pub name: String,
+    pub role: TagRole,
     pub size: NativeSize,
 }
 
@@ -55,7 +55,7 @@ pub(crate) struct MemoryFile {
     pub committed_bytes: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct NativeDetail {
     pub stacks: Stacks,
     /// What ranges and sites are tagged with.
@@ -76,7 +76,7 @@ impl NativeDetail {
 }
 
 /// The committed offsets from `start` up to `end`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FileRange {
     pub start: u64,
     pub end: u64,
@@ -90,7 +90,7 @@ impl FileRange {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct CallSite {
     pub kind: SiteKind,
     pub tag: Option<u32>,
@@ -119,7 +119,7 @@ impl NativeSnapshot {
 }
 
 /// Snapshots in order, of which only the latest keep their detail.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct NativeSeries {
     pub snapshots: Vec<NativeSnapshot>,
     /// The index and the rows of each snapshot that has its detail, oldest first.
@@ -140,27 +140,5 @@ impl NativeSeries {
     fn holds_too_much(&self) -> bool {
         let rows: usize = self.detailed.iter().map(|&(_, rows)| rows).sum();
         self.detailed.len() > if rows > KEPT_ROWS { 1 } else { KEPT_DETAILS }
-    }
-}
-
-/// Gives each distinct tag its index in `NativeDetail::tag_names`.
-#[derive(Debug, Default)]
-pub(crate) struct TagNames {
-    pub names: Vec<String>,
-    indexes: HashMap<String, u32>,
-}
-
-impl TagNames {
-    /// `None` past the limits on names.
-    pub fn index(&mut self, name: &str) -> Option<u32> {
-        if let Some(&index) = self.indexes.get(name) {
-            return Some(index);
-        }
-        let index = self.names.len();
-        (index < limits::NAMES_PER_RUN && name.len() <= limits::NAME_BYTES).then(|| {
-            self.names.push(name.to_owned());
-            self.indexes.insert(name.to_owned(), index as u32);
-            index as u32
-        })
     }
 }

@@ -1,11 +1,11 @@
 //! The tree of phase names of a run.
 
+use super::PhaseRoles;
 use crate::model::limits;
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
 /// A parent's id is always below its children's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PhaseId(pub u32);
 
 impl PhaseId {
@@ -20,6 +20,7 @@ pub(crate) struct Phase {
     pub parent: Option<PhaseId>,
     /// Concurrent or background work, which is no part of any pause. Children inherit it.
     pub outside_pauses: bool,
+    pub roles: PhaseRoles,
     depth: usize,
     /// Of its name and those above it, which a report repeats for each phase below.
     path_bytes: usize,
@@ -45,7 +46,12 @@ impl Phases {
     }
 
     /// Past a limit every new phase gets the first id, and the run is refused when it ends.
-    fn intern_as(&mut self, parent: Option<PhaseId>, name: &str, outside_pauses: bool) -> PhaseId {
+    pub fn intern_as(
+        &mut self,
+        parent: Option<PhaseId>,
+        name: &str,
+        outside_pauses: bool,
+    ) -> PhaseId {
         if let Some(&id) = self.children_of(parent).get(name) {
             return id;
         }
@@ -62,14 +68,13 @@ impl Phases {
         let id = PhaseId(self.list.len() as u32);
         let outside_pauses = outside_pauses || parent.is_some_and(|id| self[id].outside_pauses);
         self.children_of(parent).insert(name.to_owned(), id);
-        let children = HashMap::default();
         self.list.push(Phase {
             name: name.to_owned(),
             parent,
             outside_pauses,
             depth,
             path_bytes,
-            children,
+            ..Phase::default()
         });
         id
     }
@@ -101,6 +106,10 @@ impl Phases {
     /// Every phase, at the index of its id.
     pub fn all(&self) -> &[Phase] {
         &self.list
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Phase] {
+        &mut self.list
     }
 }
 

@@ -99,7 +99,7 @@ impl Spelling {
 }
 
 /// Turns the labels of one run into its phases, and remembers them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct PhaseNames(HashMap<Vec<u8>, PhaseId>);
 
 impl PhaseNames {

@@ -5,7 +5,7 @@ use super::arenas::Arenas;
 use super::cycle::Cycle;
 use super::free_lists::FreeListSnapshot;
 use super::native::NativeSnapshot;
-use super::{Class, ClassId, Classes, Event, PhaseId, Phases, Source, Track};
+use super::{Class, ClassId, Classes, Collector, Event, PhaseId, Phases, Process, Source, Track};
 use crate::base::{Interval, Nanos, WallClock};
 use crate::model::limits;
 use serde::{Deserialize, Serialize};
@@ -44,14 +44,15 @@ impl Runtime {
 }
 
 /// What the trace says of the process.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct About {
-    /// Tells the run from its neighbours: `pid 812`, `thread 0x1A2C`, the stream's name.
-    pub label: Option<String>,
-    pub collector: Option<String>,
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Metadata {
+    pub collector: Collector,
+    /// In the runtime's words.
+    pub collector_name: Option<String>,
     /// The runtime's version as it prints it: `17.0.15+6`.
     pub version: Option<String>,
+    /// The newest major version that can have written the trace, where its format sets one.
+    pub newest_release: Option<u32>,
     /// Processors that the runtime may use.
     pub cpus: Option<u32>,
     /// The host's memory or the container's limit.
@@ -61,6 +62,10 @@ pub(crate) struct About {
     pub pause_goal: Option<Nanos>,
     /// The trace begins with the process, so its first part is warm-up.
     pub from_process_start: bool,
+    /// Each page of the heap is mapped three times, and RSS counts every mapping.
+    pub maps_heap_thrice: bool,
+    /// The program named its memory files itself, perhaps by their paths.
+    pub has_private_file_names: bool,
     pub settings: Vec<Setting>,
 }
 
@@ -71,10 +76,18 @@ pub(crate) struct Setting {
     pub value: String,
     /// From a command line, or a host name or path: left out of what is shared unless asked for.
     pub private: bool,
+    /// It repeats what the run says elsewhere, or differs in every run.
+    #[serde(skip)]
+    pub is_incidental: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+impl Setting {
+    pub fn new(name: &str, value: &str, private: bool) -> Self {
+        Self { name: name.to_owned(), value: value.to_owned(), private, is_incidental: false }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Clock {
     /// What the trace covers. Absent when it has no timestamps.
     pub span: Option<Interval>,
@@ -98,6 +111,7 @@ pub(crate) enum Topic {
     FreeLists,
     Native,
     Allocations,
+    #[serde(other)]
     Run,
 }
 
@@ -106,6 +120,29 @@ pub(crate) enum Topic {
 pub(crate) struct Note {
     pub topic: Topic,
     pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effect: Option<Effect>,
+}
+
+/// What a note changes for those who compute with the figures.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Effect {
+    /// The program lost more time than the MMU counts.
+    MmuIsUpperBound,
+    /// From a link that a later release made.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Note {
+    pub fn new(topic: Topic, text: impl Into<String>) -> Self {
+        Self { topic, text: text.into(), effect: None }
+    }
+
+    pub fn mmu_bound(text: impl Into<String>) -> Self {
+        Self { effect: Some(Effect::MmuIsUpperBound), ..Self::new(Topic::Mmu, text) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -147,7 +184,8 @@ pub(crate) struct Run {
     pub runtime: Runtime,
     /// Its first line, which orders the runs of a load.
     pub origin: Source,
-    pub about: About,
+    pub process: Process,
+    pub metadata: Metadata,
     pub clock: Clock,
     pub notes: Vec<Note>,
     /// The trace would show a pause if there were one, so an empty track means none happened.
@@ -211,11 +249,19 @@ impl Run {
         self.clock.span = Some(self.clock.span.map_or(interval, |span| span.hull(interval)));
     }
 
-    /// Adds a note unless the run has it already.
     pub fn note(&mut self, topic: Topic, text: &str) {
-        if !self.notes.iter().any(|note| note.text == text) {
-            self.notes.push(Note { topic, text: text.to_owned() });
+        self.add_note(Note::new(topic, text));
+    }
+
+    /// Adds the note unless the run has it already.
+    pub fn add_note(&mut self, note: Note) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
         }
+    }
+
+    pub fn label(&self) -> Option<String> {
+        self.process.label(self.runtime)
     }
 
     /// Adds the events of `other`, a later piece of the same run, with its times moved by `shift`.
@@ -233,10 +279,7 @@ impl Run {
         let mut phase_ids: Vec<PhaseId> = Vec::new();
         for phase in other.phases.all() {
             let parent = phase.parent.map(|parent| phase_ids[parent.index()]);
-            phase_ids.push(match phase.outside_pauses {
-                true => self.phases.intern_outside_pauses(parent, &phase.name),
-                false => self.phases.intern(parent, &phase.name),
-            });
+            phase_ids.push(self.phases.intern_as(parent, &phase.name, phase.outside_pauses));
         }
         let moved = |class: &Class| Class {
             phase: class.phase.map(|phase| phase_ids[phase.index()]),
@@ -258,7 +301,7 @@ impl Run {
             self.observe(span.start + shift);
             self.observe(span.end + shift);
         }
-        other.notes.iter().for_each(|note| self.note(note.topic, &note.text));
+        other.notes.iter().for_each(|note| self.add_note(note.clone()));
         self.records_pauses |= other.records_pauses;
         self.records_safepoints |= other.records_safepoints;
         self.rejected = self.rejected.or(other.rejected);

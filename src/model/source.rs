@@ -1,15 +1,11 @@
 //! Where in the input something was read.
 
-use serde::{Deserialize, Serialize};
-
 /// One of the files of a load, counted in the order they were met, archive members included.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(pub u32);
 
 /// A stretch of one file. Offsets count its text after decompression and decoding.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Source {
     pub file: FileId,
     pub offset: u64,

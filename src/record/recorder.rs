@@ -25,7 +25,7 @@ use std::time::Duration;
 pub struct Recorder<W: Write = io::Sink> {
     name: String,
     stream: Stream,
-    log: Diagnostics,
+    diag: Diagnostics,
     /// An error ends the writing, and is kept for `finish`.
     output: io::Result<Option<BufWriter<W>>>,
     /// Of the last event.
@@ -59,7 +59,7 @@ impl<W: Write> Recorder<W> {
         let mut recorder = Self {
             name: name.to_owned(),
             stream: Stream::new(Some(name), source),
-            log: Diagnostics::default(),
+            diag: Diagnostics::default(),
             output: Ok(output),
             source,
             next_time: None,
@@ -207,7 +207,7 @@ impl<W: Write> Recorder<W> {
     /// past a limit, such as the one on distinct names.
     pub fn finish(mut self) -> io::Result<Trace> {
         self.output?.as_mut().map_or(Ok(()), Write::flush)?;
-        let runs = self.stream.finish(&mut self.log);
+        let runs = self.stream.finish(&mut self.diag);
         let file = FileSummary {
             name: self.name,
             format: Some(FORMAT_ID.to_owned()),
@@ -215,7 +215,7 @@ impl<W: Write> Recorder<W> {
             understood_lines: self.source.line,
             ..FileSummary::default()
         };
-        load::assemble(runs, file, self.log)
+        load::assemble(runs, file, self.diag)
             .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
     }
 
@@ -236,7 +236,7 @@ impl<W: Write> Recorder<W> {
         self.source.line += 1;
         self.write_line(&TimedOperation { operation: &operation, t: at.map(Nanos::millis) });
         if let Err(misuse) = self.stream.apply(&operation, at, self.source) {
-            misuse.report(self.source, &mut self.log);
+            misuse.report(self.source, &mut self.diag);
         }
     }
 

@@ -2,10 +2,11 @@
 
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
-use crate::analysis::cycles::{self, CycleView, KeyPhases};
+use crate::analysis::cycles::{self, CycleView};
 use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::model::cycle::Cycle;
+use crate::model::{PhaseRoles, Phases};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -93,8 +94,8 @@ impl CycleSection {
         if view.run.cycles.is_empty() {
             return Self::default();
         }
-        let key_phases = KeyPhases::of(&view.run.phases);
-        let report = |part| CycleReport::of(&part, &key_phases);
+
+        let report = |part| CycleReport::of(&part, &view.run.phases);
         Self { cycles: cycles::selected(view).map(report).collect() }
     }
 
@@ -132,9 +133,9 @@ impl CycleSection {
 }
 
 impl CycleReport {
-    fn of(part: &CycleView<'_>, key_phases: &KeyPhases) -> Self {
+    fn of(part: &CycleView<'_>, phases: &Phases) -> Self {
         let (cycle, millis) = (part.cycle, |time: Option<Nanos>| time.map(Nanos::millis));
-        let [mark_ms, sweep_ms, mark_roots_ms, mark_gray_ms] = key_phases.times(part).map(millis);
+        let time_in = |role| millis(part.time_in(phases, role));
         Self {
             index: part.index,
             start_ms: millis(part.start()),
@@ -149,10 +150,10 @@ impl CycleReport {
             mmu_50ms: part.mmu(Nanos::from_millis(50)),
             reported_mmu_20ms: part.reported().mmu_20ms,
             reported_mmu_50ms: part.reported().mmu_50ms,
-            mark_ms,
-            sweep_ms,
-            mark_roots_ms,
-            mark_gray_ms,
+            mark_ms: time_in(PhaseRoles::CYCLE_MARK),
+            sweep_ms: time_in(PhaseRoles::CYCLE_SWEEP),
+            mark_roots_ms: time_in(PhaseRoles::CYCLE_ROOTS),
+            mark_gray_ms: time_in(PhaseRoles::CYCLE_GRAY),
             scc_total_ms: millis(cycle.scc_total),
             scc_max_ms: millis(cycle.scc_longest),
             all_zones: cycle.collected_all_zones(),

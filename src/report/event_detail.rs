@@ -5,6 +5,7 @@ use crate::analysis::{pauses, phases};
 use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::model::{Measure, PhaseId, Run, Space, Track, TrackId};
+use crate::report::table::Unit;
 use serde::Serialize;
 
 /// Medians come from at most this many events, so that a click is answered at once.
@@ -44,17 +45,7 @@ pub(crate) struct SpaceDetail {
 pub(crate) struct MeasureDetail {
     pub name: &'static str,
     pub value: f64,
-    pub unit: MeasureUnit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum MeasureUnit {
-    Ms,
-    Bytes,
-    Count,
-    /// From 0 to 1.
-    Share,
+    pub unit: Unit,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -152,7 +143,7 @@ impl SpaceDetail {
 impl MeasureDetail {
     /// Absent for the measures that have a field of their own.
     fn of(measure: Measure, value: i64) -> Option<Self> {
-        use MeasureUnit::{Bytes, Count, Ms, Share};
+        use Unit::{Bytes, Count, Millis, Share};
         let (name, unit) = match measure {
             Measure::Before(_) | Measure::After(_) | Measure::Capacity(_) | Measure::Cycle => {
                 return None;
@@ -165,28 +156,28 @@ impl MeasureDetail {
             Measure::Requested => ("Allocation that failed", Bytes),
             Measure::Goal => ("Heap goal", Bytes),
             Measure::Stacks => ("Stacks", Bytes),
-            Measure::UserCpu => ("User CPU", Ms),
-            Measure::SystemCpu => ("System CPU", Ms),
-            Measure::RealTime => ("Real time", Ms),
-            Measure::AssistCpu => ("Assist CPU", Ms),
-            Measure::BackgroundCpu => ("Background CPU", Ms),
-            Measure::IdleCpu => ("Idle CPU", Ms),
+            Measure::UserCpu => ("User CPU", Millis),
+            Measure::SystemCpu => ("System CPU", Millis),
+            Measure::RealTime => ("Real time", Millis),
+            Measure::AssistCpu => ("Assist CPU", Millis),
+            Measure::BackgroundCpu => ("Background CPU", Millis),
+            Measure::IdleCpu => ("Idle CPU", Millis),
             Measure::Workers => ("Workers", Count),
-            Measure::TimeToStop => ("Time to stop the threads", Ms),
+            Measure::TimeToStop => ("Time to stop the threads", Millis),
             Measure::TenuringThreshold => ("Tenuring threshold", Count),
-            Measure::Budget => ("Budget", Ms),
+            Measure::Budget => ("Budget", Millis),
             Measure::PageFaults => ("Page faults", Count),
-            Measure::MarkingSteps => ("Marking steps before it", Ms),
-            Measure::LongestStep => ("Longest marking step", Ms),
+            Measure::MarkingSteps => ("Marking steps before it", Millis),
+            Measure::LongestStep => ("Longest marking step", Millis),
             Measure::MutatorShare => ("Mutator share, as reported", Share),
             Measure::Number => ("Collection number", Count),
             Measure::Count => ("Pauses", Count),
-            Measure::Longest => ("Longest pause", Ms),
+            Measure::Longest => ("Longest pause", Millis),
         };
         let value = match unit {
-            Ms => Nanos(value).millis(),
+            Millis => Nanos(value).millis(),
             Share => value as f64 / 1e6,
-            Bytes | Count => value as f64,
+            _ => value as f64,
         };
         Some(Self { name, value, unit })
     }

@@ -2,6 +2,7 @@
 
 use super::leak::LeakReport;
 use super::table::{Table, Unit, row};
+use crate::base::json::if_known;
 use crate::base::units;
 use crate::model::TrackId;
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ pub(crate) struct FindingSection {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pause_goal_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "if_known")]
     pub leak: Option<LeakReport>,
 }
 
@@ -42,6 +44,7 @@ pub(crate) struct Finding {
     pub end_ms: Option<f64>,
     /// The event that shows it best.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "if_known")]
     pub event: Option<EventId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,

@@ -44,7 +44,7 @@ impl HeapSection {
                 peak_used_bytes,
                 last_used_bytes: heap::after_last_collection(view),
                 peak_committed_bytes: heap::greatest(view, &[Measure::CAPACITY]),
-                max_bytes: view.run.about.max_heap_bytes,
+                max_bytes: view.run.metadata.max_heap_bytes,
                 allocated_bytes: allocated.map(|amount| amount.bytes),
                 allocation_bytes_per_s: allocated.and_then(|amount| amount.bytes_per_s),
                 promoted_bytes: promoted.map(|amount| amount.bytes),

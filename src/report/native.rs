@@ -33,7 +33,7 @@ pub(crate) struct SnapshotReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at_ms: Option<f64>,
     #[serde(flatten)]
-    pub total: Option<SizeReport>,
+    pub total: Option<NativeSize>,
     /// A tag that is not listed may be of any size.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
@@ -42,19 +42,11 @@ pub(crate) struct SnapshotReport {
     pub files: Vec<MemoryFile>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SizeReport {
-    pub reserved_bytes: u64,
-    pub committed_bytes: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub committed_change_bytes: Option<i64>,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TagReport {
     pub name: String,
     #[serde(flatten)]
-    pub size: SizeReport,
+    pub size: NativeSize,
 }
 
 /// A tag's committed size in the first whole snapshot, or a lone diff's baseline, and in the last.
@@ -72,7 +64,7 @@ pub(crate) struct NativeSiteReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
     #[serde(flatten)]
-    pub size: SizeReport,
+    pub size: NativeSize,
     /// Blocks, or ranges of a file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<u64>,
@@ -140,10 +132,10 @@ impl NativeSection {
 
 impl SnapshotReport {
     fn of(snapshot: &NativeSnapshot) -> Self {
-        let tag = |tag: &NativeTag| TagReport { name: tag.name.clone(), size: tag.size.into() };
+        let tag = |tag: &NativeTag| TagReport { name: tag.name.clone(), size: tag.size };
         Self {
             at_ms: snapshot.at.map(|at| at.millis()),
-            total: snapshot.total.map(SizeReport::from),
+            total: snapshot.total,
             partial: snapshot.is_partial,
             tags: snapshot.tags.iter().map(tag).collect(),
             files: snapshot.files.clone(),
@@ -174,13 +166,6 @@ impl SnapshotReport {
     }
 }
 
-impl From<NativeSize> for SizeReport {
-    fn from(size: NativeSize) -> Self {
-        let NativeSize { reserved_bytes, committed_bytes, committed_change_bytes } = size;
-        Self { reserved_bytes, committed_bytes, committed_change_bytes }
-    }
-}
-
 fn growth(snapshots: &[&NativeSnapshot]) -> Vec<TagGrowth> {
     let mut whole = snapshots.iter().filter(|snapshot| !snapshot.is_partial);
     let Some(last) = whole.next_back() else { return Vec::new() };
@@ -189,7 +174,7 @@ fn growth(snapshots: &[&NativeSnapshot]) -> Vec<TagGrowth> {
         return Vec::new();
     }
     let mut sizes: BTreeMap<&str, (u64, u64)> = BTreeMap::new();
-    for NativeTag { name, size } in &last.tags {
+    for NativeTag { name, size, .. } in &last.tags {
         let change = size.committed_change_bytes.unwrap_or(0);
         let baseline = size.committed_bytes.saturating_sub_signed(change);
         sizes.insert(name, (if first.is_some() { 0 } else { baseline }, size.committed_bytes));
@@ -218,7 +203,7 @@ fn top_sites(detail: &NativeDetail) -> Vec<NativeSiteReport> {
     let report = |site: &CallSite| NativeSiteReport {
         kind: site.kind,
         tag: site.tag.and_then(|tag| detail.tag_name(tag)).map(str::to_owned),
-        size: site.size.into(),
+        size: site.size,
         count: site.count,
         stack: stack_text(detail.stacks.frames(site.stack)),
     };

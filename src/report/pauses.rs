@@ -146,20 +146,20 @@ impl PauseSection {
     }
 
     fn of_listed_pauses(view: &View<'_>) -> Self {
-        let census = view.census(TrackId::Pauses);
+        let durations = view.durations_of(TrackId::Pauses);
         let grouped = |name_of: fn(&Class) -> Option<&str>| {
             let name = |class| Some((class, name_of(&view.run.classes[class])?));
-            let mut groups = pauses::classes_by_name(census.classes().filter_map(name));
-            groups.order_by_key(|(_, classes)| Reverse(census.total(classes)));
+            let mut groups = pauses::classes_by_name(durations.classes().filter_map(name));
+            groups.order_by_key(|(_, classes)| Reverse(durations.total(classes)));
             groups.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
         };
         let (kinds, by_kind) = grouped(|class| Some(&class.kind));
         let (causes, by_cause) = grouped(|class| class.cause.as_deref());
 
         let mut histogram = Histogram::new(view.run, &by_kind);
-        let groups = [vec![census.classes().collect()], by_kind, by_cause].concat();
+        let groups = [vec![durations.classes().collect()], by_kind, by_cause].concat();
         let totals =
-            census.summarize(view, &groups, |class, duration| histogram.add(class, duration));
+            durations.summarize(view, &groups, |class, duration| histogram.add(class, duration));
         let mut stats = totals.iter().map(|totals| PauseStats::from_totals(view, totals));
         let pauses = stats.next();
         let mut named = |names: Vec<&str>| {
@@ -242,9 +242,9 @@ impl NamedStats {
 impl PauseStats {
     /// Of all the selected events of a track.
     fn of(view: &View<'_>, id: TrackId) -> Self {
-        let census = view.census(id);
-        let all: Vec<ClassId> = census.classes().collect();
-        Self::from_totals(view, &census.summarize(view, &[all], |_, _| ())[0])
+        let durations = view.durations_of(id);
+        let all: Vec<ClassId> = durations.classes().collect();
+        Self::from_totals(view, &durations.summarize(view, &[all], |_, _| ())[0])
     }
 
     fn from_totals(view: &View<'_>, totals: &Totals) -> Self {

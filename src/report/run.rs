@@ -14,6 +14,12 @@ use super::pauses::PauseSection;
 use super::phases::PhaseSection;
 use super::table::Table;
 use crate::analysis::{Selection, View};
+use crate::base::json::or_default;
+use crate::model::Effect;
+use serde::Deserializer;
+use serde::de::Error;
+use serde_json::from_slice;
+use serde_json::value::RawValue;
 
 use crate::base::Nanos;
 use crate::model::{Note, Run, Runtime, Setting, Topic, TrackId};
@@ -26,6 +32,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 pub(crate) struct RunReport {
     pub format: String,
+    #[serde(deserialize_with = "or_default")]
     pub runtime: Runtime,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub collector: Option<String>,
@@ -35,27 +42,27 @@ pub(crate) struct RunReport {
     pub label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<TimeReport>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub findings: FindingSection,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub pauses: PauseSection,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub mmu: MmuSection,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub cycles: CycleSection,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub phases: PhaseSection,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub heap: HeapSection,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub footprint: Option<Footprint>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub arenas: ArenaSection,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub free_lists: FreeListSection,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub native: NativeSection,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     pub allocations: AllocationSection,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub settings: Vec<Setting>,
@@ -84,6 +91,28 @@ impl RunReport {
         Self::of_view(&View::new(run, &options.selection), options)
     }
 
+    /// For `deserialize_with`. Each section is read from the whole object, since serde would compile
+    /// every type below a flattened field a second time.
+    pub fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let json = <&RawValue>::deserialize(input)?.get().as_bytes();
+        let read = || -> serde_json::Result<Self> {
+            Ok(Self {
+                findings: from_slice(json)?,
+                pauses: from_slice(json)?,
+                mmu: from_slice(json)?,
+                cycles: from_slice(json)?,
+                phases: from_slice(json)?,
+                heap: from_slice(json)?,
+                arenas: from_slice(json)?,
+                free_lists: from_slice(json)?,
+                native: from_slice(json)?,
+                allocations: from_slice(json)?,
+                ..from_slice(json)?
+            })
+        };
+        read().map_err(D::Error::custom)
+    }
+
     pub fn of_view(view: &View<'_>, options: &ReportOptions) -> Self {
         let rest = || Self::without_mmu(view);
         let (mmu, rest) = MmuSection::beside(view, &options.mmu_windows_ms, rest);
@@ -102,7 +131,7 @@ impl RunReport {
             free_lists: FreeListSection::of(view),
             native: NativeSection::of(view),
             allocations: AllocationSection::of(view),
-            settings: run.about.settings.clone(),
+            settings: run.metadata.settings.clone(),
             notes: notes(view),
             ..Self::heading_of(run)
         }
@@ -113,9 +142,9 @@ impl RunReport {
         Self {
             format: run.format.clone(),
             runtime: run.runtime,
-            collector: run.about.collector.clone(),
-            runtime_version: run.about.version.clone(),
-            label: run.about.label.clone(),
+            collector: run.metadata.collector_name.clone(),
+            runtime_version: run.metadata.version.clone(),
+            label: run.label(),
             time: TimeReport::of(&View::new(run, &Selection::default())),
             ..Self::default()
         }
@@ -137,6 +166,10 @@ impl RunReport {
             self.allocations.tables(),
         ];
         sections.into_iter().flatten().filter(|table| !table.rows.is_empty()).collect()
+    }
+
+    pub fn mmu_is_upper_bound(&self) -> bool {
+        self.notes.iter().any(|note| note.effect == Some(Effect::MmuIsUpperBound))
     }
 
     /// `HotSpot 17.0.15, G1, pid 812`.
@@ -176,19 +209,18 @@ impl TimeReport {
 
 /// What the selection did to the figures, then the run's own notes.
 fn notes(view: &View<'_>) -> Vec<Note> {
-    let note = |topic, text: String| Note { topic, text };
     let mut notes: Vec<_> =
-        range_remark(view).map(|text| note(Topic::Run, text)).into_iter().collect();
+        range_remark(view).map(|text| Note::new(Topic::Run, text)).into_iter().collect();
     let others = [
         (TrackId::Stalls, "allocation stalls", view.selection.count_stalls),
         (TrackId::Safepoints, "safepoints that are not GC", view.selection.count_safepoints),
     ];
     for (_, name, is_counted) in others.into_iter().filter(|other| !view.rows(other.0).is_empty()) {
-        let text = match is_counted {
-            true => format!("MMU counts {name}."),
-            false => format!("MMU leaves out {name}, so it is an upper bound."),
+        let note = match is_counted {
+            true => Note::new(Topic::Mmu, format!("MMU counts {name}.")),
+            false => Note::mmu_bound(format!("MMU leaves out {name}, so it is an upper bound.")),
         };
-        notes.extend(view.span().map(|_| note(Topic::Mmu, text)));
+        notes.extend(view.span().map(|_| note));
     }
     notes.extend_from_slice(&view.run.notes);
     notes

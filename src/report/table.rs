@@ -1,7 +1,7 @@
 //! A table of figures, from which the terminal, Markdown and CSV forms are all made.
 
 use crate::base::units;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
@@ -29,16 +29,19 @@ impl Table {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Unit {
     Text,
     Count,
     /// A number that names something, such as a line.
     Ordinal,
+    #[serde(rename = "ms")]
     Millis,
     /// Milliseconds on the run's clock.
     Moment,
     Bytes,
+    #[serde(rename = "rate")]
     BytesPerSecond,
     /// From 0 to 1.
     Share,

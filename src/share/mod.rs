@@ -22,7 +22,9 @@ pub(crate) use ticket::ticket;
 pub(crate) use view::LinkView;
 
 use crate::compare::Comparison;
+use crate::dataset::Dataset;
 use crate::report::ReportOptions;
+use std::borrow::Cow;
 
 /// What to share of a trace.
 #[derive(Default)]
@@ -34,6 +36,16 @@ pub(crate) struct Request {
     /// Command lines, host names, the names of files, and paths.
     pub include_private: bool,
     pub comparison: Option<Comparison>,
+}
+
+impl Request {
+    /// As much of `data` as may be shared.
+    fn allowed<'a>(&self, data: &'a Dataset) -> Cow<'a, Dataset> {
+        match self.include_private {
+            true => Cow::Borrowed(data),
+            false => Cow::Owned(privacy::without_private(data)),
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

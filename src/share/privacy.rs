@@ -1,70 +1,71 @@
 //! What stays out of a shared report unless the user asks: command lines, host names, the names
 //! of files, and paths.
 
-use super::format::Body;
-use crate::dataset::Dataset;
-use crate::model::allocations::Stacks;
-use crate::model::{FileSummary, Warning};
+use crate::dataset::{Dataset, Runs};
+use crate::model::Run;
+use crate::model::native::MemoryFile;
 use crate::report::RunReport;
 use foldhash::HashMap;
 
-/// The parts of a label that number a run or name its tool. Any other may be a host or a pod.
-const HARMLESS_LABELS: [&str; 8] =
-    ["pid", "tid", "thread", "isolate", "runtime", "jemalloc", "glibc", "DHAT"];
+/// A copy without what was marked private when it was read.
+pub(super) fn without_private(data: &Dataset) -> Dataset {
+    let mut data = data.clone();
+    if !std::mem::replace(&mut data.is_anonymous, true) {
+        number_files(&mut data);
+    }
+    match &mut data.runs {
+        Runs::Whole(runs) => runs.iter_mut().for_each(clean_run),
+        Runs::Summarized(summary) => {
+            for (outline, summary) in summary.outlines.iter_mut().zip(&mut summary.runs) {
+                clean_run(outline);
+                clean_report(&mut summary.report, outline);
+            }
+        }
+    }
+    data
+}
 
-/// With each file called by its number.
-pub(super) fn files_and_warnings(data: &Dataset) -> (Vec<FileSummary>, Vec<Warning>) {
-    let mut files = data.files.clone();
+fn number_files(data: &mut Dataset) {
     let mut aliases = HashMap::default();
-    for (number, (file, given)) in (1..).zip(files.iter_mut().zip(&data.files)) {
-        file.name = format!("file {number}");
-        aliases.entry(given.name.as_str()).or_insert((file.name.clone(), file.unreadable));
+    for (number, file) in (1..).zip(&mut data.files) {
+        let name = std::mem::replace(&mut file.name, format!("file {number}"));
+        aliases.entry(name).or_insert(&file.name);
     }
-    let warning = |warning: &Warning| {
-        let (file, is_unreadable) =
-            aliases.get(warning.file.as_str()).cloned().unwrap_or(("a file".to_owned(), false));
-        // Why a file was refused quotes its text.
-        let message = match is_unreadable {
-            true => "it could not be read".to_owned(),
-            false => without_file_name(&warning.message, data),
-        };
-        Warning { file, message, ..*warning }
-    };
-    (files, data.warnings.iter().map(warning).collect())
-}
-
-fn without_file_name(message: &str, data: &Dataset) -> String {
-    let is_named = |name: &&str| {
-        let mut places = message.match_indices(name);
-        places.any(|(at, _)| {
-            message[..at].ends_with(' ') && message[at + name.len()..].starts_with([',', ';', ':'])
-        })
-    };
-    let names = data.files.iter().map(|file| file.name.as_str()).filter(is_named);
-    names
-        .max_by_key(|name| name.len())
-        .map_or(message.to_owned(), |it| message.replace(it, "another file"))
-}
-
-pub(super) fn clean_body(body: &mut Body<'_>, data: &Dataset) {
-    body.about.settings.retain(|setting| !setting.private);
-    body.about.label = label(body.about.label.take(), data);
-    if body.native.iter().any(|snapshot| snapshot.detail.is_some()) {
-        let details = body.native.to_mut().iter_mut().filter_map(|it| it.detail.as_mut());
-        details.for_each(|detail| forget_files(&mut detail.stacks));
+    for warning in &mut data.warnings {
+        warning.file = aliases.get(&warning.file).map_or("a file", |alias| alias).to_owned();
+        warning.message = warning.public_message.clone().unwrap_or("it gave a warning".to_owned());
     }
-    body.allocations.iter_mut().for_each(|profile| forget_files(&mut profile.to_mut().stacks));
 }
 
-fn forget_files(stacks: &mut Stacks) {
-    stacks.frames_mut().iter_mut().for_each(|frame| (frame.file, frame.line) = (None, None));
+fn clean_run(run: &mut Run) {
+    run.process = run.process.without_private();
+    run.metadata.settings.retain(|setting| !setting.private);
+    if run.metadata.has_private_file_names {
+        number_memory_files(run.native.iter_mut().flat_map(|snapshot| &mut snapshot.files));
+    }
+    let native = run.native.iter_mut().filter_map(|it| Some(&mut it.detail.as_mut()?.stacks));
+    for stacks in native.chain(run.allocations.as_mut().map(|profile| &mut profile.stacks)) {
+        stacks.frames.iter_mut().for_each(|frame| (frame.file, frame.line) = (None, None));
+    }
 }
 
-pub(super) fn clean_report(report: &mut RunReport, data: &Dataset) {
+/// Of a summary that is shared again, where only the report's text is left.
+fn clean_report(report: &mut RunReport, outline: &Run) {
+    report.label = outline.label();
     report.settings.retain(|setting| !setting.private);
-    report.label = label(report.label.take(), data);
+    if outline.metadata.has_private_file_names {
+        number_memory_files(report.native.native.iter_mut().flat_map(|it| &mut it.files));
+    }
     for frame in super::reduce::stacks_of(report).into_iter().flatten() {
         frame.truncate(place_in(frame).unwrap_or(frame.len()));
+    }
+}
+
+fn number_memory_files<'a>(files: impl Iterator<Item = &'a mut MemoryFile>) {
+    let mut numbers = HashMap::default();
+    for file in files {
+        let next = numbers.len() + 1;
+        file.name = format!("memory file {}", numbers.entry(file.name.clone()).or_insert(next));
     }
 }
 
@@ -79,25 +80,8 @@ fn place_in(frame: &str) -> Option<usize> {
     frame[..open].strip_suffix(' ').map(str::len)
 }
 
-fn label(label: Option<String>, data: &Dataset) -> Option<String> {
-    // Only where several processes wrote one log does a label say which. A lone stream's is its name.
-    let is_thread =
-        |label: &Option<String>| label.as_ref().is_some_and(|it| it.starts_with("thread "));
-    let mut processes = data.outlines().iter().filter(|run| !is_thread(&run.about.label));
-    if processes.next().is_some_and(|run| run.format == "events") && processes.next().is_none() {
-        return label;
-    }
-    let label = label?;
-    let parts = label.split(", ").map(|part| {
-        let bracketed = part.strip_suffix(')').and_then(|part| part.rsplit_once(" ("));
-        bracketed.map_or(part, |(_, inside)| inside)
-    });
-    let is_harmless =
-        |part: &&str| HARMLESS_LABELS.contains(&part.split(' ').next().unwrap_or(part));
-    Some(parts.filter(is_harmless).collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty())
-}
-
-/// Replaces the paths in any text by numbers, so that names which differed still do.
+/// A second net, for paths inside the names that are shared, such as an arena's. They become
+/// numbers, so that names which differed still do.
 #[derive(Default)]
 pub(super) struct Paths(HashMap<String, u32>);
 

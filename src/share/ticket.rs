@@ -21,10 +21,7 @@ const OMITTED_TABLES: [&str; 6] = [
 ];
 
 pub(crate) fn ticket(data: &Dataset, request: &Request, link: &Link) -> String {
-    let mut report = data.run_report(request.run, &request.options);
-    if !request.include_private {
-        privacy::clean_report(&mut report, data);
-    }
+    let report = request.allowed(data).run_report(request.run, &request.options);
     let mut ticket = Ticket { paths: (!request.include_private).then(privacy::Paths::default) };
     let mut blocks = vec![format!("### {}", ticket.text(&report.title()))];
     blocks.push(ticket.scope(data, request, &report));

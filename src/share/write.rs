@@ -7,8 +7,9 @@ use crate::base::text::shortened;
 use crate::base::units;
 use crate::compare::Comparison;
 use crate::dataset::{Dataset, LeftOut, RunSummary};
-use crate::model::{FileSummary, TrackId, Warning};
+use crate::model::{FileSummary, TrackId};
 use crate::report::ReportOptions;
+use std::borrow::Cow;
 
 /// Display parameters past this length are left out of a reduced link.
 const DISPLAY_CHARS: usize = 160;
@@ -21,10 +22,8 @@ pub(super) struct Fragment {
 }
 
 pub(super) struct Writer<'a> {
-    data: &'a Dataset,
+    data: Cow<'a, Dataset>,
     request: &'a Request,
-    files: Vec<FileSummary>,
-    warnings: Vec<Warning>,
     comparison: Option<Comparison>,
 }
 
@@ -33,11 +32,7 @@ impl<'a> Writer<'a> {
         let (comparison, include_private) = (request.comparison.as_ref(), request.include_private);
         let comparison =
             comparison.map(|it| if include_private { it.clone() } else { it.without_private() });
-        let (files, warnings) = match include_private {
-            true => (data.files.clone(), data.warnings.clone()),
-            false => privacy::files_and_warnings(data),
-        };
-        Self { data, request, files, warnings, comparison }
+        Self { data: request.allowed(data), request, comparison }
     }
 
     /// Every row of every run. Absent for a summary.
@@ -45,18 +40,15 @@ impl<'a> Writer<'a> {
         let (mut head, mut columns) = (self.head(), Vec::new());
         head.runs =
             self.data.whole()?.iter().map(|run| StoredRun::whole(run, &mut columns)).collect();
-        if !self.request.include_private {
-            let bodies = head.runs.iter_mut().filter_map(|run| run.body.as_mut());
-            bodies.for_each(|body| privacy::clean_body(body, self.data));
-        }
+
         let view = self.view(self.request.run, self.data.run_count());
         let text = self.fragment(&head, columns, usize::MAX, &view)?;
         Some(Fragment { text, is_whole: true, left_out: Vec::new() })
     }
 
     /// What a run's reduced forms are cut from. Only the selected run has a range.
-    pub fn original(&self, run: usize) -> Original<'a> {
-        let mut summary = self.data.run_summary(run).cloned().unwrap_or_else(|| {
+    pub fn original(&self, run: usize) -> Original<'_> {
+        let summary = self.data.run_summary(run).cloned().unwrap_or_else(|| {
             let mut options = self.request.options.clone();
             if run != self.request.run {
                 options.selection = Default::default();
@@ -64,9 +56,7 @@ impl<'a> Writer<'a> {
             let report = self.data.run_report(run, &options);
             RunSummary { report, selection: options.selection, left_out: Vec::new() }
         });
-        if !self.request.include_private {
-            privacy::clean_report(&mut summary.report, self.data);
-        }
+
         Original::new(&self.data.outlines()[run], summary)
     }
 
@@ -111,11 +101,10 @@ impl<'a> Writer<'a> {
     }
 
     fn head(&self) -> Head<'static> {
-        let has_names = !self.data.is_anonymous;
         Head {
-            has_names: has_names && self.request.include_private,
-            files: self.files.clone(),
-            warnings: self.warnings.clone(),
+            has_names: !self.data.is_anonymous,
+            files: self.data.files.clone(),
+            warnings: self.data.warnings.clone(),
             comparison: self.comparison.clone(),
             ..Head::default()
         }

@@ -43,7 +43,7 @@ impl Session {
 impl Thread {
     fn of(index: usize, run: &Run, list: List, statistic: Statistic) -> Option<Self> {
         let lists = ArenaSection::of(&View::new(run, &Selection::default())).arenas?;
-        let name = run.about.label.clone().unwrap_or_else(|| format!("run {}", index + 1));
+        let name = run.label().unwrap_or_else(|| format!("run {}", index + 1));
         let mut largest = lists.ranking(list, statistic);
         largest.truncate(NAMES_PER_THREAD);
         let total = Sizes::sum(name, &lists.ranking(list, Statistic::Total));

@@ -1,6 +1,6 @@
 // A comparison as the engine gives it. docs/compare.md describes the report's fields.
 
-import type { Unit } from "../ui/format.js";
+
 import type { Warning } from "./types.js";
 
 export interface Values {
@@ -71,3 +71,5 @@ export type CompareOverview = {
   /** Set by the page while it compares, to the warnings of the baseline's files. */
   baselineWarnings?: Warning[];
 };
+
+type Unit = "ms" | "bytes" | "rate" | "share" | "count";

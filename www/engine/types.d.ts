@@ -276,7 +276,7 @@ export type ChartSpec = Record<string, object>;
 
 export interface ChartRequest {
   chart: ChartSpec;
-  look: { width: number; theme: Theme; local_zero_ms?: number; toggled: string[] };
+  style: { width: number; theme: Theme; local_zero_ms?: number; toggled: string[] };
 }
 
 export interface Rect {

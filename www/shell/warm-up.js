@@ -38,8 +38,8 @@ async function exercise(engine) {
     // Another filter each time, so that nothing is reused.
     await engine.call("select", { run: 0, options: reportOptions({ hideKind: [String(round)] }) });
   }
-  const look = { width: 1200, theme: theme(), toggled: [] };
-  for (const name of CHARTS) await engine.call("draw", { chart: { [name]: {} }, look, pixelRatio: 1 });
+  const style = { width: 1200, theme: theme(), toggled: [] };
+  for (const name of CHARTS) await engine.call("draw", { chart: { [name]: {} }, style, pixelRatio: 1 });
 }
 
 /** @returns {() => void} ends it early, when real work arrives */

@@ -75,13 +75,13 @@ export class ChartCanvas {
   /** @returns {ChartRequest} */
   request() {
     const width = Math.max(this.element.clientWidth, LEAST_WIDTH);
-    const look = {
+    const style = {
       width,
       theme: theme(),
       local_zero_ms: this.session.clock.localZero,
       toggled: this.toggled,
     };
-    return { chart: this.options.spec(), look };
+    return { chart: this.options.spec(), style };
   }
 
   isOutdated() {

@@ -10,7 +10,7 @@ pub(crate) use symbols::Symbols;
 use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::model::allocations::{
-    Allocations, Figures, Package, Site, StackId, StackTable, WriteAfterFree, is_mmgc_allocator,
+    Allocations, Figures, Frame, Package, Site, StackId, StackTable, WriteAfterFree,
 };
 use crate::model::{Run, Source, limits};
 use foldhash::{HashMap, HashSet};
@@ -23,7 +23,7 @@ const TIMELINE_POINTS: usize = 512;
 
 /// An operation that was left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Misuse {
+pub(crate) enum BlockError {
     AlreadyLive,
     AlreadyFreed,
     UnknownBlock,
@@ -31,7 +31,7 @@ pub(crate) enum Misuse {
     TooManyNames,
 }
 
-impl Misuse {
+impl BlockError {
     pub fn message(self) -> &'static str {
         match self {
             Self::AlreadyLive => "an allocation at the address of a live block",
@@ -95,7 +95,7 @@ impl Tally {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct SiteTally {
     stack: StackId,
     tag: Option<String>,
@@ -115,7 +115,7 @@ impl SiteTally {
 }
 
 /// Freed blocks and the stacks that freed them, forgotten a generation at a time.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct FreedBlocks {
     recent: HashMap<Address, (Block, StackId)>,
     older: HashMap<Address, (Block, StackId)>,
@@ -136,7 +136,7 @@ impl FreedBlocks {
 }
 
 /// Live bytes over time. Each point is the highest of `1 << halvings` samples.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Timeline {
     points: Vec<(Nanos, u64)>,
     halvings: u32,
@@ -159,7 +159,7 @@ impl Timeline {
 }
 
 /// Stacks are innermost first: addresses, or function names as they are.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct AllocationRecorder {
     stacks: StackTable,
     sites: Vec<SiteTally>,
@@ -180,9 +180,9 @@ pub(crate) struct AllocationRecorder {
 
 impl AllocationRecorder {
     /// Labels the stack of the next allocation. A second tag before that allocation is dropped.
-    pub fn tag(&mut self, name: &str) -> Result<(), Misuse> {
+    pub fn tag(&mut self, name: &str) -> Result<(), BlockError> {
         if name.len() > limits::NAME_BYTES {
-            return Err(Misuse::TooManyNames);
+            return Err(BlockError::TooManyNames);
         }
         self.waiting_tag.get_or_insert_with(|| name.to_owned());
         Ok(())
@@ -196,18 +196,18 @@ impl AllocationRecorder {
         asked_bytes: u64,
         got_bytes: Option<u64>,
         stack: &[impl AsRef<str>],
-    ) -> Result<(), Misuse> {
+    ) -> Result<(), BlockError> {
         let got_bytes = got_bytes.filter(|&bytes| bytes > 0);
         let bytes = got_bytes.unwrap_or(asked_bytes);
         if bytes < asked_bytes || bytes > *limits::MEASURES.end() as u64 {
-            return Err(Misuse::ImpossibleSize);
+            return Err(BlockError::ImpossibleSize);
         }
         if address.len() > limits::NAME_BYTES {
-            return Err(Misuse::TooManyNames);
+            return Err(BlockError::TooManyNames);
         }
         let address = Address::new(address);
         if self.live.contains_key(&address) {
-            return Err(Misuse::AlreadyLive);
+            return Err(BlockError::AlreadyLive);
         }
         let block = Block { site: self.site_of(stack)?, bytes, waste_bytes: bytes - asked_bytes };
         self.live.insert(address, block);
@@ -225,14 +225,14 @@ impl AllocationRecorder {
         at: Option<Nanos>,
         address: &str,
         stack: &[impl AsRef<str>],
-    ) -> Result<(), Misuse> {
+    ) -> Result<(), BlockError> {
         let address = Address::new(address);
-        let freed_by = self.stacks.stack_of_names(stack).ok_or(Misuse::TooManyNames)?;
+        let freed_by = self.stacks.stack_of_names(stack).ok_or(BlockError::TooManyNames)?;
         let Some(block) = self.live.remove(&address) else {
             return Err(self
                 .freed
                 .get(&address)
-                .map_or(Misuse::UnknownBlock, |_| Misuse::AlreadyFreed));
+                .map_or(BlockError::UnknownBlock, |_| BlockError::AlreadyFreed));
         };
         if freed_by != StackId::EMPTY {
             self.freeing_stacks.insert(freed_by);
@@ -248,13 +248,13 @@ impl AllocationRecorder {
         at: Option<Nanos>,
         address: &str,
         source: Source,
-    ) -> Result<(), Misuse> {
+    ) -> Result<(), BlockError> {
         let key = Address::new(address);
         if self.live.contains_key(&key) {
             self.profile.write_after_free_count.get_or_insert(0);
             return Ok(());
         }
-        let (block, freed_by) = self.freed.get(&key).ok_or(Misuse::UnknownBlock)?;
+        let (block, freed_by) = self.freed.get(&key).ok_or(BlockError::UnknownBlock)?;
         self.profile.add_write_after_free(WriteAfterFree {
             allocated_by: self.sites[block.site].stack,
             freed_by,
@@ -267,8 +267,8 @@ impl AllocationRecorder {
         Ok(())
     }
 
-    fn site_of(&mut self, stack: &[impl AsRef<str>]) -> Result<usize, Misuse> {
-        let stack = self.stacks.stack_of_names(stack).ok_or(Misuse::TooManyNames)?;
+    fn site_of(&mut self, stack: &[impl AsRef<str>]) -> Result<usize, BlockError> {
+        let stack = self.stacks.stack_of_names(stack).ok_or(BlockError::TooManyNames)?;
         Ok(*self.site_indexes.entry(stack).or_insert_with(|| {
             self.sites.push(SiteTally { stack, ..SiteTally::default() });
             self.sites.len() - 1
@@ -324,6 +324,21 @@ impl AllocationRecorder {
             ..self.profile
         });
     }
+}
+
+/// Whether MMgc would pass over this frame when it names a stack.
+pub(crate) fn is_mmgc_allocator(frame: &Frame) -> bool {
+    const PARTS: [&str; 8] = [
+        "::Alloc",
+        "::OutOfLineAlloc",
+        "::InlineAlloc",
+        "::LargeAlloc",
+        "::Calloc",
+        "MMgc::TaggedAlloc",
+        "MMgc::NewTagged",
+        "operator new",
+    ];
+    PARTS.iter().any(|part| frame.name.contains(part))
 }
 
 #[cfg(test)]

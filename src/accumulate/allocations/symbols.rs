@@ -25,7 +25,7 @@ impl Address {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Symbols(HashMap<Address, Frame>);
 
 impl Symbols {
@@ -33,13 +33,13 @@ impl Symbols {
     pub fn insert(&mut self, address: &str, function: &str, file: Option<&str>, line: Option<u64>) {
         let address = Address::new(address);
         let (name, file) = (function.to_owned(), file.map(str::to_owned));
-        let frame = Frame { name, address: address.number(), file, line };
+        let frame = Frame { name, address: address.number(), file, line, ..Frame::default() };
         self.0.insert(address, frame.shortened());
     }
 
     /// Turns the frames that were given as addresses into what is known of them.
     pub fn resolve(&self, mut stacks: Stacks) -> Stacks {
-        for frame in stacks.frames_mut() {
+        for frame in &mut stacks.frames {
             let address = Address::new(&frame.name);
             if let Some(known) = self.0.get(&address).cloned().or(address.number().map(Frame::at)) {
                 *frame = known;

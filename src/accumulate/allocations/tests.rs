@@ -14,11 +14,14 @@ fn finished(recorder: AllocationRecorder, symbols: &Symbols) -> Allocations {
 fn a_misuse_changes_no_figure() {
     let mut recorder = AllocationRecorder::default();
     recorder.alloc(None, "0x10", 20, Some(32), &["main"]).unwrap();
-    assert_eq!(recorder.alloc(None, "0x010", 8, None, &["other"]), Err(Misuse::AlreadyLive));
-    assert_eq!(recorder.alloc(None, "0x20", 8, Some(4), &["other"]), Err(Misuse::ImpossibleSize));
-    assert_eq!(recorder.free(None, "0x20", NO_STACK), Err(Misuse::UnknownBlock));
+    assert_eq!(recorder.alloc(None, "0x010", 8, None, &["other"]), Err(BlockError::AlreadyLive));
+    assert_eq!(
+        recorder.alloc(None, "0x20", 8, Some(4), &["other"]),
+        Err(BlockError::ImpossibleSize)
+    );
+    assert_eq!(recorder.free(None, "0x20", NO_STACK), Err(BlockError::UnknownBlock));
     recorder.free(None, "0x10", NO_STACK).unwrap();
-    assert_eq!(recorder.free(None, "0x10", NO_STACK), Err(Misuse::AlreadyFreed));
+    assert_eq!(recorder.free(None, "0x10", NO_STACK), Err(BlockError::AlreadyFreed));
 
     let Allocations { figures, sites, .. } = finished(recorder, &Symbols::default());
     assert_eq!((figures.total_bytes, figures.total_waste_bytes), (Some(32), Some(12)));
@@ -66,7 +69,10 @@ fn what_is_remembered_of_the_past_is_bounded_and_keeps_the_peak() {
         recorder.free(at, &address, NO_STACK).unwrap();
     }
     let mut write = |index: usize| recorder.write(None, &format!("{index:#x}"), Source::default());
-    assert_eq!((write(0), write(blocks - REMEMBERED_FREES)), (Err(Misuse::UnknownBlock), Ok(())));
+    assert_eq!(
+        (write(0), write(blocks - REMEMBERED_FREES)),
+        (Err(BlockError::UnknownBlock), Ok(()))
+    );
     let points = finished(recorder, &Symbols::default()).live_over_time;
     assert!(points.len() <= TIMELINE_POINTS && points.contains(&(Nanos(777), 99)));
 }

@@ -70,9 +70,9 @@ impl DumpSeries {
         for Dump { version, time, arenas, pools, totals, is_partial, .. } in dumps {
             let time = time.filter(|_| is_ordered);
             time.into_iter().for_each(|moment| run.observe(moment));
-            run.about.version = version.or(run.about.version.take());
+            run.metadata.version = version.or(run.metadata.version.take());
             if !pools.is_empty() {
-                run.free_lists.push(FreeListSnapshot { time, reason: None, pools });
+                run.free_lists.push(FreeListSnapshot { time, pools, ..Default::default() });
             }
             if !(is_partial && has_whole) {
                 let named = |(name, held): (String, Holding)| {

@@ -4,7 +4,7 @@
 //! maximum to it. That happens when it is reset and when it ends, so only live arenas are held.
 
 mod dumps;
-mod names;
+
 mod pages;
 mod snapshots;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The page allocators of one thread.
 
 use super::ArenaError;
-use super::names::ByName;
+use crate::model::ByName;
 use crate::model::arenas::PageAllocator;
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,7 @@ impl Pages {
         {
             return Err(ArenaError::NotCommitted);
         }
-        let index = self.allocators.intern(name)?;
+        let index = self.allocators.intern(name).ok_or(ArenaError::TooManyNames)?;
         let pages = &mut self.allocators.entries[index].1;
         pages.allocated_segment_count += u64::from(action == PageAction::AllocSegment);
         pages.released_segment_count += u64::from(action == PageAction::ReleaseSegment);

@@ -1,7 +1,7 @@
 //! Collects snapshots of live arenas, for allocators that tell nothing in between.
 
 use super::ArenaError;
-use super::names::ByName;
+use crate::model::ByName;
 use crate::model::arenas::{ArenaSnapshot, Arenas};
 
 #[derive(Clone, Debug, Default)]
@@ -13,7 +13,7 @@ pub(crate) struct SnapshotSeries {
 impl SnapshotSeries {
     /// What a `Holding` calls `name`.
     pub fn name_index(&mut self, name: &str) -> Result<u32, ArenaError> {
-        self.names.intern(name).map(|index| index as u32)
+        self.names.id(name).ok_or(ArenaError::TooManyNames)
     }
 
     pub fn finish(self) -> Arenas {

@@ -1,9 +1,9 @@
 //! What one thread's arenas have come to, and their usage over time.
 
-use super::names::ByName;
 use super::pages::Pages;
 use super::{ArenaError, Values, add_to};
 use crate::base::{Interval, Nanos};
+use crate::model::ByName;
 use crate::model::arenas::{Arena, Arenas, Counter, Gauge, Recycler, keep_extremes};
 use foldhash::HashMap;
 
@@ -63,7 +63,7 @@ impl Thread {
 
     /// Counts one more arena, and gives the index of its name.
     pub fn begin(&mut self, name: &str) -> Result<usize, ArenaError> {
-        let index = self.folds.intern(name)?;
+        let index = self.folds.intern(name).ok_or(ArenaError::TooManyNames)?;
         self.folds.entries[index].1.count += 1;
         Ok(index)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// No range is empty, none overlap, and two that touch have different labels.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct IntervalMap<L> {
     /// The end and the label, by the start.
     ranges: BTreeMap<u64, (u64, L)>,

@@ -9,9 +9,8 @@ use crate::base::order::Order;
 use crate::model::allocations::{StackId, StackTable};
 use crate::model::native::{
     FileRange, MemoryFile, NativeDetail, NativeSeries, NativeSize, NativeSnapshot, NativeTag,
-    TagNames,
 };
-use crate::model::{Run, limits};
+use crate::model::{ByName, Run, limits};
 use foldhash::HashMap;
 use interval_map::IntervalMap;
 use std::collections::BTreeMap;
@@ -27,7 +26,7 @@ const SUMMARY_BYTES: usize = 256 << 20;
 
 /// An operation that was left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Misuse {
+pub(crate) enum FileError {
     AlreadyOpen,
     UnknownFile,
     ImpossibleRange,
@@ -35,7 +34,7 @@ pub(crate) enum Misuse {
     TooManySnapshots,
 }
 
-impl Misuse {
+impl FileError {
     pub fn message(self) -> &'static str {
         match self {
             Self::AlreadyOpen => "a memory file with this id is already open",
@@ -47,7 +46,7 @@ impl Misuse {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct OpenFile {
     name: String,
     /// Orders the files as they were opened.
@@ -82,11 +81,11 @@ impl OpenFile {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct MemoryFileRecorder {
     files: HashMap<String, OpenFile>,
     opened: u64,
-    tags: TagNames,
+    tags: ByName<()>,
     stacks: StackTable,
     /// The tags that hold something. Files together can hold more than 64 bits count.
     tag_bytes: BTreeMap<u32, u128>,
@@ -98,14 +97,14 @@ pub(crate) struct MemoryFileRecorder {
 }
 
 impl MemoryFileRecorder {
-    pub fn open(&mut self, id: &str, name: &str) -> Result<(), Misuse> {
+    pub fn open(&mut self, id: &str, name: &str) -> Result<(), FileError> {
         if self.files.contains_key(id) {
-            return Err(Misuse::AlreadyOpen);
+            return Err(FileError::AlreadyOpen);
         }
         if self.files.len() >= limits::NAMES_PER_RUN
             || id.len().max(name.len()) > limits::NAME_BYTES
         {
-            return Err(Misuse::TooManyNames);
+            return Err(FileError::TooManyNames);
         }
         self.opened += 1;
         let file = OpenFile { name: name.to_owned(), serial: self.opened, ..OpenFile::default() };
@@ -115,8 +114,8 @@ impl MemoryFileRecorder {
     }
 
     /// Drops the file and all its ranges.
-    pub fn close(&mut self, id: &str) -> Result<(), Misuse> {
-        let mut file = self.files.remove(id).ok_or(Misuse::UnknownFile)?;
+    pub fn close(&mut self, id: &str) -> Result<(), FileError> {
+        let mut file = self.files.remove(id).ok_or(FileError::UnknownFile)?;
         file.cut(&(0..u64::MAX), &mut self.tag_bytes);
         self.note_change();
         Ok(())
@@ -130,11 +129,11 @@ impl MemoryFileRecorder {
         bytes: u64,
         tag: &str,
         stack: &[impl AsRef<str>],
-    ) -> Result<(), Misuse> {
-        let range = offset..offset.checked_add(bytes).ok_or(Misuse::ImpossibleRange)?;
-        let file = self.files.get_mut(id).ok_or(Misuse::UnknownFile)?;
-        let tag = self.tags.index(tag).ok_or(Misuse::TooManyNames)?;
-        let stack = self.stacks.stack_of_names(stack).ok_or(Misuse::TooManyNames)?;
+    ) -> Result<(), FileError> {
+        let range = offset..offset.checked_add(bytes).ok_or(FileError::ImpossibleRange)?;
+        let file = self.files.get_mut(id).ok_or(FileError::UnknownFile)?;
+        let tag = self.tags.id(tag).ok_or(FileError::TooManyNames)?;
+        let stack = self.stacks.stack_of_names(stack).ok_or(FileError::TooManyNames)?;
         if bytes > 0 {
             file.cut(&range, &mut self.tag_bytes);
             file.map.fill(range, (tag, stack));
@@ -146,16 +145,16 @@ impl MemoryFileRecorder {
     }
 
     /// Cuts the range out. Freeing a gap is no misuse.
-    pub fn free(&mut self, id: &str, offset: u64, bytes: u64) -> Result<(), Misuse> {
-        let range = offset..offset.checked_add(bytes).ok_or(Misuse::ImpossibleRange)?;
-        self.files.get_mut(id).ok_or(Misuse::UnknownFile)?.cut(&range, &mut self.tag_bytes);
+    pub fn free(&mut self, id: &str, offset: u64, bytes: u64) -> Result<(), FileError> {
+        let range = offset..offset.checked_add(bytes).ok_or(FileError::ImpossibleRange)?;
+        self.files.get_mut(id).ok_or(FileError::UnknownFile)?.cut(&range, &mut self.tag_bytes);
         self.note_change();
         Ok(())
     }
 
-    pub fn snapshot(&mut self, at: Option<Nanos>) -> Result<(), Misuse> {
+    pub fn snapshot(&mut self, at: Option<Nanos>) -> Result<(), FileError> {
         if self.summary_bytes > SUMMARY_BYTES {
-            return Err(Misuse::TooManySnapshots);
+            return Err(FileError::TooManySnapshots);
         }
         let mut snapshot = self.summary(at);
         let names = snapshot.tags.iter().map(|tag| &tag.name);
@@ -187,7 +186,8 @@ impl MemoryFileRecorder {
     fn summary(&self, at: Option<Nanos>) -> NativeSnapshot {
         let size = |bytes: u128| NativeSize::committed(bytes.try_into().unwrap_or(u64::MAX));
         let tag = |(&tag, &bytes): (&u32, &u128)| NativeTag {
-            name: self.tags.names[tag as usize].clone(),
+            role: Default::default(),
+            name: self.tags.entries[tag as usize].0.clone(),
             size: size(bytes),
         };
         NativeSnapshot {
@@ -223,7 +223,7 @@ impl MemoryFileRecorder {
         for snapshot in &mut self.series.snapshots {
             snapshot.at.into_iter().for_each(|at| run.observe(at));
             if let Some(detail) = &mut snapshot.detail {
-                (detail.stacks, detail.tag_names) = (stacks.clone(), self.tags.names.clone());
+                (detail.stacks, detail.tag_names) = (stacks.clone(), self.tags.names());
             }
         }
         run.native = self.series.snapshots;
@@ -251,9 +251,9 @@ mod tests {
         recorder.alloc("b", 0, 7, "Other", NO_STACK).unwrap();
         recorder.free("a", 90, 50).unwrap();
         recorder.close("b").unwrap();
-        assert_eq!(recorder.free("b", 0, 1), Err(Misuse::UnknownFile));
-        assert_eq!(recorder.open("a", "again"), Err(Misuse::AlreadyOpen));
-        assert_eq!(recorder.free("a", 1, u64::MAX), Err(Misuse::ImpossibleRange));
+        assert_eq!(recorder.free("b", 0, 1), Err(FileError::UnknownFile));
+        assert_eq!(recorder.open("a", "again"), Err(FileError::AlreadyOpen));
+        assert_eq!(recorder.free("a", 1, u64::MAX), Err(FileError::ImpossibleRange));
 
         let [last] = &snapshots(recorder)[..] else { panic!("one snapshot, at the end") };
         let tags: Vec<_> =

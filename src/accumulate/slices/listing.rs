@@ -6,7 +6,7 @@ use crate::model::cycle::Cycle;
 use crate::model::{Class, Event, Measure, PhaseId, PhaseTime, Run, Scope, Source, Topic, TrackId};
 use foldhash::HashMap;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Listing {
     pub cycle: Cycle,
     pub slices: Vec<Slice>,

@@ -43,7 +43,7 @@ impl Slice {
             remarks: self.remarks(),
             scope: self.scope(place),
             cause: self.reason,
-            phase: None,
+            ..Class::default()
         };
         let mut event =
             Event::new(self.start, self.duration, run.classes.intern(class), self.source);

@@ -3,7 +3,7 @@ use crate::analysis::{Selection, View, cycles};
 use crate::testing::seeded;
 use proptest::prelude::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Collector {
     slices: Slices,
     run: Run,

@@ -15,23 +15,23 @@ pub(crate) enum Misuse {
 }
 
 impl Misuse {
-    pub fn about(what: &'static str, detail: &str) -> Self {
+    pub fn metadata(what: &'static str, detail: &str) -> Self {
         Self::Event(what, Some(detail.to_owned()))
     }
 
     pub fn missing(key: &str) -> Self {
-        Self::about("an event lacks a key", key)
+        Self::metadata("an event lacks a key", key)
     }
 
     fn new(what: &'static str, is_limit: bool) -> Self {
         if is_limit { Self::Limit(what) } else { Self::Event(what, None) }
     }
 
-    pub fn report(self, source: Source, log: &mut Diagnostics) {
+    pub fn report(self, source: Source, diag: &mut Diagnostics) {
         match self {
-            Self::Event(what, Some(detail)) => log.warn_about(source, what, detail),
-            Self::Event(what, None) => log.warn(source, what),
-            Self::Limit(what) => log.refuse(source, what),
+            Self::Event(what, Some(detail)) => diag.warn_about(source, what, detail),
+            Self::Event(what, None) => diag.warn(source, what),
+            Self::Limit(what) => diag.refuse(source, what),
         }
     }
 }
@@ -54,15 +54,15 @@ impl From<FreeListError> for Misuse {
     }
 }
 
-impl From<memory_files::Misuse> for Misuse {
-    fn from(error: memory_files::Misuse) -> Self {
-        use memory_files::Misuse::{TooManyNames, TooManySnapshots};
+impl From<memory_files::FileError> for Misuse {
+    fn from(error: memory_files::FileError) -> Self {
+        use memory_files::FileError::{TooManyNames, TooManySnapshots};
         Self::new(error.message(), matches!(error, TooManyNames | TooManySnapshots))
     }
 }
 
-impl From<allocations::Misuse> for Misuse {
-    fn from(error: allocations::Misuse) -> Self {
-        Self::new(error.message(), error == allocations::Misuse::TooManyNames)
+impl From<allocations::BlockError> for Misuse {
+    fn from(error: allocations::BlockError) -> Self {
+        Self::new(error.message(), error == allocations::BlockError::TooManyNames)
     }
 }

@@ -17,14 +17,15 @@ use super::free_lists::{FreeListAccumulator, pool_of_holes};
 use super::memory_files::MemoryFileRecorder;
 use super::slices::{self, Counter, SliceError, Slices};
 use crate::base::Nanos;
-use crate::model::{Diagnostics, Run, Runtime, Source, Topic, limits};
+use crate::base::text::shortened;
+use crate::model::{Diagnostics, Run, Runtime, Source, ThreadKind, Topic, limits};
 use foldhash::HashMap;
 
 pub(crate) const FORMAT_ID: &str = "events";
 /// Changes only when an event's meaning does. New events and keys need no new version.
 pub(crate) const VERSION: u64 = 1;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Stream {
     /// Holds all that belongs to no thread.
     main: Run,
@@ -42,7 +43,7 @@ pub(crate) struct Stream {
 impl Stream {
     pub fn new(name: Option<&str>, header: Source) -> Self {
         let mut main = Run::new(FORMAT_ID, Runtime::Custom, header);
-        main.about.label = name.filter(|name| !name.is_empty()).map(shortened);
+        main.process.name = name.filter(|name| !name.is_empty()).map(bounded);
         Self { main, ..Self::default() }
     }
 
@@ -155,7 +156,7 @@ impl Stream {
         };
         match thread {
             Some(id) => {
-                let name = || if let Id::Name(name) = id { Some(shortened(name)) } else { None };
+                let name = || if let Id::Name(name) = id { Some(bounded(name)) } else { None };
                 self.threads.entry(id.number()).or_insert_with(|| (source, name()));
             }
             None => self.note_main_event(source),
@@ -198,9 +199,9 @@ impl Stream {
     }
 
     /// The main run, unless every event had a thread, and one run for each thread.
-    pub fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
+    pub fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         if let Some((error, source)) = self.slices.unfinished() {
-            log.warn(source, error.message());
+            diag.warn(source, error.message());
         }
         let mut runs = Vec::new();
         for arenas in self.arenas.threads() {
@@ -209,7 +210,8 @@ impl Stream {
                 Some(Some((origin, name))) => {
                     let mut run = Run::new(FORMAT_ID, Runtime::Custom, origin);
                     arenas.attach_to(&mut run);
-                    run.about.label = name.map(|name| format!("thread {name}")).or(run.about.label);
+                    run.process.thread =
+                        name.map(|name| (ThreadKind::Thread, name)).or(run.process.thread);
                     runs.push(run);
                 }
                 // All that named this thread was a misuse.
@@ -238,6 +240,6 @@ fn summed(pool: &Pool) -> crate::model::free_lists::Pool {
     pool_of_holes(&pool.name, pool.address.as_deref(), pool.holes.iter().copied())
 }
 
-fn shortened(name: &str) -> String {
-    name[..name.floor_char_boundary(limits::NAME_BYTES)].to_owned()
+fn bounded(name: &str) -> String {
+    shortened(name, limits::NAME_BYTES)
 }

@@ -62,7 +62,7 @@ impl<'a> Field<'a> {
 
     #[cold]
     fn unfit(self, json: &str) -> Misuse {
-        Misuse::about("a key has a value that it cannot take", &format!("{}: {json}", self.key))
+        Misuse::metadata("a key has a value that it cannot take", &format!("{}: {json}", self.key))
     }
 
     pub fn required<T: Value<'a>>(self) -> Result<T, Misuse> {
@@ -223,7 +223,7 @@ impl<'a> Fields<'a> {
             other => (self.block_operation(other)?.map(Operation::Block))
                 .or(self.arena_operation(other)?.map(Operation::Arena))
                 .or(self.file_operation(other)?.map(Operation::File))
-                .ok_or_else(|| Misuse::about(UNKNOWN_EVENT, other))?,
+                .ok_or_else(|| Misuse::metadata(UNKNOWN_EVENT, other))?,
         })
     }
 

@@ -1,7 +1,8 @@
 //! The worst window at many lengths.
 //!
-//! A window is made of shorter ones, so their worst caps its own. Where pauses are even or repeat,
-//! and a search would be slowest, the cap is reached at once.
+//! A long window can be cut into shorter ones, so it holds no more stopped time than their worst
+//! cases add up to. A search ends as soon as it finds a window that holds that much. This matters
+//! for evenly spaced pauses, where nearly every window ties and none could be ruled out otherwise.
 
 use super::{Stops, Window, side_by_side};
 use crate::base::Nanos;
@@ -12,7 +13,7 @@ impl Stops {
     /// As `worst_window` for each of `lengths`, which ascend.
     pub fn curve(&self, lengths: &[Nanos]) -> Vec<Option<Window>> {
         let (found, next) = (vec![OnceLock::<Window>::new(); lengths.len()], AtomicUsize::new(0));
-        // A cap only ends a search sooner, so no result depends on which thread is ahead.
+        // A bound only ends a search sooner, so no result depends on which thread is ahead.
         let search = || {
             let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             for (at, &length) in turns.map_while(|at| Some((at, lengths.get(at)?))) {
@@ -20,8 +21,8 @@ impl Stops {
                 let shorter = lengths[..at].iter().zip(&found);
                 let known =
                     shorter.filter_map(|(length, worst)| Some((length.0, worst.get()?.stopped.0)));
-                let cap = cap(length, &known.collect::<Vec<_>>());
-                found[at].get_or_init(|| self.worst_starting_in(starts, length, cap));
+                let upper_bound = upper_bound(length, &known.collect::<Vec<_>>());
+                found[at].get_or_init(|| self.worst_starting_in(starts, length, upper_bound));
             }
         };
         side_by_side(self.len(), search, search);
@@ -30,7 +31,7 @@ impl Stops {
 }
 
 /// The most that a window can hold. `known` has shorter lengths, ascending, each with its worst.
-fn cap(length: Nanos, known: &[(i64, i64)]) -> Nanos {
+fn upper_bound(length: Nanos, known: &[(i64, i64)]) -> Nanos {
     let in_rest = |rest: i64| {
         let no_shorter = known.get(known.partition_point(|&(length, _)| length < rest));
         no_shorter.map_or(rest, |&(_, stopped)| stopped.min(rest))

@@ -1,14 +1,14 @@
 //! Minimum mutator utilization: the least share of any window that is left to the program.
 
 mod curve;
-mod drift;
+mod linear_bounds;
 mod percentiles;
-mod relief;
 mod search;
 mod stops;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod window_bounds;
 
 pub(crate) use stops::Stops;
 pub(crate) use threads::side_by_side;

@@ -5,14 +5,14 @@
 //! and the program runs for at least `length - worst` between them, then the window cannot beat
 //! `worst`, whether it ends before `j` or after. Call `j` a witness for `i`.
 //!
-//! Only the blocks of stops that `relief` cannot rule out are searched. The further windows are from
+//! Only the blocks of stops that `window_bounds` cannot rule out are searched. The further windows are from
 //! the worst, the more stops one witness serves, so the search moves in strides that grow until they
 //! stick. Where windows tie, as when pauses are even or repeat, it is down to single stops; but
 //! there the stop a fixed lag ahead serves each, which is quick to check. A window is measured only
 //! when it has no witness, and so is a new worst.
 
-use super::drift::BLOCK_STOPS;
-use super::relief::Bound;
+use super::linear_bounds::BLOCK_STOPS;
+use super::window_bounds::Bound;
 use super::{Stops, Window, utilization};
 use crate::base::{Interval, Nanos};
 use std::ops::Range;
@@ -95,7 +95,7 @@ impl Search<'_> {
 
     fn clear_promising_blocks(&mut self, ceiling: i64) {
         let stops = self.stops;
-        let mut bounds = stops.relief.bounds(self.first..self.end, self.length).peekable();
+        let mut bounds = stops.window_bounds.bounds(self.first..self.end, self.length).peekable();
         while self.worst < ceiling {
             let worst = self.worst as f64;
             let is_promising = |bound: &Bound| bound.most_stopped > worst;
@@ -166,7 +166,7 @@ impl Search<'_> {
         let (mut first, mut checked_blocks) = (self.first, 0);
         while first < end && checked_blocks < BLOCKS_AT_A_LAG {
             let block = first..end.min((first / BLOCK_STOPS + 1) * BLOCK_STOPS);
-            let (ran, stopped) = self.stops.drift.bounds(block.clone(), lag);
+            let (ran, stopped) = self.stops.linear_bounds.bounds(block.clone(), lag);
             first = block.end;
             if ran < self.length - self.worst || stopped > self.worst {
                 checked_blocks += 1;

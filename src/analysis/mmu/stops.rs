@@ -1,8 +1,8 @@
 //! When the program was stopped.
 
-use super::drift::Drift;
-use super::relief::Relief;
+use super::linear_bounds::LinearBounds;
 use super::search::first_failing;
+use super::window_bounds::WindowBounds;
 use crate::analysis::{View, covered, merge, pauses};
 use crate::base::{Interval, Nanos};
 use crate::model::TrackId;
@@ -20,8 +20,8 @@ pub(crate) struct Stops {
     pub(super) longest: Interval,
     /// The least time between two stops.
     pub(super) shortest_run: Nanos,
-    pub(super) relief: Relief,
-    pub(super) drift: Drift,
+    pub(super) window_bounds: WindowBounds,
+    pub(super) linear_bounds: LinearBounds,
 }
 
 impl Stops {
@@ -77,8 +77,17 @@ impl Stops {
         let shortest_run = Nanos(shortest_run);
         ran.push(span.end.0 - total);
         stopped.push(total);
-        let (relief, drift) = (Relief::of(&ran, &stopped), Drift::of(&ran, &stopped));
-        Self { ran, stopped, stretches: vec![span], longest, shortest_run, relief, drift }
+        let (window_bounds, linear_bounds) =
+            (WindowBounds::of(&ran, &stopped), LinearBounds::of(&ran, &stopped));
+        Self {
+            ran,
+            stopped,
+            stretches: vec![span],
+            longest,
+            shortest_run,
+            window_bounds,
+            linear_bounds,
+        }
     }
 
     /// How long the program was stopped during `interval`.
@@ -116,7 +125,9 @@ impl Stops {
 
     /// How many stops have ended by `moment`.
     pub(super) fn ended_by(&self, moment: i64) -> usize {
-        first_failing(self.relief.stop_before(moment)..self.len(), |stop| self.end(stop) <= moment)
+        first_failing(self.window_bounds.stop_before(moment)..self.len(), |stop| {
+            self.end(stop) <= moment
+        })
     }
 
     pub(super) fn stopped_until(&self, moment: i64) -> i64 {

@@ -40,7 +40,7 @@ fn allocation_is_the_growth_between_pauses_and_promotion_that_of_old_space() {
     let mut run = three_young_pauses();
     assert_eq!(whole(&run, allocated), amount(400, 20.0));
     assert_eq!(whole(&run, promoted), amount(40, 2.0));
-    run.about.from_process_start = true;
+    run.metadata.from_process_start = true;
     assert_eq!(whole(&run, allocated).unwrap().bytes, 500);
 }
 
@@ -80,7 +80,7 @@ fn a_concurrent_sweep_does_not_hide_young_allocation() {
 #[test]
 fn a_concurrent_collection_is_taken_at_the_rate_between_collections() {
     let mut run = Run::default();
-    run.about.from_process_start = true;
+    run.metadata.from_process_start = true;
     push(&mut run, TrackId::Heap, seconds(8, 10), [80, 30], &[]);
     push(&mut run, TrackId::Heap, seconds(18, 20), [110, 30], &[]);
     assert_eq!(whole(&run, allocated), amount(200, 10.0));
@@ -101,7 +101,7 @@ fn concurrent_collections_of_unknown_length_give_no_rate() {
 #[test]
 fn a_peak_or_a_counter_shows_what_was_allocated_during_a_collection() {
     let mut run = Run::default();
-    run.about.from_process_start = true;
+    run.metadata.from_process_start = true;
     push(&mut run, TrackId::Heap, seconds(1, 10), [10, 30], &[(Measure::Peak, 100)]);
     assert_eq!(whole(&run, allocated), amount(100, 10.0));
 

@@ -4,12 +4,12 @@ use super::FlameOptions;
 use super::tree::{Call, Flame, Role};
 use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::{Align, Figure, Rect, text_width};
-use crate::chart::look::{Color, Swatch};
+use crate::chart::canvas::{Align, Canvas, Rect, text_width};
 use crate::chart::native::{stack_lines, tip_text};
 use crate::chart::plot::{Plot, RIGHT_MARGIN, X_LABELS};
+use crate::chart::style::{Color, Swatch};
 use crate::chart::tip::{Target, Tip};
-use crate::chart::{Look, Scene};
+use crate::chart::{Scene, Style};
 use crate::model::allocations::StackId;
 use std::cmp::Reverse;
 
@@ -102,18 +102,18 @@ fn sum(calls: &[Call]) -> u64 {
     calls.iter().fold(0, |sum, call| sum.saturating_add(call.1.0))
 }
 
-pub(super) fn height(scene: &Scene<'_>, options: &FlameOptions, look: &Look) -> i32 {
-    Flame::with(scene, options, |flame| Layout::of(flame, look.width).height()).unwrap_or(1)
+pub(super) fn height(scene: &Scene<'_>, options: &FlameOptions, style: &Style) -> i32 {
+    Flame::with(scene, options, |flame| Layout::of(flame, style.width).height()).unwrap_or(1)
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &FlameOptions) {
-    Flame::with(scene, options, |flame| draw_flame(figure, flame));
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &FlameOptions) {
+    Flame::with(scene, options, |flame| draw_flame(canvas, flame));
 }
 
-fn draw_flame(figure: &mut Figure<'_>, flame: &Flame<'_>) {
-    let (bounds, value) = (figure.bounds(), flame.tree.value(flame.zoom));
+fn draw_flame(canvas: &mut Canvas<'_>, flame: &Flame<'_>) {
+    let (bounds, value) = (canvas.bounds(), flame.tree.value(flame.zoom));
     if value == 0 {
-        return figure.placeholder(bounds, "No stack has any of this");
+        return canvas.placeholder(bounds, "No stack has any of this");
     }
     let layout = Layout::of(flame, bounds.width());
     let rect = Rect {
@@ -123,26 +123,26 @@ fn draw_flame(figure: &mut Figure<'_>, flame: &Flame<'_>) {
         bottom: layout.rows_height(),
     };
     let x = Axis::new(flame.measure.unit(), 0.0, value as f64);
-    let plot = Plot::new(figure, rect, x, Axis::new(Unit::Bare, 0.0, 1.0), true);
-    let hidden = add_legend(figure, flame, &layout);
+    let plot = Plot::new(canvas, rect, x, Axis::new(Unit::Bare, 0.0, 1.0), true);
+    let hidden = add_legend(canvas, flame, &layout);
     for cell in &layout.cells {
         let (left, top) = (plot.x.pixel(cell.from), rect.top + cell.row * ROW_HEIGHT);
         let region = Rect { left, top, right: plot.x.pixel(cell.to), bottom: top + ROW_HEIGHT };
         let paint = Paint::of(flame, cell);
         if !hidden.contains(&paint) {
             draw_cell(
-                figure,
+                canvas,
                 flame,
                 cell,
                 region,
-                paint.color(figure, flame, cell.row < layout.zoom_row),
+                paint.color(canvas, flame, cell.row < layout.zoom_row),
             );
         }
     }
     if layout.goes_deeper {
         let below = (bounds.right / 2, bounds.bottom - 10);
         let text = "Zoom in for deeper frames";
-        figure.text(text, below, Align::Center, figure.theme.muted);
+        canvas.text(text, below, Align::Center, canvas.theme.muted);
     }
 }
 
@@ -179,18 +179,18 @@ impl Paint {
     }
 
     /// A search dims all else, and so does a zoom the callers above it.
-    fn color(self, figure: &Figure<'_>, flame: &Flame<'_>, is_above_zoom: bool) -> Color {
+    fn color(self, canvas: &Canvas<'_>, flame: &Flame<'_>, is_above_zoom: bool) -> Color {
         let (swatch, strength) = match self {
             Self::Frame(Role::Caller) => (Swatch::Series(0), 0.42),
             Self::Frame(Role::Site) => (Swatch::Series(1), 0.9),
             Self::Frame(Role::Allocator) => (Swatch::Series(2), 0.3),
             Self::Narrow => (Swatch::Rest, 0.6),
-            Self::Match => return figure.theme.of(Swatch::Series(5)),
-            Self::NarrowMatch => return figure.theme.of(Swatch::Series(3)),
+            Self::Match => return canvas.theme.of(Swatch::Series(5)),
+            Self::NarrowMatch => return canvas.theme.of(Swatch::Series(3)),
         };
         let is_dim = is_above_zoom || flame.tree.matched(StackId::EMPTY).is_some();
         let strength = if is_dim { strength * 0.45 } else { strength };
-        tint(figure.theme.of(swatch), figure.theme.background, strength)
+        tint(canvas.theme.of(swatch), canvas.theme.background, strength)
     }
 }
 
@@ -202,17 +202,17 @@ fn tint(color: Color, background: Color, strength: f64) -> Color {
 }
 
 /// Returns the paints that are switched off.
-fn add_legend(figure: &mut Figure<'_>, flame: &Flame<'_>, layout: &Layout<'_>) -> Vec<Paint> {
+fn add_legend(canvas: &mut Canvas<'_>, flame: &Flame<'_>, layout: &Layout<'_>) -> Vec<Paint> {
     let used: Vec<_> = layout.cells.iter().map(|cell| Paint::of(flame, cell)).collect();
     let entries = Paint::LEGEND.into_iter().filter(|(paint, _)| used.contains(paint));
     entries
-        .filter(|&(paint, name)| !figure.series(name, paint.color(figure, flame, false)))
+        .filter(|&(paint, name)| !canvas.series(name, paint.color(canvas, flame, false)))
         .map(|(paint, _)| paint)
         .collect()
 }
 
 fn draw_cell(
-    figure: &mut Figure<'_>,
+    canvas: &mut Canvas<'_>,
     flame: &Flame<'_>,
     cell: &Cell<'_>,
     region: Rect,
@@ -220,10 +220,10 @@ fn draw_cell(
 ) {
     let right = (region.right - 1).max(region.left + 1);
     let mark = Rect { right, bottom: region.bottom - 1, ..region };
-    if figure.pointer.is_none() {
-        figure.labelled_rect(mark, color, &label(flame, cell, mark.width()));
+    if canvas.pointer.is_none() {
+        canvas.labelled_rect(mark, color, &label(flame, cell, mark.width()));
     }
-    figure.hover_mark(region, mark, || tip(flame, cell).colored(color));
+    canvas.hover_mark(region, mark, || tip(flame, cell).colored(color));
 }
 
 fn label(flame: &Flame<'_>, cell: &Cell<'_>, width: i32) -> String {

@@ -9,11 +9,11 @@ pub(crate) use focus::Focus;
 pub(crate) use tree::FlameCache;
 
 use super::axis::{Axis, Unit};
-use super::figure::{Figure, Rect};
-use super::look::Swatch;
+use super::canvas::{Canvas, Rect};
 use super::plot::Plot;
+use super::style::Swatch;
 use super::tip::{Tip, exact_moment};
-use super::{Look, Scene};
+use super::{Scene, Style};
 use crate::base::units;
 use crate::model::allocations::{Accuracy, Figures};
 use crate::report::allocations::AllocationReport;
@@ -89,50 +89,50 @@ impl Measure {
     }
 }
 
-pub(super) fn height(scene: &Scene<'_>, options: &Options, look: &Look) -> i32 {
+pub(super) fn height(scene: &Scene<'_>, options: &Options, style: &Style) -> i32 {
     match options {
-        Options::Flame(options) => flame::height(scene, options, look),
+        Options::Flame(options) => flame::height(scene, options, style),
         Options::Sizes(_) | Options::Live {} => 240,
     }
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     let Some(report) = &scene.report.allocations.allocations else { return };
     match options {
-        Options::Flame(options) => flame::draw(figure, scene, options),
-        Options::Sizes(quantity) => sizes::draw(figure, &report.sizes, *quantity),
-        Options::Live {} => draw_live(figure, report),
+        Options::Flame(options) => flame::draw(canvas, scene, options),
+        Options::Sizes(quantity) => sizes::draw(canvas, &report.sizes, *quantity),
+        Options::Live {} => draw_live(canvas, report),
     }
 }
 
-fn draw_live(figure: &mut Figure<'_>, report: &AllocationReport) {
+fn draw_live(canvas: &mut Canvas<'_>, report: &AllocationReport) {
     let points: Vec<_> =
         report.live_over_time.iter().map(|it| (it.at_ms, it.live_bytes as f64)).collect();
     let (Some(first), Some(last)) = (points.first(), points.last()) else {
-        return figure.placeholder(figure.bounds(), "Nothing was allocated in this range");
+        return canvas.placeholder(canvas.bounds(), "Nothing was allocated in this range");
     };
-    let (look, color) = (figure.look, figure.theme.of(Swatch::Series(0)));
-    let x = Axis::new(Unit::Moment(look.local_zero_ms), first.0, last.0);
+    let (style, color) = (canvas.style, canvas.theme.of(Swatch::Series(0)));
+    let x = Axis::new(Unit::Moment(style.local_zero_ms), first.0, last.0);
     let y = Axis::up_to(Unit::Bytes, points.iter().map(|point| point.1).fold(1.0, f64::max));
-    let plot = Plot::filling(figure, (x, "Time"), (y, "Live"));
-    if !figure.series("Live bytes", color) {
+    let plot = Plot::filling(canvas, (x, "Time"), (y, "Live"));
+    if !canvas.series("Live bytes", color) {
         return;
     }
     let path = plot.path(&points);
-    figure.polygon(plot.area_under(&path), color.faded(0.18));
+    canvas.polygon(plot.area_under(&path), color.faded(0.18));
     if let [only] = path[..] {
-        figure.dot(only, 3, color);
+        canvas.dot(only, 3, color);
     }
-    figure.line(path, color, 2);
+    canvas.line(path, color, 2);
 
-    let Some((pointer_x, _)) = figure.pointer else { return };
+    let Some((pointer_x, _)) = canvas.pointer else { return };
     let nearest =
         report.live_over_time.iter().min_by_key(|it| plot.x.pixel(it.at_ms).abs_diff(pointer_x));
     let Some(point) = nearest else { return };
     let (x, y) = plot.point(point.at_ms, point.live_bytes as f64);
     let mark = Rect { left: x - 2, top: y - 2, right: x + 2, bottom: y + 2 };
-    figure.hover_mark(plot.rect, mark, || {
-        Tip { moment_ms: Some(point.at_ms), ..Tip::new(exact_moment(point.at_ms, look)) }
+    canvas.hover_mark(plot.rect, mark, || {
+        Tip { moment_ms: Some(point.at_ms), ..Tip::new(exact_moment(point.at_ms, style)) }
             .row("Live", Measure::LiveBytes.text(point.live_bytes, report.accuracy))
     });
 }

@@ -3,9 +3,9 @@
 use super::Measure;
 use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::{Align, Figure, Rect};
-use crate::chart::look::Swatch;
+use crate::chart::canvas::{Align, Canvas, Rect};
 use crate::chart::plot::Plot;
+use crate::chart::style::Swatch;
 use crate::chart::tip::Tip;
 use crate::model::allocations::Figures;
 use crate::report::allocations::SizeReport;
@@ -24,14 +24,14 @@ pub(crate) enum Quantity {
     Waste,
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, sizes: &[SizeReport], quantity: Quantity) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, sizes: &[SizeReport], quantity: Quantity) {
     let (caption, live, total) = match quantity {
         Quantity::Blocks => ("Blocks", Measure::LiveCount, Measure::TotalCount),
         Quantity::Bytes => ("Bytes", Measure::LiveBytes, Measure::TotalBytes),
         Quantity::Waste => ("Waste", Measure::LiveWasteBytes, Measure::TotalWasteBytes),
     };
-    let colors = [0, 4].map(|slot| figure.theme.of(Swatch::Series(slot)));
-    let shown = [figure.series("Live", colors[0]), figure.series("Freed", colors[1])];
+    let colors = [0, 4].map(|slot| canvas.theme.of(Swatch::Series(slot)));
+    let shown = [canvas.series("Live", colors[0]), canvas.series("Freed", colors[1])];
     let parts = |size: &SizeReport| {
         let [live, total] = [live, total].map(|it| it.of(&size.figures.into()).unwrap_or(0));
         let parts = [live, total.saturating_sub(live)];
@@ -40,17 +40,17 @@ pub(super) fn draw(figure: &mut Figure<'_>, sizes: &[SizeReport], quantity: Quan
     let tallest = sizes.iter().map(|size| parts(size).iter().sum()).fold(1.0, f64::max);
     let x = Axis::new(Unit::Bare, 0.0, sizes.len() as f64);
     let y = Axis::up_to(live.unit(), tallest);
-    let plot = Plot::filling(figure, (x, "Block size, log scale"), (y, caption));
+    let plot = Plot::filling(canvas, (x, "Block size, log scale"), (y, caption));
     let mut free_from = 0;
     for (index, size) in sizes.iter().enumerate() {
         let column = plot.column(plot.x.pixel(index as f64), plot.x.pixel(index as f64 + 1.0));
         if column.left >= free_from {
             let label = units::bytes(size.from_bytes as f64);
-            figure.text(
+            canvas.text(
                 &label,
                 (column.left, column.bottom + 13),
                 Align::Center,
-                figure.theme.muted,
+                canvas.theme.muted,
             );
             free_from = column.left + LABEL_WIDTH;
         }
@@ -59,10 +59,10 @@ pub(super) fn draw(figure: &mut Figure<'_>, sizes: &[SizeReport], quantity: Quan
         for (part, color) in parts(size).into_iter().zip(colors).filter(|(part, _)| *part > 0.0) {
             below += part;
             let top = plot.y.pixel(below).min(mark.top - LEAST_HEIGHT);
-            figure.rect(Rect { top, bottom: mark.top, ..mark }, color);
+            canvas.rect(Rect { top, bottom: mark.top, ..mark }, color);
             mark.top = top;
         }
-        figure.hover_mark(column, mark, || tip(size, [live, total]));
+        canvas.hover_mark(column, mark, || tip(size, [live, total]));
     }
 }
 

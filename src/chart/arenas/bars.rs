@@ -2,9 +2,9 @@
 
 use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::{Align, Figure, Rect, fitted, text_width};
-use crate::chart::look::{Color, Swatch};
+use crate::chart::canvas::{Align, Canvas, Rect, fitted, text_width};
 use crate::chart::plot::{Plot, X_LABELS};
+use crate::chart::style::{Color, Swatch};
 use crate::chart::tip::Tip;
 use crate::report::arenas::ranking::Sizes;
 
@@ -31,12 +31,12 @@ pub(super) struct Bars<'a> {
 
 impl<'a> Bars<'a> {
     /// Fills the legend with the series that any of the arenas has.
-    pub fn new(figure: &mut Figure<'_>, lists: &[&[Sizes]], size_title: &'a str) -> Self {
+    pub fn new(canvas: &mut Canvas<'_>, lists: &[&[Sizes]], size_title: &'a str) -> Self {
         let arenas = || lists.iter().copied().flatten();
         let mut series = |name, slot, bytes: fn(&Sizes) -> Option<u64>| {
-            let color = figure.theme.of(Swatch::Series(slot));
+            let color = canvas.theme.of(Swatch::Series(slot));
             let exists = arenas().any(|arena| bytes(arena) > Some(0));
-            (exists && figure.series(name, color)).then_some(color)
+            (exists && canvas.series(name, color)).then_some(color)
         };
         let mut bars = Self {
             size_title,
@@ -51,9 +51,9 @@ impl<'a> Bars<'a> {
         bars
     }
 
-    pub fn draw(&self, figure: &mut Figure<'_>, region: Rect, arenas: &[Sizes]) {
+    pub fn draw(&self, canvas: &mut Canvas<'_>, region: Rect, arenas: &[Sizes]) {
         if arenas.is_empty() {
-            return figure.placeholder(region, "No arenas");
+            return canvas.placeholder(region, "No arenas");
         }
         let name_width = self.name_width.min(region.width() * 36 / 100);
         let rect = Rect {
@@ -63,14 +63,14 @@ impl<'a> Bars<'a> {
             bottom: region.bottom - X_LABELS - 4,
         };
         let x = Axis::new(Unit::Bytes, 0.0, self.longest_bytes);
-        let plot = Plot::new(figure, rect, x, Axis::new(Unit::Bare, 0.0, 1.0), true);
+        let plot = Plot::new(canvas, rect, x, Axis::new(Unit::Bare, 0.0, 1.0), true);
         for (index, arena) in (0..).zip(arenas) {
             let top = rect.top + index * ROW_HEIGHT;
             let row = Rect { top, bottom: top + ROW_HEIGHT, ..region };
             let name = fitted(&arena.name, name_width).unwrap_or_default();
-            figure.text(&name, (row.left + MARGIN, row.middle_y()), Align::Left, figure.theme.text);
-            self.draw_row(figure, &plot, row.middle_y(), arena);
-            figure.hover(row, || tip(arena, self.size_title));
+            canvas.text(&name, (row.left + MARGIN, row.middle_y()), Align::Left, canvas.theme.text);
+            self.draw_row(canvas, &plot, row.middle_y(), arena);
+            canvas.hover(row, || tip(arena, self.size_title));
         }
     }
 
@@ -92,12 +92,12 @@ impl<'a> Bars<'a> {
         ends.into_iter().fold(shown(self.allocated, arena.allocated_bytes), f64::max)
     }
 
-    fn draw_row(&self, figure: &Figure<'_>, plot: &Plot, middle: i32, arena: &Sizes) {
+    fn draw_row(&self, canvas: &Canvas<'_>, plot: &Plot, middle: i32, arena: &Sizes) {
         let bar = |(color, from, to): (Option<Color>, f64, f64), top: i32, height: i32| {
             let Some(color) = color.filter(|_| to > from) else { return };
             let left = plot.x.pixel(from);
             let right = plot.x.pixel(to).max(left + i32::from(from == 0.0));
-            figure.rect(Rect { left, right, top, bottom: top + height }, color);
+            canvas.rect(Rect { left, right, top, bottom: top + height }, color);
         };
         let allocated = (self.allocated, 0.0, shown(self.allocated, arena.allocated_bytes));
         if self.requested.or(self.reused).or(self.padding).is_some() {
@@ -109,7 +109,7 @@ impl<'a> Bars<'a> {
         let labelled = self.allocated.and(arena.allocated_bytes);
         if let Some(bytes) = labelled.or(self.requested.and(arena.request_bytes)) {
             let at = (plot.x.pixel(self.length(arena)) + 6, middle);
-            figure.text(&units::bytes(bytes as f64), at, Align::Left, figure.theme.muted);
+            canvas.text(&units::bytes(bytes as f64), at, Align::Left, canvas.theme.muted);
         }
     }
 }

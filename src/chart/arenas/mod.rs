@@ -5,9 +5,9 @@ mod usage;
 
 pub(super) use bars::exact_bytes;
 
-use super::figure::{Figure, Rect, fitted};
+use super::canvas::{Canvas, Rect, fitted};
 use super::tip::{Target, Tip};
-use super::{Look, Scene};
+use super::{Scene, Style};
 use crate::report::arenas::ranking::{List, Sizes, Statistic};
 use bars::Bars;
 use serde::Deserialize;
@@ -40,26 +40,26 @@ pub(crate) struct Panel {
     largest: Vec<Sizes>,
 }
 
-pub(super) fn height(scene: &Scene<'_>, options: &Options, look: &Look) -> i32 {
+pub(super) fn height(scene: &Scene<'_>, options: &Options, style: &Style) -> i32 {
     match options {
         &Options::Ranking { list, statistic, limit, .. } => {
             bars::height(ranking(scene, list, statistic, limit).len())
         }
         Options::Threads(panels) => {
-            panels.chunks(panels_across(panels, look)).map(row_height).sum::<i32>().max(1)
+            panels.chunks(panels_across(panels, style)).map(row_height).sum::<i32>().max(1)
         }
         Options::Usage { .. } => 220,
     }
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     match options {
         &Options::Ranking { list, statistic, limit, ref size_title } => {
-            let (arenas, bounds) = (ranking(scene, list, statistic, limit), figure.bounds());
-            Bars::new(figure, &[&arenas], size_title).draw(figure, bounds, &arenas);
+            let (arenas, bounds) = (ranking(scene, list, statistic, limit), canvas.bounds());
+            Bars::new(canvas, &[&arenas], size_title).draw(canvas, bounds, &arenas);
         }
-        Options::Threads(panels) => draw_threads(figure, panels),
-        Options::Usage { range } => usage::draw(figure, scene, *range),
+        Options::Threads(panels) => draw_threads(canvas, panels),
+        Options::Usage { range } => usage::draw(canvas, scene, *range),
     }
 }
 
@@ -70,19 +70,19 @@ fn ranking(scene: &Scene<'_>, list: List, statistic: Statistic, limit: usize) ->
     ranking
 }
 
-fn panels_across(panels: &[Panel], look: &Look) -> usize {
-    ((look.width / LEAST_PANEL_WIDTH) as usize).min(panels.len()).max(1)
+fn panels_across(panels: &[Panel], style: &Style) -> usize {
+    ((style.width / LEAST_PANEL_WIDTH) as usize).min(panels.len()).max(1)
 }
 
 fn row_height(row: &[Panel]) -> i32 {
     PANEL_HEADING + bars::height(row.iter().map(|panel| panel.largest.len()).max().unwrap_or(0))
 }
 
-fn draw_threads(figure: &mut Figure<'_>, panels: &[Panel]) {
+fn draw_threads(canvas: &mut Canvas<'_>, panels: &[Panel]) {
     let lists: Vec<_> = panels.iter().map(|panel| &panel.largest[..]).collect();
-    let bars = Bars::new(figure, &lists, "Allocated");
-    let across = panels_across(panels, figure.look);
-    let width = figure.bounds().width() / across as i32;
+    let bars = Bars::new(canvas, &lists, "Allocated");
+    let across = panels_across(panels, canvas.style);
+    let width = canvas.bounds().width() / across as i32;
     let mut top = 0;
     for row in panels.chunks(across) {
         let bottom = top + row_height(row);
@@ -90,9 +90,9 @@ fn draw_threads(figure: &mut Figure<'_>, panels: &[Panel]) {
             let (left, right) = (column * width, (column + 1) * width);
             let heading = Rect { left, right, top, bottom: top + PANEL_HEADING };
             let title = fitted(&panel.title, width - 32).unwrap_or_default();
-            figure.heading(&title, (left + bars::MARGIN, heading.middle_y() + 2));
-            figure.hover(heading, || Tip::new(&panel.title).selecting(Target::Item(panel.run)));
-            bars.draw(figure, Rect { top: heading.bottom, bottom, ..heading }, &panel.largest);
+            canvas.heading(&title, (left + bars::MARGIN, heading.middle_y() + 2));
+            canvas.hover(heading, || Tip::new(&panel.title).selecting(Target::Item(panel.run)));
+            bars.draw(canvas, Rect { top: heading.bottom, bottom, ..heading }, &panel.largest);
         }
         top = bottom;
     }

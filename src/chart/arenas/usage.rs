@@ -4,9 +4,9 @@ use super::exact_bytes;
 use crate::base::units;
 use crate::chart::Scene;
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::{Figure, Point, TimeScale};
-use crate::chart::look::Swatch;
+use crate::chart::canvas::{Canvas, Point, TimeScale};
 use crate::chart::plot::Plot;
+use crate::chart::style::Swatch;
 use crate::chart::tip::{Tip, exact_moment};
 use crate::model::arenas::Gauge;
 use crate::report::arenas::{gauge_title, usage};
@@ -19,10 +19,10 @@ struct Series<'a> {
     points: &'a [(f64, u64)],
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, range: Option<(f64, f64)>) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, range: Option<(f64, f64)>) {
     let Some(usage) = scene.report.arenas.arenas.as_ref().and_then(|lists| lists.usage.as_ref())
     else {
-        return figure.placeholder(figure.bounds(), "The range has too few readings to draw");
+        return canvas.placeholder(canvas.bounds(), "The range has too few readings to draw");
     };
     let mut all: Vec<_> =
         usage.series.iter().map(|(&gauge, points)| Series { gauge, points }).collect();
@@ -31,27 +31,27 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, range: Option<(f6
         .unwrap_or_else(|| (places().fold(f64::MAX, f64::min), places().fold(f64::MIN, f64::max)));
     let is_timed = usage.axis == usage::Axis::TimeMs;
     let x = match is_timed {
-        true => (Axis::new(Unit::Moment(figure.look.local_zero_ms), from, to), "Time"),
+        true => (Axis::new(Unit::Moment(canvas.style.local_zero_ms), from, to), "Time"),
         false => (Axis::new(Unit::Count, from, to), "Snapshot"),
     };
     all.retain(|series| {
         // Pages serve the collected heap too, and would flatten the arenas' line.
         let by_default = series.gauge != Gauge::Committed || usage.series.len() == 1;
-        figure.optional_series(&series.name(), figure.theme.of(series.swatch()), by_default)
+        canvas.optional_series(&series.name(), canvas.theme.of(series.swatch()), by_default)
     });
     let top = all.iter().flat_map(|series| series.points).fold(1, |top, point| point.1.max(top));
-    let plot = Plot::filling(figure, x, (Axis::up_to(Unit::Bytes, top as f64), "Size"));
+    let plot = Plot::filling(canvas, x, (Axis::up_to(Unit::Bytes, top as f64), "Size"));
     let (left, right) = (plot.rect.left, plot.rect.right);
-    figure.drawn.time_scale =
+    canvas.drawn.time_scale =
         is_timed.then_some(TimeScale { left, right, from: plot.x.from, to: plot.x.to });
-    all.iter().rev().for_each(|series| series.draw(figure, &plot));
-    add_tip(figure, &plot, &all, is_timed);
+    all.iter().rev().for_each(|series| series.draw(canvas, &plot));
+    add_tip(canvas, &plot, &all, is_timed);
 }
 
 /// The levels at the last reading before the pointer, or at one just after it.
-fn add_tip(figure: &mut Figure<'_>, plot: &Plot, all: &[Series<'_>], is_timed: bool) {
+fn add_tip(canvas: &mut Canvas<'_>, plot: &Plot, all: &[Series<'_>], is_timed: bool) {
     const REACH: i32 = 6;
-    let Some((pointer_x, _)) = figure.pointer else { return };
+    let Some((pointer_x, _)) = canvas.pointer else { return };
     let reached = plot.x.value_at(pointer_x + REACH);
     let places = all.iter().flat_map(|series| series.points).map(|point| point.0);
     let nearest = places
@@ -59,10 +59,10 @@ fn add_tip(figure: &mut Figure<'_>, plot: &Plot, all: &[Series<'_>], is_timed: b
         .min_by_key(|&place| (plot.x.pixel(place) - pointer_x).abs());
     let Some(place) = nearest else { return };
     let title = match is_timed {
-        true => exact_moment(place, figure.look),
+        true => exact_moment(place, canvas.style),
         false => format!("Snapshot {}", units::count(place as u64)),
     };
-    figure.hover(plot.column(plot.rect.left - REACH, plot.rect.right + REACH), || {
+    canvas.hover(plot.column(plot.rect.left - REACH, plot.rect.right + REACH), || {
         let tip = Tip { moment_ms: is_timed.then_some(place), ..Tip::new(title) };
         all.iter().fold(tip, |tip, series| {
             let level = series.points.iter().rfind(|point| point.0 <= place);
@@ -103,16 +103,16 @@ impl Series<'_> {
         plot.path(&corners)
     }
 
-    fn draw(&self, figure: &Figure<'_>, plot: &Plot) {
-        let (color, path) = (figure.theme.of(self.swatch()), self.path(plot));
+    fn draw(&self, canvas: &Canvas<'_>, plot: &Plot) {
+        let (color, path) = (canvas.theme.of(self.swatch()), self.path(plot));
         if self.swatch() == Swatch::Series(0) {
-            figure.polygon(plot.area_under(&path), color.faded(0.1));
+            canvas.polygon(plot.area_under(&path), color.faded(0.1));
         }
-        figure.line(path, color, 2);
+        canvas.line(path, color, 2);
         if !self.is_stepped() && self.points.len() <= MOST_DOTS {
             let in_view = |point: &&(f64, u64)| (plot.x.from..=plot.x.to).contains(&point.0);
             for &(place, bytes) in self.points.iter().filter(in_view) {
-                figure.dot(plot.point(place, bytes as f64), 3, color);
+                canvas.dot(plot.point(place, bytes as f64), 3, color);
             }
         }
     }

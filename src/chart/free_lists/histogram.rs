@@ -3,9 +3,9 @@
 use super::{AFTER, BEFORE, holes_in, size_label};
 use crate::base::units;
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::{Align, Figure, Rect, text_width};
-use crate::chart::look::Swatch;
+use crate::chart::canvas::{Align, Canvas, Rect, text_width};
 use crate::chart::plot::Plot;
+use crate::chart::style::Swatch;
 use crate::chart::tip::Tip;
 use crate::model::free_lists::{BUCKETS, bucket_floor_bytes};
 use crate::report::free_lists::readings::Reading;
@@ -17,21 +17,21 @@ const LEAST_LABELLED_WIDTH: i32 = 20;
 
 type Series<'a> = ((&'static str, Swatch), &'a PoolReport);
 
-pub(super) fn draw(figure: &mut Figure<'_>, picked: &[Reading<'_>], earlier: Option<&Reading<'_>>) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, picked: &[Reading<'_>], earlier: Option<&Reading<'_>>) {
     let mut series = series_of(picked, earlier);
     let is_estimate = series.iter().any(|(_, pool)| pool.buckets_are_estimates);
     let has_holes = series.iter().any(|(_, pool)| pool.holes > 0);
-    series.retain(|&((name, swatch), _)| figure.series(name, figure.theme.of(swatch)));
+    series.retain(|&((name, swatch), _)| canvas.series(name, canvas.theme.of(swatch)));
     if !has_holes {
-        return figure.placeholder(figure.bounds(), "No holes");
+        return canvas.placeholder(canvas.bounds(), "No holes");
     }
     let most = series.iter().flat_map(|(_, pool)| pool.buckets).fold(4, u64::max);
     let x = Axis::new(Unit::Bare, 0.0, BUCKETS as f64);
     let y = Axis::log(Unit::Count, FLOOR, most as f64 * 1.5);
     let up = if is_estimate { "Holes, estimated, log scale" } else { "Holes, log scale" };
-    let plot = Plot::filling(figure, (x, "Size of a hole"), (y, up));
-    label_edges(figure, &plot);
-    (0..BUCKETS).for_each(|bucket| draw_bucket(figure, &plot, &series, bucket));
+    let plot = Plot::filling(canvas, (x, "Size of a hole"), (y, up));
+    label_edges(canvas, &plot);
+    (0..BUCKETS).for_each(|bucket| draw_bucket(canvas, &plot, &series, bucket));
 }
 
 fn series_of<'a>(picked: &'a [Reading<'_>], earlier: Option<&'a Reading<'_>>) -> Vec<Series<'a>> {
@@ -45,14 +45,14 @@ fn series_of<'a>(picked: &'a [Reading<'_>], earlier: Option<&'a Reading<'_>>) ->
     }
 }
 
-fn label_edges(figure: &Figure<'_>, plot: &Plot) {
+fn label_edges(canvas: &Canvas<'_>, plot: &Plot) {
     let fits = |&stride: &i32| stride * plot.rect.width() / BUCKETS as i32 >= 50;
     let stride = [1, 2].into_iter().find(fits).unwrap_or(5);
     for bucket in (usize::from(stride > 1)..BUCKETS).step_by(stride as usize) {
         let (x, bottom) = (plot.x.pixel(bucket as f64), plot.rect.bottom);
-        figure.line(vec![(x, bottom), (x, bottom + 4)], figure.theme.muted.faded(0.55), 1);
+        canvas.line(vec![(x, bottom), (x, bottom + 4)], canvas.theme.muted.faded(0.55), 1);
         let label = size_label(bucket_floor_bytes(bucket) as f64);
-        figure.text(&label, (x, bottom + 14), Align::Center, figure.theme.muted);
+        canvas.text(&label, (x, bottom + 14), Align::Center, canvas.theme.muted);
     }
 }
 
@@ -65,7 +65,7 @@ fn bar_label(count: u64, width: i32) -> Option<String> {
     forms.find(|form| width >= LEAST_LABELLED_WIDTH && text_width(form) < width)
 }
 
-fn draw_bucket(figure: &mut Figure<'_>, plot: &Plot, series: &[Series<'_>], bucket: usize) {
+fn draw_bucket(canvas: &mut Canvas<'_>, plot: &Plot, series: &[Series<'_>], bucket: usize) {
     let column = plot.column(plot.x.pixel(bucket as f64), plot.x.pixel(bucket as f64 + 1.0));
     let gap = (column.width() / 12).max(1);
     let width = (column.width() - 2 * gap) / series.len().max(1) as i32;
@@ -75,12 +75,12 @@ fn draw_bucket(figure: &mut Figure<'_>, plot: &Plot, series: &[Series<'_>], buck
             continue;
         }
         let (left, top) = (column.left + gap + index * width, plot.y.pixel(count as f64));
-        figure.rect(Rect { left, right: left + width, top, ..column }, figure.theme.of(swatch));
+        canvas.rect(Rect { left, right: left + width, top, ..column }, canvas.theme.of(swatch));
         if let Some(label) = bar_label(count, width) {
-            figure.text(&label, (left + width / 2, top - 7), Align::Center, figure.theme.muted);
+            canvas.text(&label, (left + width / 2, top - 7), Align::Center, canvas.theme.muted);
         }
     }
-    figure.hover(column, || {
+    canvas.hover(column, || {
         let tip = Tip::new(format!("Holes of {}", bucket_title(bucket)));
         series.iter().fold(tip, |tip, ((name, _), pool)| tip.row(name, holes_in(pool, bucket)))
     });

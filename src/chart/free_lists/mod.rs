@@ -5,11 +5,11 @@ mod histogram;
 mod trend;
 
 use super::axis::{Axis, Unit};
-use super::figure::{Align, Figure};
-use super::look::Swatch;
+use super::canvas::{Align, Canvas};
 use super::plot::Plot;
+use super::style::Swatch;
 use super::tip::{Target, Tip, exact_moment};
-use super::{Look, Scene};
+use super::{Scene, Style};
 use crate::base::units;
 use crate::report::free_lists::PoolReport;
 use crate::report::free_lists::readings::{PoolKey, Reading};
@@ -37,7 +37,7 @@ enum Kind {
     Trend,
 }
 
-pub(super) fn height(_scene: &Scene<'_>, options: &Options, _look: &Look) -> i32 {
+pub(super) fn height(_scene: &Scene<'_>, options: &Options, _style: &Style) -> i32 {
     match options.kind {
         Kind::Histogram => 240,
         // Taller by the legend of the trend, which stands beside it.
@@ -46,26 +46,26 @@ pub(super) fn height(_scene: &Scene<'_>, options: &Options, _look: &Look) -> i32
     }
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     let readings = scene.report.free_lists.readings(options.pool.as_ref());
     let Some(last) = readings.len().checked_sub(1) else {
-        return figure.placeholder(figure.bounds(), "No snapshot is selected");
+        return canvas.placeholder(canvas.bounds(), "No snapshot is selected");
     };
     let found = readings.iter().position(|reading| Some(reading.number) == options.snapshot);
     let index = found.unwrap_or(last);
     let picked = &readings[index - usize::from(readings[index].ends_collection)
         ..=index + usize::from(readings[index].starts_collection)];
     match options.kind {
-        Kind::Histogram => histogram::draw(figure, picked, readings[..index].last()),
-        Kind::HeatMap => heat_map::draw(figure, &readings, picked),
-        Kind::Trend => trend::draw(figure, &readings, picked),
+        Kind::Histogram => histogram::draw(canvas, picked, readings[..index].last()),
+        Kind::HeatMap => heat_map::draw(canvas, &readings, picked),
+        Kind::Trend => trend::draw(canvas, &readings, picked),
     }
 }
 
 /// A plot with a column for each snapshot. The caller labels `y`.
-fn snapshot_plot(figure: &Figure<'_>, readings: &[Reading<'_>], (y, up): (Axis, &str)) -> Plot {
+fn snapshot_plot(canvas: &Canvas<'_>, readings: &[Reading<'_>], (y, up): (Axis, &str)) -> Plot {
     let (from, to) = span_of(readings);
-    Plot::filling(figure, (Axis::new(Unit::Count, from, to), "Snapshot"), (y, up))
+    Plot::filling(canvas, (Axis::new(Unit::Count, from, to), "Snapshot"), (y, up))
 }
 
 /// The outer edges of the readings' columns.
@@ -75,9 +75,9 @@ fn span_of(readings: &[Reading<'_>]) -> (f64, f64) {
 }
 
 /// Labels a height on an axis that doubles, for which round decimal ticks would not do.
-fn label_size(figure: &Figure<'_>, plot: &Plot, y: f64, bytes: f64) {
+fn label_size(canvas: &Canvas<'_>, plot: &Plot, y: f64, bytes: f64) {
     let at = (plot.rect.left - 8, plot.y.pixel(y));
-    figure.text(&size_label(bytes), at, Align::Right, figure.theme.muted);
+    canvas.text(&size_label(bytes), at, Align::Right, canvas.theme.muted);
 }
 
 fn size_label(bytes: f64) -> String {
@@ -89,10 +89,10 @@ fn holes_in(pool: &PoolReport, bucket: usize) -> String {
     format!("{about}{}", units::count(pool.buckets[bucket]))
 }
 
-fn snapshot_tip(reading: &Reading<'_>, look: &Look) -> Tip {
+fn snapshot_tip(reading: &Reading<'_>, style: &Style) -> Tip {
     let title = format!("Snapshot {}", units::count(reading.number as u64));
     Tip { moment_ms: reading.time_ms, ..Tip::new(title) }
         .row("Reason", reading.reason.map(str::to_owned))
-        .row("Time", reading.time_ms.map(|ms| exact_moment(ms, look)))
+        .row("Time", reading.time_ms.map(|ms| exact_moment(ms, style)))
         .selecting(Target::Item(reading.number))
 }

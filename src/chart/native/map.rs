@@ -9,7 +9,7 @@ use crate::analysis::View;
 use crate::base::units;
 use crate::chart::Scene;
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::{Align, Figure, Rect, fitted};
+use crate::chart::canvas::{Align, Canvas, Rect, fitted};
 use crate::chart::plot::{Plot, RIGHT_MARGIN, X_LABELS};
 use crate::chart::tip::{Target, Tip};
 use crate::model::native::{FileRange, MemoryFile, NativeDetail, NativeSnapshot};
@@ -47,7 +47,7 @@ pub(super) fn height(scene: &Scene<'_>, options: &Options) -> i32 {
 }
 
 pub(super) fn draw(
-    figure: &mut Figure<'_>,
+    canvas: &mut Canvas<'_>,
     scene: &Scene<'_>,
     palette: &Palette<'_>,
     options: &Options,
@@ -59,29 +59,29 @@ pub(super) fn draw(
             true => "The map was not kept: see the table for its sums",
             false => "This snapshot has no memory file",
         };
-        return figure.placeholder(figure.bounds(), why);
+        return canvas.placeholder(canvas.bounds(), why);
     };
     let maps = || snapshot.maps().enumerate().skip(options.first_file).take(MOST_FILES);
     let mut is_used = vec![false; detail.tag_names.len()];
-    if figure.pointer.is_none() {
+    if canvas.pointer.is_none() {
         for range in maps().flat_map(|(_, (_, ranges))| ranges) {
             is_used.get_mut(range.tag as usize).into_iter().for_each(|used| *used = true);
         }
     }
     let used = detail.tag_names.iter().zip(is_used).filter(|(_, is_used)| *is_used);
-    let shown = palette.add_legend(figure, &mut used.map(|(name, _)| name.as_str()));
+    let shown = palette.add_legend(canvas, &mut used.map(|(name, _)| name.as_str()));
     let layer_of: Vec<_> = detail.tag_names.iter().map(|name| palette.layer(name)).collect();
     for ((index, (file, ranges)), row) in maps().zip(0..) {
         let clicks = options.zoom.iter().filter(|&item| item / PLACES == index);
         let offsets =
             clicks.fold(extent(ranges), |offsets, item| magnified(offsets, item % PLACES));
         let top = row * FILE_HEIGHT + HEADING_HEIGHT;
-        let right = figure.bounds().right - RIGHT_MARGIN;
+        let right = canvas.bounds().right - RIGHT_MARGIN;
         let rect = Rect { left: 8, top, right, bottom: top + STRIP_HEIGHT };
         let strip = Strip { rect, offsets, ranges, detail, layer_of: &layer_of };
-        match figure.pointer {
-            Some((x, _)) => figure.hover(rect, || strip.tip(x, index)),
-            None => strip.draw(figure, file, shown),
+        match canvas.pointer {
+            Some((x, _)) => canvas.hover(rect, || strip.tip(x, index)),
+            None => strip.draw(canvas, file, shown),
         }
     }
 }
@@ -148,41 +148,41 @@ impl Strip<'_> {
         bytes
     }
 
-    fn draw(&self, figure: &Figure<'_>, file: &MemoryFile, shown: Layers<bool>) {
-        let (rect, theme) = (self.rect, figure.theme);
+    fn draw(&self, canvas: &Canvas<'_>, file: &MemoryFile, shown: Layers<bool>) {
+        let (rect, theme) = (self.rect, canvas.theme);
         let x = Axis::new(Unit::Bytes, 0.0, self.length() as f64);
-        Plot::new(figure, rect, x, Axis::new(Unit::Bare, 0.0, 1.0), true);
-        figure.rect(rect, theme.grid);
+        Plot::new(canvas, rect, x, Axis::new(Unit::Bare, 0.0, 1.0), true);
+        canvas.rect(rect, theme.grid);
         let heading = format!(
             "{}: {} in {}",
             fitted(&file.name, rect.width() / 2).unwrap_or_default(),
             units::bytes(file.committed_bytes as f64),
             units::counted(file.range_count, "range")
         );
-        figure.text(&heading, (rect.left, rect.top - 10), Align::Left, theme.text);
+        canvas.text(&heading, (rect.left, rect.top - 10), Align::Left, theme.text);
         if self.offsets.start > 0 {
             let origin = format!("Offsets from {:#x}", self.offsets.start);
-            figure.text(
+            canvas.text(
                 &origin,
                 (rect.right, rect.bottom + X_LABELS + 4),
                 Align::Right,
                 theme.muted,
             );
         }
-        self.draw_columns(figure, shown);
-        self.draw_wide_ranges(figure, shown);
+        self.draw_columns(canvas, shown);
+        self.draw_wide_ranges(canvas, shown);
     }
 
     /// Equal columns are one rectangle, which leaves no seams at a fractional pixel ratio.
-    fn draw_columns(&self, figure: &Figure<'_>, shown: Layers<bool>) {
+    fn draw_columns(&self, canvas: &Canvas<'_>, shown: Layers<bool>) {
         let mut left = self.rect.left;
         let columns: Vec<_> = (left..self.rect.right).map(|x| self.heights(x, shown)).collect();
         for run in columns.chunk_by(|a, b| a == b) {
             let (right, mut bottom) = (left + run.len() as i32, self.rect.bottom);
             for (layer, &height) in run[0].iter().enumerate().filter(|(_, height)| **height > 0) {
-                figure.rect(
+                canvas.rect(
                     Rect { left, right, top: bottom - height, bottom },
-                    figure.theme.of(swatch(layer)),
+                    canvas.theme.of(swatch(layer)),
                 );
                 bottom -= height;
             }
@@ -191,7 +191,7 @@ impl Strip<'_> {
     }
 
     /// Gives them straight sides, and an edge that tells each from a neighbour of the same tag.
-    fn draw_wide_ranges(&self, figure: &Figure<'_>, shown: Layers<bool>) {
+    fn draw_wide_ranges(&self, canvas: &Canvas<'_>, shown: Layers<bool>) {
         let least_bytes =
             self.length().div_ceil(self.rect.width().max(1) as u64 / WIDE_RANGE_PIXELS + 1);
         let ranges = self.ranges[self.within(&self.offsets)].iter();
@@ -199,12 +199,12 @@ impl Strip<'_> {
         {
             let (left, right) =
                 (self.pixel(range.start), self.rect.right.min(self.pixel(range.end) + 1));
-            figure.rect(
+            canvas.rect(
                 Rect { left, right, ..self.rect },
-                figure.theme.of(swatch(self.layer(range))),
+                canvas.theme.of(swatch(self.layer(range))),
             );
             if left > self.rect.left {
-                figure.rect(Rect { left, right: left + 1, ..self.rect }, figure.theme.background);
+                canvas.rect(Rect { left, right: left + 1, ..self.rect }, canvas.theme.background);
             }
         }
     }

@@ -6,9 +6,9 @@ mod map;
 mod ranked;
 mod series;
 
-use super::figure::{Figure, fitted};
-use super::look::Swatch;
-use super::{Look, Scene};
+use super::canvas::{Canvas, fitted};
+use super::style::Swatch;
+use super::{Scene, Style};
 use crate::base::order::Order;
 use crate::base::units;
 use crate::model::allocations::Frame;
@@ -30,7 +30,7 @@ pub(crate) enum Options {
     Map(map::Options),
 }
 
-pub(super) fn height(scene: &Scene<'_>, options: &Options, _look: &Look) -> i32 {
+pub(super) fn height(scene: &Scene<'_>, options: &Options, _style: &Style) -> i32 {
     let section = &scene.report.native;
     match options {
         Options::Series(_) => 280,
@@ -40,21 +40,21 @@ pub(super) fn height(scene: &Scene<'_>, options: &Options, _look: &Look) -> i32 
     }
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     let section = &scene.report.native;
     if section.native.is_empty() {
-        return figure.placeholder(figure.bounds(), "No snapshot is in this range");
+        return canvas.placeholder(canvas.bounds(), "No snapshot is in this range");
     }
     let palette = Palette::of(section);
     match options {
-        Options::Series(chosen) => series::draw(figure, &section.native, &palette, *chosen),
+        Options::Series(chosen) => series::draw(canvas, &section.native, &palette, *chosen),
         Options::Committed(index) | Options::Reserved(index) => {
             let Some(snapshot) = section.native.get(*index) else { return };
             let is_reserved = matches!(options, Options::Reserved(_));
-            ranked::draw_sizes(figure, snapshot, &palette, is_reserved);
+            ranked::draw_sizes(canvas, snapshot, &palette, is_reserved);
         }
-        Options::Growth {} => ranked::draw_growth(figure, &section.native_growth, &palette),
-        Options::Map(options) => map::draw(figure, scene, &palette, options),
+        Options::Growth {} => ranked::draw_growth(canvas, &section.native_growth, &palette),
+        Options::Map(options) => map::draw(canvas, scene, &palette, options),
     }
 }
 
@@ -97,13 +97,13 @@ impl<'a> Palette<'a> {
     /// Adds the layers of these tags to the legend, and says which layers to draw.
     fn add_legend(
         &self,
-        figure: &mut Figure<'_>,
+        canvas: &mut Canvas<'_>,
         tags: &mut dyn Iterator<Item = &str>,
     ) -> Layers<bool> {
         let mut used = Layers::<bool>::default();
         tags.for_each(|tag| used[self.layer(tag)] = true);
         std::array::from_fn(|layer| {
-            !used[layer] || figure.series(self.name(layer), figure.theme.of(swatch(layer)))
+            !used[layer] || canvas.series(self.name(layer), canvas.theme.of(swatch(layer)))
         })
     }
 }
@@ -139,13 +139,14 @@ pub(super) fn stack_lines<'a>(mut frames: impl Iterator<Item = &'a Frame>) -> Ve
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::native::{SizeReport, SnapshotReport, TagGrowth, TagReport};
+    use crate::model::native::NativeSize;
+    use crate::report::native::{SnapshotReport, TagGrowth, TagReport};
 
     #[test]
     fn a_small_tag_that_grows_keeps_a_colour() {
         let tag = |(name, committed_bytes): (char, u64)| TagReport {
             name: name.into(),
-            size: SizeReport { committed_bytes, ..SizeReport::default() },
+            size: NativeSize { committed_bytes, ..NativeSize::default() },
         };
         let tags = ('a'..='j').zip(1..).map(tag).collect();
         let section = NativeSection {

@@ -4,9 +4,10 @@ use super::{COLORS, Palette, exact_bytes, largest_first, swatch, tip_text};
 use crate::base::units;
 use crate::chart::axis::Unit;
 use crate::chart::bars::{self, Bar};
-use crate::chart::figure::Figure;
+use crate::chart::canvas::Canvas;
 use crate::chart::tip::Tip;
-use crate::report::native::{NativeSection, SizeReport, SnapshotReport, TagGrowth};
+use crate::model::native::NativeSize;
+use crate::report::native::{NativeSection, SnapshotReport, TagGrowth};
 
 /// The last of them stands for all the smaller tags.
 const MOST_BARS: usize = 11;
@@ -25,13 +26,13 @@ pub(super) fn growth_height(section: &NativeSection) -> i32 {
 }
 
 pub(super) fn draw_sizes(
-    figure: &mut Figure<'_>,
+    canvas: &mut Canvas<'_>,
     snapshot: &SnapshotReport,
     palette: &Palette<'_>,
     is_reserved: bool,
 ) {
     let bytes =
-        |size: SizeReport| if is_reserved { size.reserved_bytes } else { size.committed_bytes };
+        |size: NativeSize| if is_reserved { size.reserved_bytes } else { size.committed_bytes };
     let values = snapshot.tags.iter().map(|tag| (tag.name.as_str(), bytes(tag.size) as f64));
     let whole = snapshot.total.map(bytes).filter(|&whole| whole > 0);
     let explain = |tip: Tip, name: Option<&str>, value: f64| {
@@ -44,13 +45,13 @@ pub(super) fn draw_sizes(
     };
     let empty = "No tag holds memory in this snapshot";
     Ranking { format: units::bytes, explain: &explain, empty }.draw(
-        figure,
+        canvas,
         palette,
         values.collect(),
     );
 }
 
-pub(super) fn draw_growth(figure: &mut Figure<'_>, growth: &[TagGrowth], palette: &Palette<'_>) {
+pub(super) fn draw_growth(canvas: &mut Canvas<'_>, growth: &[TagGrowth], palette: &Palette<'_>) {
     let values = growth.iter().map(|tag| (tag.name.as_str(), tag.growth_bytes as f64));
     let explain = |tip: Tip, name: Option<&str>, value: f64| {
         let tag = growth.iter().find(|tag| Some(&*tag.name) == name);
@@ -60,7 +61,7 @@ pub(super) fn draw_growth(figure: &mut Figure<'_>, growth: &[TagGrowth], palette
     };
     let empty =
         if growth.is_empty() { "Growth takes two whole snapshots" } else { "No tag changed" };
-    Ranking { format: signed, explain: &explain, empty }.draw(figure, palette, values.collect());
+    Ranking { format: signed, explain: &explain, empty }.draw(canvas, palette, values.collect());
 }
 
 fn signed(bytes: f64) -> String {
@@ -78,12 +79,12 @@ struct Ranking<'a> {
 }
 
 impl Ranking<'_> {
-    fn draw(&self, figure: &mut Figure<'_>, palette: &Palette<'_>, mut values: Vec<(&str, f64)>) {
+    fn draw(&self, canvas: &mut Canvas<'_>, palette: &Palette<'_>, mut values: Vec<(&str, f64)>) {
         values.retain(|&(_, value)| value != 0.0);
         if values.is_empty() {
-            return figure.placeholder(figure.bounds(), self.empty);
+            return canvas.placeholder(canvas.bounds(), self.empty);
         }
-        let shown = palette.add_legend(figure, &mut values.iter().map(|&(name, _)| name));
+        let shown = palette.add_legend(canvas, &mut values.iter().map(|&(name, _)| name));
         values.retain(|&(name, _)| shown[palette.layer(name)]);
         let (tags, smaller) = ranked(values);
         let rest = format!("{} more", units::count(smaller.len() as u64));
@@ -96,10 +97,10 @@ impl Ranking<'_> {
             name: tag.unwrap_or(&rest),
             value,
             label: (self.format)(value),
-            color: figure.theme.of(swatch(tag.map_or(COLORS, |tag| palette.layer(tag)))),
+            color: canvas.theme.of(swatch(tag.map_or(COLORS, |tag| palette.layer(tag)))),
         });
         let drawn: Vec<_> = drawn.collect();
-        bars::draw(figure, Unit::Bytes, &drawn, &|position| {
+        bars::draw(canvas, Unit::Bytes, &drawn, &|position| {
             let (tag, value) = bars[position];
             (self.explain)(Tip::new(tip_text(drawn[position].name)), tag, value)
         });

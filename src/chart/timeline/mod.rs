@@ -12,9 +12,9 @@ pub(super) use overview::{HEIGHT as OVERVIEW_HEIGHT, draw as draw_overview};
 pub(super) use pauses::add_kinds_to_legend;
 
 use super::axis::{Axis, Unit};
-use super::figure::{Align, Figure, Rect, TimeScale};
+use super::canvas::{Align, Canvas, Rect, TimeScale};
 use super::plot::{Plot, RIGHT_MARGIN, X_LABELS, Y_LABELS};
-use super::{Look, RunIndex, Scene};
+use super::{RunIndex, Scene, Style};
 use crate::analysis::pauses::unlisted;
 use crate::analysis::{Selection, View};
 use crate::model::{Measure, Run, Space, TrackId};
@@ -81,9 +81,9 @@ impl Lane {
         }
     }
 
-    fn plot_height(self, look: &Look) -> i32 {
+    fn plot_height(self, style: &Style) -> i32 {
         match self {
-            Self::Heap | Self::Pauses if look.width < 600 => 104,
+            Self::Heap | Self::Pauses if style.width < 600 => 104,
             Self::Heap | Self::Pauses => 136,
             Self::Metaspace | Self::Rates | Self::Utilization => 76,
             Self::Concurrent | Self::Stalls | Self::Safepoints => 16,
@@ -133,8 +133,8 @@ fn lanes<'a>(index: &'a RunIndex, options: &'a Options) -> impl Iterator<Item = 
     shown.map(|choice| choice.lane)
 }
 
-pub(super) fn height(scene: &Scene<'_>, options: &Options, look: &Look) -> i32 {
-    lanes(scene.index, options).map(|lane| LANE_HEADING + lane.plot_height(look) + 4).sum::<i32>()
+pub(super) fn height(scene: &Scene<'_>, options: &Options, style: &Style) -> i32 {
+    lanes(scene.index, options).map(|lane| LANE_HEADING + lane.plot_height(style) + 4).sum::<i32>()
         + X_LABELS
 }
 
@@ -149,46 +149,46 @@ struct Slot<'a> {
 }
 
 impl Slot<'_> {
-    fn plot(&self, figure: &Figure<'_>, y: Axis) -> Plot {
-        Plot::new(figure, self.rect, self.x.clone(), y, self.is_last)
+    fn plot(&self, canvas: &Canvas<'_>, y: Axis) -> Plot {
+        Plot::new(canvas, self.rect, self.x.clone(), y, self.is_last)
     }
 
     /// Adds to the lane's heading.
-    fn remark(&self, figure: &Figure<'_>, text: &str) {
-        figure.text(text, (self.rect.right, self.rect.top - 10), Align::Right, figure.theme.muted);
+    fn remark(&self, canvas: &Canvas<'_>, text: &str) {
+        canvas.text(text, (self.rect.right, self.rect.top - 10), Align::Right, canvas.theme.muted);
     }
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options) {
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     let ruler = Ruler::new(scene.run, options.range);
-    let unit = if ruler.is_timed { Unit::Moment(figure.look.local_zero_ms) } else { Unit::Count };
+    let unit = if ruler.is_timed { Unit::Moment(canvas.style.local_zero_ms) } else { Unit::Count };
     let mut rect =
-        Rect { left: Y_LABELS, right: figure.bounds().right - RIGHT_MARGIN, top: 0, bottom: -4 };
+        Rect { left: Y_LABELS, right: canvas.bounds().right - RIGHT_MARGIN, top: 0, bottom: -4 };
     let x = Axis::new(unit, ruler.range.0, ruler.range.1).placed((rect.left, rect.right), 96);
-    figure.drawn.time_scale =
+    canvas.drawn.time_scale =
         Some(TimeScale { left: rect.left, right: rect.right, from: x.from, to: x.to });
 
     let is_outline = options.is_outline;
     let mut lanes = lanes(scene.index, options).peekable();
     while let Some(lane) = lanes.next() {
         rect.top = rect.bottom + 4 + LANE_HEADING;
-        rect.bottom = rect.top + lane.plot_height(figure.look);
-        figure.heading(lane.title(), (rect.left, rect.top - 10));
+        rect.bottom = rect.top + lane.plot_height(canvas.style);
+        canvas.heading(lane.title(), (rect.left, rect.top - 10));
         let slot =
             Slot { rect, ruler: &ruler, x: x.clone(), is_last: lanes.peek().is_none(), is_outline };
         match lane {
-            Lane::Heap => occupancy::draw_heap(figure, scene, &slot),
-            Lane::Metaspace => occupancy::draw_metaspace(figure, scene, &slot),
-            Lane::Rates => rates::draw_rates(figure, scene, &slot),
-            Lane::Pauses => pauses::draw(figure, scene, &slot, options),
-            Lane::Concurrent => strip::draw(figure, scene, &slot, TrackId::Concurrent),
-            Lane::Stalls => strip::draw(figure, scene, &slot, TrackId::Stalls),
-            Lane::Safepoints => strip::draw(figure, scene, &slot, TrackId::Safepoints),
-            Lane::Utilization => rates::draw_utilization(figure, scene, &slot),
+            Lane::Heap => occupancy::draw_heap(canvas, scene, &slot),
+            Lane::Metaspace => occupancy::draw_metaspace(canvas, scene, &slot),
+            Lane::Rates => rates::draw_rates(canvas, scene, &slot),
+            Lane::Pauses => pauses::draw(canvas, scene, &slot, options),
+            Lane::Concurrent => strip::draw(canvas, scene, &slot, TrackId::Concurrent),
+            Lane::Stalls => strip::draw(canvas, scene, &slot, TrackId::Stalls),
+            Lane::Safepoints => strip::draw(canvas, scene, &slot, TrackId::Safepoints),
+            Lane::Utilization => rates::draw_utilization(canvas, scene, &slot),
         }
     }
     draw_overlays(
-        figure,
+        canvas,
         scene,
         options,
         &Slot {
@@ -202,7 +202,7 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options
 }
 
 /// What crosses all the lanes: gaps between files, the highlight and the runtime's notices.
-fn draw_overlays(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options, all: &Slot<'_>) {
+fn draw_overlays(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options, all: &Slot<'_>) {
     let between = |from: f64, to: f64| {
         let left = all.x.pixel(from);
         (to >= all.x.from && from <= all.x.to).then(|| Rect {
@@ -214,14 +214,14 @@ fn draw_overlays(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options, 
     for gap in
         scene.run.clock.gaps.iter().filter_map(|gap| between(gap.start.millis(), gap.end.millis()))
     {
-        figure.rect(gap, figure.theme.grid.faded(0.85));
+        canvas.rect(gap, canvas.theme.grid.faded(0.85));
         if gap.width() > 90 {
-            figure.placeholder(gap, "Not in the files");
+            canvas.placeholder(gap, "Not in the files");
         }
     }
     if let Some(band) = options.highlight.and_then(|(from, to)| between(from, to)) {
-        figure.rect(band, figure.theme.accent.faded(0.12));
-        figure.outline(band, figure.theme.accent.faded(0.6));
+        canvas.rect(band, canvas.theme.accent.faded(0.12));
+        canvas.outline(band, canvas.theme.accent.faded(0.6));
     }
     if !all.ruler.is_timed {
         return;
@@ -232,10 +232,10 @@ fn draw_overlays(figure: &mut Figure<'_>, scene: &Scene<'_>, options: &Options, 
         } else {
             x + 4
         };
-        let (top, look) = (all.rect.top, figure.look);
-        figure.polygon(vec![(x - 5, top), (x + 5, top), (x, top + 9)], figure.theme.danger);
+        let (top, style) = (all.rect.top, canvas.style);
+        canvas.polygon(vec![(x - 5, top), (x + 5, top), (x, top + 9)], canvas.theme.danger);
         let region = Rect { left: x - 7, right: x + 7, top: top - 6, bottom: top + 14 };
-        figure
-            .hover(region, || super::Tip::of_event(scene.run, TrackId::Notices, rows.start, look));
+        canvas
+            .hover(region, || super::Tip::of_event(scene.run, TrackId::Notices, rows.start, style));
     }
 }

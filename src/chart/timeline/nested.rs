@@ -3,8 +3,8 @@
 use super::Slot;
 use crate::base::order::Order;
 use crate::base::{Nanos, units};
-use crate::chart::figure::{Figure, Rect};
-use crate::chart::look::Swatch;
+use crate::chart::canvas::{Canvas, Rect};
+use crate::chart::style::Swatch;
 use crate::chart::tip::exact_millis;
 use crate::chart::{Scene, Tip};
 use crate::model::{PhaseId, TrackId};
@@ -98,11 +98,11 @@ impl Layout {
             .unwrap_or(0)
     }
 
-    pub fn draw(&self, figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
+    pub fn draw(&self, canvas: &mut Canvas<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
         if self.is_inferred && slot.rect.width() > 420 {
-            slot.remark(figure, "Phases are laid end to end: the trace gives only their lengths");
+            slot.remark(canvas, "Phases are laid end to end: the trace gives only their lengths");
         }
-        let (run, look) = (scene.run, figure.look);
+        let (run, style) = (scene.run, canvas.style);
         for interval in &self.intervals {
             let (left, right) = (interval.start, interval.start + interval.duration);
             let (left, right) = (slot.x.pixel(left.millis()), slot.x.pixel(right.millis()));
@@ -114,11 +114,11 @@ impl Layout {
                 Rect { left, right: (right - 1).max(left + 1), top, bottom: top + ROW_HEIGHT - 1 };
             let kind = &run.classes[run.pauses().class(interval.pause)].kind;
             let name = interval.phase.map_or(kind, |phase| &run.phases[phase].name);
-            let (color, ms) = (figure.theme.of(interval.swatch), interval.duration.millis());
-            figure.labelled_rect(rect, color, &format!("{name}  {}", units::duration(ms)));
-            figure.hover_mark(rect, rect, || {
+            let (color, ms) = (canvas.theme.of(interval.swatch), interval.duration.millis());
+            canvas.labelled_rect(rect, color, &format!("{name}  {}", units::duration(ms)));
+            canvas.hover_mark(rect, rect, || {
                 let pause =
-                    Tip::of_event(run, TrackId::Pauses, interval.pause, look).colored(color);
+                    Tip::of_event(run, TrackId::Pauses, interval.pause, style).colored(color);
                 let Some(phase) = interval.phase else { return pause };
                 let share = ms / run.pauses().duration(interval.pause).millis();
                 Tip { title: run.phases.path(phase), rows: Vec::new(), ..pause }

@@ -6,9 +6,9 @@ use crate::base::order::Order;
 use crate::base::units;
 use crate::chart::Scene;
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::Figure;
-use crate::chart::look::{Color, Swatch};
+use crate::chart::canvas::Canvas;
 use crate::chart::plot::Plot;
+use crate::chart::style::{Color, Swatch};
 use crate::chart::tip::{Tip, exact_moment};
 use crate::model::{Measure, Run, Space, TrackId};
 use std::collections::BTreeMap;
@@ -89,19 +89,19 @@ impl Series {
         self.highs.iter().map(|point| point.1).fold(0.0, f64::max)
     }
 
-    pub fn draw(&self, figure: &Figure<'_>, plot: &Plot, color: Color, is_filled: bool) {
+    pub fn draw(&self, canvas: &Canvas<'_>, plot: &Plot, color: Color, is_filled: bool) {
         let (highs, lows) = (plot.path(&self.highs), plot.path(&self.lows));
         if is_filled {
-            figure.polygon(plot.area_under(&lows), color.faded(0.16));
+            canvas.polygon(plot.area_under(&lows), color.faded(0.16));
         }
         if let [only] = highs[..] {
-            figure.dot(only, 3, color);
+            canvas.dot(only, 3, color);
         } else if self.is_thinned {
             // One pixel lower, so that a flat series is a line.
             let lows = lows.into_iter().rev().map(|(x, y)| (x, y + 1));
-            figure.polygon(highs.into_iter().chain(lows).collect(), color.faded(0.62));
+            canvas.polygon(highs.into_iter().chain(lows).collect(), color.faded(0.62));
         } else {
-            figure.line(highs, color, 1);
+            canvas.line(highs, color, 1);
         }
     }
 
@@ -121,26 +121,27 @@ impl Series {
 
 type Line = (&'static str, Color, Series);
 
-pub(super) fn draw_heap(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
-    let (run, theme) = (scene.run, figure.theme);
+pub(super) fn draw_heap(canvas: &mut Canvas<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
+    let (run, theme) = (scene.run, canvas.theme);
     let has = |measure| tracks_with_sizes(run).any(|id| !run.track(id).column(measure).is_empty());
     let mut lines: Vec<Line> = Vec::new();
-    if figure.series("Used", theme.occupancy) {
+    let shows_used = canvas.series("Used", theme.occupancy);
+    if shows_used {
         lines.push(("Used", theme.occupancy, Series::used(run, slot, Space::Heap)));
     }
     for (name, measure) in [("Committed", Measure::CAPACITY), ("Goal", Measure::Goal)] {
-        if has(measure) && figure.series(name, theme.rest) {
+        if has(measure) && canvas.series(name, theme.rest) {
             lines.push((name, theme.rest, Series::of(run, slot, &[measure])));
         }
     }
     let spaces = [Space::Old, Space::Young, Space::Eden, Space::Survivor, Space::Humongous];
     for (space, slot_number) in spaces.into_iter().zip([3, 2, 5, 1, 4]) {
         let (name, color) = (space_label(space), theme.of(Swatch::Series(slot_number)));
-        if has(Measure::After(space)) && figure.optional_series(name, color, false) {
+        if has(Measure::After(space)) && canvas.optional_series(name, color, false) {
             lines.push((name, color, Series::used(run, slot, space)));
         }
     }
-    draw_lines(figure, slot, &lines);
+    draw_lines(canvas, slot, &lines, shows_used);
 }
 
 /// Unlike the kinds of pause that share the legend.
@@ -152,25 +153,25 @@ fn space_label(space: Space) -> &'static str {
     }
 }
 
-pub(super) fn draw_metaspace(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
-    let used = ("Used", figure.theme.occupancy, Series::used(scene.run, slot, Space::Metaspace));
-    draw_lines(figure, slot, &[used]);
+pub(super) fn draw_metaspace(canvas: &mut Canvas<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
+    let used = ("Used", canvas.theme.occupancy, Series::used(scene.run, slot, Space::Metaspace));
+    draw_lines(canvas, slot, &[used], true);
 }
 
-fn draw_lines(figure: &mut Figure<'_>, slot: &Slot<'_>, lines: &[Line]) {
+fn draw_lines(canvas: &mut Canvas<'_>, slot: &Slot<'_>, lines: &[Line], fills_first: bool) {
     let greatest = lines.iter().map(|line| line.2.greatest()).fold(0.0, f64::max);
-    let plot = slot.plot(figure, Axis::up_to(Unit::Bytes, greatest));
-    for (name, color, series) in lines {
-        series.draw(figure, &plot, *color, *name == "Used");
+    let plot = slot.plot(canvas, Axis::up_to(Unit::Bytes, greatest));
+    for (index, (_, color, series)) in lines.iter().enumerate() {
+        series.draw(canvas, &plot, *color, fills_first && index == 0);
     }
-    let Some((x, _)) = figure.pointer else { return };
+    let Some((x, _)) = canvas.pointer else { return };
     let Some((at, _)) = lines.iter().find_map(|line| line.2.near(slot.x.value_at(x))) else {
         return;
     };
-    let (look, pointed) = (figure.look, slot.x.value_at(x));
-    figure.hover(slot.rect, || {
+    let (style, pointed) = (canvas.style, slot.x.value_at(x));
+    canvas.hover(slot.rect, || {
         let title = if slot.ruler.is_timed {
-            exact_moment(at, look)
+            exact_moment(at, style)
         } else {
             format!("Collection {at:.0}")
         };

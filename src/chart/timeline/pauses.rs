@@ -4,7 +4,7 @@ use super::{Options, Slot, nested};
 use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::{Figure, LegendEntry, Point, Rect};
+use crate::chart::canvas::{Canvas, LegendEntry, Point, Rect};
 use crate::chart::plot::Plot;
 use crate::chart::{Scene, Tip};
 use crate::model::TrackId;
@@ -16,21 +16,21 @@ const LEAST_HEIGHT: i32 = 2;
 /// Kinds past these are still in the tables and the filter.
 const KINDS_IN_LEGEND: usize = 12;
 
-pub(in crate::chart) fn add_kinds_to_legend(figure: &mut Figure<'_>, scene: &Scene<'_>) {
+pub(in crate::chart) fn add_kinds_to_legend(canvas: &mut Canvas<'_>, scene: &Scene<'_>) {
     let entries = scene.index.kinds.iter().take(KINDS_IN_LEGEND).map(|kind| LegendEntry {
         name: kind.name.clone(),
-        color: figure.theme.of(kind.swatch),
+        color: canvas.theme.of(kind.swatch),
         shown: !scene.selection.hidden_kinds.contains(&kind.name),
         is_pause_kind: true,
     });
-    figure.drawn.legend.extend(entries);
+    canvas.drawn.legend.extend(entries);
 }
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, options: &Options) {
-    add_kinds_to_legend(figure, scene);
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, slot: &Slot<'_>, options: &Options) {
+    add_kinds_to_legend(canvas, scene);
     let (pauses, rows) = (scene.run.pauses(), slot.ruler.rows(PAUSES));
     if !slot.ruler.is_timed {
-        slot.remark(figure, "By pause number: the trace has no clock");
+        slot.remark(canvas, "By pause number: the trace has no clock");
     }
     let is_sparse = rows.len() as i32 <= slot.rect.width() / COLUMN_WIDTH;
     let singles =
@@ -38,37 +38,37 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, 
     let singles: Vec<_> = singles.filter(|&row| scene.index.shows(pauses.class(row))).collect();
     let longest = scene.index.longest_row(pauses, rows).into_iter().chain(singles.iter().copied());
     let Some(longest) = longest.map(|row| pauses.duration(row)).max() else {
-        slot.plot(figure, Axis::new(Unit::Bare, 0.0, 1.0));
-        return figure.placeholder(slot.rect, "No pauses here");
+        slot.plot(canvas, Axis::new(Unit::Bare, 0.0, 1.0));
+        return canvas.placeholder(slot.rect, "No pauses here");
     };
 
     // Zoomed in, the top of the lane goes to the phases.
     let nested = nested::Layout::of(scene, slot, &singles);
     let below = Rect { top: slot.rect.top + nested.height(), ..slot.rect };
     let y = Axis::up_to(Unit::Millis, longest.millis());
-    let plot = Plot::new(figure, below, slot.x.clone(), y, slot.is_last);
+    let plot = Plot::new(canvas, below, slot.x.clone(), y, slot.is_last);
     if !is_sparse {
-        Skyline::of(scene, slot).draw(figure, scene, &plot);
+        MaxEnvelope::of(scene, slot).draw(canvas, scene, &plot);
     }
     for &row in &singles {
         let color =
-            figure.theme.of(scene.index.kind_swatch(&scene.run.classes[pauses.class(row)].kind));
-        figure.rect(bar(scene, slot, &plot, row), color);
+            canvas.theme.of(scene.index.kind_swatch(&scene.run.classes[pauses.class(row)].kind));
+        canvas.rect(bar(scene, slot, &plot, row), color);
     }
     if let Some((from, to)) = options.durations_ms {
         let band = Rect { top: plot.y.pixel(to), bottom: plot.y.pixel(from) + 1, ..plot.rect };
-        figure.rect(band, figure.theme.accent.faded(0.18));
+        canvas.rect(band, canvas.theme.accent.faded(0.18));
     }
     if let Some((PAUSES, row)) = options.selected.filter(|&(_, row)| row < pauses.len()) {
-        draw_marker(figure, scene, slot, &plot, row);
+        draw_marker(canvas, scene, slot, &plot, row);
     }
-    if let Some(row) = figure.pointer.and_then(|(x, _)| pointed_row(scene, slot, x)) {
-        let (look, class) = (figure.look, &scene.run.classes[pauses.class(row)]);
-        let color = figure.theme.of(scene.index.kind_swatch(&class.kind));
-        let tip = || Tip::of_event(scene.run, PAUSES, row, look).colored(color);
-        figure.hover_mark(slot.rect, bar(scene, slot, &plot, row), tip);
+    if let Some(row) = canvas.pointer.and_then(|(x, _)| pointed_row(scene, slot, x)) {
+        let (style, class) = (canvas.style, &scene.run.classes[pauses.class(row)]);
+        let color = canvas.theme.of(scene.index.kind_swatch(&class.kind));
+        let tip = || Tip::of_event(scene.run, PAUSES, row, style).colored(color);
+        canvas.hover_mark(slot.rect, bar(scene, slot, &plot, row), tip);
     }
-    nested.draw(figure, scene, slot);
+    nested.draw(canvas, scene, slot);
 }
 
 fn bar(scene: &Scene<'_>, slot: &Slot<'_>, plot: &Plot, row: usize) -> Rect {
@@ -81,17 +81,17 @@ fn bar_top(plot: &Plot, duration: Nanos) -> i32 {
     plot.y.pixel(duration.millis()).min(plot.rect.bottom - LEAST_HEIGHT)
 }
 
-fn draw_marker(figure: &Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, plot: &Plot, row: usize) {
+fn draw_marker(canvas: &Canvas<'_>, scene: &Scene<'_>, slot: &Slot<'_>, plot: &Plot, row: usize) {
     if slot.ruler.end(PAUSES, row) < plot.x.from || slot.ruler.start(PAUSES, row) > plot.x.to {
         return;
     }
     let bar = bar(scene, slot, plot, row);
     let (x, y) = ((bar.left + bar.right) / 2, bar.top - 2);
-    figure.outline(
+    canvas.outline(
         Rect { left: bar.left - 1, right: bar.right + 1, top: bar.top - 1, ..bar },
-        figure.theme.text,
+        canvas.theme.text,
     );
-    figure.polygon(vec![(x - 4, y - 6), (x + 4, y - 6), (x, y)], figure.theme.text);
+    canvas.polygon(vec![(x - 4, y - 6), (x + 4, y - 6), (x, y)], canvas.theme.text);
 }
 
 /// The pause under `x`, or else the longest one close to it, or else the nearest.
@@ -114,13 +114,13 @@ fn pointed_row(scene: &Scene<'_>, slot: &Slot<'_>, x: i32) -> Option<usize> {
 }
 
 /// For each column of pixels, the longest pause of each colour.
-pub(super) struct Skyline {
+pub(super) struct MaxEnvelope {
     columns: Vec<(i32, Range<usize>)>,
     /// A column's layers lie together. -1 where one has no pause.
     longest: Vec<i64>,
 }
 
-impl Skyline {
+impl MaxEnvelope {
     pub fn of(scene: &Scene<'_>, slot: &Slot<'_>) -> Self {
         let (columns, layers) =
             (slot.ruler.columns(PAUSES, slot, COLUMN_WIDTH), scene.index.layers.len());
@@ -136,7 +136,7 @@ impl Skyline {
     }
 
     /// One polygon a colour, the tallest behind: far cheaper than thousands of rectangles.
-    pub fn draw(&self, figure: &Figure<'_>, scene: &Scene<'_>, plot: &Plot) {
+    pub fn draw(&self, canvas: &Canvas<'_>, scene: &Scene<'_>, plot: &Plot) {
         let layers = &scene.index.layers;
         let of_layer =
             |layer: usize| self.longest.iter().copied().skip(layer).step_by(layers.len());
@@ -158,7 +158,7 @@ impl Skyline {
                 }
                 outline.extend([(right, top), (right, floor)]);
             }
-            figure.polygon(outline, figure.theme.of(layers[layer]));
+            canvas.polygon(outline, canvas.theme.of(layers[layer]));
         }
     }
 }

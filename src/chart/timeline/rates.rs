@@ -3,8 +3,8 @@
 use super::Slot;
 use crate::base::{Interval, Nanos, units};
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::Figure;
-use crate::chart::look::Swatch;
+use crate::chart::canvas::Canvas;
+use crate::chart::style::Swatch;
 use crate::chart::tip::exact_moment;
 use crate::chart::{Scene, Tip};
 
@@ -45,57 +45,57 @@ impl Stretches {
 
     fn add_tip(
         &self,
-        figure: &mut Figure<'_>,
+        canvas: &mut Canvas<'_>,
         slot: &Slot<'_>,
         rows: impl Fn(Tip, Interval) -> Tip,
     ) {
-        slot.remark(figure, &format!("Per {}", units::duration(self.length_ms)));
-        let Some(pointed) = figure.pointer.map(|(x, _)| slot.x.value_at(x)) else { return };
+        slot.remark(canvas, &format!("Per {}", units::duration(self.length_ms)));
+        let Some(pointed) = canvas.pointer.map(|(x, _)| slot.x.value_at(x)) else { return };
         let Some(&interval) =
             self.intervals.iter().find(|interval| pointed < interval.end.millis())
         else {
             return;
         };
-        let from = exact_moment(interval.start.millis(), figure.look);
+        let from = exact_moment(interval.start.millis(), canvas.style);
         let title = format!("{} from {from}", units::duration(interval.length().millis()));
-        figure.hover(slot.rect, || {
+        canvas.hover(slot.rect, || {
             rows(Tip { moment_ms: Some(pointed), ..Tip::new(title) }, interval)
         });
     }
 }
 
-pub(super) fn draw_rates(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
+pub(super) fn draw_rates(canvas: &mut Canvas<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
     let (rates, stretches) = (scene.index.rates(scene.run), Stretches::of(scene, slot));
     let allocation = |interval: Interval| rates.allocated_between(interval)?.bytes_per_s;
     let promotion = |interval: Interval| rates.promoted_between(interval)?.bytes_per_s;
     let mut lines = vec![
-        ("Allocation", figure.theme.occupancy, stretches.steps(allocation)),
-        ("Promotion", figure.theme.of(Swatch::Series(3)), stretches.steps(promotion)),
+        ("Allocation", canvas.theme.occupancy, stretches.steps(allocation)),
+        ("Promotion", canvas.theme.of(Swatch::Series(3)), stretches.steps(promotion)),
     ];
-    lines.retain(|(name, color, points)| !points.is_empty() && figure.series(name, *color));
+    lines.retain(|(name, color, points)| !points.is_empty() && canvas.series(name, *color));
     let greatest = lines.iter().flat_map(|line| &line.2).map(|point| point.1).fold(0.0, f64::max);
-    let plot = slot.plot(figure, Axis::up_to(Unit::BytesPerSecond, greatest));
-    lines.iter().for_each(|(_, color, points)| figure.line(plot.path(points), *color, 1));
+    let plot = slot.plot(canvas, Axis::up_to(Unit::BytesPerSecond, greatest));
+    lines.iter().for_each(|(_, color, points)| canvas.line(plot.path(points), *color, 1));
     if lines.is_empty() {
-        figure.placeholder(slot.rect, "No rate to show here");
+        canvas.placeholder(slot.rect, "No rate to show here");
     }
     let per_second = |rate: Option<f64>| rate.map(|rate| units::bytes(rate) + "/s");
-    stretches.add_tip(figure, slot, |tip, interval| {
+    stretches.add_tip(canvas, slot, |tip, interval| {
         tip.row("Allocation", per_second(allocation(interval)))
             .row("Promotion", per_second(promotion(interval)))
     });
 }
 
-pub(super) fn draw_utilization(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
-    let plot = slot.plot(figure, Axis::new(Unit::Share, 0.0, 1.0));
+pub(super) fn draw_utilization(canvas: &mut Canvas<'_>, scene: &Scene<'_>, slot: &Slot<'_>) {
+    let plot = slot.plot(canvas, Axis::new(Unit::Share, 0.0, 1.0));
     let Some(stops) = scene.index.stops(scene.run) else { return };
     let utilization =
         |interval: Interval| 1.0 - stops.stopped_in(interval).secs() / interval.length().secs();
-    let (stretches, color) = (Stretches::of(scene, slot), figure.theme.of(Swatch::Series(2)));
+    let (stretches, color) = (Stretches::of(scene, slot), canvas.theme.of(Swatch::Series(2)));
     let path = plot.path(&stretches.steps(|interval| Some(utilization(interval))));
-    figure.polygon(plot.area_under(&path), color.faded(0.16));
-    figure.line(path, color, 1);
-    stretches.add_tip(figure, slot, |tip, interval| {
+    canvas.polygon(plot.area_under(&path), color.faded(0.16));
+    canvas.line(path, color, 1);
+    stretches.add_tip(canvas, slot, |tip, interval| {
         let stopped = units::duration(stops.stopped_in(interval).millis());
         tip.row("Left to the program", units::percent(utilization(interval)))
             .row("Stopped", stopped)

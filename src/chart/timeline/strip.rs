@@ -3,22 +3,22 @@
 use super::Slot;
 use crate::base::Nanos;
 use crate::chart::axis::{Axis, Unit};
-use crate::chart::figure::{Figure, Rect};
-use crate::chart::look::Swatch;
+use crate::chart::canvas::{Canvas, Rect};
+use crate::chart::style::Swatch;
 use crate::chart::{Scene, Tip};
 use crate::model::TrackId;
 use std::ops::Range;
 
 const COLUMN_WIDTH: i32 = 2;
 
-pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, id: TrackId) {
-    slot.plot(figure, Axis::new(Unit::Bare, 0.0, 1.0));
+pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, slot: &Slot<'_>, id: TrackId) {
+    slot.plot(canvas, Axis::new(Unit::Bare, 0.0, 1.0));
     let color = match id {
-        TrackId::Stalls => figure.theme.danger,
-        TrackId::Safepoints => figure.theme.of(Swatch::Series(1)),
-        _ => figure.theme.rest,
+        TrackId::Stalls => canvas.theme.danger,
+        TrackId::Safepoints => canvas.theme.of(Swatch::Series(1)),
+        _ => canvas.theme.rest,
     };
-    let (track, look) = (scene.run.track(id), figure.look);
+    let (track, style) = (scene.run.track(id), canvas.style);
     let is_sparse = slot.ruler.rows(id).len() as i32 <= slot.rect.width() / COLUMN_WIDTH;
     let singles =
         slot.ruler.rows_lasting_in(id).chain(if is_sparse { slot.ruler.rows(id) } else { 0..0 });
@@ -42,17 +42,17 @@ pub(super) fn draw(figure: &mut Figure<'_>, scene: &Scene<'_>, slot: &Slot<'_>, 
             }
             _ => bars.push((rect, rows.start)),
         }
-        figure.hover_mark(Rect { left: left - 2, right: right + 2, ..slot.rect }, rect, || {
+        canvas.hover_mark(Rect { left: left - 2, right: right + 2, ..slot.rect }, rect, || {
             let row =
                 rows.clone().find(|&row| track.duration(row).0 == longest).unwrap_or(rows.start);
-            Tip::of_event(scene.run, id, row, look).colored(color)
+            Tip::of_event(scene.run, id, row, style).colored(color)
         });
     }
     for (bar, row) in bars {
         let is_one_event = is_sparse && slot.x.pixel(slot.ruler.start(id, row)) <= bar.left + 2;
-        let kind = &scene.run.classes[track.class(row)].kind;
-        let name = kind.strip_prefix("Concurrent ").unwrap_or(kind);
+        let class = &scene.run.classes[track.class(row)];
+        let name = class.short_kind.as_ref().unwrap_or(&class.kind);
         let right = bar.right - i32::from(bar.width() > 6);
-        figure.labelled_rect(Rect { right, ..bar }, color, if is_one_event { name } else { "" });
+        canvas.labelled_rect(Rect { right, ..bar }, color, if is_one_event { name } else { "" });
     }
 }

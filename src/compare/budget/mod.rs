@@ -4,8 +4,7 @@ pub(crate) mod limit;
 mod regression;
 
 use super::Comparison;
-use super::figure::Figure;
-use super::profile::mmu_bound_note;
+use super::metric::Metric;
 use crate::base::{Nanos, units};
 use crate::model::Topic;
 use crate::report::RunReport;
@@ -68,9 +67,9 @@ impl Budget {
 
     fn check_run(&self, Subject { report, comparison }: &Subject) -> Outcome {
         match self {
-            Self::MaxPause(limit) => at_most(report, Figure::MaxMs, limit.value.millis()),
-            Self::P99(limit) => at_most(report, Figure::P99Ms, limit.value.millis()),
-            Self::MaxPaused(limit) => at_most(report, Figure::PausedShare, limit.value),
+            Self::MaxPause(limit) => at_most(report, Metric::MaxMs, limit.value.millis()),
+            Self::P99(limit) => at_most(report, Metric::P99Ms, limit.value.millis()),
+            Self::MaxPaused(limit) => at_most(report, Metric::PausedShare, limit.value),
             Self::MinMmu(limit) => mmu_at_least(report, limit.value),
             Self::FailOn(severity) => no_finding(report, *severity),
             Self::MaxRegression(limit) => match comparison {
@@ -141,22 +140,22 @@ fn without_pauses(report: &RunReport) -> Option<Outcome> {
     Some(Outcome { status: Status::Skipped, text })
 }
 
-fn at_most(report: &RunReport, figure: Figure, limit: f64) -> Outcome {
+fn at_most(report: &RunReport, metric: Metric, limit: f64) -> Outcome {
     if let Some(outcome) = without_pauses(report) {
         return outcome;
     }
-    let count = Figure::PauseCount.read(report);
-    let Some(value) = figure.read(report) else {
-        return match (figure, count) {
-            (Figure::PausedShare, _) => Outcome::unknown("the trace does not say how long it ran")
+    let count = Metric::PauseCount.read(report);
+    let Some(value) = metric.read(report) else {
+        return match (metric, count) {
+            (Metric::PausedShare, _) => Outcome::unknown("the trace does not say how long it ran")
                 .noting(notes(report, Topic::Mmu)),
             (_, Some(0.0)) => Outcome::of(true, "there is no pause".to_owned()),
             _ => Outcome::unknown("the trace does not list every pause")
                 .noting(notes(report, Topic::Pauses)),
         };
     };
-    let mut text = format!("the {} is {}", figure.noun(), beside(figure.unit(), value, limit));
-    if let Some((count, needed)) = count.zip(figure.pauses_needed()) {
+    let mut text = format!("the {} is {}", metric.noun(), beside(metric.unit(), value, limit));
+    if let Some((count, needed)) = count.zip(metric.pauses_needed()) {
         let pauses = units::counted(count as u64, "pause");
         text += &match count < needed {
             true => format!(", which is just the maximum of {pauses}"),
@@ -178,7 +177,7 @@ fn mmu_at_least(report: &RunReport, (window, limit): (Nanos, f64)) -> Outcome {
     let Some((utilization, start_ms)) = point.utilization.zip(point.start_ms) else {
         return Outcome::unknown(&format!("the trace covers no stretch of {length}"));
     };
-    let bound = if mmu_bound_note(report).is_some() { ", an upper bound" } else { "" };
+    let bound = if report.mmu_is_upper_bound() { ", an upper bound" } else { "" };
     let text = format!(
         "the MMU is {}{bound}, in the {length} from {}",
         beside(Unit::Share, utilization, limit),

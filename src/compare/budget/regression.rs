@@ -2,44 +2,44 @@
 
 use super::{Outcome, Status};
 use crate::compare::Comparison;
-use crate::compare::figure::{Figure, change_text, relative_change};
+use crate::compare::metric::{Metric, change_text, relative_change};
 
 /// The error of the few operations behind a change, far below a nanosecond or a byte.
 const ROUNDING: f64 = 1e-14;
 
 /// Of each group, the first figure that both runs have is held to the limit.
-const GUARDED: [&[Figure]; 8] = [
-    &[Figure::PausedShare, Figure::PauseTotalMs],
-    &[Figure::P99Ms, Figure::MaxMs],
-    &[Figure::StalledShare],
-    &[Figure::FloorBytes],
-    &[Figure::PeakCommittedBytes],
-    &[Figure::NativeCommittedBytes],
-    &[Figure::ResidentBytes, Figure::ArenaBytes],
-    &[Figure::PeakLiveBytes, Figure::LiveBytes, Figure::AllocatedBytes],
+const GUARDED: [&[Metric]; 8] = [
+    &[Metric::PausedShare, Metric::PauseTotalMs],
+    &[Metric::P99Ms, Metric::MaxMs],
+    &[Metric::StalledShare],
+    &[Metric::FloorBytes],
+    &[Metric::PeakCommittedBytes],
+    &[Metric::NativeCommittedBytes],
+    &[Metric::ResidentBytes, Metric::ArenaBytes],
+    &[Metric::PeakLiveBytes, Metric::LiveBytes, Metric::AllocatedBytes],
 ];
 
 pub(super) fn check(comparison: &Comparison, allowed: f64) -> Outcome {
-    let measured = |&figure: &Figure| {
-        let (before, after) = comparison.both(figure)?;
+    let measured = |&metric: &Metric| {
+        let (before, after) = comparison.both(metric)?;
         let change = relative_change(before, after).unwrap_or(f64::INFINITY);
-        let is_unlike = figure == Figure::FloorBytes && comparison.unlike_floors().is_some();
-        (!is_unlike && !comparison.has_too_few_pauses_for(figure)).then_some((figure, change))
+        let is_unlike = metric == Metric::FloorBytes && comparison.unlike_floors().is_some();
+        (!is_unlike && !comparison.has_too_few_pauses_for(metric)).then_some((metric, change))
     };
     let changes: Vec<_> =
         GUARDED.iter().filter_map(|group| group.iter().find_map(measured)).collect();
     let has_pauses = [&comparison.baseline, &comparison.current]
-        .map(|side| side.get(Figure::PauseTotalMs).is_some());
+        .map(|side| side.get(Metric::PauseTotalMs).is_some());
     if has_pauses[0] != has_pauses[1] {
         return Outcome::unknown("only one of the run and its baseline records pauses");
     }
     let Some(&worst) = changes.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else {
         return Outcome::unknown("the run and its baseline measure nothing in common");
     };
-    let describe = |(figure, change): (Figure, f64)| {
-        let values = comparison.values_text(figure).unwrap_or_default();
+    let describe = |(metric, change): (Metric, f64)| {
+        let values = comparison.values_text(metric).unwrap_or_default();
         let change = change.is_finite().then(|| format!(" ({})", change_text(change)));
-        format!("the {} went {values}{}", figure.noun(), change.unwrap_or_default())
+        format!("the {} went {values}{}", metric.noun(), change.unwrap_or_default())
     };
     let over = changes.iter().filter(|(_, change)| *change > allowed + ROUNDING * (1.0 + allowed));
     let over: Vec<_> = over.copied().map(describe).collect();

@@ -58,15 +58,13 @@ fn last_whole_snapshot(run: &Run) -> Option<usize> {
     run.native.iter().rposition(|snapshot| !snapshot.is_partial && snapshot.total.is_some())
 }
 
-/// The last run of the other kind with the same process id, or else the last that may have it.
+/// The run of the other kind that is most like this one's process; of equals, the last.
 fn partner(runs: &[Run], index: usize) -> Option<usize> {
     let is_other_kind = if is_native(&runs[index]) { is_gc_log } else { is_native };
-    let pid = &runs[index].about.label;
-    let last = |fits: &dyn Fn(&Option<String>) -> bool| {
-        runs.iter().rposition(|run| is_other_kind(run) && fits(&run.about.label))
-    };
-    last(&|other| pid.is_some() && other == pid)
-        .or_else(|| last(&|other| pid.is_none() || other.is_none()))
+    let others = runs.iter().enumerate().filter(|(_, run)| is_other_kind(run));
+    let alike =
+        others.filter_map(|(at, run)| Some((run.process.likeness(&runs[index].process)?, at)));
+    alike.max().map(|(_, at)| at)
 }
 
 fn mutual_partner(runs: &[Run], index: usize) -> Option<usize> {

@@ -12,14 +12,13 @@ pub(crate) use words::size;
 
 use crate::analysis::{Selection, View, heap};
 use crate::base::order::Order;
-use crate::model::Run;
 use crate::model::native::{NativeSize, NativeSnapshot};
+use crate::model::{Collector, Run, TagRole};
 use crate::report::ReportOptions;
 use crate::report::footprint::{Footprint, Part, PartKind, PartSource};
 use inputs::Inputs;
 use std::cmp::Reverse;
 
-const HEAP_TAG: &str = "Java Heap";
 /// More than any JDK has. The rest count as unlisted.
 const MOST_TAGS: usize = 40;
 
@@ -28,7 +27,7 @@ pub(crate) fn of(runs: &[Run], index: usize, options: &ReportOptions) -> Option<
     let inputs = Inputs::of(runs, index)?;
     let (snapshot, gc_log) = (inputs.snapshot(), inputs.gc_log());
     let heap = heap_size(snapshot);
-    let logged_limit = gc_log.and_then(|run| run.about.memory_bytes).filter(|&bytes| bytes > 0);
+    let logged_limit = gc_log.and_then(|run| run.metadata.memory_bytes).filter(|&bytes| bytes > 0);
     let mut footprint = Footprint {
         parts: heap_parts(heap.committed_bytes, gc_log.and_then(live_bytes)),
         heap_bytes: heap.committed_bytes,
@@ -62,18 +61,9 @@ impl HeapMapping {
     pub fn of(runs: &[Run], index: usize) -> Self {
         Inputs::of(runs, index).map_or_else(Self::default, |inputs| Self {
             reserved_bytes: heap_size(inputs.snapshot()).reserved_bytes,
-            is_threefold: inputs.gc_log().is_some_and(is_single_generation_zgc),
+            is_threefold: inputs.gc_log().is_some_and(|run| run.metadata.maps_heap_thrice),
         })
     }
-}
-
-fn is_single_generation_zgc(run: &Run) -> bool {
-    let is_generational = |kind: &str| kind.starts_with("Minor") || kind.starts_with("Major");
-    is_zgc(run) && !run.classes.all().iter().any(|class| is_generational(&class.kind))
-}
-
-fn is_zgc(run: &Run) -> bool {
-    run.about.collector.as_deref() == Some("ZGC")
 }
 
 fn part(name: &str, kind: PartKind, bytes: u64) -> Part {
@@ -81,7 +71,12 @@ fn part(name: &str, kind: PartKind, bytes: u64) -> Part {
 }
 
 fn heap_size(snapshot: &NativeSnapshot) -> NativeSize {
-    snapshot.tags.iter().find(|tag| tag.name == HEAP_TAG).map(|tag| tag.size).unwrap_or_default()
+    snapshot
+        .tags
+        .iter()
+        .find(|tag| tag.role == TagRole::Heap)
+        .map(|tag| tag.size)
+        .unwrap_or_default()
 }
 
 fn live_bytes(gc_log: &Run) -> Option<u64> {
@@ -90,8 +85,9 @@ fn live_bytes(gc_log: &Run) -> Option<u64> {
 
 /// Every collector but ZGC reserves just its maximum.
 fn max_heap_bytes(gc_log: &Run, heap: NativeSize) -> Option<u64> {
-    let reserves_its_maximum = gc_log.about.collector.is_some() && !is_zgc(gc_log);
-    gc_log.about.max_heap_bytes.or(reserves_its_maximum.then_some(heap.reserved_bytes))
+    let reserves_its_maximum =
+        !matches!(gc_log.metadata.collector, Collector::Zgc | Collector::UnknownHotSpot);
+    gc_log.metadata.max_heap_bytes.or(reserves_its_maximum.then_some(heap.reserved_bytes))
 }
 
 /// A live size above the committed one is from another moment, and divides nothing.
@@ -101,12 +97,12 @@ fn heap_parts(committed_bytes: u64, live_bytes: Option<u64>) -> Vec<Part> {
             part("Live heap", PartKind::LiveHeap, live),
             part("Committed but free heap", PartKind::FreeHeap, committed_bytes - live),
         ],
-        None => vec![part(HEAP_TAG, PartKind::Heap, committed_bytes)],
+        None => vec![part("Java Heap", PartKind::Heap, committed_bytes)],
     }
 }
 
 fn add_tags(footprint: &mut Footprint, snapshot: &NativeSnapshot) {
-    let outside_heap = snapshot.tags.iter().filter(|tag| tag.name != HEAP_TAG);
+    let outside_heap = snapshot.tags.iter().filter(|tag| tag.role != TagRole::Heap);
     let mut tags: Vec<_> = outside_heap.map(|tag| (&*tag.name, tag.size.committed_bytes)).collect();
     tags.order_by_key(|&(_, bytes)| Reverse(bytes));
     let listed = tags.into_iter().take(MOST_TAGS).filter(|&(_, bytes)| bytes > 0);

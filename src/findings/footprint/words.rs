@@ -1,7 +1,7 @@
 //! The footprint in a sentence, how to read it, and what would complete it.
 
 use super::inputs::{Inputs, is_gc_log, last_malloc};
-use super::{is_single_generation_zgc, live_bytes};
+use super::live_bytes;
 use crate::base::units;
 use crate::report::footprint::{Footprint, PartKind};
 
@@ -31,7 +31,7 @@ pub(super) fn notes(footprint: &Footprint, inputs: &Inputs<'_>) -> Vec<String> {
                   /proc/PID/smaps_rollup as the resident size.";
     let notes = [
         Some(residence(footprint)),
-        inputs.gc_log().is_some_and(is_single_generation_zgc).then(|| thrice.to_owned()),
+        inputs.gc_log().is_some_and(|run| run.metadata.maps_heap_thrice).then(|| thrice.to_owned()),
         Some(live_heap(footprint, inputs)),
         malloc(inputs).map(str::to_owned),
         limit(footprint).map(str::to_owned),

@@ -50,7 +50,7 @@ enum Place {
     Rows(Table),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Summary {
     totals: Vec<ArenaRow>,
     maxima: Vec<ArenaRow>,
@@ -59,7 +59,7 @@ struct Summary {
     is_closed: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct ThreadReport {
     /// Absent when the heading was cut off.
     pub id: Option<u64>,
@@ -83,7 +83,7 @@ impl ThreadReport {
     }
 
     /// Reads a line that is no row, and says whether it is a part of the report.
-    pub fn line(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
+    pub fn line(&mut self, text: &[u8], source: Source, diag: &mut Diagnostics) -> bool {
         if text.len() > 8 && text.iter().all(|&byte| byte == b'-') {
             self.rule();
         } else if let Some(which) = text.strip_prefix(SUMMARY_HEADING.as_bytes()) {
@@ -98,7 +98,7 @@ impl ThreadReport {
             self.summary().into_iter().for_each(|summary| summary.is_closed = false);
         } else {
             if self.table().is_some() && !text.is_empty() {
-                log.warn_about(source, "a table row is not understood", scan::text(text));
+                diag.warn_about(source, "a table row is not understood", scan::text(text));
             }
             return self.place == Place::Heading(Table::Pages) && text.starts_with(b":");
         }
@@ -128,7 +128,7 @@ impl ThreadReport {
     }
 
     /// Says whether the line was a row of the open table.
-    pub fn take_row(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
+    pub fn take_row(&mut self, text: &[u8], source: Source, diag: &mut Diagnostics) -> bool {
         let row_count = self.table().and_then(|table| match table {
             Table::Pages => Some(push(&mut self.pages, rows::page_allocator(text)?)),
             Table::Recycler => {
@@ -140,7 +140,7 @@ impl ThreadReport {
                 .and_then(|row| Some(push(self.summary()?.rows(table), row))),
         });
         if row_count.is_some_and(|count| count > limits::NAMES_PER_RUN || text.len() > ROW_BYTES) {
-            log.refuse(source, "it has too many or too long names");
+            diag.refuse(source, "it has too many or too long names");
         }
         row_count.is_some()
     }
@@ -171,8 +171,8 @@ impl ThreadReport {
         is_whole
     }
 
-    pub fn into_run(self, log: &mut Diagnostics) -> Run {
-        let mut run = FORMAT.new_run(self.origin, log);
+    pub fn into_run(self, diag: &mut Diagnostics) -> Run {
+        let mut run = FORMAT.new_run(self.origin, diag);
         if self.id.is_some() && self.all.is_none() && self.live.is_some() {
             run.note(Topic::Arenas, ONLY_LIVE);
         }

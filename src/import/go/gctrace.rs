@@ -10,10 +10,10 @@
 
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::{
-    Class, ClassId, Diagnostics, Event, Measure, Run, Runtime, Scope, Source, Topic, TrackId,
+    Class, ClassId, Diagnostics, Event, Measure, Note, Run, Runtime, Scope, Source, Topic, TrackId,
     limits,
 };
 
@@ -22,10 +22,12 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::Go,
     title: "GC trace",
     recording: "GODEBUG=gctrace=1 ./program 2> gc.log",
-    is_document: false,
-    markers: &[CLOCK],
-    detect: |line| Cycle::read(&mut Scan(line.trim_ascii_start())).is_some(),
-    batch: batch::<GoTrace>,
+    input: Input::Lines {
+        is_document: false,
+        markers: &[CLOCK],
+        detect: |line| Cycle::read(&mut Scan(line.trim_ascii_start())).is_some(),
+    },
+    importers: importers::<GoTrace>,
 };
 
 const CLOCK: &str = " ms clock";
@@ -131,6 +133,7 @@ enum Cause {
     Periodic,
 }
 
+#[derive(Clone)]
 struct Process {
     run: Run,
     last: Cycle,
@@ -139,14 +142,14 @@ struct Process {
 }
 
 impl Process {
-    fn new(first: Cycle, origin: Source, log: &mut Diagnostics) -> Self {
-        let mut run = FORMAT.new_run(origin, log);
+    fn new(first: Cycle, origin: Source, diag: &mut Diagnostics) -> Self {
+        let mut run = FORMAT.new_run(origin, diag);
         run.clock.tick = Nanos::MILLISECOND;
-        run.about.from_process_start = first.number == 1;
-        if run.about.from_process_start {
+        run.metadata.from_process_start = first.number == 1;
+        if run.metadata.from_process_start {
             run.observe(Nanos::ZERO);
         }
-        run.note(Topic::Mmu, "MMU is an upper bound: goroutines also lose time to mark assists, and the trace does not say when.");
+        run.add_note(Note::mmu_bound("MMU is an upper bound: goroutines also lose time to mark assists, and the trace does not say when."));
         run.note(
             Topic::Pauses,
             "Go truncates the times that it prints, so pauses can be a few percent longer.",
@@ -191,7 +194,7 @@ impl Process {
             (TrackId::Pauses, second, cycle.mark_termination),
         ];
         let processors = event.get(Measure::Workers).and_then(|count| count.try_into().ok());
-        self.run.about.cpus = processors.or(self.run.about.cpus);
+        self.run.metadata.cpus = processors.or(self.run.metadata.cpus);
         event.set(Measure::Number, cycle.number);
         (event.start, event.class) = (Some(cycle.start), whole);
         event.duration = steps.iter().map(|&(_, _, duration)| duration).sum();
@@ -208,7 +211,7 @@ impl Process {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct GoTrace {
     processes: Vec<Process>,
     /// The runtime has announced the cycle that it runs every two minutes.
@@ -217,11 +220,11 @@ struct GoTrace {
 }
 
 impl GoTrace {
-    fn add(&mut self, cycle: Cycle, mut rest: Scan<'_>, source: Source, log: &mut Diagnostics) {
+    fn add(&mut self, cycle: Cycle, mut rest: Scan<'_>, source: Source, diag: &mut Diagnostics) {
         self.event.clear();
         self.event.source = source;
         if read_measures(&mut rest, &mut self.event).is_none() {
-            log.warn(source, "a cycle's line is cut or torn, so only its first figures count");
+            diag.warn(source, "a cycle's line is cut or torn, so only its first figures count");
         }
         let cause = match std::mem::take(&mut self.next_is_periodic) {
             true => Cause::Periodic,
@@ -232,7 +235,7 @@ impl GoTrace {
             cycle.number > process.last.number && cycle.start >= process.last.start
         };
         if !self.processes.last().is_some_and(goes_on) {
-            self.processes.push(Process::new(cycle, source, log));
+            self.processes.push(Process::new(cycle, source, diag));
         }
         if let Some(process) = self.processes.last_mut() {
             process.add(cycle, cause, &mut self.event);
@@ -241,18 +244,20 @@ impl GoTrace {
 }
 
 impl Importer for GoTrace {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let heading = find_heading(line.text);
         if let Some(mut scan) = heading
             && let Some(cycle) = Cycle::read(&mut scan)
         {
-            self.add(cycle, scan, line.source, log);
+            self.add(cycle, scan, line.source, diag);
             return true;
         }
         if heading.is_some()
             || scan::contains(line.text, "clock,") && scan::contains(line.text, "cpu,")
         {
-            log.warn_about(line.source, "a cycle was not understood", scan::text(line.text));
+            diag.warn_about(line.source, "a cycle was not understood", scan::text(line.text));
             return false;
         }
         let announces_periodic = line.text == b"GC forced";

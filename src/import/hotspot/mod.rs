@@ -2,5 +2,6 @@
 
 pub(super) mod java_error;
 pub(super) mod legacy;
+pub(super) mod meaning;
 pub(super) mod nmt;
 pub(super) mod unified;

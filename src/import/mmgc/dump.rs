@@ -18,11 +18,13 @@ pub(super) enum Form {
     Lifetime,
 }
 
+#[derive(Clone)]
 struct FlatRow {
     bytes: u64,
     count: u64,
 }
 
+#[derive(Clone)]
 pub(super) struct Dump {
     pub form: Form,
     origin: Source,
@@ -82,7 +84,7 @@ impl Dump {
     }
 
     /// Gives the profile this dump's figures, and the run a note on what they lack.
-    pub fn finish(mut self, profile: &mut Allocations, run: &mut Run, log: &mut Diagnostics) {
+    pub fn finish(mut self, profile: &mut Allocations, run: &mut Run, diag: &mut Diagnostics) {
         let (is_whole, accuracy, note) = match self.form {
             Form::Grouped(heading) => {
                 profile.figures = heading.map(|(figures, _)| figures).unwrap_or_default();
@@ -111,7 +113,7 @@ impl Dump {
             }
         };
         if !is_whole {
-            log.warn(self.origin, CUT);
+            diag.warn(self.origin, CUT);
         }
         run.note(Topic::Allocations, note);
         profile.sites_are_capped = matches!(self.form, Form::Grouped(_));

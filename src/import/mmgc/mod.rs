@@ -14,12 +14,13 @@
 mod dump;
 mod row;
 
+use crate::accumulate::allocations::is_mmgc_allocator;
 use crate::base::scan;
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::allocations::{
     Allocations, FrameId, LISTED_BAD_WRITES, StackTable, TOO_MANY_SITES, TOO_MANY_STACKS,
-    WriteAfterFree, is_mmgc_allocator,
+    WriteAfterFree,
 };
 use crate::model::{Diagnostics, Run, Runtime, Source, limits};
 use dump::{Dump, Form};
@@ -30,20 +31,23 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::Mmgc,
     title: "MMgc memory profile",
     recording: "MMGC_PROFILE=1 avmshell -memstats program.abc > profile.txt",
-    is_document: false,
-    markers: &[
-        "Memory allocation report for ",
-        " items -",
-        " items, avg ",
-        "VMPI_captureStackTrace",
-        " was written to after it was deleted",
-        "Memory overwrite detected",
-    ],
-    detect: |text| !matches!(Row::parse(text), Row::Frame(_) | Row::Damaged | Row::Foreign),
-    batch: batch::<Dumps>,
+    input: Input::Lines {
+        is_document: false,
+        markers: &[
+            "Memory allocation report for ",
+            " items -",
+            " items, avg ",
+            "VMPI_captureStackTrace",
+            " was written to after it was deleted",
+            "Memory overwrite detected",
+        ],
+        detect: |text| !matches!(Row::parse(text), Row::Frame(_) | Row::Damaged | Row::Foreign),
+    },
+    importers: importers::<Dumps>,
 };
 
 /// What the frames that are being read belong to.
+#[derive(Clone)]
 enum Owner {
     Site,
     Allocation(WriteAfterFree),
@@ -51,7 +55,7 @@ enum Owner {
     Overrun,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Dumps {
     origin: Option<Source>,
     last: Option<Dump>,
@@ -142,14 +146,14 @@ impl Dumps {
         None
     }
 
-    fn read(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
+    fn read(&mut self, text: &[u8], source: Source, diag: &mut Diagnostics) -> bool {
         let row = Row::parse(text);
         match row {
             Row::Foreign => return false,
             Row::Frame(_) if self.owner.is_none() => return false,
             Row::Frame(text) => self.frames.push(self.stacks.frame(text, row::frame)),
             Row::Damaged => {
-                log.warn_about(
+                diag.warn_about(
                     source,
                     "a row of the dump was not understood",
                     scan::text(text.trim_ascii()),
@@ -167,29 +171,31 @@ impl Dumps {
 }
 
 impl Importer for Dumps {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let joined = row::after_simple_end(line.text);
         let (first, second) = line.text.split_at(line.text.len() - joined.map_or(0, <[u8]>::len));
-        let understood = self.read(first, line.source, log);
+        let understood = self.read(first, line.source, diag);
         if !second.is_empty() {
-            self.read(second, line.source, log);
+            self.read(second, line.source, diag);
         }
         if self.stacks.overflowed() {
-            log.refuse(line.source, TOO_MANY_STACKS);
+            diag.refuse(line.source, TOO_MANY_STACKS);
         } else if self.last.as_ref().is_some_and(|dump| dump.rows() > limits::ALLOCATION_SITES) {
-            log.refuse(line.source, TOO_MANY_SITES);
+            diag.refuse(line.source, TOO_MANY_SITES);
         }
         understood
     }
 
-    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         self.end_stack(false);
         let Some(origin) = self.origin else { return Vec::new() };
-        let mut run = FORMAT.new_run(origin, log);
+        let mut run = FORMAT.new_run(origin, diag);
         let mut profile =
             Allocations { stacks: self.stacks.finish(), sites_are_capped: true, ..self.profile };
         if let Some(dump) = self.last {
-            dump.finish(&mut profile, &mut run, log);
+            dump.finish(&mut profile, &mut run, diag);
         }
         // A grouped report has passed over the allocator's frames already.
         if !profile.sites_are_capped {

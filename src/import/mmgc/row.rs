@@ -87,7 +87,7 @@ pub(super) fn frame(text: &str) -> Frame {
         }
         let (name, file) = function_and_file.rsplit_once('(')?;
         let (file, line) = (Some(file.to_owned()), Some(line.parse().ok()?));
-        Some(Frame { name: name.to_owned(), address, file, line })
+        Some(Frame { name: name.to_owned(), address, file, line, ..Frame::default() })
     };
     located().or(address(text).map(Frame::at)).unwrap_or_else(|| Frame::named(text))
 }

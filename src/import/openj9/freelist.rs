@@ -10,7 +10,7 @@
 //! It has no times and no sum of the holes, and `largest` is the low 32 bits, signed.
 
 use crate::base::scan::{self, Scan};
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::free_lists::{BUCKETS, FreeListSnapshot, Pool, bucket_of};
 use crate::model::{Diagnostics, Run, Runtime, Source, Topic, limits};
@@ -20,14 +20,16 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::OpenJ9,
     title: "Free list summary",
     recording: "-Xtgc:freeListSummary,file=free-lists.txt",
-    is_document: false,
-    markers: &[SUMMARY, POOL],
-    detect: |line| {
-        let line = line.trim_ascii_start();
-        line.starts_with(SUMMARY.as_bytes())
-            || line.strip_prefix(POOL.as_bytes()).and_then(PoolLine::read).is_some()
+    input: Input::Lines {
+        is_document: false,
+        markers: &[SUMMARY, POOL],
+        detect: |line| {
+            let line = line.trim_ascii_start();
+            line.starts_with(SUMMARY.as_bytes())
+                || line.strip_prefix(POOL.as_bytes()).and_then(PoolLine::read).is_some()
+        },
     },
-    batch: batch::<FreeListSummaries>,
+    importers: importers::<FreeListSummaries>,
 };
 
 const TOO_LARGE: &str = "it has too many pools or too long a name";
@@ -40,7 +42,7 @@ const NO_SUM: &str = "OpenJ9 counts holes by size and does not add them up, so t
 const WRAPPED: &str = "OpenJ9 prints 32 bits of the largest hole's size. From 1 GiB up it is a \
     lower bound, and it is absent where it has plainly wrapped.";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct FreeListSummaries {
     origin: Option<Source>,
     snapshots: Vec<FreeListSnapshot>,
@@ -49,10 +51,10 @@ struct FreeListSummaries {
 }
 
 impl FreeListSummaries {
-    fn begin(&mut self, reason: Option<&[u8]>, source: Source, log: &mut Diagnostics) {
-        self.abandon(log);
+    fn begin(&mut self, reason: Option<&[u8]>, source: Source, diag: &mut Diagnostics) {
+        self.abandon(diag);
         if reason.is_some_and(|reason| reason.len() > limits::NAME_BYTES) {
-            log.refuse(source, TOO_LARGE);
+            diag.refuse(source, TOO_LARGE);
         }
         let reason = reason.filter(|reason| !reason.is_empty()).map(|it| scan::text(it).into());
         self.snapshots.push(FreeListSnapshot { reason, ..FreeListSnapshot::default() });
@@ -61,50 +63,52 @@ impl FreeListSummaries {
     }
 
     /// Ends a summary that has no closing line, if one is open.
-    fn abandon(&mut self, log: &mut Diagnostics) {
+    fn abandon(&mut self, diag: &mut Diagnostics) {
         if let Some(source) = self.open.take() {
-            log.warn(source, "this summary has no end, so it may lack pools");
+            diag.warn(source, "this summary has no end, so it may lack pools");
             self.snapshots.pop_if(|snapshot| snapshot.pools.is_empty());
         }
     }
 
-    fn pool(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
+    fn pool(&mut self, text: &[u8], source: Source, diag: &mut Diagnostics) -> bool {
         let Some(line) = PoolLine::read(text) else {
-            log.warn(source, "a pool's line is cut or has other text in it, and was left out");
+            diag.warn(source, "a pool's line is cut or has other text in it, and was left out");
             return false;
         };
         if self.open.is_none() {
-            log.warn(source, "this summary has no start, so it may lack pools");
-            self.begin(None, source, log);
+            diag.warn(source, "this summary has no start, so it may lack pools");
+            self.begin(None, source, diag);
         }
         let Some(snapshot) = self.snapshots.last_mut() else { return false };
         if snapshot.pools.len() >= limits::NAMES_PER_RUN || line.name.len() > limits::NAME_BYTES {
-            log.refuse(source, TOO_LARGE);
+            diag.refuse(source, TOO_LARGE);
         }
-        snapshot.pools.push(line.into_pool(source, log));
+        snapshot.pools.push(line.into_pool(source, diag));
         true
     }
 }
 
 impl Importer for FreeListSummaries {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         // Another thread's unfinished line may come first.
         let Some(start) = memchr::memchr(b'<', line.text) else { return false };
         let text = line.text[start..].trim_ascii_end();
         if let Some(rest) = text.strip_prefix(SUMMARY.as_bytes()) {
-            self.begin(rest.strip_suffix(b"\">"), line.source, log);
+            self.begin(rest.strip_suffix(b"\">"), line.source, diag);
             true
         } else if let Some((_, rest)) = scan::split_once(text, POOL) {
-            self.pool(rest, line.source, log)
+            self.pool(rest, line.source, diag)
         } else {
             text.ends_with(SUMMARY_END.as_bytes()) && self.open.take().is_some()
         }
     }
 
-    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
-        self.abandon(log);
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
+        self.abandon(diag);
         let Some(origin) = self.origin else { return Vec::new() };
-        let mut run = FORMAT.new_run(origin, log);
+        let mut run = FORMAT.new_run(origin, diag);
         run.note(Topic::FreeLists, NO_SUM);
         let mut pools = self.snapshots.iter().flat_map(|snapshot| &snapshot.pools);
         if pools.any(|pool| pool.largest_is_lower_bound || has_wrapped(pool)) {
@@ -153,7 +157,7 @@ impl<'a> PoolLine<'a> {
         })
     }
 
-    fn into_pool(self, source: Source, log: &mut Diagnostics) -> Pool {
+    fn into_pool(self, source: Source, diag: &mut Diagnostics) -> Pool {
         // What does not fit 32 bits was written by gclens, and is whole.
         let low_bits = i32::try_from(self.largest).ok().map(|signed| u64::from(signed as u32));
         let top_bucket = self.buckets.iter().rposition(|&count| count > 0);
@@ -162,7 +166,7 @@ impl<'a> PoolLine<'a> {
         });
         let may_wrap = low_bits.is_some() && top_bucket == Some(BUCKETS - 1);
         if largest_bytes.is_none() && !may_wrap {
-            log.warn(source, "the largest hole is not in the highest bucket, and was left out");
+            diag.warn(source, "the largest hole is not in the highest bucket, and was left out");
         }
         let has_address = self.address.iter().any(|&digit| digit != b'0');
         Pool {

@@ -2,5 +2,6 @@
 
 pub(super) mod firefox_profile;
 pub(super) mod json;
+pub(super) mod meaning;
 pub(super) mod profile;
 pub(super) mod text;

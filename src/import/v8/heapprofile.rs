@@ -9,7 +9,7 @@
 //! Sizes are estimates of what is still live. There are no counts of objects, no total and no peak.
 
 use crate::base::scan;
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::model::allocations::{
@@ -24,10 +24,8 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::V8,
     title: "Sampling heap profile",
     recording: "node --heap-prof app.js",
-    is_document: true,
-    markers: &["\"selfSize\""],
-    detect: |_| true,
-    batch: batch::<HeapProfiles>,
+    input: Input::Lines { is_document: true, markers: &["\"selfSize\""], detect: |_| true },
+    importers: importers::<HeapProfiles>,
 };
 
 #[derive(Default, Deserialize)]
@@ -52,13 +50,14 @@ fn frame(json: &str) -> Frame {
 }
 
 /// A node's frame may follow its children, so stacks are made once the tree has been read.
+#[derive(Clone)]
 struct Node {
     parent: Option<usize>,
     frame: Option<FrameId>,
     self_bytes: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Tree {
     origin: Source,
     stacks: StackTable,
@@ -66,7 +65,7 @@ struct Tree {
     nodes: Vec<Node>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Trees {
     list: Vec<Tree>,
     /// The nodes of the last tree that are being read, and the length of the path to each.
@@ -142,33 +141,35 @@ impl Visitor for Trees {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct HeapProfiles {
     walker: JsonWalker,
     trees: Trees,
 }
 
 impl Importer for HeapProfiles {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let was_inside = self.walker.is_inside_document();
         self.trees.line = line.source;
         if let Err(limit) = self.walker.push(line, &mut self.trees) {
-            log.refuse(line.source, limit);
+            diag.refuse(line.source, limit);
         } else if self.trees.node_count > limits::ALLOCATION_SITES {
-            log.refuse(line.source, TOO_MANY_SITES);
+            diag.refuse(line.source, TOO_MANY_SITES);
         }
         was_inside || line.text.trim_ascii_start().starts_with(b"{")
     }
 
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
+    fn finish(self, diag: &mut Diagnostics) -> Vec<Run> {
         let Trees { list, open, unread_size, line, .. } = self.trees;
         if list.is_empty() {
-            log.refuse(line, "the start of its heap profile is missing");
+            diag.refuse(line, "the start of its heap profile is missing");
         } else if self.walker.is_inside_document() {
-            log.warn(line, "the profile is cut off");
+            diag.warn(line, "the profile is cut off");
         }
-        unread_size.into_iter().for_each(|source| log.warn(source, "a selfSize is no size"));
-        let mut runs: Vec<_> = list.into_iter().map(|tree| tree.into_run(log)).collect();
+        unread_size.into_iter().for_each(|source| diag.warn(source, "a selfSize is no size"));
+        let mut runs: Vec<_> = list.into_iter().map(|tree| tree.into_run(diag)).collect();
         if let Some(cut) = runs.last_mut().filter(|_| !open.is_empty()) {
             cut.note(Topic::Allocations, "The call tree is cut off, so some sites are missing.");
         }
@@ -177,7 +178,7 @@ impl Importer for HeapProfiles {
 }
 
 impl Tree {
-    fn into_run(mut self, log: &mut Diagnostics) -> Run {
+    fn into_run(mut self, diag: &mut Diagnostics) -> Run {
         let (mut node_stacks, mut sites) = (Vec::new(), Vec::new());
         for Node { parent, frame, self_bytes } in self.nodes {
             // The root stands for no function.
@@ -192,9 +193,9 @@ impl Tree {
             }
         }
         if self.stacks.overflowed() {
-            log.refuse(self.origin, TOO_MANY_STACKS);
+            diag.refuse(self.origin, TOO_MANY_STACKS);
         }
-        let mut run = FORMAT.new_run(self.origin, log);
+        let mut run = FORMAT.new_run(self.origin, diag);
         let note = "Sizes are estimated from samples of the objects still live. \
                     A smaller --heap-prof-interval takes more samples.";
         run.note(Topic::Allocations, note);

@@ -2,5 +2,6 @@
 
 pub(super) mod chrome_trace;
 pub(super) mod heapprofile;
+pub(super) mod meaning;
 pub(super) mod trace_gc;
 pub(super) mod zones;

@@ -11,10 +11,10 @@
 use crate::accumulate::arenas::{ArenaError, SnapshotSeries};
 use crate::base::order::Order;
 use crate::base::{Nanos, scan};
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::arenas::{ArenaSnapshot, Holding};
-use crate::model::{Diagnostics, Run, Runtime, Source, Topic, limits};
+use crate::model::{Diagnostics, Run, Runtime, Source, ThreadKind, Topic, limits};
 use foldhash::HashMap;
 use serde::Deserialize;
 use std::borrow::Cow;
@@ -24,10 +24,12 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::V8,
     title: "Zone statistics",
     recording: "node --trace-zone-stats app.js > zones.jsonl",
-    is_document: false,
-    markers: &[TYPE],
-    detect: |line| record_in(line).is_some(),
-    batch: batch::<Zones>,
+    input: Input::Lines {
+        is_document: false,
+        markers: &[TYPE],
+        detect: |line| record_in(line).is_some(),
+    },
+    importers: importers::<Zones>,
 };
 
 const TYPE: &str = "\"v8-zone-trace\"";
@@ -69,6 +71,7 @@ struct Zone<'a> {
     allocated: u64,
 }
 
+#[derive(Clone)]
 struct Isolate {
     run: Run,
     series: SnapshotSeries,
@@ -100,7 +103,7 @@ impl Isolate {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Zones {
     isolates: Vec<Isolate>,
     /// The index of the latest isolate at each address.
@@ -114,12 +117,12 @@ impl Zones {
         address: &str,
         time: Nanos,
         source: Source,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> &mut Isolate {
         let goes_on = |&index: &usize| time + Nanos::MILLISECOND >= self.isolates[index].latest;
         let index = self.indexes.get(address).copied().filter(goes_on).unwrap_or_else(|| {
-            let mut run = FORMAT.new_run(source, log);
-            run.about.label = Some(format!("isolate {address}"));
+            let mut run = FORMAT.new_run(source, diag);
+            run.process.thread = Some((ThreadKind::Isolate, address.to_owned()));
             run.note(Topic::Arenas, ONLY_SNAPSHOTS);
             self.indexes.insert(address.to_owned(), self.isolates.len());
             self.isolates.push(Isolate { run, series: SnapshotSeries::default(), latest: time });
@@ -130,17 +133,19 @@ impl Zones {
 }
 
 impl Importer for Zones {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let Some(json) = record_in(line.text) else { return false };
         let record = Record::deserialize(&mut serde_json::Deserializer::from_slice(json)).ok();
         let timed = record.map(|Record { stats }| (Nanos::from_millis_f64(stats.time), stats));
         let Some((time, stats)) = timed.filter(|(time, _)| limits::MOMENTS.contains(time)) else {
-            log.warn(line.source, "a snapshot of zones is cut or damaged, and was left out");
+            diag.warn(line.source, "a snapshot of zones is cut or damaged, and was left out");
             return false;
         };
-        let isolate = self.isolate(&stats.isolate, time, line.source, log);
+        let isolate = self.isolate(&stats.isolate, time, line.source, diag);
         if let Err(error) = isolate.add(time, &stats.zones) {
-            log.refuse(line.source, error);
+            diag.refuse(line.source, error);
         }
         true
     }

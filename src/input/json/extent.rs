@@ -4,7 +4,7 @@ use super::JsonLimit;
 use crate::base::words::{self, Word};
 
 /// What is open in the part of a value that has gone by.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Extent {
     depth: usize,
     in_string: bool,

@@ -52,7 +52,7 @@ pub(crate) enum JsonLimit {
     Element,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct JsonWalker {
     path: Vec<Step>,
     /// The next string is a member's key.
@@ -174,7 +174,7 @@ enum Role {
     Skipped,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Token {
     role: Role,
     source: Source,

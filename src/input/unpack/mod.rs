@@ -135,6 +135,13 @@ impl Unpacker {
         self.push(&head, sink)
     }
 
+    /// Gives `sink` the start of a file that is still too short to tell what it is.
+    pub fn peek(&self, sink: &mut dyn Sink) {
+        if let Stage::Head(head) = &self.stage {
+            Self { place: self.place.clone(), stage: Stage::Head(head.clone()) }.open(sink);
+        }
+    }
+
     pub fn finish(self, sink: &mut dyn Sink) {
         self.close(true, sink);
     }

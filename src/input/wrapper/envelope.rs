@@ -11,7 +11,7 @@ const DOCKER_RECORD_BYTES: usize = 16_000;
 /// Lines that may be unfinished at once; one more ends the oldest.
 const UNFINISHED_LINES: usize = 32;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Envelopes {
     record: Record,
     cleaner: Cleaner,
@@ -20,9 +20,9 @@ pub(crate) struct Envelopes {
     keeps_line_feeds: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Unfinished {
-    writer: Vec<u8>,
+    stream: Vec<u8>,
     is_stderr: bool,
     text: Vec<u8>,
     source: Source,
@@ -76,12 +76,12 @@ impl Envelopes {
     }
 
     fn take_unfinished(&mut self) -> Unfinished {
-        let Record { writer, is_stderr, .. } = &self.record;
-        let is_same = |open: &Unfinished| open.writer == *writer && open.is_stderr == *is_stderr;
+        let Record { stream, is_stderr, .. } = &self.record;
+        let is_same = |open: &Unfinished| open.stream == *stream && open.is_stderr == *is_stderr;
         match self.unfinished.iter().position(is_same) {
             Some(index) => self.unfinished.remove(index),
             None => {
-                Unfinished { writer: writer.clone(), is_stderr: *is_stderr, ..Default::default() }
+                Unfinished { stream: stream.clone(), is_stderr: *is_stderr, ..Default::default() }
             }
         }
     }
@@ -99,7 +99,10 @@ impl Unfinished {
         if !continues && !self.text.ends_with(b"\n") {
             self.text.push(b'\n');
         }
-        for text in cleaner.clean(&self.text).split_inclusive(|&byte| byte == b'\n') {
+        for text in cleaner
+            .clean(&String::from_utf8_lossy(&self.text))
+            .split_inclusive(|&byte| byte == b'\n')
+        {
             let whole = text.strip_suffix(b"\n").map(crate::input::lines::without_returns);
             each(&Entry {
                 line: Line {
@@ -107,7 +110,7 @@ impl Unfinished {
                     source: self.source,
                     continues: whole.is_none(),
                 },
-                writer: &self.writer,
+                stream: &self.stream,
                 is_stderr: self.is_stderr,
                 file_lines: std::mem::take(&mut self.file_lines),
             });

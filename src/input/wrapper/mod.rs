@@ -1,10 +1,10 @@
-//! Takes off what log collectors put around each line, and keeps who wrote the line and when.
+//! Takes off what log shippers put around each line, and keeps who wrote the line and when.
 
 mod envelope;
 mod prefix;
 mod record;
 mod stamps;
-mod writer;
+mod stream;
 
 pub(crate) use envelope::Envelopes;
 pub(crate) use prefix::{Prefixes, Sampled, possible_cuts};
@@ -17,7 +17,7 @@ use super::Line;
 pub(crate) struct Entry<'a> {
     pub line: Line<'a>,
     /// The container, pod or process, where the wrapper names one.
-    pub writer: &'a [u8],
+    pub stream: &'a [u8],
     pub is_stderr: bool,
     /// How many of the file's lines end with it.
     pub file_lines: u32,
@@ -26,7 +26,7 @@ pub(crate) struct Entry<'a> {
 impl<'a> Entry<'a> {
     #[inline]
     pub fn bare(line: &Line<'a>) -> Self {
-        Self { line: *line, writer: &[], is_stderr: false, file_lines: u32::from(!line.continues) }
+        Self { line: *line, stream: &[], is_stderr: false, file_lines: u32::from(!line.continues) }
     }
 
     pub fn with_text(&self, text: &'a [u8]) -> Self {

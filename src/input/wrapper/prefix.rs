@@ -6,7 +6,7 @@
 //! └─┘ └┘ └──────┘ └───┘ └───────┘└ five fields, then a gap of one
 //! ```
 
-use super::{Entry, Stamps, writer};
+use super::{Entry, Stamps, stream};
 use crate::base::order::Order;
 use crate::base::scan::Scan;
 use std::collections::BTreeSet;
@@ -38,6 +38,7 @@ pub(crate) fn possible_cuts(text: &[u8]) -> impl Iterator<Item = usize> {
 }
 
 /// The start of one of the lines that a file's prefixes are learned from.
+#[derive(Clone)]
 pub(crate) struct Sampled {
     text: Vec<u8>,
     /// Where the trace's own text starts, if the line is known to be of a trace.
@@ -50,12 +51,12 @@ impl Sampled {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Prefixes {
     /// The commonest first.
     shapes: Vec<Shape>,
     /// Who wrote the latest line. A line with no prefix is taken to be theirs too.
-    writer: Vec<u8>,
+    stream: Vec<u8>,
     /// The writers in the sample.
     known_writers: BTreeSet<Vec<u8>>,
     in_long_line: bool,
@@ -88,7 +89,7 @@ impl Prefixes {
         }
         for line in sample.iter().rev().filter(|line| line.cut.is_some()) {
             if prefixes.read(&line.text).is_some() {
-                prefixes.known_writers.insert(prefixes.writer.clone());
+                prefixes.known_writers.insert(prefixes.stream.clone());
             }
         }
         Some(prefixes)
@@ -117,18 +118,18 @@ impl Prefixes {
                 text = &text[..memchr::memrchr(b'"', text).unwrap_or(text.len())];
             }
         }
-        let writer = if entry.writer.is_empty() { &self.writer } else { entry.writer };
-        Entry { writer, ..entry.with_text(text) }
+        let stream = if entry.stream.is_empty() { &self.stream } else { entry.stream };
+        Entry { stream, ..entry.with_text(text) }
     }
 
     /// The length of the line's prefix, if it has a known shape.
     fn read(&mut self, text: &[u8]) -> Option<usize> {
         let (shape, end) =
             self.shapes.iter().find_map(|shape| Some((shape, shape.end_in(text)?)))?;
-        self.writer.clear();
-        for (index, word) in writer::words(&text[..end]).enumerate() {
+        self.stream.clear();
+        for (index, word) in stream::words(&text[..end]).enumerate() {
             if !shape.changing_words.contains(&index) {
-                writer::append(&mut self.writer, word);
+                stream::append(&mut self.stream, word);
             }
         }
         Some(end + Scan(&text[end..]).spaces().min(shape.gap))
@@ -136,17 +137,17 @@ impl Prefixes {
 
     fn read_first(&mut self, text: &[u8]) -> Option<usize> {
         let cut = self.read(text)?;
-        if !self.known_writers.contains(&self.writer)
-            && let Some(whole) = self.known_writers.iter().find(|name| name.ends_with(&self.writer))
+        if !self.known_writers.contains(&self.stream)
+            && let Some(whole) = self.known_writers.iter().find(|name| name.ends_with(&self.stream))
         {
-            self.writer.clone_from(whole);
+            self.stream.clone_from(whole);
         }
         Some(cut)
     }
 
     fn read_unknown(&mut self, text: &[u8], cut: usize) -> Option<usize> {
         if cut == 0 {
-            self.writer.clear();
+            self.stream.clear();
         }
         self.shapes.extend(Shape::of(text, cut).filter(|_| self.shapes.len() < SHAPES));
         self.read(text)
@@ -227,7 +228,7 @@ impl Shape {
             self.gap = self.gap.max(printed.map(|text| Scan(text).spaces()).min().unwrap_or(0));
         }
         let mut values: Vec<BTreeSet<&[u8]>> = Vec::new();
-        for (index, word) in prefixes.iter().flat_map(|prefix| writer::words(prefix).enumerate()) {
+        for (index, word) in prefixes.iter().flat_map(|prefix| stream::words(prefix).enumerate()) {
             values.resize_with(values.len().max(index + 1), BTreeSet::new);
             values[index].insert(word);
         }

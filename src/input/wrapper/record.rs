@@ -19,11 +19,11 @@ const WRITER_KEYS: &[&str] =
 const KEY_DEPTH: usize = 3;
 
 /// Reused from line to line.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Record {
     pub message: Vec<u8>,
     pub time: Vec<u8>,
-    pub writer: Vec<u8>,
+    pub stream: Vec<u8>,
     pub is_stderr: bool,
     /// The record says that the line goes on in the next one.
     pub is_partial: bool,
@@ -35,7 +35,7 @@ pub(super) struct Record {
 impl Record {
     /// Says whether the line is a record.
     pub fn read(&mut self, line: &Line<'_>) -> bool {
-        [&mut self.message, &mut self.time, &mut self.writer].into_iter().for_each(Vec::clear);
+        [&mut self.message, &mut self.time, &mut self.stream].into_iter().for_each(Vec::clear);
         (self.is_stderr, self.is_partial) = (false, false);
         (self.is_like_docker, self.has_message) = (false, false);
         match line.text.trim_ascii_start() {
@@ -95,7 +95,7 @@ impl Visitor for Record {
         } else if is_in(TIME_KEYS) && self.time.is_empty() {
             self.time.extend(bare);
         } else if is_in(WRITER_KEYS) {
-            super::writer::append(&mut self.writer, bare);
+            super::stream::append(&mut self.stream, bare);
         } else if is_in(&["stream", "source"]) {
             self.is_stderr |= bare == b"stderr";
         } else if is_in(&["logtag", "p"]) {

@@ -5,7 +5,7 @@ use crate::base::scan::Scan;
 use crate::input::Timestamp;
 use crate::model::Column;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Stamps {
     /// Where in the file the stamp changed, and to what.
     offsets: Column,

@@ -3,7 +3,7 @@
 mod packages;
 mod stacks;
 
-pub(crate) use packages::{Category, Package, is_mmgc_allocator};
+pub(crate) use packages::{Category, Package};
 pub(crate) use stacks::{Frame, FrameId, StackId, StackTable, Stacks, TOO_MANY_STACKS};
 
 use super::Source;
@@ -15,8 +15,7 @@ pub(crate) const TOO_MANY_SITES: &str = "it has more than 4 million sites or row
 /// Distinct pairs of stacks that are listed as written to after a free; the rest are counted.
 pub(crate) const LISTED_BAD_WRITES: usize = 100;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Allocations {
     pub figures: Figures,
     /// Absent when the figures are exact.
@@ -54,14 +53,21 @@ pub(crate) enum Accuracy {
 /// What some blocks amount to. Live is at the end of the trace, total is over all of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Figures {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub live_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub live_count: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub total_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub total_count: Option<u64>,
     /// Live at the moment when the whole heap was largest.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub peak_bytes: Option<u64>,
     /// Got beyond what was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub live_waste_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub total_waste_bytes: Option<u64>,
 }
 
@@ -97,7 +103,7 @@ impl Figures {
 }
 
 /// A stack that allocated.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Site {
     pub stack: StackId,
     /// How many of the innermost frames are the allocator's own.
@@ -124,7 +130,7 @@ impl Site {
 }
 
 /// Writes to freed blocks that share both stacks; the other fields are of the first one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct WriteAfterFree {
     pub allocated_by: StackId,
     pub freed_by: StackId,

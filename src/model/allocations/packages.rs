@@ -1,11 +1,10 @@
 //! Groups sites as MMgc's profiler does: by the namespace of the caller, then by tag or caller.
 
-use super::{Figures, Frame, FrameId, Site, Stacks};
+use super::{Figures, FrameId, Site, Stacks};
 use crate::base::order::Order;
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Package {
     /// `render::`, or `global`.
     pub name: String,
@@ -14,7 +13,7 @@ pub(crate) struct Package {
     pub categories: Vec<Category>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Category {
     pub name: String,
     pub figures: Figures,
@@ -27,21 +26,6 @@ pub(crate) struct Category {
 enum Identity<'a> {
     Tag(&'a str),
     Caller(Option<FrameId>),
-}
-
-/// Whether MMgc would pass over this frame when it names a stack.
-pub(crate) fn is_mmgc_allocator(frame: &Frame) -> bool {
-    const PARTS: [&str; 8] = [
-        "::Alloc",
-        "::OutOfLineAlloc",
-        "::InlineAlloc",
-        "::LargeAlloc",
-        "::Calloc",
-        "MMgc::TaggedAlloc",
-        "MMgc::NewTagged",
-        "operator new",
-    ];
-    PARTS.iter().any(|part| frame.name.contains(part))
 }
 
 /// A single `::` is taken to follow a class, not a namespace.

@@ -3,13 +3,12 @@
 use crate::base::scan;
 use crate::model::limits;
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// Why a file is refused once its table has overflowed.
 pub(crate) const TOO_MANY_STACKS: &str = "it has more than 2 million frames or 16 million stacks";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Frame {
     /// The function, or the address in hexadecimal where no symbol is known.
     pub name: String,
@@ -17,6 +16,8 @@ pub(crate) struct Frame {
     /// The source file, or else the library.
     pub file: Option<String>,
     pub line: Option<u64>,
+    /// It is the allocator's own, and says nothing of who allocated.
+    pub is_allocator: bool,
 }
 
 impl Frame {
@@ -54,14 +55,12 @@ impl fmt::Display for Frame {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct FrameId(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct FrameId(pub u32);
 
 /// Greater than the id of its caller. The default is the stack with no frames.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub(crate) struct StackId(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct StackId(pub u32);
 
 impl StackId {
     pub const EMPTY: Self = Self(0);
@@ -76,11 +75,11 @@ impl StackId {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Stacks {
-    frames: Vec<Frame>,
+    pub frames: Vec<Frame>,
     /// The caller and the innermost frame of each stack but the empty one, by id.
-    links: Vec<(StackId, FrameId)>,
+    pub links: Vec<(StackId, FrameId)>,
 }
 
 impl Stacks {
@@ -123,10 +122,6 @@ impl Stacks {
             .map(|(_, frame)| (frame, &self.frames[frame.0 as usize]))
     }
 
-    pub fn frames_mut(&mut self) -> &mut [Frame] {
-        &mut self.frames
-    }
-
     /// Makes a function that counts a stack's innermost frames for which `test` holds.
     pub fn leading(&self, test: impl Fn(&Frame) -> bool) -> impl Fn(StackId) -> usize {
         let passes: Vec<bool> = self.frames.iter().map(test).collect();
@@ -135,7 +130,7 @@ impl Stacks {
 }
 
 /// Builds `Stacks`. Past its limits it adds nothing more, and says that it has overflowed.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct StackTable {
     stacks: Stacks,
     frame_ids: HashMap<Box<[u8]>, FrameId>,

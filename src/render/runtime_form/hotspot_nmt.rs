@@ -11,8 +11,7 @@ pub(super) fn write(runs: &[View<'_>]) -> Result<String, &'static str> {
     let has_several = runs.iter().filter(|view| !view.run.native.is_empty()).count() > 1;
     for (index, view) in runs.iter().enumerate() {
         // Only a process id tells runs apart in this form, so a run without one gets its number.
-        let label = view.run.about.label.as_deref();
-        let pid = label.and_then(|label| label.strip_prefix("pid ")?.parse().ok());
+        let pid = view.run.process.pid.as_ref().and_then(|pid| pid.parse().ok());
         let pid = pid.or(has_several.then_some(index + 1));
         for snapshot in view.run.native.iter().filter(|snapshot| view.holds(snapshot.at)) {
             write_snapshot(&mut out, snapshot, pid).expect("a string takes any text");

@@ -31,7 +31,7 @@ pub(crate) struct AllocationSection {
 #[serde(default)]
 pub(crate) struct AllocationReport {
     #[serde(flatten)]
-    pub figures: FigureReport,
+    pub figures: Figures,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accuracy: Option<Accuracy>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,29 +52,11 @@ pub(crate) struct AllocationReport {
     pub overruns: Vec<OverrunReport>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct FigureReport {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub live_bytes: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub live_count: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub total_bytes: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub total_count: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub peak_bytes: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub live_waste_bytes: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub total_waste_bytes: Option<u64>,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PackageReport {
     pub name: String,
     #[serde(flatten)]
-    pub figures: FigureReport,
+    pub figures: Figures,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub categories: Vec<CategoryReport>,
 }
@@ -83,7 +65,7 @@ pub(crate) struct PackageReport {
 pub(crate) struct CategoryReport {
     pub name: String,
     #[serde(flatten)]
-    pub figures: FigureReport,
+    pub figures: Figures,
     pub sites: Vec<SiteReport>,
 }
 
@@ -93,7 +75,7 @@ pub(crate) struct SiteReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
     #[serde(flatten)]
-    pub figures: FigureReport,
+    pub figures: Figures,
     /// From the allocator's caller outwards.
     pub stack: Vec<String>,
 }
@@ -103,7 +85,7 @@ pub(crate) struct SiteReport {
 pub(crate) struct SizeReport {
     pub from_bytes: u64,
     #[serde(flatten)]
-    pub figures: FigureReport,
+    pub figures: Figures,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -147,7 +129,7 @@ impl AllocationReport {
         let overrun =
             |&stack| OverrunReport { allocated_by: stack_text(profile.stacks.frames(stack)) };
         Self {
-            figures: profile.figures.into(),
+            figures: profile.figures,
             accuracy: profile.accuracy,
             site_count: (!profile.sites_are_capped).then_some(profile.sites.len() as u64),
             packages: packages.map(|(rank, it)| PackageReport::of(it, rank, profile)).collect(),
@@ -165,49 +147,19 @@ impl AllocationReport {
     }
 }
 
-impl From<Figures> for FigureReport {
-    fn from(figures: Figures) -> Self {
-        Self {
-            live_bytes: figures.live_bytes,
-            live_count: figures.live_count,
-            total_bytes: figures.total_bytes,
-            total_count: figures.total_count,
-            peak_bytes: figures.peak_bytes,
-            live_waste_bytes: figures.live_waste_bytes,
-            total_waste_bytes: figures.total_waste_bytes,
-        }
-    }
-}
-
-impl From<FigureReport> for Figures {
-    fn from(report: FigureReport) -> Self {
-        let FigureReport { live_bytes, live_count, total_bytes, total_count, .. } = report;
-        let FigureReport { peak_bytes, live_waste_bytes, total_waste_bytes, .. } = report;
-        Self {
-            live_bytes,
-            live_count,
-            total_bytes,
-            total_count,
-            peak_bytes,
-            live_waste_bytes,
-            total_waste_bytes,
-        }
-    }
-}
-
 impl PackageReport {
     fn of(package: &Package, rank: usize, profile: &Allocations) -> Self {
         let listed = if rank < OPENED_PACKAGES { CATEGORIES } else { 0 };
         let category = |category: &Category| CategoryReport {
             name: category.name.clone(),
-            figures: category.figures.into(),
+            figures: category.figures,
             sites: (profile.sites_of(category).take(STACKS_PER_CATEGORY))
                 .map(|site| SiteReport::of(site, profile))
                 .collect(),
         };
         Self {
             name: package.name.clone(),
-            figures: package.figures.into(),
+            figures: package.figures,
             categories: package.categories.iter().take(listed).map(category).collect(),
         }
     }
@@ -218,7 +170,7 @@ impl SiteReport {
         Self {
             name: site.name(&profile.stacks).to_owned(),
             tag: site.tag.clone(),
-            figures: site.figures.into(),
+            figures: site.figures,
             stack: stack_text(site.frames(&profile.stacks)),
         }
     }
@@ -267,6 +219,6 @@ fn sizes(profile: &Allocations) -> Vec<SizeReport> {
     let lower_bounds = std::iter::once(0).chain((0..u64::BITS).map(|bits| 1 << bits));
     (lower_bounds.zip(&profile.sizes))
         .skip_while(|(_, figures)| figures.total_count == Some(0))
-        .map(|(from_bytes, &figures)| SizeReport { from_bytes, figures: figures.into() })
+        .map(|(from_bytes, &figures)| SizeReport { from_bytes, figures })
         .collect()
 }

@@ -1,9 +1,9 @@
 //! The tables of the `allocations` section.
 
-use super::{AllocationReport, FigureReport, SiteReport, WriteReport};
+use super::{AllocationReport, SiteReport, WriteReport};
 use crate::base::order::Order;
 use crate::base::units;
-use crate::model::allocations::Accuracy;
+use crate::model::allocations::{Accuracy, Figures};
 use crate::report::table::{Cell, Table, Unit, row};
 use std::cmp::Reverse;
 
@@ -25,7 +25,7 @@ pub(super) fn of(report: &AllocationReport) -> Vec<Table> {
         Some(Accuracy::LowerBound) => "Allocations (at least)",
     };
     let whole = [(row![report.site_count], report.figures)];
-    let whole = whole.into_iter().filter(|(_, figures)| *figures != FigureReport::default());
+    let whole = whole.into_iter().filter(|(_, figures)| *figures != Figures::default());
     let packages = report.packages.iter().map(|package| (row![&package.name], package.figures));
     let sites = report.sites.iter().map(|site| (row![innermost(site)], site.figures));
     let sizes = report.sizes.iter().map(|size| (row![size.from_bytes], size.figures));
@@ -49,7 +49,7 @@ fn with_figures(
     id: &'static str,
     title: &str,
     first_columns: &[(&'static str, Unit)],
-    rows: impl IntoIterator<Item = (Vec<Cell>, FigureReport)>,
+    rows: impl IntoIterator<Item = (Vec<Cell>, Figures)>,
 ) -> Table {
     let rows = rows.into_iter().map(|(mut cells, it)| {
         cells.extend(row![it.live_bytes, it.live_count, it.peak_bytes]);

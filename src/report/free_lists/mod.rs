@@ -5,7 +5,7 @@ pub(crate) mod readings;
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
 use crate::base::{Nanos, units};
-use crate::model::free_lists::{BUCKETS, FreeListSnapshot, Pool, bucket_floor_bytes};
+use crate::model::free_lists::{BUCKETS, Pool, bucket_floor_bytes};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,11 +59,11 @@ impl FreeListSection {
                     number,
                     time_ms: snapshot.time.map(Nanos::millis),
                     reason: snapshot.reason.clone(),
-                    ends_collection: follows_start && says(snapshot, &["end", "after"]),
+                    ends_collection: follows_start && snapshot.ends_collection,
                     pools: snapshot.pools.iter().map(PoolReport::of).collect(),
                 });
             }
-            follows_start = is_selected && says(snapshot, &["start", "begin", "before"]);
+            follows_start = is_selected && snapshot.starts_collection;
         }
         Self { free_lists }
     }
@@ -141,13 +141,6 @@ impl PoolReport {
             buckets_are_estimates: pool.buckets_are_estimates,
         }
     }
-}
-
-/// Whether the snapshot's reason has one of these words.
-fn says(snapshot: &FreeListSnapshot, words: &[&str]) -> bool {
-    let reason = snapshot.reason.as_deref().unwrap_or_default();
-    let mut found = reason.split(|character: char| !character.is_alphabetic());
-    found.any(|found| words.iter().any(|word| found.eq_ignore_ascii_case(word)))
 }
 
 /// `under 1 KiB`, `1 KiB to 2 KiB`, `1 GiB and up`.

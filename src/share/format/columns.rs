@@ -2,7 +2,7 @@
 //!
 //! Values are divided by their common factor and, where that is shorter, stored as differences.
 
-use super::bytes::{Reader, write_varint};
+use crate::base::bytes::{ByteReader, write_varint};
 use crate::model::Column;
 
 pub(super) fn write(out: &mut Vec<u8>, column: &Column, rows: usize) {
@@ -29,7 +29,7 @@ fn codes(column: &Column, rows: usize, factor: u64, as_steps: bool) -> impl Iter
     })
 }
 
-pub(super) fn read(reader: &mut Reader<'_>, rows: usize) -> Option<Column> {
+pub(super) fn read(reader: &mut ByteReader<'_>, rows: usize) -> Option<Column> {
     let heading = reader.varint()?;
     let (factor, as_steps) = ((heading >> 1) as i64, heading & 1 == 1);
     let (mut column, mut previous) = (Column::new(), 0i64);
@@ -68,7 +68,7 @@ mod tests {
             let cells: Vec<_> = cells.iter().map(coarse).collect();
             let mut bytes = Vec::new();
             write(&mut bytes, &cells.iter().copied().collect(), cells.len());
-            let column = read(&mut Reader(&bytes), cells.len()).unwrap();
+            let column = read(&mut ByteReader(&bytes), cells.len()).unwrap();
             prop_assert_eq!(column.values(0..cells.len()).collect::<Vec<_>>(), cells);
         }
     }

@@ -7,7 +7,8 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
 const MAGIC: &[u8] = b"gc";
-const VERSION: u8 = b'1';
+pub(super) const VERSION_1: u8 = b'1';
+const VERSION: u8 = b'2';
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const LENGTH_DIGITS: usize = 5;
 const HEADER_CHARS: usize = MAGIC.len() + 1 + LENGTH_DIGITS;
@@ -40,7 +41,8 @@ pub(crate) fn stated_length(start: &[u8]) -> Option<usize> {
     digits.iter().try_fold(0, |length, &digit| Some(length << 6 | memchr::memchr(digit, DIGITS)?))
 }
 
-pub(super) fn open(payload: &[u8]) -> Result<Vec<u8>, OpenError> {
+/// The version and the body.
+pub(super) fn open(payload: &[u8]) -> Result<(u8, Vec<u8>), OpenError> {
     if !MAGIC.starts_with(&payload[..payload.len().min(MAGIC.len())]) {
         return Err(OpenError::Mangled);
     }
@@ -50,10 +52,12 @@ pub(super) fn open(payload: &[u8]) -> Result<Vec<u8>, OpenError> {
     }
     let (checked, sum) =
         payload.get(..length).ok_or(OpenError::Cut)?.split_at(length - CHECKSUM_CHARS);
-    match (checked[MAGIC.len()] == VERSION, checksum(checked).as_bytes() == sum) {
-        (true, true) => {
-            URL_SAFE_NO_PAD.decode(&checked[HEADER_CHARS..]).or(Err(OpenError::Invalid))
-        }
+    let version = checked[MAGIC.len()];
+    match ((VERSION_1..=VERSION).contains(&version), checksum(checked).as_bytes() == sum) {
+        (true, true) => URL_SAFE_NO_PAD
+            .decode(&checked[HEADER_CHARS..])
+            .map(|body| (version, body))
+            .or(Err(OpenError::Invalid)),
         (false, true) => Err(OpenError::Newer),
         (_, false) => Err(OpenError::Mangled),
     }
@@ -70,7 +74,7 @@ mod tests {
     #[test]
     fn every_cut_and_every_changed_character_is_told() {
         let payload = seal(b"any body at all").into_bytes();
-        assert_eq!(open(&payload).unwrap(), b"any body at all");
+        assert_eq!(open(&payload).unwrap().1, b"any body at all");
         for at in 0..payload.len() {
             assert_eq!(open(&payload[..at]), Err(OpenError::Cut));
             let mut changed = payload.clone();
@@ -81,7 +85,7 @@ mod tests {
 
     #[test]
     fn another_version_with_a_true_checksum_is_newer() {
-        let payload = seal(b"body").replacen("gc1", "gc2", 1);
+        let payload = seal(b"body").replacen("gc2", "gc3", 1);
         let checked = &payload[..payload.len() - CHECKSUM_CHARS];
         let newer = format!("{checked}{}", checksum(checked.as_bytes()));
         assert_eq!(open(newer.as_bytes()), Err(OpenError::Newer));

@@ -2,24 +2,25 @@
 //!
 //! Whatever was written once must open in every later release, and whatever is read may be hostile.
 
-mod bytes;
 mod columns;
 mod deflate;
 pub(super) mod envelope;
 mod json;
 mod run;
+mod schema;
 #[cfg(test)]
 mod tests;
 mod track;
 mod tree;
+mod version1;
 
-pub(super) use run::{Body, StoredRun};
+pub(super) use run::StoredRun;
 
 use super::reduce::StoredSummary;
 use super::{Comparison, Shared};
+use crate::base::bytes::{ByteReader, write_varint};
 use crate::dataset::{Dataset, LeftOut, Runs, Summary};
 use crate::model::{FileSummary, Warning, limits};
-use bytes::{Reader, write_varint};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -134,28 +135,30 @@ fn pack(parts: &[Vec<u8>], weight: u64) -> Option<String> {
 
 /// `view` is the parameters that came with the payload.
 pub(super) fn open(payload: &[u8], view: String) -> Result<(Dataset, Shared), OpenError> {
-    let (content, allowance) = unpack(payload)?;
-    read_content(&content, allowance, view)
+    let (content, allowance, version) = unpack(payload)?;
+    let (head, mut columns) = read_head(&content, allowance, version)?;
+    into_dataset(head, &mut columns, view).ok_or(OpenError::Invalid)
 }
 
-fn unpack(payload: &[u8]) -> Result<(Vec<u8>, Allowance), OpenError> {
-    let body = envelope::open(payload)?;
-    let (mut reader, mut allowance) = (Reader(&body), Allowance::of_body(body.len()));
+fn unpack(payload: &[u8]) -> Result<(Vec<u8>, Allowance, u8), OpenError> {
+    let (version, body) = envelope::open(payload)?;
+    let (mut reader, mut allowance) = (ByteReader(&body), Allowance::of_body(body.len()));
     let length =
         reader.length().filter(|&it| it <= MAX_CONTENT_BYTES).ok_or(OpenError::TooLarge)?;
     allowance.spend(content_weight(length))?;
-    Ok((deflate::unpack(reader.0, length).ok_or(OpenError::Invalid)?, allowance))
+    Ok((deflate::unpack(reader.0, length).ok_or(OpenError::Invalid)?, allowance, version))
 }
 
-fn read_content(
+/// The head, and the columns that follow it.
+fn read_head(
     content: &[u8],
     mut allowance: Allowance,
-    view: String,
-) -> Result<(Dataset, Shared), OpenError> {
-    let mut reader = Reader(content);
+    version: u8,
+) -> Result<(Head<'static>, ByteReader<'_>), OpenError> {
+    let mut reader = ByteReader(content);
     let json = read_json(&mut reader).ok_or(OpenError::Invalid)?;
     allowance.spend(json_weight(&json))?;
-    let head: Head<'_> = serde_json::from_slice(&json).or(Err(OpenError::Invalid))?;
+    let mut head: Head<'_> = serde_json::from_slice(&json).or(Err(OpenError::Invalid))?;
     allowance.spend(head.weight())?;
     let is_sound = match head.frozen.len() {
         0 => head.runs.iter().all(|run| run.body.is_some()),
@@ -164,10 +167,13 @@ fn read_content(
     if !is_sound || !(1..=limits::RUNS).contains(&head.runs.len()) {
         return Err(OpenError::Invalid);
     }
-    into_dataset(head, &mut reader, view).ok_or(OpenError::Invalid)
+    if version == envelope::VERSION_1 {
+        version1::upgrade(&mut head, &json).or(Err(OpenError::Invalid))?;
+    }
+    Ok((head, reader))
 }
 
-fn read_json(reader: &mut Reader<'_>) -> Option<Vec<u8>> {
+fn read_json(reader: &mut ByteReader<'_>) -> Option<Vec<u8>> {
     match reader.byte()? {
         AS_JSON => reader.length().and_then(|length| reader.take(length)).map(<[u8]>::to_vec),
         AS_TREE => {
@@ -181,7 +187,7 @@ fn read_json(reader: &mut Reader<'_>) -> Option<Vec<u8>> {
 
 fn into_dataset(
     head: Head<'_>,
-    columns: &mut Reader<'_>,
+    columns: &mut ByteReader<'_>,
     view: String,
 ) -> Option<(Dataset, Shared)> {
     let Head { has_names, files, warnings, runs, frozen, left_out, comparison } = head;

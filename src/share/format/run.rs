@@ -1,7 +1,8 @@
 //! A stored run. Its parts are stored by name, and nothing in them is trusted when it is read.
 
-use super::bytes::Reader;
 use super::track::{Ids, StoredTrack};
+use crate::base::bytes::ByteReader;
+use crate::base::json::if_known;
 use crate::base::{Interval, Nanos};
 use crate::model::allocations::{Allocations, StackId, Stacks};
 use crate::model::arenas::{Arenas, Holding};
@@ -9,15 +10,20 @@ use crate::model::cycle::Cycle;
 use crate::model::free_lists::FreeListSnapshot;
 use crate::model::limits::{DURATIONS, MEASURES, MOMENTS};
 use crate::model::native::NativeSnapshot;
-use crate::model::{About, Class, Clock, FileId, Note, PhaseId, Run, Runtime, Source, TrackId};
+use crate::model::{
+    Class, Clock, FileId, Metadata, Note, PhaseId, Process, Run, Runtime, Source, Topic, TrackId,
+};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+
+const NEWER: &str = "A newer gclens made this report. What this one does not know is left out, and the findings may miss what it shows.";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(in crate::share) struct StoredRun<'a> {
     /// Absent when the run only serves the timeline of a reduced report.
-    pub body: Option<Body<'a>>,
+    pub(super) body: Option<Body<'a>>,
+    pub process: Process,
     clock: Clock,
     classes: Cow<'a, [Class]>,
     phases: Vec<StoredPhase>,
@@ -27,19 +33,22 @@ pub(in crate::share) struct StoredRun<'a> {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(in crate::share) struct Body<'a> {
+pub(super) struct Body<'a> {
     format: String,
-    runtime: Runtime,
+    /// Absent when this release does not know it.
+    #[serde(deserialize_with = "if_known")]
+    runtime: Option<Runtime>,
     file: FileId,
-    pub about: About,
-    notes: Vec<Note>,
+    #[serde(rename = "about")]
+    metadata: Metadata,
+    pub notes: Vec<Note>,
     records_pauses: bool,
     records_safepoints: bool,
     cycles: Cow<'a, [Cycle]>,
     arenas: Option<Cow<'a, Arenas>>,
     free_lists: Cow<'a, [FreeListSnapshot]>,
-    pub native: Cow<'a, [NativeSnapshot]>,
-    pub allocations: Option<Cow<'a, Allocations>>,
+    native: Cow<'a, [NativeSnapshot]>,
+    allocations: Option<Cow<'a, Allocations>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,9 +64,9 @@ impl<'a> StoredRun<'a> {
     pub fn whole(run: &'a Run, columns: &mut Vec<u8>) -> Self {
         let body = Body {
             format: run.format.clone(),
-            runtime: run.runtime,
+            runtime: Some(run.runtime),
             file: run.origin.file,
-            about: run.about.clone(),
+            metadata: run.metadata.clone(),
             notes: run.notes.clone(),
             records_pauses: run.records_pauses,
             records_safepoints: run.records_safepoints,
@@ -80,6 +89,7 @@ impl<'a> StoredRun<'a> {
         let filled = TrackId::ALL.into_iter().filter(|&id| !run.track(id).is_empty());
         Self {
             body: None,
+            process: run.process.clone(),
             clock: run.clock.clone(),
             classes: run.classes.all().into(),
             phases: phases.collect(),
@@ -88,7 +98,7 @@ impl<'a> StoredRun<'a> {
     }
 
     /// Absent when an id, a time or a size is one that no trace could have given.
-    pub(super) fn into_run(self, columns: &mut Reader<'_>) -> Option<Run> {
+    pub(super) fn into_run(self, columns: &mut ByteReader<'_>) -> Option<Run> {
         let is_sound = is_sound_clock(&self.clock)
             && self.tracks.iter().all(StoredTrack::is_sound)
             && self.body.as_ref().is_none_or(Body::is_sound);
@@ -96,10 +106,17 @@ impl<'a> StoredRun<'a> {
         let ids = self.intern(&mut run)?;
         // The rows are in their final order, so no tick may move them.
         run.clock = Clock { tick: Nanos::ZERO, ..self.clock };
-        self.tracks.iter().try_for_each(|track| track.read(columns, &ids, &mut run))?;
+        let mut is_whole = self.body.as_ref().is_none_or(|body| body.runtime.is_some());
+        for track in &self.tracks {
+            is_whole &= track.read(columns, &ids, &mut run)?;
+        }
+        run.process = self.process;
         run.seal();
         run.clock.tick = self.clock.tick;
         self.body.into_iter().for_each(|body| body.move_into(&mut run));
+        if !is_whole {
+            run.note(Topic::Run, NEWER);
+        }
         (run.first_rejected_event().is_none() && !run.has_too_many_names()).then_some(run)
     }
 
@@ -111,10 +128,7 @@ impl<'a> StoredRun<'a> {
         };
         for phase in &self.phases {
             let parent = known(&phases, phase.parent)?;
-            phases.push(match phase.outside_pauses {
-                true => run.phases.intern_outside_pauses(parent, &phase.name),
-                false => run.phases.intern(parent, &phase.name),
-            });
+            phases.push(run.phases.intern_as(parent, &phase.name, phase.outside_pauses));
         }
         let classes = self.classes.iter().map(|class| {
             Some(run.classes.intern(Class { phase: known(&phases, class.phase)?, ..class.clone() }))
@@ -138,9 +152,9 @@ impl<'a> StoredRun<'a> {
 
 impl Body<'_> {
     fn move_into(self, run: &mut Run) {
-        (run.format, run.runtime) = (self.format, self.runtime);
+        (run.format, run.runtime) = (self.format, self.runtime.unwrap_or_default());
         run.origin = Source { file: self.file, ..Source::default() };
-        (run.about, run.notes) = (self.about, self.notes);
+        (run.metadata, run.notes) = (self.metadata, self.notes);
         run.records_pauses |= self.records_pauses;
         run.records_safepoints = self.records_safepoints;
         run.cycles = self.cycles.into_owned();
@@ -151,7 +165,7 @@ impl Body<'_> {
     }
 
     fn is_sound(&self) -> bool {
-        self.about.pause_goal.is_none_or(|goal| goal >= Nanos::ZERO)
+        self.metadata.pause_goal.is_none_or(|goal| goal >= Nanos::ZERO)
             && self.cycles.iter().all(is_sound_cycle)
             && self.arenas.as_ref().is_none_or(|arenas| arenas.span.is_none_or(is_sound_interval))
     }

@@ -49,7 +49,7 @@ fn open_content(content: Vec<u8>) -> Result<Dataset, OpenError> {
 }
 
 fn head_and_columns(content: &[u8]) -> (Value, Vec<u8>) {
-    let mut reader = Reader(content);
+    let mut reader = ByteReader(content);
     (serde_json::from_slice(&read_json(&mut reader).unwrap()).unwrap(), reader.0.to_vec())
 }
 
@@ -105,12 +105,12 @@ fn use_fully(data: &Dataset) {
 
 #[cfg(feature = "web")]
 fn draw_charts(run: &crate::model::Run, report: &crate::report::RunReport) {
-    use crate::chart::{Chart, Look, RunIndex, Scene};
+    use crate::chart::{Chart, RunIndex, Scene, Style};
     let mut theme = json!({ "series": [1, 2, 3] });
     for role in ["background", "text", "muted", "grid", "accent", "danger", "occupancy", "rest"] {
         theme[role] = json!(0);
     }
-    let look: Look = serde_json::from_value(json!({ "width": 400, "theme": theme })).unwrap();
+    let style: Style = serde_json::from_value(json!({ "width": 400, "theme": theme })).unwrap();
     let charts = json!([
         { "timeline": { "toggled_lanes": ["metaspace", "rates", "utilization"] } },
         { "overview": {} },
@@ -133,8 +133,8 @@ fn draw_charts(run: &crate::model::Run, report: &crate::report::RunReport) {
     let scene =
         Scene { run, selection: &selection, report, index: &RunIndex::new(run, &selection) };
     for chart in serde_json::from_value::<Vec<Chart>>(charts).unwrap() {
-        assert!(chart.svg(&scene, &look, "").starts_with("<svg"));
-        chart.tip_at(&scene, &look, (200, 60));
+        assert!(chart.svg(&scene, &style, "").starts_with("<svg"));
+        chart.tip_at(&scene, &style, (200, 60));
     }
 }
 

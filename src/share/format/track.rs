@@ -1,20 +1,24 @@
 //! A stored track: what the head says of it, and its columns.
 
-use super::bytes::Reader;
-use super::columns;
+use super::{columns, schema};
 use crate::base::Nanos;
+use crate::base::bytes::ByteReader;
+use crate::base::json::if_known;
 use crate::model::{
     ClassId, Column, Event, FileId, Measure, PhaseId, PhaseTime, Run, Source, Track, TrackId,
     limits,
 };
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredTrack {
-    track: TrackId,
+    /// Absent when this release does not know it.
+    #[serde(deserialize_with = "if_known")]
+    track: Option<TrackId>,
     rows: usize,
     /// Those that have a column, in the order of the columns.
-    measures: Vec<Measure>,
+    measures: Vec<Value>,
     /// The phase times of all rows together.
     phase_times: usize,
 }
@@ -54,11 +58,17 @@ impl StoredTrack {
             write(&by_phase(|time| Some(time.duration.0)), phase_times);
             write(&by_phase(|time| time.offset.map(|offset| offset.0)), phase_times);
         }
-        Self { track: id, rows, measures, phase_times }
+        Self {
+            track: Some(id),
+            rows,
+            measures: measures.into_iter().map(schema::measure).collect(),
+            phase_times,
+        }
     }
 
-    /// Adds the rows to `run`, whose clock says whether they have starts.
-    pub fn read(&self, reader: &mut Reader<'_>, ids: &Ids, run: &mut Run) -> Option<()> {
+    /// Adds the rows to `run`, whose clock says whether they have starts. Says whether
+    /// this release knows the track and all its measures.
+    pub fn read(&self, reader: &mut ByteReader<'_>, ids: &Ids, run: &mut Run) -> Option<bool> {
         let mut columns = |count: usize, rows: usize| -> Option<Vec<Column>> {
             (0..count).map(|_| columns::read(reader, rows)).collect()
         };
@@ -71,6 +81,14 @@ impl StoredTrack {
         let (counts, times) =
             (columns(has_phases, self.rows)?, columns(3 * has_phases, self.phase_times)?);
 
+        let Some(track) = self.track else { return Some(false) };
+        let known = |name: &Value| Measure::all().find(|&it| schema::measure(it) == *name);
+        let measures: Vec<_> = self
+            .measures
+            .iter()
+            .zip(measures)
+            .filter_map(|(name, column)| Some((known(name)?, column)))
+            .collect();
         let (mut event, mut next_time) = (Event::default(), 0..self.phase_times);
         for row in 0..self.rows {
             let natural = |column: &Column| u64::try_from(column.get(row)?).ok();
@@ -81,16 +99,15 @@ impl StoredTrack {
             let file = FileId(natural(files)?.try_into().ok()?);
             event.source =
                 Source { file, offset: natural(offsets)?, line: natural(lines)?, bytes: 0 };
-            for (&measure, column) in self.measures.iter().zip(&measures) {
-                event.set(measure, column.get(row));
+            for (measure, column) in &measures {
+                event.set(*measure, column.get(row));
             }
             for _ in 0..counts.first().map_or(Some(0), natural)? {
                 event.phases.push(phase_time(&times, next_time.next()?, ids)?);
             }
-            (event.start.is_some() == run.clock.span.is_some())
-                .then(|| run.push(self.track, &event))?;
+            (event.start.is_some() == run.clock.span.is_some()).then(|| run.push(track, &event))?;
         }
-        Some(())
+        Some(measures.len() == self.measures.len())
     }
 
     /// See [`super::Allowance`].
@@ -98,9 +115,9 @@ impl StoredTrack {
         (self.rows as u64).saturating_add(self.phase_times as u64).saturating_mul(32)
     }
 
-    /// Every measure is named at most once.
+    /// With room for the measures of later releases.
     pub fn is_sound(&self) -> bool {
-        self.measures.len() <= Measure::all().count()
+        self.measures.len() <= 256
     }
 }
 

@@ -3,7 +3,7 @@
 //! Tags, numbers and text go to a stream each, and a list of objects is stored field by field, so
 //! that like bytes lie together. Names are spelled out: the deflate dictionary makes them cheap.
 
-use super::bytes::{Reader, write_varint};
+use crate::base::bytes::{ByteReader, write_varint};
 use serde_json::{Map, Number, Value};
 use std::collections::BTreeSet;
 
@@ -38,7 +38,7 @@ pub(super) fn write(value: &Value) -> [Vec<u8>; 3] {
 
 /// Fields that were null come back absent.
 pub(super) fn read(streams: [&[u8]; 3]) -> Option<Value> {
-    let [tags, numbers, text] = streams.map(Reader);
+    let [tags, numbers, text] = streams.map(ByteReader);
     Parser { tags, numbers, text, bytes_left: MAX_JSON_BYTES }.value(0)
 }
 
@@ -129,9 +129,9 @@ fn decimal(value: f64) -> (u64, i32) {
 }
 
 struct Parser<'a> {
-    tags: Reader<'a>,
-    numbers: Reader<'a>,
-    text: Reader<'a>,
+    tags: ByteReader<'a>,
+    numbers: ByteReader<'a>,
+    text: ByteReader<'a>,
     /// Of the JSON text. Each part is charged no more than it takes there.
     bytes_left: usize,
 }

@@ -35,6 +35,7 @@ const MOST_FINDINGS: usize = 500;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct StoredSummary {
+    #[serde(deserialize_with = "RunReport::read")]
     pub report: RunReport,
     /// What the figures cover.
     pub selection: Selection,
@@ -158,7 +159,10 @@ impl<'a> Original<'a> {
         let pauses = longest.iter().map(|pause| pause.index).chain(of_kinds);
         let events = pauses.map(|row| (TrackId::Pauses, row)).chain(event);
         let needed: Vec<_> = events.chain(verdict::events(&report)).collect();
-        let outline = Outline::of(self.run, &selection, &needed, &mut cutter);
+        let mut outline = Outline::of(self.run, &selection, &needed, &mut cutter);
+        if report.label.take().is_some() && size > 0 {
+            outline.run.process = self.run.process.clone();
+        }
 
         let moved = |row: usize| outline.row_of(TrackId::Pauses, row);
         let longest_rows = longest.iter().filter_map(|pause| moved(pause.index)).collect();
@@ -211,9 +215,9 @@ impl StoredSummary {
         memory::restore(report);
 
         (run.format, run.runtime) = (report.format.clone(), report.runtime);
-        run.about.collector = report.collector.clone();
-        run.about.version = report.runtime_version.clone();
-        run.about.label = report.label.clone();
+        run.metadata.collector_name = report.collector.clone();
+        run.metadata.version = report.runtime_version.clone();
+        report.label = run.label();
         run.clock.wall = report.time.as_ref().and_then(|time| {
             let zero = Nanos::from_millis_f64(time.wall_zero_ms?);
             Some(WallClock { zero, utc_offset_minutes: time.utc_offset_minutes })

@@ -171,10 +171,7 @@ fn copy_rows(full: &Run, rows: &[Vec<usize>], keeps_phases: bool) -> Run {
 fn copy_phase(full: &Run, id: PhaseId, run: &mut Run) -> PhaseId {
     let phase = &full.phases[id];
     let parent = phase.parent.map(|parent| copy_phase(full, parent, run));
-    match phase.outside_pauses {
-        true => run.phases.intern_outside_pauses(parent, &phase.name),
-        false => run.phases.intern(parent, &phase.name),
-    }
+    run.phases.intern_as(parent, &phase.name, phase.outside_pauses)
 }
 
 fn add_samples(view: &View<'_>, count: usize, run: &mut Run) {

@@ -210,7 +210,7 @@ fn a_link_opens_only_by_itself() {
 #[test]
 fn the_address_comes_from_a_flag_or_the_environment_and_is_never_invented() {
     let output = gclens(&["link", LONG_TRACE]);
-    assert!(output.stdout.starts_with(b"#r=gc1"));
+    assert!(output.stdout.starts_with(b"#r=gc2"));
     assert!(String::from_utf8_lossy(&output.stderr).contains("hosted copy"));
     assert_eq!(report(output.stdout)["runs"][0]["collector"], "Shenandoah");
 

@@ -11,7 +11,7 @@ fn markdown_has_the_verdict_the_figures_and_a_link_that_opens() {
         (stdout_of(&["report", "--markdown", "--base", BASE, trace]), json_of(&[trace]));
     assert!(text.starts_with("### V8") && text.contains("ran out of memory"));
     assert!(text.contains(&format!("| GC pauses | {} |", full["runs"][0]["pauses"]["count"])));
-    assert!(text.contains(&format!("]({BASE}#r=gc1")));
+    assert!(text.contains(&format!("]({BASE}#r=gc2")));
     assert_eq!(report(text)["runs"][0]["pauses"], full["runs"][0]["pauses"]);
 }
 

@@ -6,7 +6,7 @@ use crate::base::{Nanos, WallClock};
 /// Another thread's stamp can stand in for the one that it tore.
 const SLACK: Nanos = Nanos::from_millis(50);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Clock {
     pub first: Option<Nanos>,
     /// The last time seen.

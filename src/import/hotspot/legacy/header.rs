@@ -3,33 +3,32 @@
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::input::Timestamp;
-use crate::model::{About, Setting, limits};
+use crate::model::{Collector, Metadata, Setting, limits};
 
 pub(super) const FLAGS: &str = "CommandLine flags: -XX:";
 /// Versions have had no leading `1.` since JDK 9.
 pub(super) const RELEASE: &str = "(1.";
 
-/// Later ones are surer. The first two are young collectors, which only suggest an old one.
+/// What a log shows of its collector. Later ones are surer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Collector {
-    DefNew,
-    ParNew,
-    Serial,
-    Parallel,
-    Cms,
-    G1,
-    Shenandoah,
+pub(super) enum Clue {
+    /// A young collector, which only suggests the old one.
+    Suggests(Collector),
+    Shows(Collector),
 }
 
-impl Collector {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::DefNew | Self::Serial => "Serial",
-            Self::ParNew | Self::Cms => "CMS",
-            Self::Parallel => "Parallel",
-            Self::G1 => "G1",
-            Self::Shenandoah => "Shenandoah",
-        }
+impl Clue {
+    pub const DEF_NEW: Self = Self::Suggests(Collector::Serial);
+    pub const PAR_NEW: Self = Self::Suggests(Collector::Cms);
+    pub const SERIAL: Self = Self::Shows(Collector::Serial);
+    pub const PARALLEL: Self = Self::Shows(Collector::Parallel);
+    pub const CMS: Self = Self::Shows(Collector::Cms);
+    pub const G1: Self = Self::Shows(Collector::G1);
+    pub const SHENANDOAH: Self = Self::Shows(Collector::Shenandoah);
+
+    pub fn collector(self) -> Collector {
+        let (Self::Suggests(collector) | Self::Shows(collector)) = self;
+        collector
     }
 }
 
@@ -49,14 +48,14 @@ pub(super) fn version(line: &[u8]) -> Option<String> {
 }
 
 /// Reads what follows [`FLAGS`]. Each flag ends with a space, so one without it may have been cut.
-pub(super) fn read_flags(flags: &[u8], about: &mut About) -> Option<Collector> {
+pub(super) fn read_flags(flags: &[u8], metadata: &mut Metadata) -> Option<Clue> {
     let mut collector = None;
     let flags = scan::text(flags);
     let whole = match flags.rsplit_once(" -XX:") {
         Some((before, last)) if last.ends_with(|c: char| c.is_ascii_digit()) => before,
         _ => flags.trim_end(),
     };
-    about.settings.clear();
+    metadata.settings.clear();
     for flag in whole.split(" -XX:").take(limits::NAMES_PER_RUN) {
         let (name, value) = match flag.split_at_checked(1) {
             Some(("+", name)) => (name, "true"),
@@ -64,31 +63,28 @@ pub(super) fn read_flags(flags: &[u8], about: &mut About) -> Option<Collector> {
             _ => flag.split_once('=').unwrap_or((flag, "")),
         };
         match (name, value) {
-            ("MaxHeapSize", _) => about.max_heap_bytes = value.parse().ok(),
+            ("MaxHeapSize", _) => metadata.max_heap_bytes = value.parse().ok(),
             ("MaxGCPauseMillis", _) => {
-                about.pause_goal = value.parse::<u32>().ok().map(|ms| Nanos::from_millis(ms.into()))
+                metadata.pause_goal =
+                    value.parse::<u32>().ok().map(|ms| Nanos::from_millis(ms.into()))
             }
-            ("ActiveProcessorCount", _) => about.cpus = value.parse().ok(),
+            ("ActiveProcessorCount", _) => metadata.cpus = value.parse().ok(),
             (_, "true") => collector = collector.max(collector_of_flag(name)),
             _ => {}
         }
-        about.settings.push(Setting {
-            name: name.to_owned(),
-            value: value.to_owned(),
-            private: true,
-        });
+        metadata.settings.push(Setting::new(name, value, true));
     }
     collector
 }
 
-fn collector_of_flag(name: &str) -> Option<Collector> {
+fn collector_of_flag(name: &str) -> Option<Clue> {
     match name {
         // With CMS, that flag is listed too and wins.
-        "UseSerialGC" | "UseParNewGC" => Some(Collector::Serial),
-        "UseParallelGC" | "UseParallelOldGC" => Some(Collector::Parallel),
-        "UseConcMarkSweepGC" => Some(Collector::Cms),
-        "UseG1GC" => Some(Collector::G1),
-        "UseShenandoahGC" => Some(Collector::Shenandoah),
+        "UseSerialGC" | "UseParNewGC" => Some(Clue::SERIAL),
+        "UseParallelGC" | "UseParallelOldGC" => Some(Clue::PARALLEL),
+        "UseConcMarkSweepGC" => Some(Clue::CMS),
+        "UseG1GC" => Some(Clue::G1),
+        "UseShenandoahGC" => Some(Clue::SHENANDOAH),
         _ => None,
     }
 }

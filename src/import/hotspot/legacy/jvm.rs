@@ -2,14 +2,16 @@
 
 use super::FORMAT;
 use super::clock::Clock;
-use super::header::{Collector, FileMark};
+use super::header::{Clue, FileMark};
 use super::pause::{Kind, Pause};
 use super::syntax::{self, Sizes, Stamp};
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
-use crate::import::rotation::{Link, Piece};
+use crate::import::hotspot::meaning;
+use crate::import::join::{Link, TimedPiece};
 use crate::model::{
-    Class, ClassId, Diagnostics, Event, Measure, Run, Scope, Source, Space, Topic, TrackId,
+    Class, ClassId, Collector, Diagnostics, Event, Measure, Run, Scope, Source, Space, Topic,
+    TrackId,
 };
 use foldhash::HashMap;
 
@@ -24,6 +26,7 @@ pub(super) enum Beginning {
     Rotation(FileMark),
 }
 
+#[derive(Clone)]
 pub(super) struct Jvm {
     pub run: Run,
     pub clock: Clock,
@@ -32,7 +35,7 @@ pub(super) struct Jvm {
     /// Shenandoah prints a record at each step's start, and so stamps the timed one at its end.
     pub announces_steps: bool,
     pub has_worker_means: bool,
-    collector: Option<Collector>,
+    collector: Option<Clue>,
     last_kind: Option<Kind>,
     /// The start of the concurrent cycle that CMS or G1 is in.
     cycle_start: Option<Nanos>,
@@ -45,8 +48,8 @@ pub(super) struct Jvm {
 }
 
 impl Jvm {
-    pub fn new(beginning: Beginning, origin: Source, log: &mut Diagnostics) -> Self {
-        let mut run = FORMAT.new_run(origin, log);
+    pub fn new(beginning: Beginning, origin: Source, diag: &mut Diagnostics) -> Self {
+        let mut run = FORMAT.new_run(origin, diag);
         run.clock.tick = Nanos::MILLISECOND;
         run.records_pauses = true;
         Self {
@@ -73,11 +76,11 @@ impl Jvm {
     /// Whether a stop at `stamp` belongs to another JVM. A date that runs ahead of the uptime may
     /// also be a machine that slept, so it counts only where no header would announce a restart.
     pub fn is_restart(&self, stamp: Stamp) -> bool {
-        let has_headers = self.run.about.version.is_some();
+        let has_headers = self.run.metadata.version.is_some();
         self.clock.goes_back(stamp) || !has_headers && self.clock.starts_later(stamp) == Some(true)
     }
 
-    pub fn suggest(&mut self, collector: Option<Collector>) {
+    pub fn suggest(&mut self, collector: Option<Clue>) {
         self.collector = self.collector.max(collector);
     }
 
@@ -106,7 +109,8 @@ impl Jvm {
         pause.derive_other_generation();
 
         let old_before = pause.event.get(Measure::Before(Space::Old));
-        self.run.about.from_process_start |= self.run.pauses().is_empty() && old_before == Some(0);
+        self.run.metadata.from_process_start |=
+            self.run.pauses().is_empty() && old_before == Some(0);
         if let Some(mut cycle) = self.swept_cycle.take() {
             cycle.set(Measure::After(Space::Old), old_before);
             cycle
@@ -129,7 +133,7 @@ impl Jvm {
     }
 
     /// Reads a concurrent record from after its opening words to before its `]`.
-    pub fn add_concurrent(&mut self, collector: Collector, text: &[u8], source: Source) {
+    pub fn add_concurrent(&mut self, collector: Clue, text: &[u8], source: Source) {
         self.suggest(Some(collector));
         self.announces_steps |= text.ends_with(b", start");
         let mut scan = Scan(text);
@@ -143,7 +147,7 @@ impl Jvm {
                 .filter(|_| text.last().is_some_and(u8::is_ascii_digit))
         };
         let Some(duration) = syntax::closing_duration(text).or_else(bare_seconds) else { return };
-        let is_stamped_at_end = collector != Collector::Shenandoah || self.announces_steps;
+        let is_stamped_at_end = collector != Clue::SHENANDOAH || self.announces_steps;
         let start = self.clock.now.map(|now| if is_stamped_at_end { now - duration } else { now });
 
         self.class_key.clear();
@@ -155,8 +159,8 @@ impl Jvm {
         });
         let step = Event::new(start, duration, class, source);
         match (collector, name) {
-            (Collector::Cms, b"sweep") => self.swept_cycle = self.end_cycle(self.clock.now, source),
-            (Collector::Shenandoah, b"cleanup") => self.add_cleanup(Sizes::read(&mut scan), &step),
+            (Clue::CMS, b"sweep") => self.swept_cycle = self.end_cycle(self.clock.now, source),
+            (Clue::SHENANDOAH, b"cleanup") => self.add_cleanup(Sizes::read(&mut scan), &step),
             _ => {}
         }
         self.add(TrackId::Concurrent, step);
@@ -216,9 +220,10 @@ impl Jvm {
             self.run.push(TrackId::Heap, &cycle);
         }
         self.run.clock.wall = self.clock.wall;
-        self.run.about.collector = self.collector.map(|collector| collector.name().to_owned());
-        self.run.about.from_process_start |= matches!(self.beginning, Beginning::Launch);
-        if self.run.about.from_process_start && self.clock.has_uptime {
+        self.run.metadata.collector_name =
+            self.collector.and_then(|clue| meaning::name_of(clue.collector()));
+        self.run.metadata.from_process_start |= matches!(self.beginning, Beginning::Launch);
+        if self.run.metadata.from_process_start && self.clock.has_uptime {
             self.run.observe(Nanos::ZERO);
         }
     }
@@ -232,7 +237,7 @@ impl Jvm {
     }
 }
 
-impl Piece for Jvm {
+impl TimedPiece for Jvm {
     fn run(&self) -> &Run {
         &self.run
     }
@@ -247,10 +252,10 @@ impl Piece for Jvm {
 
     fn link(&self, next: &Self, silence: Nanos) -> Option<Link> {
         let same_start = self.started_with(next, silence);
-        let (flags, next_flags) = (&self.run.about.settings, &next.run.about.settings);
+        let (flags, next_flags) = (&self.run.metadata.settings, &next.run.metadata.settings);
         let lead_in = next.clock.first? - next.run.clock.span?.start;
         let overlaps = silence + lead_in + Nanos::SECOND < Nanos::ZERO;
-        if next.run.about.from_process_start
+        if next.run.metadata.from_process_start
             || same_start == Some(false)
             || overlaps
             || !(flags.is_empty() || next_flags.is_empty() || flags == next_flags)
@@ -264,19 +269,19 @@ impl Piece for Jvm {
                 .zip(start.index)
                 .is_none_or(|(end, start)| start == 0 || start - 1 == end);
             if is_next_name && (Nanos::ZERO..=Nanos::SECOND).contains(&unlogged) {
-                return Some(Link::Directly);
+                return Some(Link::Adjacent);
             }
             let fits = unlogged >= Nanos::ZERO && unlogged <= silence + Nanos::from_secs(2);
-            return (fits || same_start.is_some()).then_some(Link::AfterGap);
+            return (fits || same_start.is_some()).then_some(Link::Gap { is_proven: true });
         }
         let usual = self.clock.longest_silence.max(next.clock.longest_silence);
         let is_close = silence <= usual + usual;
         let has_restart =
             [self, next].iter().any(|piece| matches!(piece.beginning, Beginning::Jump));
         match (same_start.is_some(), is_close) {
-            (true, true) => Some(Link::Directly),
-            (true, false) => Some(Link::AfterGap),
-            (false, _) => (is_close && !has_restart).then_some(Link::Directly),
+            (true, true) => Some(Link::Adjacent),
+            (true, false) => Some(Link::Gap { is_proven: true }),
+            (false, _) => (is_close && !has_restart).then_some(Link::Later { is_proven: false }),
         }
     }
 }
@@ -292,7 +297,7 @@ pub(super) fn note_what_is_missing(run: &mut Run) {
     let has_details = [Measure::UserCpu, Measure::After(Space::Young), Measure::After(Space::Eden)]
         .iter()
         .any(|&measure| !run.pauses().column(measure).is_empty());
-    if !has_details && run.about.collector.as_deref() != Some(Collector::Shenandoah.name()) {
+    if !has_details && run.metadata.collector_name != meaning::name_of(Collector::Shenandoah) {
         run.note(Topic::Phases, "Add -XX:+PrintGCDetails for phases, generations and CPU times.");
     }
 }

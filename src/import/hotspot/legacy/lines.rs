@@ -1,23 +1,24 @@
 //! What the JVM prints outside records: the header, stopped time, errors and statistics.
 
-use super::header::{self, Collector, FileMark};
+use super::header::{self, Clue, FileMark};
 use super::jvm::Beginning;
 use super::reader::{Reader, State};
 use super::syntax::{self, STOPPED, Stamp};
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::import::hotspot::java_error::out_of_memory_cause;
+use crate::import::meaning::OUT_OF_MEMORY;
 use crate::model::{ClassId, Diagnostics, Event, Measure, Space, Topic};
 
 /// The first lines of the heap's description, which name its collector.
-const HEAPS: [(&str, Collector); 7] = [
-    ("garbage-first heap ", Collector::G1),
-    ("PSYoungGen ", Collector::Parallel),
-    ("par new generation ", Collector::ParNew),
-    ("def new generation ", Collector::DefNew),
-    ("concurrent mark-sweep generation ", Collector::Cms),
-    ("tenured generation ", Collector::Serial),
-    ("Shenandoah Heap", Collector::Shenandoah),
+const HEAPS: [(&str, Clue); 7] = [
+    ("garbage-first heap ", Clue::G1),
+    ("PSYoungGen ", Clue::PARALLEL),
+    ("par new generation ", Clue::PAR_NEW),
+    ("def new generation ", Clue::DEF_NEW),
+    ("concurrent mark-sweep generation ", Clue::CMS),
+    ("tenured generation ", Clue::SERIAL),
+    ("Shenandoah Heap", Clue::SHENANDOAH),
 ];
 
 /// How the lines begin that are the JVM's but add nothing to the run.
@@ -53,19 +54,19 @@ const STATISTICS: [&str; 27] = [
 
 impl Reader {
     /// `tail` is what follows the last bracket of `line`.
-    pub fn read_line_end(&mut self, line: &[u8], tail: &[u8], log: &mut Diagnostics) {
+    pub fn read_line_end(&mut self, line: &[u8], tail: &[u8], diag: &mut Diagnostics) {
         if tail.trim_ascii_end().ends_with(b" seconds") {
-            self.is_understood |= self.read_stopped_time(tail, log).is_some()
+            self.is_understood |= self.read_stopped_time(tail, diag).is_some()
                 || scan::contains(tail, "Application time: ");
         }
         if !self.is_understood {
             let line = line.trim_ascii_start();
             self.is_understood =
-                self.read_statistics(line) || self.read_header(line, log) || self.read_error(line);
+                self.read_statistics(line) || self.read_header(line, diag) || self.read_error(line);
         }
     }
 
-    fn read_stopped_time(&mut self, text: &[u8], log: &mut Diagnostics) -> Option<()> {
+    fn read_stopped_time(&mut self, text: &[u8], diag: &mut Diagnostics) -> Option<()> {
         let (before, after) = scan::split_once(text, STOPPED)?;
         let mut scan = Scan(after);
         let mut seconds = |name| scan.expect(name).and_then(|()| scan.decimal()?.of(Nanos::SECOND));
@@ -80,9 +81,9 @@ impl Reader {
         }
         // Details of the pause may still follow the line that repeats it.
         if !self.has_paused_since_stop || self.jvm.clock.now.is_none() {
-            self.end_pause(log);
+            self.end_pause(diag);
         }
-        let end = self.stop_at(Stamp::ending(before), log);
+        let end = self.stop_at(Stamp::ending(before), diag);
         if std::mem::take(&mut self.has_paused_since_stop) {
             return Some(());
         }
@@ -105,11 +106,11 @@ impl Reader {
         if self.jvm.clock.has_uptime && self.state != State::InRecord {
             self.jvm.clock.advance(Stamp::ending(before));
         }
-        let about = &mut self.jvm.run.about;
-        if about.pause_goal.is_none()
+        let metadata = &mut self.jvm.run.metadata;
+        if metadata.pause_goal.is_none()
             && let Some((_, goal)) = scan::split_once(text, "target pause time: ")
         {
-            about.pause_goal = syntax::closing_duration(&[b" ", goal].concat());
+            metadata.pause_goal = syntax::closing_duration(&[b" ", goal].concat());
         }
     }
 
@@ -137,18 +138,18 @@ impl Reader {
         }
     }
 
-    fn read_header(&mut self, line: &[u8], log: &mut Diagnostics) -> bool {
+    fn read_header(&mut self, line: &[u8], diag: &mut Diagnostics) -> bool {
         let mut scan = Scan(line);
         if scan.eat(header::FLAGS) {
-            let collector = header::read_flags(scan.0, &mut self.jvm.run.about);
+            let collector = header::read_flags(scan.0, &mut self.jvm.run.metadata);
             self.jvm.suggest(collector);
         } else if scan.eat("Memory: ")
             && let Some(bytes) = header::physical_memory(scan)
         {
-            self.jvm.run.about.memory_bytes = Some(bytes);
+            self.jvm.run.metadata.memory_bytes = Some(bytes);
         } else if let Some(mark) = FileMark::read(line) {
             match mark.is_start {
-                true => self.begin_jvm(Beginning::Rotation(mark), log),
+                true => self.begin_jvm(Beginning::Rotation(mark), diag),
                 false => self.jvm.end_mark = Some(mark),
             }
         } else if let Some(version) = header::version(line) {
@@ -156,9 +157,9 @@ impl Reader {
                 && self.state == State::Idle
                 && !self.jvm.has_events();
             if !is_new_file {
-                self.begin_jvm(Beginning::Launch, log);
+                self.begin_jvm(Beginning::Launch, diag);
             }
-            self.jvm.run.about.version = Some(version);
+            self.jvm.run.metadata.version = Some(version);
         } else {
             return false;
         }
@@ -167,7 +168,7 @@ impl Reader {
 
     fn read_error(&mut self, line: &[u8]) -> bool {
         if let Some(cause) = out_of_memory_cause(line) {
-            self.jvm.add_notice("Out of memory", Some(cause), self.source);
+            self.jvm.add_notice(OUT_OF_MEMORY, Some(cause), self.source);
         } else if line.starts_with(b"GC locker: Trying a full collection") {
             self.jvm.add_notice("GC locker", Some("scavenge failed".to_owned()), self.source);
         } else {

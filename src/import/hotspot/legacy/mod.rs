@@ -23,7 +23,8 @@ mod reader;
 mod syntax;
 
 use crate::base::scan::{self, Scan};
-use crate::import::{Format, Importer, batch, rotation};
+use crate::import::join::{self, Folders, Join};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::{Diagnostics, Run, Runtime};
 use jvm::{Beginning, Jvm};
@@ -35,19 +36,21 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::HotSpot,
     title: "GC log, JDK 8 and older",
     recording: "java -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintGCApplicationStoppedTime",
-    is_document: false,
-    markers: &[
-        "[GC",
-        "[Full GC",
-        "[ParNew",
-        "[CMS-concurrent-",
-        "[Pause ",
-        STOPPED,
-        header::FLAGS,
-        header::RELEASE,
-    ],
-    detect,
-    batch: batch::<LegacyLog>,
+    input: Input::Lines {
+        is_document: false,
+        markers: &[
+            "[GC",
+            "[Full GC",
+            "[ParNew",
+            "[CMS-concurrent-",
+            "[Pause ",
+            STOPPED,
+            header::FLAGS,
+            header::RELEASE,
+        ],
+        detect,
+    },
+    importers: importers::<LegacyLog>,
 };
 
 fn detect(line: &[u8]) -> bool {
@@ -72,33 +75,30 @@ fn detect(line: &[u8]) -> bool {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LegacyLog(Option<Reader>);
 
-impl LegacyLog {
-    fn into_pieces(self, log: &mut Diagnostics) -> Vec<Jvm> {
-        self.0.map(|reader| reader.finish(log)).unwrap_or_default()
+impl Importer for LegacyLog {
+    type Piece = Jvm;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+        self.0.get_or_insert_with(|| Reader::new(line.source, diag)).line(line, diag)
+    }
+
+    fn finish(self, diag: &mut Diagnostics) -> Vec<Jvm> {
+        self.0.map(|reader| reader.finish(diag)).unwrap_or_default()
     }
 }
 
-impl Importer for LegacyLog {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
-        self.0.get_or_insert_with(|| Reader::new(line.source, log)).line(line, log)
-    }
-
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
-        Self::finish_all(vec![self], log)
-    }
-
-    fn finish_all(files: Vec<Self>, log: &mut Diagnostics) -> Vec<Run> {
-        let mut pieces: Vec<_> = files.into_iter().flat_map(|file| file.into_pieces(log)).collect();
+impl Join for Jvm {
+    fn join(mut pieces: Vec<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
         if pieces.iter().any(Jvm::has_events) {
             // A file that rotation has only just begun is no run of its own.
             pieces.retain(|piece| {
                 piece.has_events() || !matches!(piece.beginning, Beginning::Rotation(_))
             });
         }
-        let mut runs = rotation::join(pieces, log);
+        let mut runs = join::by_time(pieces, folders, diag);
         runs.iter_mut().for_each(jvm::note_what_is_missing);
         runs
     }

@@ -1,6 +1,6 @@
 //! One pause, gathered from the parts of its record and from the lines that trail it.
 
-use super::header::Collector;
+use super::header::Clue;
 use super::syntax::{self, Sizes};
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
@@ -13,33 +13,33 @@ pub(super) struct Kind {
     pub name: &'static str,
     pub scope: Scope,
     /// The only collector that prints it.
-    pub collector: Option<Collector>,
+    pub collector: Option<Clue>,
 }
 
 impl Kind {
     pub const YOUNG: Self = Self { name: "Young", scope: Scope::Young, collector: None };
     pub const FULL: Self = Self { name: "Full", scope: Scope::Full, collector: None };
-    pub const INITIAL_MARK: Self = Self::step("Initial Mark", Collector::Cms);
-    pub const REMARK: Self = Self::step("Remark", Collector::Cms);
-    const EITHER_MARK: Self = Self::step("Initial Mark or Remark", Collector::Cms);
-    pub const G1_YOUNG: Self = Self { collector: Some(Collector::G1), ..Self::YOUNG };
+    pub const INITIAL_MARK: Self = Self::step("Initial Mark", Clue::CMS);
+    pub const REMARK: Self = Self::step("Remark", Clue::CMS);
+    const EITHER_MARK: Self = Self::step("Initial Mark or Remark", Clue::CMS);
+    pub const G1_YOUNG: Self = Self { collector: Some(Clue::G1), ..Self::YOUNG };
     const MIXED: Self = Self { name: "Mixed", scope: Scope::Mixed, ..Self::G1_YOUNG };
-    pub const G1_REMARK: Self = Self::step("Remark", Collector::G1);
-    pub const CLEANUP: Self = Self::step("Cleanup", Collector::G1);
-    pub const FINAL_UPDATE_REFS: Self = Self::step("Final Update Refs", Collector::Shenandoah);
+    pub const G1_REMARK: Self = Self::step("Remark", Clue::G1);
+    pub const CLEANUP: Self = Self::step("Cleanup", Clue::G1);
+    pub const FINAL_UPDATE_REFS: Self = Self::step("Final Update Refs", Clue::SHENANDOAH);
     pub const SHENANDOAH: [Self; 9] = [
-        Self::step("Init Mark", Collector::Shenandoah),
-        Self::step("Final Mark", Collector::Shenandoah),
-        Self::step("Final Evac", Collector::Shenandoah),
-        Self::step("Init Update Refs", Collector::Shenandoah),
+        Self::step("Init Mark", Clue::SHENANDOAH),
+        Self::step("Final Mark", Clue::SHENANDOAH),
+        Self::step("Final Evac", Clue::SHENANDOAH),
+        Self::step("Init Update Refs", Clue::SHENANDOAH),
         Self::FINAL_UPDATE_REFS,
-        Self::step("Init Traversal", Collector::Shenandoah),
-        Self::step("Final Traversal", Collector::Shenandoah),
-        Self { scope: Scope::Full, ..Self::step("Degenerated GC", Collector::Shenandoah) },
-        Self { collector: Some(Collector::Shenandoah), ..Self::FULL },
+        Self::step("Init Traversal", Clue::SHENANDOAH),
+        Self::step("Final Traversal", Clue::SHENANDOAH),
+        Self { scope: Scope::Full, ..Self::step("Degenerated GC", Clue::SHENANDOAH) },
+        Self { collector: Some(Clue::SHENANDOAH), ..Self::FULL },
     ];
 
-    const fn step(name: &'static str, collector: Collector) -> Self {
+    const fn step(name: &'static str, collector: Clue) -> Self {
         Self { name, scope: Scope::Step, collector: Some(collector) }
     }
 }
@@ -72,7 +72,7 @@ struct Step {
 }
 
 /// Reused from record to record, so that reading one allocates nothing.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Pause {
     pub kind: Kind,
     pub event: Event,
@@ -109,7 +109,7 @@ impl Pause {
         scan.spaces();
         if let Some(words) = syntax::parenthesized(&mut scan)
             && !self.qualify(words)
-            && kind.collector != Some(Collector::Shenandoah)
+            && kind.collector != Some(Clue::SHENANDOAH)
         {
             self.set_cause(words);
         }
@@ -183,7 +183,7 @@ impl Pause {
 
     /// A bare `--` in the record is how a failure to copy shows without details.
     pub fn mark_copy_failure(&mut self) {
-        let is_g1 = self.kind.collector == Some(Collector::G1);
+        let is_g1 = self.kind.collector == Some(Clue::G1);
         self.qualify(if is_g1 { b"to-space exhausted" } else { b"promotion failed" });
     }
 

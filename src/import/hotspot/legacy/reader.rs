@@ -1,7 +1,7 @@
 //! Follows the brackets of a log from line to line.
 
 use super::details::{self, Row};
-use super::header::Collector;
+use super::header::Clue;
 use super::jvm::{Beginning, Jvm};
 use super::pause::{Kind, Pause};
 use super::syntax::{self, Opening, Stamp};
@@ -35,6 +35,7 @@ pub(super) enum State {
     AfterRecord,
 }
 
+#[derive(Clone)]
 pub(super) struct Reader {
     pub jvm: Jvm,
     earlier: Vec<Jvm>,
@@ -55,9 +56,9 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn new(origin: Source, log: &mut Diagnostics) -> Self {
+    pub fn new(origin: Source, diag: &mut Diagnostics) -> Self {
         Self {
-            jvm: Jvm::new(Beginning::Unknown, origin, log),
+            jvm: Jvm::new(Beginning::Unknown, origin, diag),
             earlier: Vec::new(),
             state: State::Idle,
             pause: Pause::new(),
@@ -71,7 +72,7 @@ impl Reader {
         }
     }
 
-    pub fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    pub fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         (self.source, self.is_understood) = (line.source, false);
         if self.read_g1_row(line.text) {
             return true;
@@ -82,20 +83,20 @@ impl Reader {
             scan.0 = &scan.0[at + 1..];
             self.read_text(text);
             match bracket {
-                b'[' => self.open(text, &mut scan, log),
-                _ => self.close(text, log),
+                b'[' => self.open(text, &mut scan, diag),
+                _ => self.close(text, diag),
             }
         }
         self.read_text(scan.0);
         while self.brackets.last().is_some_and(|bracket| !bracket.is_sure) {
             self.pop(None);
         }
-        self.read_line_end(line.text, scan.0, log);
+        self.read_line_end(line.text, scan.0, diag);
         self.is_understood
     }
 
-    pub fn finish(mut self, log: &mut Diagnostics) -> Vec<Jvm> {
-        self.end_pause(log);
+    pub fn finish(mut self, diag: &mut Diagnostics) -> Vec<Jvm> {
+        self.end_pause(diag);
         self.jvm.close();
         self.earlier.push(self.jvm);
         self.earlier
@@ -108,7 +109,7 @@ impl Reader {
         if self.state != State::AfterRecord || !scan.eat("[") || scan.0.starts_with(b"Times") {
             return false;
         }
-        let is_g1 = self.pause.kind.collector == Some(Collector::G1) || scan.0.starts_with(b"Eden");
+        let is_g1 = self.pause.kind.collector == Some(Clue::G1) || scan.0.starts_with(b"Eden");
         // The metaspace, or what another thread prints, may share the line.
         let is_alone = line.ends_with(b"]") && memchr::memchr(b'[', scan.0).is_none();
         if !is_g1 || (indent == 0 && Opening::read(&mut scan.clone(), false) != Opening::Other) {
@@ -122,7 +123,7 @@ impl Reader {
                 "The phases inside Parallel Time are means over the GC threads.",
             );
         }
-        self.jvm.suggest(Some(Collector::G1));
+        self.jvm.suggest(Some(Clue::G1));
         self.extend_pause();
         is_alone
     }
@@ -145,21 +146,20 @@ impl Reader {
     }
 
     /// `before` leads up to a `[`, and `scan` is after it.
-    fn open(&mut self, before: &[u8], scan: &mut Scan<'_>, log: &mut Diagnostics) {
+    fn open(&mut self, before: &[u8], scan: &mut Scan<'_>, diag: &mut Diagnostics) {
         let is_stamped = syntax::ends_with_stamp(before);
         match Opening::read(scan, is_stamped) {
-            Opening::Pause(kind) => self.open_pause(kind, Stamp::ending(before), *scan, log),
+            Opening::Pause(kind) => self.open_pause(kind, Stamp::ending(before), *scan, diag),
             Opening::Concurrent(collector) => {
                 let Some(text) = scan.until("]") else { return scan.0 = &[] };
                 self.jvm.clock.advance(Stamp::ending(before));
                 // What a cycle frees is read from the pauses around it, so they must be in order.
-                let frees = collector == Collector::Shenandoah || text.starts_with(b"sweep:");
+                let frees = collector == Clue::SHENANDOAH || text.starts_with(b"sweep:");
                 if frees && self.state == State::AfterRecord {
-                    self.end_pause(log);
+                    self.end_pause(diag);
                 }
                 self.jvm.add_concurrent(collector, text, self.source);
-                self.times_are_concurrent =
-                    collector == Collector::Cms && !text.ends_with(b"-start");
+                self.times_are_concurrent = collector == Clue::CMS && !text.ends_with(b"-start");
             }
             Opening::Times => {
                 let times = Scan(scan.take_while(|byte| byte != b']'));
@@ -201,7 +201,7 @@ impl Reader {
         }
     }
 
-    fn open_pause(&mut self, kind: Kind, stamp: Stamp, rest: Scan<'_>, log: &mut Diagnostics) {
+    fn open_pause(&mut self, kind: Kind, stamp: Stamp, rest: Scan<'_>, diag: &mut Diagnostics) {
         // A remark can begin with a whole scavenge, before JDK 8 with nothing to announce it.
         let may_nest =
             self.pause.kind == Kind::REMARK || self.pause.event.source.line == self.source.line;
@@ -209,8 +209,8 @@ impl Reader {
         if self.state == State::InRecord && may_nest && is_bare && !self.jvm.is_restart(stamp) {
             return self.push(Some(Space::Heap), b"", true);
         }
-        self.end_pause(log);
-        self.stop_at(stamp, log);
+        self.end_pause(diag);
+        self.stop_at(stamp, diag);
         self.pause.begin(kind, self.jvm.clock.now, self.source, rest);
         self.pause.event.set(Measure::Number, stamp.number);
         self.brackets.clear();
@@ -235,9 +235,9 @@ impl Reader {
     }
 
     /// `text` leads up to a `]`.
-    fn close(&mut self, text: &[u8], log: &mut Diagnostics) {
+    fn close(&mut self, text: &[u8], diag: &mut Diagnostics) {
         // Only Shenandoah counts in milliseconds; otherwise that is a row, or the program's output.
-        let takes_millis = self.pause.kind.collector == Some(Collector::Shenandoah);
+        let takes_millis = self.pause.kind.collector == Some(Clue::SHENANDOAH);
         let duration =
             syntax::closing_duration(text).filter(|_| takes_millis || text.ends_with(b" secs"));
         let is_outermost = self.state == State::InRecord && self.brackets.len() == 1;
@@ -256,9 +256,9 @@ impl Reader {
                 self.pop(None)
             }
             (Some(_), None) if text.ends_with(b" secs") => {
-                self.end_pause(log);
+                self.end_pause(diag);
                 self.has_paused_since_stop = true;
-                log.warn(
+                diag.warn(
                     self.source,
                     "a pause was left out: its start is missing or not understood",
                 );
@@ -270,7 +270,7 @@ impl Reader {
     fn close_pause(&mut self, duration: Nanos) {
         let event = &mut self.pause.event;
         event.duration = duration;
-        if self.pause.kind.collector == Some(Collector::Shenandoah) {
+        if self.pause.kind.collector == Some(Clue::SHENANDOAH) {
             if self.jvm.announces_steps {
                 event.start = event.start.map(|end| end - duration);
             }
@@ -284,12 +284,12 @@ impl Reader {
     }
 
     /// Nothing more of the current pause will come.
-    pub fn end_pause(&mut self, log: &mut Diagnostics) {
+    pub fn end_pause(&mut self, diag: &mut Diagnostics) {
         match std::mem::replace(&mut self.state, State::Idle) {
             State::Idle => return,
             State::InRecord => {
                 self.has_paused_since_stop = true;
-                log.warn(
+                diag.warn(
                     self.pause.event.source,
                     "a pause was left out: its record is cut or not understood",
                 );
@@ -300,27 +300,27 @@ impl Reader {
     }
 
     /// Moves the clock to a stop of the world, in a new JVM if the stamp says so.
-    pub fn stop_at(&mut self, stamp: Stamp, log: &mut Diagnostics) -> Option<Nanos> {
+    pub fn stop_at(&mut self, stamp: Stamp, diag: &mut Diagnostics) -> Option<Nanos> {
         let gains_clock = stamp.has_time() && self.jvm.clock.now.is_none() && self.jvm.has_events();
         if gains_clock && self.jvm.run.pauses().len() == 1 {
-            log.warn(
+            diag.warn(
                 self.jvm.run.pauses().source(0),
                 "a pause was left out: its timestamp is cut off",
             );
-            self.jvm = Jvm::new(Beginning::Unknown, self.jvm.run.origin, log);
+            self.jvm = Jvm::new(Beginning::Unknown, self.jvm.run.origin, diag);
         } else if gains_clock || self.jvm.is_restart(stamp) {
-            self.begin_jvm(Beginning::Jump, log);
+            self.begin_jvm(Beginning::Jump, diag);
         }
         self.jvm.clock.stop_at(stamp)
     }
 
-    pub fn begin_jvm(&mut self, beginning: Beginning, log: &mut Diagnostics) {
-        self.end_pause(log);
+    pub fn begin_jvm(&mut self, beginning: Beginning, diag: &mut Diagnostics) {
+        self.end_pause(diag);
         self.has_paused_since_stop = false;
-        if self.jvm.has_events() || self.jvm.run.about.version.is_some() {
+        if self.jvm.has_events() || self.jvm.run.metadata.version.is_some() {
             self.jvm.close();
             self.earlier
-                .push(std::mem::replace(&mut self.jvm, Jvm::new(beginning, self.source, log)));
+                .push(std::mem::replace(&mut self.jvm, Jvm::new(beginning, self.source, diag)));
         }
         self.jvm.beginning = beginning;
     }

@@ -1,6 +1,6 @@
 //! The small forms that records are made of: stamps, openings, sizes and durations.
 
-use super::header::Collector;
+use super::header::Clue;
 use super::pause::Kind;
 use crate::base::scan::Scan;
 use crate::base::{Nanos, words};
@@ -162,7 +162,7 @@ pub(super) fn label<'a>(scan: &mut Scan<'a>) -> &'a [u8] {
 pub(super) struct Generation {
     pub name: &'static str,
     pub space: Space,
-    pub collector: Option<Collector>,
+    pub collector: Option<Clue>,
     /// The kind of pause that it shows a `[GC` to be.
     pub kind: Option<Kind>,
 }
@@ -170,7 +170,7 @@ pub(super) struct Generation {
 const fn generation(
     name: &'static str,
     space: Space,
-    collector: Option<Collector>,
+    collector: Option<Clue>,
     kind: Option<Kind>,
 ) -> Generation {
     Generation { name, space, collector, kind }
@@ -178,28 +178,28 @@ const fn generation(
 
 /// A name comes before any that it starts with.
 const GENERATIONS: [Generation; 15] = [
-    generation("ParNew", Space::Young, Some(Collector::ParNew), None),
-    generation("PSYoungGen", Space::Young, Some(Collector::Parallel), None),
-    generation("DefNew", Space::Young, Some(Collector::DefNew), None),
-    generation("ASParNew", Space::Young, Some(Collector::Cms), None),
+    generation("ParNew", Space::Young, Some(Clue::PAR_NEW), None),
+    generation("PSYoungGen", Space::Young, Some(Clue::PARALLEL), None),
+    generation("DefNew", Space::Young, Some(Clue::DEF_NEW), None),
+    generation("ASParNew", Space::Young, Some(Clue::CMS), None),
     generation("Metaspace", Space::Metaspace, None, None),
     generation("PSPermGen", Space::Metaspace, None, None),
     generation("CMS Perm", Space::Metaspace, None, None),
     generation("Perm", Space::Metaspace, None, None),
-    generation("ParOldGen", Space::Old, Some(Collector::Parallel), Some(Kind::FULL)),
-    generation("PSOldGen", Space::Old, Some(Collector::Parallel), Some(Kind::FULL)),
-    generation("Tenured", Space::Old, Some(Collector::Serial), Some(Kind::FULL)),
-    generation("CMS", Space::Old, Some(Collector::Cms), Some(Kind::FULL)),
-    generation("ASCMS", Space::Old, Some(Collector::Cms), Some(Kind::FULL)),
-    generation("1 CMS-initial-mark", Space::Old, Some(Collector::Cms), Some(Kind::INITIAL_MARK)),
-    generation("1 CMS-remark", Space::Old, Some(Collector::Cms), Some(Kind::REMARK)),
+    generation("ParOldGen", Space::Old, Some(Clue::PARALLEL), Some(Kind::FULL)),
+    generation("PSOldGen", Space::Old, Some(Clue::PARALLEL), Some(Kind::FULL)),
+    generation("Tenured", Space::Old, Some(Clue::SERIAL), Some(Kind::FULL)),
+    generation("CMS", Space::Old, Some(Clue::CMS), Some(Kind::FULL)),
+    generation("ASCMS", Space::Old, Some(Clue::CMS), Some(Kind::FULL)),
+    generation("1 CMS-initial-mark", Space::Old, Some(Clue::CMS), Some(Kind::INITIAL_MARK)),
+    generation("1 CMS-remark", Space::Old, Some(Clue::CMS), Some(Kind::REMARK)),
 ];
 
 /// What a `[` begins.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Opening {
     Pause(Kind),
-    Concurrent(Collector),
+    Concurrent(Clue),
     Generation(&'static Generation),
     Times,
     Other,
@@ -224,11 +224,11 @@ impl Opening {
         } else if scan.eat("Full GC") {
             return (!scan.eat("]")).then_some(Self::Pause(Kind::FULL));
         } else if scan.eat("CMS-concurrent-") || scan.eat("ASCMS-concurrent-") {
-            return Some(Self::Concurrent(Collector::Cms));
+            return Some(Self::Concurrent(Clue::CMS));
         } else if scan.eat("Concurrent ") {
             let is_step =
                 scan.0.ends_with(b", start]") || crate::base::scan::contains(scan.0, " ms]");
-            return is_step.then_some(Self::Concurrent(Collector::Shenandoah));
+            return is_step.then_some(Self::Concurrent(Clue::SHENANDOAH));
         } else if scan.eat("Pause ") {
             return Kind::SHENANDOAH.into_iter().find(|kind| scan.eat(kind.name)).map(Self::Pause);
         }
@@ -242,7 +242,7 @@ impl Opening {
 
     fn read_after_gc(scan: &mut Scan<'_>, is_stamped: bool) -> Option<Self> {
         if scan.eat(" concurrent-") {
-            return Some(Self::Concurrent(Collector::G1));
+            return Some(Self::Concurrent(Clue::G1));
         }
         let of_g1 =
             [(" pause", Kind::G1_YOUNG), (" remark", Kind::G1_REMARK), (" cleanup", Kind::CLEANUP)];

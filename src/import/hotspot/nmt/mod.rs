@@ -13,7 +13,8 @@
 mod report;
 mod row;
 
-use crate::import::{Format, Importer, batch};
+use crate::import::join::{Folders, Join};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::native::NativeSeries;
 use crate::model::{Diagnostics, Run, Runtime, Source, Topic, limits};
@@ -28,16 +29,18 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::HotSpot,
     title: "Native Memory Tracking report",
     recording: "java -XX:NativeMemoryTracking=detail ...; jcmd PID VM.native_memory detail >> nmt.txt",
-    is_document: false,
-    markers: &[
-        "Native Memory Tracking:",
-        "reserved=",
-        "(malloc=",
-        "Memory file details",
-        NOT_ENABLED,
-    ],
-    detect,
-    batch: batch::<Reports>,
+    input: Input::Lines {
+        is_document: false,
+        markers: &[
+            "Native Memory Tracking:",
+            "reserved=",
+            "(malloc=",
+            "Memory file details",
+            NOT_ENABLED,
+        ],
+        detect,
+    },
+    importers: importers::<Reports>,
 };
 
 fn detect(text: &[u8]) -> bool {
@@ -49,7 +52,7 @@ fn detect(text: &[u8]) -> bool {
 }
 
 /// The snapshots of one process, one after another.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Process {
     pid: Option<i64>,
     origin: Source,
@@ -59,7 +62,7 @@ struct Process {
 }
 
 /// Processes in order of appearance.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Processes {
     list: Vec<Process>,
     indexes: HashMap<i64, usize>,
@@ -84,9 +87,9 @@ impl Processes {
 }
 
 impl Process {
-    fn into_run(self, log: &mut Diagnostics) -> Run {
-        let mut run = FORMAT.new_run(self.origin, log);
-        run.about.label = self.pid.map(|pid| format!("pid {pid}"));
+    fn into_run(self, diag: &mut Diagnostics) -> Run {
+        let mut run = FORMAT.new_run(self.origin, diag);
+        run.process.pid = self.pid.map(|pid| pid.to_string());
         run.native = self.series.snapshots;
         if self.unit_bytes > 1 << 10 {
             let text = "Sizes are rounded to the report's scale, and smaller tags are left out. \
@@ -102,7 +105,7 @@ impl Process {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Reports {
     processes: Processes,
     open: Option<OpenReport>,
@@ -114,10 +117,10 @@ struct Reports {
 }
 
 impl Reports {
-    fn close(&mut self, log: &mut Diagnostics) {
+    fn close(&mut self, diag: &mut Diagnostics) {
         let Some(report) = self.open.take() else { return };
         let (pid, origin, unit_bytes) = (report.pid, report.origin, report.unit_bytes);
-        if let Some(snapshot) = report.finish(log) {
+        if let Some(snapshot) = report.finish(diag) {
             let process = self.processes.of(pid, origin);
             process.unit_bytes = process.unit_bytes.max(unit_bytes);
             process.series.push(snapshot);
@@ -126,19 +129,21 @@ impl Reports {
 }
 
 impl Importer for Reports {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Process;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let text = line.text.trim_ascii();
         self.first_line.get_or_insert(line.source);
         let row = Row::parse(text);
         self.summary_rows +=
             usize::from(matches!(row, Row::Total(_) | Row::Tag(..) | Row::File(_)));
         if self.summary_rows > limits::NATIVE_ROWS {
-            log.refuse(line.source, "it has more than 4 million rows of totals, tags and files");
+            diag.refuse(line.source, "it has more than 4 million rows of totals, tags and files");
         }
         match row {
             Row::Pid(pid) => self.pid = Some(pid),
             Row::Foreign if text == NOT_ENABLED.as_bytes() => {
-                log.warn(
+                diag.warn(
                     line.source,
                     "tracking was off: start Java with -XX:NativeMemoryTracking=summary",
                 );
@@ -147,39 +152,41 @@ impl Importer for Reports {
             Row::Blank | Row::Remark | Row::Details if self.open.is_none() => return false,
             _ => {
                 if self.open.as_ref().is_some_and(|report| report.ends_before(&row)) {
-                    self.close(log);
+                    self.close(diag);
                 }
                 let begin = || OpenReport::new(self.pid.take(), line.source);
-                self.open.get_or_insert_with(begin).add(row, line, log);
+                self.open.get_or_insert_with(begin).add(row, line, diag);
             }
         }
         true
     }
 
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
-        Self::finish_all(vec![self], log)
-    }
-
-    /// Files are one series in the order given, as long as they are of one process.
-    fn finish_all(files: Vec<Self>, log: &mut Diagnostics) -> Vec<Run> {
-        let mut all = Processes::default();
-        for mut file in files {
-            file.open.iter_mut().for_each(|report| report.end_file(log));
-            file.close(log);
-            if let (true, Some(source)) = (file.processes.list.is_empty(), file.first_line) {
-                log.refuse(
-                    source,
-                    "it holds no figures; start Java with -XX:NativeMemoryTracking=summary",
-                );
-            }
-            for piece in file.processes.list {
-                if !log.has_refused(piece.origin.file) {
-                    let process = all.of(piece.pid, piece.origin);
-                    process.unit_bytes = process.unit_bytes.max(piece.unit_bytes);
-                    piece.series.snapshots.into_iter().for_each(|it| process.series.push(it));
-                }
-            }
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Process> {
+        self.open.iter_mut().for_each(|report| report.end_file(diag));
+        self.close(diag);
+        if let (true, Some(source)) = (self.processes.list.is_empty(), self.first_line) {
+            diag.refuse(
+                source,
+                "it holds no figures; start Java with -XX:NativeMemoryTracking=summary",
+            );
         }
-        all.list.into_iter().map(|process| process.into_run(log)).collect()
+        self.processes.list.retain(|piece| !diag.has_refused(piece.origin.file));
+        self.processes.list
+    }
+}
+
+impl Join for Process {
+    fn join(pieces: Vec<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
+        let mut runs = Vec::new();
+        for pieces in folders.apart(pieces, |piece| piece.origin) {
+            let mut all = Processes::default();
+            for piece in pieces {
+                let process = all.of(piece.pid, piece.origin);
+                process.unit_bytes = process.unit_bytes.max(piece.unit_bytes);
+                piece.series.snapshots.into_iter().for_each(|it| process.series.push(it));
+            }
+            runs.extend(all.list.into_iter().map(|process| process.into_run(diag)));
+        }
+        runs
     }
 }

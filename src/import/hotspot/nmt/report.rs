@@ -5,9 +5,9 @@ use crate::base::scan;
 use crate::input::Line;
 use crate::model::allocations::{FrameId, StackTable, TOO_MANY_STACKS};
 use crate::model::native::{
-    CallSite, FileRange, MemoryFile, NativeDetail, NativeSnapshot, NativeTag, TagNames,
+    CallSite, FileRange, MemoryFile, NativeDetail, NativeSnapshot, NativeTag,
 };
-use crate::model::{Diagnostics, Source};
+use crate::model::{ByName, Diagnostics, Source};
 use std::ops::Range;
 
 /// More than any version has. Each may be rounded, or left out, by up to one unit.
@@ -27,7 +27,7 @@ enum Part {
     Sites,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct OpenReport {
     pub pid: Option<i64>,
     pub origin: Source,
@@ -35,7 +35,7 @@ pub(super) struct OpenReport {
     part: Part,
     snapshot: NativeSnapshot,
     stacks: StackTable,
-    tags: TagNames,
+    tags: ByName<()>,
     maps: Vec<Vec<FileRange>>,
     sites: Vec<CallSite>,
     /// The stack that is being read, and the range that it belongs to if that is of a file.
@@ -59,7 +59,7 @@ impl OpenReport {
         }
     }
 
-    pub fn add(&mut self, row: Row<'_>, line: &Line<'_>, log: &mut Diagnostics) {
+    pub fn add(&mut self, row: Row<'_>, line: &Line<'_>, diag: &mut Diagnostics) {
         if self.part == Part::Total {
             self.part = Part::Tags;
         }
@@ -73,13 +73,13 @@ impl OpenReport {
             Row::Amount(amount) => self.add_site(amount),
             _ => {
                 self.end_stack();
-                self.add_unstacked(row, line, log)
+                self.add_unstacked(row, line, diag)
             }
         };
         if self.stacks.overflowed() {
-            log.refuse(line.source, TOO_MANY_STACKS);
+            diag.refuse(line.source, TOO_MANY_STACKS);
         } else if within_limits.is_none() {
-            log.refuse(line.source, "it has too many tags, or too long a name");
+            diag.refuse(line.source, "it has too many tags, or too long a name");
         }
     }
 
@@ -88,7 +88,7 @@ impl OpenReport {
         &mut self,
         row: Row<'_>,
         line: &Line<'_>,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> Option<()> {
         match row {
             Row::Total(Sizes { size, unit_bytes }) => {
@@ -97,8 +97,8 @@ impl OpenReport {
             }
             Row::Tag(name, Sizes { size, unit_bytes }) => {
                 let name = scan::text(name).into_owned();
-                self.tags.index(&name)?;
-                self.snapshot.tags.push(NativeTag { name, size });
+                self.tags.id(&name)?;
+                self.snapshot.tags.push(NativeTag { name, size, ..NativeTag::default() });
                 (self.part, self.unit_bytes) = (Part::Tags, unit_bytes);
             }
             Row::VirtualMap => self.part = Part::VirtualMap,
@@ -111,12 +111,12 @@ impl OpenReport {
                 self.part = Part::Files;
             }
             Row::FileRange(Range { start, end }, tag) => {
-                let tag = self.tags.index(&scan::text(tag))?;
+                let tag = self.tags.id(&scan::text(tag))?;
                 self.range = Some(FileRange { start, end, tag, ..FileRange::default() });
             }
             Row::Damaged => {
                 let text = scan::text(line.text.trim_ascii());
-                log.warn_about(line.source, "a line of the report was not understood", text);
+                diag.warn_about(line.source, "a line of the report was not understood", text);
             }
             _ => {}
         }
@@ -129,7 +129,7 @@ impl OpenReport {
             return Some(());
         }
         let tag = match tag {
-            Some(name) => Some(self.tags.index(&scan::text(name))?),
+            Some(name) => Some(self.tags.id(&scan::text(name))?),
             None => None,
         };
         let stack = self.stacks.stack(&self.frames);
@@ -151,26 +151,26 @@ impl OpenReport {
     }
 
     /// The file has ended, perhaps inside a line.
-    pub fn end_file(&mut self, log: &mut Diagnostics) {
+    pub fn end_file(&mut self, diag: &mut Diagnostics) {
         // Only a unit shows that the last number is whole.
         if self.part == Part::Total && self.unit_bytes == 1 {
             self.snapshot.total = None;
         }
         if self.part == Part::Sites && !self.frames.is_empty() {
-            log.warn(self.origin, CUT);
+            diag.warn(self.origin, CUT);
         }
     }
 
     /// `None` when the report has no figures.
-    pub fn finish(mut self, log: &mut Diagnostics) -> Option<NativeSnapshot> {
+    pub fn finish(mut self, diag: &mut Diagnostics) -> Option<NativeSnapshot> {
         self.end_stack();
         self.snapshot.is_partial = !self.tags_add_up();
         let Self { mut snapshot, maps, sites, .. } = self;
         if snapshot.is_partial {
-            log.warn(self.origin, CUT);
+            diag.warn(self.origin, CUT);
         }
         if !maps.is_empty() || !sites.is_empty() {
-            let (stacks, tag_names) = (self.stacks.finish(), self.tags.names);
+            let (stacks, tag_names) = (self.stacks.finish(), self.tags.names());
             snapshot.detail = Some(NativeDetail { stacks, tag_names, maps, sites });
         }
         let is_empty = snapshot.total.is_none() && snapshot.tags.is_empty();

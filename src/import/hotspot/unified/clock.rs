@@ -9,16 +9,16 @@ const LONGEST_START: Nanos = Nanos::from_secs(60);
 
 /// The decorator that a run's moments are read from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Dial {
+pub(super) enum TimeDecorator {
     Uptime,
     Nanos,
     Wall,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Clock {
     /// Chosen at the first stamp.
-    pub dial: Option<Dial>,
+    pub decorator: Option<TimeDecorator>,
     /// What the dial reads at the run's moment zero.
     pub origin: Nanos,
     /// The moment of the first stamp.
@@ -33,25 +33,30 @@ impl Clock {
     pub fn start(&mut self, stamp: Stamp<'_>, is_header: bool, run: &mut Run) {
         let agree = |a: Nanos, b: Nanos| (a - b).max(b - a) < Nanos::SECOND;
         let wall = stamp.wall.and_then(|wall| wall.read());
-        let (dial, origin) = match (stamp.uptime, stamp.nanos, wall) {
-            (Some(uptime), Some(nanos), _) if agree(uptime, nanos) => (Dial::Nanos, Nanos::ZERO),
-            (Some(_), ..) => (Dial::Uptime, Nanos::ZERO),
-            (_, Some(nanos), _) if is_header && nanos > LONGEST_START => (Dial::Nanos, nanos),
-            (_, Some(_), _) => (Dial::Nanos, Nanos::ZERO),
-            (.., Some(wall)) => (Dial::Wall, wall.since_epoch),
+        let (decorator, origin) = match (stamp.uptime, stamp.nanos, wall) {
+            (Some(uptime), Some(nanos), _) if agree(uptime, nanos) => {
+                (TimeDecorator::Nanos, Nanos::ZERO)
+            }
+            (Some(_), ..) => (TimeDecorator::Uptime, Nanos::ZERO),
+            (_, Some(nanos), _) if is_header && nanos > LONGEST_START => {
+                (TimeDecorator::Nanos, nanos)
+            }
+            (_, Some(_), _) => (TimeDecorator::Nanos, Nanos::ZERO),
+            (.., Some(wall)) => (TimeDecorator::Wall, wall.since_epoch),
             _ => return,
         };
-        (self.dial, self.origin) = (Some(dial), origin);
+        (self.decorator, self.origin) = (Some(decorator), origin);
         self.first = self.moment(stamp);
-        run.clock.tick = if dial == Dial::Nanos { Nanos::ZERO } else { Nanos::MILLISECOND };
+        run.clock.tick =
+            if decorator == TimeDecorator::Nanos { Nanos::ZERO } else { Nanos::MILLISECOND };
     }
 
     #[inline(always)]
     pub fn moment(&self, stamp: Stamp<'_>) -> Option<Nanos> {
-        let reading = match self.dial? {
-            Dial::Uptime => stamp.uptime?,
-            Dial::Nanos => stamp.nanos?,
-            Dial::Wall => stamp.wall?.read()?.since_epoch,
+        let reading = match self.decorator? {
+            TimeDecorator::Uptime => stamp.uptime?,
+            TimeDecorator::Nanos => stamp.nanos?,
+            TimeDecorator::Wall => stamp.wall?.read()?.since_epoch,
         };
         Some(reading - self.origin).filter(|moment| limits::MOMENTS.contains(moment))
     }

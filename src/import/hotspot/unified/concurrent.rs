@@ -2,12 +2,12 @@
 
 use super::entry::Entry;
 use super::figures::Change;
-use super::jvm::{Collector, Jvm};
+use super::jvm::Jvm;
 use super::labels::Label;
 use crate::base::{Nanos, scan};
-use crate::model::{Class, Event, Measure, Scope, Space, TrackId};
+use crate::model::{Class, Collector, Event, Measure, Scope, Space, TrackId};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Cycles {
     /// The cycle that the last step belonged to.
     stepped: Option<i64>,

@@ -2,9 +2,9 @@
 
 use super::entry::Entry;
 use super::figures;
-use super::jvm::{Collector, Jvm};
+use super::jvm::Jvm;
 use crate::base::scan::{self, Scan};
-use crate::model::Setting;
+use crate::model::{Collector, Setting};
 
 /// More than any JVM logs.
 const SETTINGS: usize = 100;
@@ -75,7 +75,7 @@ pub(super) fn setting(entry: &Entry<'_>, jvm: &mut Jvm) -> Option<()> {
 }
 
 fn keep_setting(name: &[u8], value: &[u8], jvm: &mut Jvm) {
-    let about = &mut jvm.run.about;
+    let metadata = &mut jvm.run.metadata;
     let bytes = |text| Scan(text).size().map(|bytes| bytes as u64);
     let before = |unit| {
         let mut parts = value.split(|&byte| byte == b',');
@@ -84,34 +84,34 @@ fn keep_setting(name: &[u8], value: &[u8], jvm: &mut Jvm) {
     match name {
         b"Version" => {
             let number = value.split(|&byte| byte == b' ').next();
-            about.version = number.map(|number| scan::text(number).into_owned());
+            metadata.version = number.map(|number| scan::text(number).into_owned());
         }
         b"CPUs" => {
             let count = before(b" available".as_slice()).and_then(|it| Scan(it).integer());
-            about.cpus = count.and_then(|count| count.try_into().ok());
+            metadata.cpus = count.and_then(|count| count.try_into().ok());
         }
-        b"Memory" => about.memory_bytes = bytes(value),
-        b"Heap Max Capacity" | b"Max Capacity" => about.max_heap_bytes = bytes(value),
+        b"Memory" => metadata.memory_bytes = bytes(value),
+        b"Heap Max Capacity" | b"Max Capacity" => metadata.max_heap_bytes = bytes(value),
         b"Initialize Shenandoah heap" => {
-            about.max_heap_bytes = before(b" max".as_slice()).and_then(bytes);
+            metadata.max_heap_bytes = before(b" max".as_slice()).and_then(bytes);
         }
         b"Heap Region Size" | b"Heap region size" => jvm.region_bytes = Scan(value).size(),
         _ => {}
     }
-    keep(&scan::text(name), &scan::text(value), value.starts_with(b"/"), jvm);
+    keep(&scan::text(name), &scan::text(value), name == b"Heap Backing File", jvm);
 }
 
 pub(super) fn keep(name: &str, value: &str, private: bool, jvm: &mut Jvm) {
-    let settings = &mut jvm.run.about.settings;
+    let settings = &mut jvm.run.metadata.settings;
     if settings.len() < SETTINGS && settings.iter().all(|setting| setting.name != name) {
-        settings.push(Setting { name: name.to_owned(), value: value.to_owned(), private });
+        settings.push(Setting::new(name, value, private));
     }
 }
 
 /// JDK 9 to 14 give the maximum only here: `Heap address: 0x00000000fa000000, size: 96 MB, ...`.
 pub(super) fn reserved_heap(mut scan: Scan<'_>, jvm: &mut Jvm) -> Option<()> {
     scan.until(", size: ")?;
-    jvm.run.about.max_heap_bytes.get_or_insert(scan.size()? as u64);
+    jvm.run.metadata.max_heap_bytes.get_or_insert(scan.size()? as u64);
     Some(())
 }
 
@@ -119,13 +119,13 @@ pub(super) fn reserved_heap(mut scan: Scan<'_>, jvm: &mut Jvm) -> Option<()> {
 /// level, `..., target pause time: 200.00ms` at debug level.
 pub(super) fn pause_goal(message: &[u8], jvm: &mut Jvm) -> Option<()> {
     let mut scan = Scan(message);
-    if jvm.collector != Some(Collector::G1) || jvm.run.about.pause_goal.is_some() {
+    if jvm.collector != Some(Collector::G1) || jvm.run.metadata.pause_goal.is_some() {
         return None;
     } else if scan.eat("MMU target violated: ") {
         scan.until("(")?;
     } else {
         scan.until("target pause time: ")?;
     }
-    jvm.run.about.pause_goal = Some(figures::duration(&mut scan)?);
+    jvm.run.metadata.pause_goal = Some(figures::duration(&mut scan)?);
     Some(())
 }

@@ -2,33 +2,10 @@
 
 use super::clock::Clock;
 use crate::base::Nanos;
-use crate::model::{Class, ClassId, Event, Run, Source, Topic, TrackId};
+use crate::import::hotspot::meaning;
+use crate::model::{Class, ClassId, Collector, Event, Run, Source, Topic, TrackId};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Collector {
-    Serial,
-    Parallel,
-    Cms,
-    G1,
-    Zgc,
-    Shenandoah,
-    Epsilon,
-}
-
-impl Collector {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Serial => "Serial",
-            Self::Parallel => "Parallel",
-            Self::Cms => "CMS",
-            Self::G1 => "G1",
-            Self::Zgc => "ZGC",
-            Self::Shenandoah => "Shenandoah",
-            Self::Epsilon => "Epsilon",
-        }
-    }
-}
-
+#[derive(Clone)]
 pub(super) struct Jvm {
     pub run: Run,
     pub clock: Clock,
@@ -73,7 +50,7 @@ impl Jvm {
     /// Names the collector, and says what the log's settings left out.
     pub fn describe(&mut self) {
         let run = &mut self.run;
-        run.about.collector = self.collector.map(|collector| collector.name().to_owned());
+        run.metadata.collector_name = self.collector.and_then(meaning::name_of);
         let has_pauses = !run.pauses().is_empty();
         let has_sizes = !run.track(TrackId::Heap).is_empty();
         if self.collector == Some(Collector::Epsilon) {

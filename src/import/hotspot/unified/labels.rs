@@ -16,6 +16,7 @@ const MESSAGE_BYTES: usize = 300;
 #[derive(Clone, Copy, Default)]
 pub(super) struct LabelId(usize);
 
+#[derive(Clone)]
 pub(super) struct Label {
     text: Box<[u8]>,
     pub meaning: Meaning,
@@ -54,7 +55,7 @@ impl Label {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Labels {
     list: Vec<Label>,
     ids: HashMap<Box<[u8]>, LabelId>,

@@ -31,7 +31,9 @@ mod tests;
 mod vocabulary;
 mod zgc;
 
-use crate::import::{Format, Importer, batch};
+use crate::base::order::Order;
+use crate::import::join::{self, Folders, Join};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::{Diagnostics, Run, Runtime};
 use entry::Entry;
@@ -43,10 +45,12 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::HotSpot,
     title: "GC log, JDK 9 and later",
     recording: "java '-Xlog:gc*,safepoint:file=gc.log:time,uptime,level,tags' ...",
-    is_document: false,
-    markers: &["GC(", "Using ", "[gc", "[safepoint", "Safepoint \""],
-    detect,
-    batch: batch::<UnifiedLog>,
+    input: Input::Lines {
+        is_document: false,
+        markers: &["GC(", "Using ", "[gc", "[safepoint", "Safepoint \""],
+        detect,
+    },
+    importers: importers::<UnifiedLog>,
 };
 
 fn detect(line: &[u8]) -> bool {
@@ -64,38 +68,44 @@ fn detect(line: &[u8]) -> bool {
 }
 
 /// One file, cut wherever another JVM's lines begin.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct UnifiedLog {
     pieces: Vec<Piece>,
 }
 
 impl Importer for UnifiedLog {
+    type Piece = Piece;
+
     #[inline]
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
-        match self.pieces.last_mut().map(|piece| piece.read(line, log)) {
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+        match self.pieces.last_mut().map(|piece| piece.read(line, diag)) {
             Some(Outcome::Understood) => true,
             Some(Outcome::Foreign) => false,
-            Some(Outcome::AnotherJvm) | None => self.begin_piece(line, log),
+            Some(Outcome::AnotherJvm) | None => self.begin_piece(line, diag),
         }
     }
 
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
-        Self::finish_all(vec![self], log)
+    fn finish(self, _: &mut Diagnostics) -> Vec<Piece> {
+        self.pieces
     }
+}
 
-    fn finish_all(files: Vec<Self>, log: &mut Diagnostics) -> Vec<Run> {
-        rotation::join(files.into_iter().flat_map(|file| file.pieces).collect(), log)
+impl Join for Piece {
+    fn join(mut pieces: Vec<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
+        pieces.retain(|piece| piece.parser.understood_lines > 0);
+        pieces.order_by_key(Piece::order);
+        join::rotated::<rotation::Pieces>(pieces, Piece::first_line, folders, diag)
     }
 }
 
 impl UnifiedLog {
     #[cold]
-    fn begin_piece(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    fn begin_piece(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         if let Some(fragment) = self.pieces.pop_if(|piece| piece.is_cut_line()) {
-            log.warn(fragment.first_line(), "a line that has lost its timestamp was left out");
+            diag.warn(fragment.first_line(), "a line that has lost its timestamp was left out");
         }
-        let mut piece = Piece::new(FORMAT.new_run(line.source, log));
-        let outcome = piece.read(line, log);
+        let mut piece = Piece::new(FORMAT.new_run(line.source, diag));
+        let outcome = piece.read(line, diag);
         self.pieces.push(piece);
         outcome == Outcome::Understood
     }

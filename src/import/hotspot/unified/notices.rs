@@ -2,10 +2,11 @@
 
 use super::entry::Entry;
 use super::figures::{Change, Figures};
-use super::jvm::{Collector, Jvm};
+use super::jvm::Jvm;
 use crate::base::Nanos;
 use crate::base::scan::Scan;
-use crate::model::{Class, Measure, Scope, Source, Space, Topic, TrackId};
+use crate::import::meaning::OUT_OF_MEMORY;
+use crate::model::{Class, Collector, Measure, Scope, Source, Space, Topic, TrackId};
 
 const WORD_BYTES: i64 = 8;
 /// Leaves room for a long thread name.
@@ -87,7 +88,7 @@ impl Notice {
                 jvm.run.note(Topic::Pauses, text);
                 stall("Pacing", duration, source, jvm);
             }
-            Self::OutOfMemory(cause) => announce("Out of memory", Some(cause), None, source, jvm),
+            Self::OutOfMemory(cause) => announce(OUT_OF_MEMORY, Some(cause), None, source, jvm),
             Self::GcLocker { words } => {
                 let bytes = words.and_then(|words| words.checked_mul(WORD_BYTES));
                 let cause = "Retried waiting for GCLocker too often".to_owned();
@@ -98,7 +99,7 @@ impl Notice {
             }
             Self::EpsilonHeap { reserved, committed, used } => {
                 jvm.infer(Collector::Epsilon);
-                jvm.run.about.max_heap_bytes.get_or_insert(reserved as u64);
+                jvm.run.metadata.max_heap_bytes.get_or_insert(reserved as u64);
                 let mut event = jvm.instant(Class::new("Sample", Scope::None), source);
                 event.measures.extend([(Measure::AFTER, used), (Measure::CAPACITY, committed)]);
                 jvm.run.push(TrackId::Heap, &event);

@@ -2,12 +2,14 @@
 
 use super::entry::Entry;
 use super::figures::{self, Change};
-use super::jvm::{Collector, Jvm};
+use super::jvm::Jvm;
 use super::labels::{LabelId, Labels};
 use super::phases::{Nesting, PhaseRows};
 use crate::base::Nanos;
 use crate::base::scan::Scan;
-use crate::model::{Class, Event, Measure, PhaseId, Run, Scope, Source, Space, Topic, TrackId};
+use crate::model::{
+    Class, Collector, Event, Measure, PhaseId, Run, Scope, Source, Space, Topic, TrackId,
+};
 
 /// Lines that say, in these words alone, what went wrong in the pause that ends next.
 pub(super) const MISHAPS: [&str; 6] = [
@@ -22,7 +24,7 @@ pub(super) const MISHAPS: [&str; 6] = [
 const MEASURES_PER_PAUSE: usize = 64;
 
 /// What has been logged of the pause that has not ended yet.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Open {
     number: Option<i64>,
     is_announced: bool,
@@ -67,7 +69,7 @@ impl Open {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pauses {
     open: Open,
     /// The first line of a pause inside which another one was announced.

@@ -1,9 +1,9 @@
 //! The tree of one pause's phases, which are logged before the line that names the pause.
 
-use super::jvm::{Collector, Jvm};
+use super::jvm::Jvm;
 use super::labels::{LabelId, Labels};
 use crate::base::Nanos;
-use crate::model::{Event, PhaseId, Run, Scope};
+use crate::model::{Collector, Event, PhaseId, Run, Scope};
 
 /// Several times what trace level writes for one pause.
 const PHASES_PER_PAUSE: usize = 400;
@@ -63,6 +63,7 @@ impl Nesting {
     }
 }
 
+#[derive(Clone)]
 struct Row {
     label: LabelId,
     nesting: Nesting,
@@ -71,7 +72,7 @@ struct Row {
     parent: Option<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PhaseRows(Vec<Row>);
 
 impl PhaseRows {

@@ -4,6 +4,7 @@ use super::entry::Entry;
 use super::parser::{Outcome, Parser};
 use super::vocabulary::begins_collection;
 use crate::base::Nanos;
+use crate::import::join::Link;
 use crate::input::Line;
 use crate::model::{Diagnostics, Event, Measure, Run, Source, Track, TrackId};
 
@@ -15,6 +16,7 @@ const EARLIEST_SEQUEL: Nanos = Nanos::from_millis(-10);
 pub(super) type RowCounts = [usize; TrackId::ALL.len()];
 
 /// Lines of one JVM that follow one another in one file.
+#[derive(Clone)]
 pub(super) struct Piece {
     pub parser: Parser,
     /// The text of its first lines.
@@ -27,15 +29,6 @@ pub(super) struct Piece {
     opening_number: Option<i64>,
 }
 
-/// How a piece follows another of the same JVM, the surest way first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Link {
-    /// Both hold some of the same lines.
-    Overlap,
-    Adjacent,
-    Gap,
-}
-
 impl Piece {
     pub fn new(run: Run) -> Self {
         let parser = Parser::new(run);
@@ -43,8 +36,8 @@ impl Piece {
     }
 
     #[inline]
-    pub fn read(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> Outcome {
-        let outcome = self.parser.read(line, log);
+    pub fn read(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> Outcome {
+        let outcome = self.parser.read(line, diag);
         if self.rows_in_head.is_none() && outcome == Outcome::Understood {
             self.keep_in_head(line);
         }
@@ -68,7 +61,7 @@ impl Piece {
     pub fn is_cut_line(&self) -> bool {
         self.parser.understood_lines == 1
             && self.parser.highest_number.is_some()
-            && self.parser.jvm.clock.dial.is_none()
+            && self.parser.jvm.clock.decorator.is_none()
     }
 
     pub fn first_line(&self) -> Source {
@@ -80,10 +73,10 @@ impl Piece {
     }
 
     fn is_from_start(&self) -> bool {
-        self.run().about.from_process_start
+        self.run().metadata.from_process_start
     }
 
-    /// What its dial reads at its moment zero. Readings, unlike moments, compare across pieces.
+    /// What its time decorator reads at its moment zero. Readings, unlike moments, compare across pieces.
     pub fn origin(&self) -> Nanos {
         self.parser.jvm.clock.origin
     }
@@ -129,9 +122,16 @@ impl Piece {
         // A number may be taken some time before anything is logged under it.
         match next.opening_number.map(|opening| opening - last) {
             Some(..-1) => None,
-            Some(3..) if !next.head.iter().any(is_next_number) => Some(Link::Gap),
+            Some(3..) if !next.head.iter().any(is_next_number) => {
+                Some(Link::Gap { is_proven: self.start().and(next.start()).is_some() })
+            }
             _ => Some(Link::Adjacent),
         }
+    }
+
+    /// When the JVM began, where the piece has both dates and uptimes.
+    fn start(&self) -> Option<Nanos> {
+        Some(self.run().clock.wall?.zero).filter(|_| self.origin() == Nanos::ZERO)
     }
 
     /// Whether nothing that the two say of their JVM differs.
@@ -145,7 +145,7 @@ impl Piece {
         let drift = Nanos::from_millis(100) + Nanos(uptime.0 / 1000);
         let zero = |piece: &Self| Some(piece.run().clock.wall?.zero - piece.origin());
         agree(own.jvm.collector, other.jvm.collector)
-            && agree(own.jvm.clock.dial, other.jvm.clock.dial)
+            && agree(own.jvm.clock.decorator, other.jvm.clock.decorator)
             && agree(own.process.pid, other.process.pid)
             && agree(own.process.host.as_ref(), other.process.host.as_ref())
             && are_within(drift, zero(self), zero(next))

@@ -7,27 +7,34 @@
 
 use super::header;
 use super::parser::Parser;
-use super::piece::{Link, Piece, RowCounts};
-use crate::base::Interval;
-use crate::base::order::Order;
+use super::piece::{Piece, RowCounts};
+use crate::base::{Interval, Nanos};
+use crate::import::join::{Chain, Link, MISSING_FILE};
 use crate::input::Line;
 use crate::model::{Diagnostics, Run, TrackId};
 
-/// How many JVMs a piece is compared with, so that thousands of restarts cost linear time.
-const CANDIDATES: usize = 200;
-
 /// The pieces of one JVM in order, each with how many of its first events an earlier one has.
-struct Chain {
+pub(super) struct Pieces {
     earlier: Vec<(Piece, RowCounts)>,
     last: (Piece, RowCounts),
     gaps: Vec<Interval>,
 }
 
-impl Chain {
-    fn add(&mut self, mut next: Piece, link: Link, log: &mut Diagnostics) {
+impl Chain for Pieces {
+    type Piece = Piece;
+
+    fn new(first: Piece) -> Self {
+        Self { earlier: Vec::new(), last: (first, RowCounts::default()), gaps: Vec::new() }
+    }
+
+    fn link(&self, next: &Piece) -> Option<(Link, Option<Nanos>)> {
+        Some((self.last.0.link(next)?, self.last.0.distance_to(next)))
+    }
+
+    fn add(&mut self, mut next: Piece, link: Link, diag: &mut Diagnostics) {
         let last = &mut self.last.0;
         let repeated = match link {
-            Link::Adjacent => {
+            Link::Adjacent | Link::Later { .. } => {
                 // The piece has already warned of these lines.
                 let mut unheard = Diagnostics::default();
                 for (text, source) in std::mem::take(&mut next.head) {
@@ -36,12 +43,9 @@ impl Chain {
                 let Some(rows) = next.rows_in_head else { return };
                 rows
             }
-            Link::Gap => {
+            Link::Gap { .. } => {
                 last.parser.flush();
-                log.warn(
-                    next.first_line(),
-                    "collections before this line are in none of the files",
-                );
+                diag.warn(next.first_line(), MISSING_FILE);
                 let resumed = next.run().clock.span.map(|it| it.start + next.origin());
                 let gap =
                     last.last_reading().zip(resumed).map(|(start, end)| Interval { start, end });
@@ -68,10 +72,10 @@ impl Chain {
             let shift = piece.origin() - whole.origin();
             let (jvm, later) = (&mut whole.parser.jvm, piece.parser.jvm);
             jvm.collector = jvm.collector.or(later.collector);
-            let about = &mut jvm.run.about;
-            about.pause_goal = about.pause_goal.or(later.run.about.pause_goal);
-            if about.settings.len() < later.run.about.settings.len() {
-                *about = later.run.about.clone();
+            let metadata = &mut jvm.run.metadata;
+            metadata.pause_goal = metadata.pause_goal.or(later.run.metadata.pause_goal);
+            if metadata.settings.len() < later.run.metadata.settings.len() {
+                *metadata = later.run.metadata.clone();
             }
             jvm.run.origin = jvm.run.origin.min(later.run.origin);
             jvm.run.append_events_from(&later.run, shift, repeated);
@@ -80,32 +84,12 @@ impl Chain {
         let origin = jvm.clock.origin;
         let moved = |gap: Interval| Interval { start: gap.start - origin, end: gap.end - origin };
         jvm.run.clock.gaps = self.gaps.into_iter().map(moved).collect();
-        jvm.run.about.label = process.pid.map(|pid| format!("pid {pid}"));
+        jvm.run.process.pid = process.pid.map(|pid| pid.to_string());
         if let Some(host) = process.host {
             header::keep("Host", &host, true, &mut jvm);
+            jvm.run.process.host = Some(host);
         }
         jvm.describe();
         jvm.run
     }
-}
-
-pub(super) fn join(mut pieces: Vec<Piece>, log: &mut Diagnostics) -> Vec<Run> {
-    pieces.retain(|piece| piece.parser.understood_lines > 0);
-    pieces.order_by_key(Piece::order);
-    let mut chains: Vec<Chain> = Vec::new();
-    for piece in pieces {
-        let links = chains
-            .iter_mut()
-            .rev()
-            .take(CANDIDATES)
-            .filter_map(|it| Some((it.last.0.link(&piece)?, it)));
-        match links.min_by_key(|(link, chain)| (*link, chain.last.0.distance_to(&piece))) {
-            Some((link, chain)) => chain.add(piece, link, log),
-            None => {
-                let last = (piece, RowCounts::default());
-                chains.push(Chain { earlier: Vec::new(), last, gaps: Vec::new() });
-            }
-        }
-    }
-    chains.into_iter().map(Chain::into_run).collect()
 }

@@ -58,7 +58,7 @@ impl<'a> Stop<'a> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Safepoints {
     /// From `Entering safepoint region: ...`; empty when there was none.
     entered: Vec<u8>,
@@ -84,7 +84,7 @@ impl Safepoints {
             is_gc |= operation.is_empty();
         }
         // The lines that would show it to be a pause may lie before the start of the file.
-        let is_unknown = is_first && operation.is_empty() && !jvm.run.about.from_process_start;
+        let is_unknown = is_first && operation.is_empty() && !jvm.run.metadata.from_process_start;
         if !is_gc && !is_unknown {
             let class = self.classes.get(operation).copied().unwrap_or_else(|| {
                 let cause = (!operation.is_empty()).then(|| scan::text(operation).into_owned());

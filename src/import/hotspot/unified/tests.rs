@@ -217,10 +217,13 @@ Version: 2.0 of the program
 Exception in thread "main" java.lang.OutOfMemoryError: Java heap space
 "#,
     );
-    let about = &run.about;
-    assert_eq!((about.version.as_deref(), about.cpus), (Some("17.0.15+6"), Some(2)));
-    assert_eq!((about.memory_bytes, about.max_heap_bytes), (Some(2 << 30), Some(64 << 20)));
-    assert_eq!((about.pause_goal, about.from_process_start), (Some(Nanos::from_millis(50)), true));
+    let metadata = &run.metadata;
+    assert_eq!((metadata.version.as_deref(), metadata.cpus), (Some("17.0.15+6"), Some(2)));
+    assert_eq!((metadata.memory_bytes, metadata.max_heap_bytes), (Some(2 << 30), Some(64 << 20)));
+    assert_eq!(
+        (metadata.pause_goal, metadata.from_process_start),
+        (Some(Nanos::from_millis(50)), true)
+    );
     let notices =
         ["GCLocker|Retried waiting for GCLocker too often|", "Out of memory|Java heap space|"];
     assert_eq!(words(&run, TrackId::Notices), notices);

@@ -1,10 +1,9 @@
 //! What the words before a line's figures mean, collector by collector.
 
 use super::entry::Entry;
-use super::jvm::Collector;
 use super::phases::Nesting;
 use crate::base::scan;
-use crate::model::{Class, Scope};
+use crate::model::{Class, Collector, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
@@ -21,6 +20,7 @@ pub(super) enum Role {
     Repeat,
 }
 
+#[derive(Clone)]
 pub(super) struct Meaning {
     pub role: Role,
     /// The label without its qualifiers: `Pause Young`.

@@ -22,7 +22,7 @@ const MARK_END: usize = 1;
 const RELOCATE_END: usize = 3;
 const HIGH: usize = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Collection {
     number: Option<i64>,
     /// Holds its start, its first line and its measures.
@@ -32,7 +32,7 @@ struct Collection {
     young_live_bytes: i64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Zgc {
     /// Minor collections run while a major one does.
     minor: Collection,
@@ -88,7 +88,7 @@ impl Zgc {
             b"Heap Statistics" => collection.table = None,
             b"Young Generation Statistics" => collection.table = Some(Space::Young),
             b"Old Generation Statistics" => collection.table = Some(Space::Old),
-            b"Max Capacity" => jvm.run.about.max_heap_bytes = Some(scan.size()? as u64),
+            b"Max Capacity" => jvm.run.metadata.max_heap_bytes = Some(scan.size()? as u64),
             b"Using tenuring threshold" => event.set(Measure::TenuringThreshold, scan.integer()),
             b"Metaspace" => {
                 event.set(Measure::After(Space::Metaspace), scan.size());
@@ -138,7 +138,7 @@ impl Zgc {
             _ => {}
         }
         if heading == b"Used" && is_allocated_in {
-            let is_first = entry.number == Some(0) && jvm.run.about.from_process_start;
+            let is_first = entry.number == Some(0) && jvm.run.metadata.from_process_start;
             let last = self.last_used_bytes.replace(at_end).or(is_first.then_some(0));
             self.grown_bytes = last.zip(cells[MARK_START]).map(|(last, now)| (now - last).max(0));
         }

@@ -20,7 +20,7 @@ pub(super) fn frame(text: &str) -> Frame {
     });
     let (name, file, line) = located.unwrap_or((symbol, None, None));
     let name = if name == "???" { Frame::at(address).name } else { name.to_owned() };
-    Frame { name, address: Some(address), file: file.map(str::to_owned), line }
+    Frame { name, address: Some(address), file: file.map(str::to_owned), line, ..Frame::default() }
 }
 
 fn without_number(place: &str) -> Option<(&str, u64)> {

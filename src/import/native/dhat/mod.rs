@@ -12,7 +12,7 @@
 mod frames;
 
 use crate::base::scan;
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::json::{self, JsonWalker, Step, Visit, Visitor};
 use crate::model::allocations::{
@@ -28,15 +28,14 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::Native,
     title: "DHAT heap profile",
     recording: "valgrind --tool=dhat --dhat-out-file=dhat.json ./program",
-    is_document: true,
-    markers: &["\"dhatFileVersion\""],
-    detect: |_| true,
-    batch: batch::<Dhat>,
+    input: Input::Lines { is_document: true, markers: &["\"dhatFileVersion\""], detect: |_| true },
+    importers: importers::<Dhat>,
 };
 
 const KEYS: [&str; 4] = ["dhatFileVersion", "mode", "cmd", "pid"];
 
 /// A "program point": a stack and its sums.
+#[derive(Clone)]
 struct Point {
     figures: Figures,
     /// Where its frames, innermost first, lie among those of all points.
@@ -72,7 +71,7 @@ impl Point {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Document {
     origin: Source,
     version: Option<u64>,
@@ -88,7 +87,7 @@ struct Document {
     frames: Vec<FrameId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Dhat {
     walker: JsonWalker,
     runs: Vec<Run>,
@@ -99,7 +98,7 @@ struct Dhat {
 struct Reader<'a> {
     runs: &'a mut Vec<Run>,
     open: &'a mut Document,
-    log: &'a mut Diagnostics,
+    diag: &'a mut Diagnostics,
 }
 
 impl Visitor for Reader<'_> {
@@ -129,7 +128,7 @@ impl Visitor for Reader<'_> {
                 match Point::read(&scan::text(json), &mut document.point_frames) {
                     Some(point) => document.points.push(point),
                     None => {
-                        self.log.warn_about(
+                        self.diag.warn_about(
                             source,
                             "an allocation site was not understood",
                             scan::text(json),
@@ -150,7 +149,7 @@ impl Visitor for Reader<'_> {
         match path {
             [] => {
                 let document = Some(std::mem::take(self.open)).filter(|it| it.version.is_some());
-                self.runs.extend(document.map(|document| document.into_run(self.log)));
+                self.runs.extend(document.map(|document| document.into_run(self.diag)));
             }
             [key] if key.is("pps") => self.open.has_all_points = true,
             _ => {}
@@ -159,55 +158,60 @@ impl Visitor for Reader<'_> {
 }
 
 impl Importer for Dhat {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let was_inside = self.walker.is_inside_document();
-        let mut reader = Reader { runs: &mut self.runs, open: &mut self.open, log };
+        let mut reader = Reader { runs: &mut self.runs, open: &mut self.open, diag };
         if let Err(limit) = self.walker.push(line, &mut reader) {
-            log.refuse(line.source, limit);
+            diag.refuse(line.source, limit);
         }
         if self.open.points.len() > limits::ALLOCATION_SITES {
-            log.refuse(line.source, TOO_MANY_SITES);
+            diag.refuse(line.source, TOO_MANY_SITES);
         }
         self.last_line = line.source;
         was_inside || line.text.trim_ascii_start().starts_with(b"{")
     }
 
-    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         if self.open.version.is_some() {
-            log.warn(self.last_line, "the profile is cut off");
-            self.runs.push(self.open.into_run(log));
+            diag.warn(self.last_line, "the profile is cut off");
+            self.runs.push(self.open.into_run(diag));
         }
         if self.runs.is_empty() {
-            log.refuse(self.last_line, "it mentions DHAT and holds no profile");
+            diag.refuse(self.last_line, "it mentions DHAT and holds no profile");
         }
         self.runs
     }
 }
 
 impl Document {
-    fn into_run(mut self, log: &mut Diagnostics) -> Run {
-        let mut run = FORMAT.new_run(self.origin, log);
+    fn into_run(mut self, diag: &mut Diagnostics) -> Run {
+        let mut run = FORMAT.new_run(self.origin, diag);
         let pid = self.pid.filter(|_| !self.points.is_empty());
-        run.about.label = Some(pid.map_or("DHAT".to_owned(), |pid| format!("DHAT, pid {pid}")));
-        let command = |value| Setting { name: "command".to_owned(), value, private: true };
-        run.about.settings.extend(self.command.take().map(command));
+        run.process.tool = Some("DHAT".to_owned());
+        run.process.pid = pid.map(|pid| pid.to_string());
+        let command = |value: String| Setting::new("command", &value, true);
+        run.metadata.settings.extend(self.command.take().map(command));
         match self.mode.as_deref() {
-            _ if self.version != Some(2) => log.refuse(self.origin, "its dhatFileVersion is not 2"),
-            Some("heap" | "rust-heap") => run.allocations = Some(self.into_allocations(log)),
+            _ if self.version != Some(2) => {
+                diag.refuse(self.origin, "its dhatFileVersion is not 2")
+            }
+            Some("heap" | "rust-heap") => run.allocations = Some(self.into_allocations(diag)),
             Some(mode) => {
-                log.warn_about(self.origin, "this mode of DHAT counts no allocations", mode);
+                diag.warn_about(self.origin, "this mode of DHAT counts no allocations", mode);
                 run.note(Topic::Allocations, "For allocations, record with DHAT in heap mode.");
             }
-            None => log.refuse(self.origin, "its DHAT profile names no mode"),
+            None => diag.refuse(self.origin, "its DHAT profile names no mode"),
         }
         run
     }
 
-    fn into_allocations(mut self, log: &mut Diagnostics) -> Allocations {
+    fn into_allocations(mut self, diag: &mut Diagnostics) -> Allocations {
         let points = std::mem::take(&mut self.points);
         let mut sites: Vec<_> = points.into_iter().map(|point| self.site(point)).collect();
         if self.stacks.overflowed() {
-            log.refuse(self.origin, TOO_MANY_STACKS);
+            diag.refuse(self.origin, TOO_MANY_STACKS);
         }
         let stacks = self.stacks.finish();
         {

@@ -10,13 +10,13 @@ use crate::model::{Diagnostics, Source, limits};
 use serde::Deserialize;
 
 /// The key `arenas`: what all arenas have in common.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 struct Layout {
     page: Option<u64>,
     bin: Option<Vec<SizeClass>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct SizeClass {
     size: u64,
     /// Slots in a slab.
@@ -24,7 +24,7 @@ struct SizeClass {
 }
 
 /// The key `stats`.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 struct Totals {
     allocated: Option<u64>,
     active: Option<u64>,
@@ -32,7 +32,7 @@ struct Totals {
     metadata: Option<u64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct ArenaStats {
     uptime_ns: Option<i64>,
     pactive: Option<u64>,
@@ -42,12 +42,12 @@ struct ArenaStats {
     bins: Option<Vec<Bin>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Requests {
     nrequests: u64,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Bin {
     curregs: u64,
     #[serde(alias = "curruns")]
@@ -80,7 +80,7 @@ impl ArenaStats {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Document {
     source: Source,
     version: Option<String>,
@@ -117,12 +117,12 @@ impl Document {
     }
 
     /// Absent when it has no figures.
-    pub fn into_dump(mut self, log: &mut Diagnostics) -> Option<Dump> {
+    pub fn into_dump(mut self, diag: &mut Diagnostics) -> Option<Dump> {
         if !self.has_ended {
-            log.warn(self.source, "these statistics are cut short, so they may lack arenas");
+            diag.warn(self.source, "these statistics are cut short, so they may lack arenas");
         }
         if let Some(source) = self.damage {
-            log.warn(source, "a part of the statistics is damaged, and was left out");
+            diag.warn(source, "a part of the statistics is damaged, and was left out");
         }
         // The first arena is as old as the process, and `merged` has its age.
         let first = self.arenas.iter().find(|(number, _)| *number == 0).map(|(_, stats)| stats);

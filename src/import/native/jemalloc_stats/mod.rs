@@ -13,7 +13,8 @@ mod document;
 
 use crate::accumulate::arenas::{Dump, DumpSeries};
 use crate::base::scan;
-use crate::import::{Format, Importer, batch};
+use crate::import::join::{Folders, Join};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::json::JsonWalker;
 use crate::model::{Diagnostics, Run, Runtime, Source, Topic};
@@ -24,10 +25,12 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::Native,
     title: "jemalloc statistics",
     recording: "MALLOC_CONF=stats_print:true,stats_print_opts:J ./program 2> jemalloc.json",
-    is_document: true,
-    markers: &[KEY, TEXT_HEADING],
-    detect: |line| line.trim_ascii() == TEXT_HEADING.as_bytes() || begins_document(line),
-    batch: batch::<JemallocStats>,
+    input: Input::Lines {
+        is_document: true,
+        markers: &[KEY, TEXT_HEADING],
+        detect: |line| line.trim_ascii() == TEXT_HEADING.as_bytes() || begins_document(line),
+    },
+    importers: importers::<JemallocStats>,
 };
 
 const KEY: &str = "\"jemalloc\":";
@@ -50,7 +53,7 @@ fn begins_document(line: &[u8]) -> bool {
 
 /// Only the values of `KEY` are walked, each afresh, so that neither a bracket in the program's
 /// output nor a document that was cut can hide the next one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct JemallocStats {
     dumps: Vec<Dump>,
     open: Option<(JsonWalker, Document)>,
@@ -62,74 +65,83 @@ struct JemallocStats {
 
 impl JemallocStats {
     /// Says whether any of it belongs to a document.
-    fn read(&mut self, line: Line<'_>, log: &mut Diagnostics) -> bool {
+    fn read(&mut self, line: Line<'_>, diag: &mut Diagnostics) -> bool {
         let (mut understood, mut text) = (self.open.is_some(), line.text);
         while let Some((before, after)) = scan::split_once(text, KEY) {
-            self.walk(&Line { text: before, continues: true, ..line }, log);
-            self.end_document(log);
+            self.walk(&Line { text: before, continues: true, ..line }, diag);
+            self.end_document(diag);
             self.open = Some((JsonWalker::default(), Document::new(line.source)));
             self.lack = Some((line.source, NO_FIGURES));
             (understood, text) = (true, after);
         }
-        self.walk(&Line { text, ..line }, log);
+        self.walk(&Line { text, ..line }, diag);
         understood
     }
 
-    fn walk(&mut self, line: &Line<'_>, log: &mut Diagnostics) {
+    fn walk(&mut self, line: &Line<'_>, diag: &mut Diagnostics) {
         let Some((walker, document)) = &mut self.open else { return };
         match walker.push(line, document) {
-            _ if document.has_ended() => self.end_document(log),
-            Err(limit) => log.refuse(line.source, limit),
+            _ if document.has_ended() => self.end_document(diag),
+            Err(limit) => diag.refuse(line.source, limit),
             Ok(()) => {}
         }
     }
 
-    fn end_document(&mut self, log: &mut Diagnostics) {
-        self.dumps.extend(self.open.take().and_then(|(_, document)| document.into_dump(log)));
+    fn end_document(&mut self, diag: &mut Diagnostics) {
+        self.dumps.extend(self.open.take().and_then(|(_, document)| document.into_dump(diag)));
     }
 
-    fn into_dumps(mut self, log: &mut Diagnostics) -> Vec<Dump> {
-        self.end_document(log);
+    fn into_dumps(mut self, diag: &mut Diagnostics) -> Vec<Dump> {
+        self.end_document(diag);
         if let Some((source, why)) = self.lack.filter(|_| self.dumps.is_empty()) {
-            log.refuse(source, why);
+            diag.refuse(source, why);
         }
         self.dumps
     }
 }
 
 impl Importer for JemallocStats {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Dumps;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         if line.text.trim_ascii() == TEXT_HEADING.as_bytes() {
             self.lack.get_or_insert((line.source, NOT_JSON));
         }
         if self.held.is_empty() && !line.continues {
-            return self.read(*line, log);
+            return self.read(*line, diag);
         }
         let mut text = std::mem::take(&mut self.held);
         text.extend_from_slice(line.text);
         let is_held = |&length: &usize| line.continues && text.ends_with(&KEY.as_bytes()[..length]);
         let held_bytes = (1..KEY.len()).rfind(is_held).unwrap_or(0);
         self.held = text.split_off(text.len() - held_bytes);
-        self.read(Line { text: &text, ..*line }, log)
+        self.read(Line { text: &text, ..*line }, diag)
     }
 
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
-        Self::finish_all(vec![self], log)
-    }
-
-    fn finish_all(files: Vec<Self>, log: &mut Diagnostics) -> Vec<Run> {
-        let series = DumpSeries::of_files(files.into_iter().map(|file| file.into_dumps(log)));
-        series.into_iter().map(|series| run_of(series, log)).collect()
+    fn finish(self, diag: &mut Diagnostics) -> Vec<Dumps> {
+        Vec::from_iter(Some(self.into_dumps(diag)).filter(|it| !it.is_empty()).map(Dumps))
     }
 }
 
-fn run_of(series: DumpSeries, log: &mut Diagnostics) -> Run {
-    let mut run = FORMAT.new_run(series.origin(), log);
-    if let Err(error) = series.attach_to(&mut run) {
-        log.refuse(run.origin, error);
+/// Those of one file. There is at least one.
+struct Dumps(Vec<Dump>);
+
+impl Join for Dumps {
+    fn join(files: Vec<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
+        let series = folders
+            .apart(files, |file| file.0[0].source)
+            .flat_map(|files| DumpSeries::of_files(files.into_iter().map(|file| file.0)));
+        series.map(|series| run_of(series, diag)).collect()
     }
-    let version = run.about.version.as_ref();
-    run.about.label = Some(version.map_or("jemalloc".to_owned(), |it| format!("jemalloc {it}")));
+}
+
+fn run_of(series: DumpSeries, diag: &mut Diagnostics) -> Run {
+    let mut run = FORMAT.new_run(series.origin(), diag);
+    if let Err(error) = series.attach_to(&mut run) {
+        diag.refuse(run.origin, error);
+    }
+    let version = run.metadata.version.as_ref();
+    run.process.tool = Some(version.map_or("jemalloc".to_owned(), |it| format!("jemalloc {it}")));
     run.note(Topic::FreeLists, if run.free_lists.is_empty() { NO_BINS } else { ONLY_SLABS });
     run
 }

@@ -19,6 +19,7 @@ impl Tally {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Heap {
     pub name: String,
     pub holding: Holding,

@@ -15,7 +15,8 @@ mod heap;
 
 use crate::accumulate::arenas::{Dump, DumpSeries};
 use crate::base::scan;
-use crate::import::{Format, Importer, batch};
+use crate::import::join::{Folders, Join};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::xml::{Tag, TagKind, XmlTokenizer};
 use crate::model::arenas::Gauge;
@@ -28,13 +29,15 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::Native,
     title: "glibc malloc_info()",
     recording: "malloc_info(0, stderr);",
-    is_document: true,
-    markers: &[MALLOC, HEAP],
-    detect: |line| {
-        scan::contains(line, "<malloc version=\"1\">")
-            || line.trim_ascii_start().starts_with(HEAP.as_bytes())
+    input: Input::Lines {
+        is_document: true,
+        markers: &[MALLOC, HEAP],
+        detect: |line| {
+            scan::contains(line, "<malloc version=\"1\">")
+                || line.trim_ascii_start().starts_with(HEAP.as_bytes())
+        },
     },
-    batch: batch::<MallocInfo>,
+    importers: importers::<MallocInfo>,
 };
 
 const MALLOC: &str = "<malloc version=";
@@ -45,13 +48,13 @@ const ESTIMATED: &str = "Some bins span several buckets, so the histogram is an 
 const NO_TOP: &str = "This glibc leaves out the free space at each heap's end, so the free bytes \
     and the largest hole are lower bounds.";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct MallocInfo {
     tokenizer: XmlTokenizer,
     reader: Reader,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Reader {
     dumps: Vec<Dump>,
     dump: Option<Dump>,
@@ -60,19 +63,19 @@ struct Reader {
 
 impl Reader {
     /// Says whether the tag is a part of a snapshot.
-    fn tag(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) -> bool {
+    fn tag(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) -> bool {
         match (tag.kind, tag.name) {
             (TagKind::Open, b"malloc") => {
-                self.abandon_dump(log);
+                self.abandon_dump(diag);
                 self.dump = Some(Dump { source: tag.source, ..Dump::default() });
             }
-            (TagKind::Close, b"malloc") => self.end_dump(tag.source, log),
-            (TagKind::Open, b"heap") => self.begin_heap(tag, log),
-            (TagKind::Close, b"heap") => self.end_heap(tag.source, log),
+            (TagKind::Close, b"malloc") => self.end_dump(tag.source, diag),
+            (TagKind::Open, b"heap") => self.begin_heap(tag, diag),
+            (TagKind::Close, b"heap") => self.end_heap(tag.source, diag),
             _ => match (&mut self.heap, &mut self.dump) {
                 (Some(heap), _) => {
                     if tag.kind != TagKind::Close && heap.read(tag).is_none() {
-                        self.abandon_heap(tag.source, log);
+                        self.abandon_heap(tag.source, diag);
                     }
                 }
                 (None, Some(dump)) if tag.name == b"total" && tag.raw("type") == Some(b"mmap") => {
@@ -84,40 +87,40 @@ impl Reader {
         true
     }
 
-    fn begin_heap(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) {
-        self.abandon_heap(tag.source, log);
+    fn begin_heap(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) {
+        self.abandon_heap(tag.source, diag);
         let Some(nr) = number(tag, "nr") else { return };
         let dump = self.dump.get_or_insert_with(|| {
-            log.warn(tag.source, "this snapshot has no start, so it may lack heaps");
+            diag.warn(tag.source, "this snapshot has no start, so it may lack heaps");
             Dump { source: tag.source, ..Dump::default() }
         });
         dump.is_partial |= nr != dump.arenas.len() as u64;
         if dump.arenas.len() >= limits::NAMES_PER_RUN {
-            return log.refuse(tag.source, "it has too many heaps");
+            return diag.refuse(tag.source, "it has too many heaps");
         }
         self.heap = Some(Heap::new(nr));
     }
 
-    fn end_heap(&mut self, source: Source, log: &mut Diagnostics) {
+    fn end_heap(&mut self, source: Source, diag: &mut Diagnostics) {
         let (Some(heap), Some(dump)) = (self.heap.take(), &mut self.dump) else { return };
         match heap.pool() {
             Some(pool) => dump.pools.push(pool),
             None => {
-                log.warn(source, "a heap's bins do not add up to its totals, and were left out")
+                diag.warn(source, "a heap's bins do not add up to its totals, and were left out")
             }
         }
         dump.arenas.push((heap.name, heap.holding));
     }
 
-    fn abandon_heap(&mut self, source: Source, log: &mut Diagnostics) {
+    fn abandon_heap(&mut self, source: Source, diag: &mut Diagnostics) {
         if let (Some(_), Some(dump)) = (self.heap.take(), &mut self.dump) {
-            log.warn(source, "a heap is cut or damaged, and was left out");
+            diag.warn(source, "a heap is cut or damaged, and was left out");
             dump.is_partial = true;
         }
     }
 
-    fn end_dump(&mut self, source: Source, log: &mut Diagnostics) {
-        self.abandon_heap(source, log);
+    fn end_dump(&mut self, source: Source, diag: &mut Diagnostics) {
+        self.abandon_heap(source, diag);
         let Some(mut dump) = self.dump.take() else { return };
         let Some((_, main_heap)) = dump.arenas.first() else { return };
         dump.progress = [dump.arenas.len() as u64, main_heap.max_bytes.unwrap_or(0)];
@@ -132,13 +135,13 @@ impl Reader {
     }
 
     /// Keeps the whole heaps of a snapshot that has no end, if one is open.
-    fn abandon_dump(&mut self, log: &mut Diagnostics) {
+    fn abandon_dump(&mut self, diag: &mut Diagnostics) {
         let Some(dump) = &mut self.dump else { return };
         let source = dump.source;
-        log.warn(source, "this snapshot is cut short, so it may lack heaps");
+        diag.warn(source, "this snapshot is cut short, so it may lack heaps");
         dump.is_partial = true;
         self.heap = None;
-        self.end_dump(source, log);
+        self.end_dump(source, diag);
     }
 }
 
@@ -147,31 +150,40 @@ fn sum(mut sizes: impl Iterator<Item = Option<u64>>) -> Option<u64> {
 }
 
 impl Importer for MallocInfo {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Dumps;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let mut understood = false;
-        let outcome = self.tokenizer.push(line, |tag| understood |= self.reader.tag(tag, log));
+        let outcome = self.tokenizer.push(line, |tag| understood |= self.reader.tag(tag, diag));
         if let Err(error) = outcome {
-            log.refuse(line.source, error);
+            diag.refuse(line.source, error);
         }
         understood
     }
 
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
-        Self::finish_all(vec![self], log)
-    }
-
-    fn finish_all(mut files: Vec<Self>, log: &mut Diagnostics) -> Vec<Run> {
-        files.iter_mut().for_each(|file| file.reader.abandon_dump(log));
-        let series = DumpSeries::of_files(files.into_iter().map(|file| file.reader.dumps));
-        series.into_iter().map(|series| run_of(series, log)).collect()
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Dumps> {
+        self.reader.abandon_dump(diag);
+        Vec::from_iter(Some(self.reader.dumps).filter(|it| !it.is_empty()).map(Dumps))
     }
 }
 
-fn run_of(series: DumpSeries, log: &mut Diagnostics) -> Run {
-    let mut run = FORMAT.new_run(series.origin(), log);
-    run.about.label = Some("glibc malloc".to_owned());
+/// Those of one file. There is at least one.
+struct Dumps(Vec<Dump>);
+
+impl Join for Dumps {
+    fn join(files: Vec<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
+        let series = folders
+            .apart(files, |file| file.0[0].source)
+            .flat_map(|files| DumpSeries::of_files(files.into_iter().map(|file| file.0)));
+        series.map(|series| run_of(series, diag)).collect()
+    }
+}
+
+fn run_of(series: DumpSeries, diag: &mut Diagnostics) -> Run {
+    let mut run = FORMAT.new_run(series.origin(), diag);
+    run.process.tool = Some("glibc malloc".to_owned());
     if let Err(error) = series.attach_to(&mut run) {
-        log.refuse(run.origin, error);
+        diag.refuse(run.origin, error);
     }
     let any_pool =
         |is_so: fn(&Pool) -> bool| run.free_lists.iter().flat_map(|it| &it.pools).any(is_so);

@@ -10,7 +10,7 @@ const MONTHS: [&[u8]; 12] = [
 ];
 const HOUR: Nanos = Nanos::from_secs(3600);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Clock {
     /// The last time seen, counted from the first.
     pub now: Option<Nanos>,

@@ -3,13 +3,11 @@
 use super::FORMAT;
 use super::clock::Clock;
 use crate::base::Nanos;
-use crate::import::rotation::{Link, Piece};
+use crate::import::join::{Link, TimedPiece};
 use crate::input::xml::Tag;
 use crate::model::{
     Class, Diagnostics, Event, Run, Scope, Setting, Source, Topic, TrackId, limits,
 };
-
-pub(super) const OUT_OF_MEMORY: &str = "Out of memory";
 
 /// The id of a JVM's first pause, after the header's.
 const FIRST_ID: i64 = 2;
@@ -23,6 +21,7 @@ pub(super) struct Serials {
     pub step: i64,
 }
 
+#[derive(Clone)]
 pub(super) struct Jvm {
     pub run: Run,
     pub clock: Clock,
@@ -34,8 +33,8 @@ pub(super) struct Jvm {
 }
 
 impl Jvm {
-    pub fn new(origin: Source, log: &mut Diagnostics) -> Self {
-        let mut run = FORMAT.new_run(origin, log);
+    pub fn new(origin: Source, diag: &mut Diagnostics) -> Self {
+        let mut run = FORMAT.new_run(origin, diag);
         run.records_pauses = true;
         Self {
             run,
@@ -83,14 +82,14 @@ impl Jvm {
     pub fn read_attribute(&mut self, tag: &Tag<'_>) -> Option<()> {
         let (name, value) = (tag.text("name")?, tag.text("value")?);
         let number = tag.integer("value").and_then(|number| u64::try_from(number).ok());
-        let about = &mut self.run.about;
+        let metadata = &mut self.run.metadata;
         match &*name {
             "gcPolicy" => {
-                about.collector = Some(value.trim_start_matches("-Xgcpolicy:").to_owned())
+                metadata.collector_name = Some(value.trim_start_matches("-Xgcpolicy:").to_owned())
             }
-            "maxHeapSize" => about.max_heap_bytes = number,
-            "physicalMemory" => about.memory_bytes = number,
-            "numCPUs" | "numCPUs active" => about.cpus = number?.try_into().ok(),
+            "maxHeapSize" => metadata.max_heap_bytes = number,
+            "physicalMemory" => metadata.memory_bytes = number,
+            "numCPUs" | "numCPUs active" => metadata.cpus = number?.try_into().ok(),
             _ => self.add_setting(&name, &value, false),
         }
         Some(())
@@ -105,19 +104,19 @@ impl Jvm {
     }
 
     fn add_setting(&mut self, name: &str, value: &str, private: bool) {
-        let settings = &mut self.run.about.settings;
+        let settings = &mut self.run.metadata.settings;
         if settings.len() < limits::NAMES_PER_RUN {
-            settings.push(Setting { name: name.to_owned(), value: value.to_owned(), private });
+            settings.push(Setting::new(name, value, private));
         }
     }
 
     /// The piece has ended.
     pub fn close(&mut self) {
         self.clock.now.inspect(|&now| self.run.observe(now));
-        self.run.about.from_process_start =
+        self.run.metadata.from_process_start =
             self.serials.is_some_and(|serials| serials.first <= serials.step.min(FIRST_ID));
         // The header of a rotated file may bear the stamp of the launch.
-        if self.run.about.from_process_start && self.clock.now.is_some() {
+        if self.run.metadata.from_process_start && self.clock.now.is_some() {
             self.run.observe(Nanos::ZERO);
         }
         let first = self.run.clock.span.map(|span| span.start);
@@ -135,7 +134,7 @@ pub(super) fn has_collections(run: &Run) -> bool {
     !run.pauses().is_empty() || !run.track(TrackId::Summaries).is_empty()
 }
 
-impl Piece for Jvm {
+impl TimedPiece for Jvm {
     fn run(&self) -> &Run {
         &self.run
     }
@@ -150,17 +149,17 @@ impl Piece for Jvm {
 
     fn link(&self, next: &Self, silence: Nanos) -> Option<Link> {
         let (before, after) = (self.serials?, next.serials?);
-        let (about, next_about) = (&self.run.about, &next.run.about);
-        let differs = about
+        let (metadata, next_about) = (&self.run.metadata, &next.run.metadata);
+        let differs = metadata
             .max_heap_bytes
             .zip(next_about.max_heap_bytes)
             .is_some_and(|(one, other)| one != other);
-        if after.first <= before.last || differs || about.version != next_about.version {
+        if after.first <= before.last || differs || metadata.version != next_about.version {
             return None;
         }
         match after.first - before.last <= before.step {
-            true => Some(Link::Directly),
-            false => (silence >= Nanos::ZERO).then_some(Link::AfterGap),
+            true => Some(Link::Adjacent),
+            false => (silence >= Nanos::ZERO).then_some(Link::Gap { is_proven: false }),
         }
     }
 }

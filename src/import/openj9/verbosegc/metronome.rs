@@ -7,7 +7,7 @@ use crate::base::Nanos;
 use crate::input::xml::Tag;
 use crate::model::{Class, Diagnostics, Event, Measure, Scope, Source, Space, Topic, TrackId};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Heartbeat {
     source: Source,
     quanta: Option<i64>,
@@ -19,11 +19,11 @@ pub(super) struct Heartbeat {
 
 impl Reader {
     /// Takes a `gc-op` or a `gc`, and says whether it was Metronome's.
-    pub fn begin_metronome(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) -> bool {
+    pub fn begin_metronome(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) -> bool {
         let Some(name @ (b"heartbeat" | b"syncgc" | b"synchgc")) = tag.raw("type") else {
             return false;
         };
-        self.abandon_pause(log);
+        self.abandon_pause(diag);
         self.jvm.clock.advance(tag);
         if tag.name == b"gc-op" {
             self.jvm.count(tag.integer("id"), ID_STEP);
@@ -93,7 +93,7 @@ impl Reader {
 
     /// Metronome reports only what is free. Its heap does not grow, so the maximum gives the rest.
     fn heap_bytes(&self) -> Option<i64> {
-        self.jvm.run.about.max_heap_bytes?.try_into().ok()
+        self.jvm.run.metadata.max_heap_bytes?.try_into().ok()
     }
 
     /// A `gc-op` or a `gc` has closed at `last`.

@@ -21,7 +21,9 @@ mod reader;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::import::hotspot::java_error::out_of_memory_cause;
-use crate::import::{Format, Importer, batch, rotation};
+use crate::import::join::{self, Folders, Join};
+use crate::import::meaning::OUT_OF_MEMORY;
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::xml::{Tag, XmlTokenizer};
 use crate::model::{Diagnostics, Run, Runtime, Topic};
@@ -34,10 +36,8 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::OpenJ9,
     title: "Verbose GC log",
     recording: "java -Xverbosegclog:gc.xml",
-    is_document: true,
-    markers: &OPENINGS,
-    detect,
-    batch: batch::<VerboseGc>,
+    input: Input::Lines { is_document: true, markers: &OPENINGS, detect },
+    importers: importers::<VerboseGc>,
 };
 
 const OPENINGS: [&str; 9] = [
@@ -64,49 +64,54 @@ fn millis(tag: &Tag<'_>, name: &str) -> Option<Nanos> {
     scan.decimal().filter(|_| scan.0.is_empty())?.of(Nanos::MILLISECOND)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct VerboseGc {
     tokenizer: XmlTokenizer,
     reader: Option<Reader>,
 }
 
 impl VerboseGc {
-    fn into_pieces(self, log: &mut Diagnostics) -> Vec<Jvm> {
+    fn into_pieces(self, diag: &mut Diagnostics) -> Vec<Jvm> {
         let Some(mut reader) = self.reader else { return Vec::new() };
-        self.tokenizer.unfinished().inspect(|tag| _ = reader.tag(tag, log));
-        reader.finish(log)
+        self.tokenizer.unfinished().inspect(|tag| _ = reader.tag(tag, diag));
+        reader.finish(diag)
     }
 }
 
 impl Importer for VerboseGc {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
-        let reader = self.reader.get_or_insert_with(|| Reader::new(line.source, log));
+    type Piece = Jvm;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+        let reader = self.reader.get_or_insert_with(|| Reader::new(line.source, diag));
         let mut is_understood = line.text.is_empty();
-        if let Err(limit) = self.tokenizer.push(line, |tag| is_understood |= reader.tag(tag, log)) {
-            log.refuse(line.source, limit);
+        if let Err(limit) = self.tokenizer.push(line, |tag| is_understood |= reader.tag(tag, diag))
+        {
+            diag.refuse(line.source, limit);
         }
         if !is_understood && let Some(cause) = out_of_memory_cause(line.text) {
-            reader.jvm.add_notice(jvm::OUT_OF_MEMORY, cause, line.source);
+            reader.jvm.add_notice(OUT_OF_MEMORY, cause, line.source);
             return true;
         }
         is_understood
     }
 
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
-        Self::finish_all(vec![self], log)
+    fn finish(self, diag: &mut Diagnostics) -> Vec<Jvm> {
+        self.into_pieces(diag)
     }
+}
 
-    fn finish_all(files: Vec<Self>, log: &mut Diagnostics) -> Vec<Run> {
-        let pieces = files.into_iter().flat_map(|file| file.into_pieces(log));
-        let (mut pieces, headers): (Vec<_>, Vec<_>) =
-            pieces.partition(|piece| piece.serials.is_some() || jvm::has_collections(&piece.run));
+impl Join for Jvm {
+    fn join(pieces: Vec<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
+        let (mut pieces, headers): (Vec<_>, Vec<_>) = pieces
+            .into_iter()
+            .partition(|piece| piece.serials.is_some() || jvm::has_collections(&piece.run));
         // A file that rotation has only just begun is no run of its own.
         let launches: HashSet<_> = pieces.iter().map(Jvm::first_date).collect();
         let is_launch =
             |header: &Jvm| header.has_first_header && !launches.contains(&header.first_date());
         pieces
             .extend(headers.into_iter().filter(|header| launches.is_empty() || is_launch(header)));
-        let mut runs = rotation::join(pieces, log);
+        let mut runs = join::by_time(pieces, folders, diag);
         for run in &mut runs {
             if !jvm::has_collections(run) {
                 run.note(Topic::Pauses, "The log has no collection yet.");

@@ -7,7 +7,7 @@ use crate::input::xml::{Tag, TagKind};
 use crate::model::{Diagnostics, Measure, Space};
 
 /// The elements inside a pause that have a `time` of their own.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Nesting {
     in_gc: bool,
     in_con: bool,
@@ -21,17 +21,17 @@ impl Nesting {
 }
 
 impl Reader {
-    pub fn read_old_schema(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) -> Option<()> {
+    pub fn read_old_schema(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) -> Option<()> {
         match tag.name {
             b"af" if tag.raw("timestamp").is_some() => {
-                self.begin_element(tag, log).blame("allocation failure")
+                self.begin_element(tag, diag).blame("allocation failure")
             }
             b"sys" if tag.raw("timestamp").is_some() => {
-                self.begin_element(tag, log).blame("explicit")
+                self.begin_element(tag, diag).blame("explicit")
             }
-            b"con" => self.read_con(tag, log)?,
-            b"gc" if !self.begin_metronome(tag, log) => self.read_gc(tag)?,
-            b"time" => self.read_time(tag, log)?,
+            b"con" => self.read_con(tag, diag)?,
+            b"gc" if !self.begin_metronome(tag, diag) => self.read_gc(tag)?,
+            b"time" => self.read_time(tag, diag)?,
             b"timesms" => self.read_phases(tag)?,
             b"nursery" => self.read_space(tag, Space::Young)?,
             b"tenured" => self.read_space(tag, Space::Old)?,
@@ -47,17 +47,17 @@ impl Reader {
         Some(())
     }
 
-    fn begin_element(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) -> &mut Pause {
-        self.abandon_pause(log);
+    fn begin_element(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) -> &mut Pause {
+        self.abandon_pause(diag);
         self.nesting = Nesting::default();
         self.jvm.clock.advance(tag);
         self.begin_pause(tag.source)
     }
 
-    fn read_con(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) -> Option<()> {
+    fn read_con(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) -> Option<()> {
         match (tag.raw("event")?, &self.pause) {
             (_, Some(_)) => self.nesting.in_con = tag.kind == TagKind::Open,
-            (b"collection", None) => self.begin_element(tag, log).end_concurrent_mark(),
+            (b"collection", None) => self.begin_element(tag, diag).end_concurrent_mark(),
             (b"kickoff", None) => self.kickoff = Some((self.jvm.clock.advance(tag)?, tag.source)),
             _ => {}
         }
@@ -76,15 +76,14 @@ impl Reader {
         Some(())
     }
 
-    fn read_time(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) -> Option<()> {
+    fn read_time(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) -> Option<()> {
         if let Some(wait) = millis(tag, "exclusiveaccessms") {
             self.pause.as_mut()?.event.set(Measure::TimeToStop, wait.0);
         }
         let total = millis(tag, "totalms")?;
         match &mut self.pause {
-            None => {
-                log.warn(tag.source, "a pause was left out: its start is missing or not understood")
-            }
+            None => diag
+                .warn(tag.source, "a pause was left out: its start is missing or not understood"),
             Some(pause) if self.nesting.in_gc => pause.event.add_phase(self.phase?, total),
             Some(_) if self.nesting.in_con => {}
             Some(pause) => {

@@ -39,7 +39,7 @@ pub(super) enum Side {
     After,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Pause {
     pub event: Event,
     pub collection: Collection,

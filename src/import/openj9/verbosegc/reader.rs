@@ -1,11 +1,12 @@
 //! Reads the tags of a file, and those of today's schema in particular.
 
-use super::jvm::{Jvm, OUT_OF_MEMORY};
+use super::jvm::Jvm;
 use super::metronome::Heartbeat;
 use super::millis;
 use super::old_schema::Nesting;
 use super::pause::{Collection, Pause, Side};
 use crate::base::{Nanos, scan};
+use crate::import::meaning::OUT_OF_MEMORY;
 use crate::input::xml::{Tag, TagKind};
 use crate::model::{Diagnostics, Measure, PhaseId, Source, Space, Topic, TrackId};
 
@@ -15,6 +16,7 @@ const PAUSE_NAMES: [&[u8]; 6] = [b"exclusive", b"gc", b"af", b"sys", b"con", b"q
 /// A header and a few elements outside pauses may take ids between two files' pauses.
 pub(super) const ID_STEP: i64 = 8;
 
+#[derive(Clone)]
 pub(super) struct Reader {
     pub jvm: Jvm,
     earlier: Vec<Jvm>,
@@ -34,9 +36,9 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn new(origin: Source, log: &mut Diagnostics) -> Self {
+    pub fn new(origin: Source, diag: &mut Diagnostics) -> Self {
         Self {
-            jvm: Jvm::new(origin, log),
+            jvm: Jvm::new(origin, diag),
             earlier: Vec::new(),
             pause: None,
             has_opening: false,
@@ -50,14 +52,14 @@ impl Reader {
     }
 
     /// Says whether the tag can be the JVM's.
-    pub fn tag(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) -> bool {
+    pub fn tag(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) -> bool {
         match tag.kind {
-            TagKind::Open | TagKind::Empty => self.open(tag, log),
+            TagKind::Open | TagKind::Empty => self.open(tag, diag),
             TagKind::Close => self.close(tag),
             // A cut inside a pause is reported with that pause.
             TagKind::Torn if self.pause.is_none() => {
                 if PAUSE_NAMES.iter().any(|start| tag.name.starts_with(start)) {
-                    log.warn_about(tag.source, "an element is cut short", scan::text(tag.name));
+                    diag.warn_about(tag.source, "an element is cut short", scan::text(tag.name));
                 }
             }
             TagKind::Torn => {}
@@ -66,36 +68,36 @@ impl Reader {
             && tag.name.iter().all(|&byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte))
     }
 
-    pub fn finish(mut self, log: &mut Diagnostics) -> Vec<Jvm> {
-        self.abandon_pause(log);
+    pub fn finish(mut self, diag: &mut Diagnostics) -> Vec<Jvm> {
+        self.abandon_pause(diag);
         self.jvm.close();
         self.earlier.push(self.jvm);
         self.earlier
     }
 
-    fn open(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) {
+    fn open(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) {
         match tag.name {
             b"verbosegc" => {
-                self.begin_jvm(tag.source, log);
-                self.jvm.run.about.version = tag.text("version").map(Into::into);
+                self.begin_jvm(tag.source, diag);
+                self.jvm.run.metadata.version = tag.text("version").map(Into::into);
             }
             b"initialized" => {
-                self.begin_jvm(tag.source, log);
+                self.begin_jvm(tag.source, diag);
                 self.jvm.clock.advance(tag);
 self.jvm.has_first_header = tag.integer("id").is_none_or(|id| id == 1);
 }
 b"free_list_summary" => self.jvm.run.note(Topic::FreeLists, "This file has free list summaries too. -Xtgc:freeListSummary,file=NAME puts them in a file of their own, which can be read."),
 b"attribute" => _ = self.jvm.read_attribute(tag),
             b"vmarg" => _ = self.jvm.read_argument(tag),
-            b"exclusive-start" => self.start_exclusive(tag, log),
-            b"exclusive-end" => self.end_exclusive(tag, log),
+            b"exclusive-start" => self.start_exclusive(tag, diag),
+            b"exclusive-end" => self.end_exclusive(tag, diag),
             b"gc-start" | b"gc-end" => self.read_collection(tag),
-            b"gc-op" => self.read_operation(tag, log),
+            b"gc-op" => self.read_operation(tag, diag),
             b"warning" | b"out-of-memory" => self.read_warning(tag),
             name if name.starts_with(b"concurrent-") => self.read_concurrent(tag),
             _ => {
                 self.read_detail(tag);
-                self.read_old_schema(tag, log);
+                self.read_old_schema(tag, diag);
                 self.read_metronome(tag);
             }
         }
@@ -111,12 +113,12 @@ b"attribute" => _ = self.jvm.read_attribute(tag),
     }
 
     /// Starts a piece, unless the current one has only its header so far.
-    pub fn begin_jvm(&mut self, origin: Source, log: &mut Diagnostics) {
-        self.abandon_pause(log);
+    pub fn begin_jvm(&mut self, origin: Source, diag: &mut Diagnostics) {
+        self.abandon_pause(diag);
         (self.kickoff, self.concurrent, self.heartbeat) = (None, None, None);
         if self.jvm.clock.now.is_some() || !self.jvm.run.pauses().is_empty() {
-            let mut next = Jvm::new(origin, log);
-            next.run.about.version.clone_from(&self.jvm.run.about.version);
+            let mut next = Jvm::new(origin, diag);
+            next.run.metadata.version.clone_from(&self.jvm.run.metadata.version);
             self.jvm.close();
             self.earlier.push(std::mem::replace(&mut self.jvm, next));
         }
@@ -128,14 +130,14 @@ b"attribute" => _ = self.jvm.read_attribute(tag),
     }
 
     /// The current pause will get no closing tag.
-    pub fn abandon_pause(&mut self, log: &mut Diagnostics) {
+    pub fn abandon_pause(&mut self, diag: &mut Diagnostics) {
         let Some(pause) = &self.pause else { return };
         match pause.event.get(Measure::RealTime) {
             // The world was stopped already, as for a heap dump, so the collection is all there is.
             Some(duration) if !self.has_opening => {
                 self.end_pause(Nanos(duration), pause.event.source)
             }
-            _ => log.warn(
+            _ => diag.warn(
                 pause.event.source,
                 "a pause was left out: its end is missing or not understood",
             ),
@@ -152,27 +154,27 @@ b"attribute" => _ = self.jvm.read_attribute(tag),
         (self.side, self.phase) = (None, None);
     }
 
-    fn start_exclusive(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) {
-        self.abandon_pause(log);
+    fn start_exclusive(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) {
+        self.abandon_pause(diag);
         let id = tag.integer("id");
         if id.zip(self.jvm.serials).is_some_and(|(id, serials)| id < serials.last) {
-            self.begin_jvm(tag.source, log);
+            self.begin_jvm(tag.source, diag);
         }
         self.jvm.count(id, ID_STEP);
         self.jvm.clock.start_pause(tag, millis(tag, "intervalms"));
         self.begin_pause(tag.source);
     }
 
-    fn end_exclusive(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) {
+    fn end_exclusive(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) {
         let Some(duration) = millis(tag, "durationms") else {
             self.has_opening = true;
             self.pause.get_or_insert_with(|| Pause::new(None, tag.source));
-            return self.abandon_pause(log);
+            return self.abandon_pause(diag);
         };
         self.jvm.count(tag.integer("id"), ID_STEP);
         let end = self.jvm.clock.advance(tag);
         if self.pause.is_none() || !self.has_opening {
-            log.warn(tag.source, "the start of a pause is missing, so only a part of it is known");
+            diag.warn(tag.source, "the start of a pause is missing, so only a part of it is known");
             let pause = self.pause.get_or_insert_with(|| Pause::new(None, tag.source));
             pause.event.start = end.map(|end| end - duration).or(self.jvm.clock.now);
             pause.collect(Collection::Other);
@@ -220,8 +222,8 @@ b"attribute" => _ = self.jvm.read_attribute(tag),
         }
     }
 
-    fn read_operation(&mut self, tag: &Tag<'_>, log: &mut Diagnostics) {
-        if self.begin_metronome(tag, log) {
+    fn read_operation(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) {
+        if self.begin_metronome(tag, diag) {
             return;
         }
         if let (Some(pause), Some(parent)) = (&mut self.pause, self.phase)

@@ -10,6 +10,7 @@ use crate::model::{Event, Measure, Run, Source, Space};
 use serde::Deserialize;
 use serde::de::Error;
 
+#[derive(Clone)]
 pub(super) enum Content {
     Major(Box<Listing>),
     Slice(Box<Slice>),
@@ -17,6 +18,7 @@ pub(super) enum Content {
 }
 
 /// The thread says how to read the last two, perhaps only after its markers.
+#[derive(Clone)]
 pub(super) enum Timing {
     /// Old profiles have the start and the end in the payload.
     Known(f64, f64),
@@ -26,6 +28,7 @@ pub(super) enum Timing {
     Position(usize),
 }
 
+#[derive(Clone)]
 pub(super) struct Marker {
     pub content: Content,
     pub timing: Timing,

@@ -14,7 +14,7 @@ mod thread;
 
 use crate::base::order::Order;
 use crate::base::{Nanos, WallClock};
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::model::{Diagnostics, Run, Runtime, Source, Topic};
@@ -26,20 +26,22 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::SpiderMonkey,
     title: "Firefox Profiler recording",
     recording: "MOZ_PROFILER_STARTUP=1 MOZ_PROFILER_SHUTDOWN=profile.json firefox",
-    is_document: true,
-    markers: &[
-        r#""breakpadId""#,
-        r#""gcpoison""#,
-        r#""preprocessedProfileVersion""#,
-        r#""GCMajor""#,
-        r#""GCSlice""#,
-        r#""GCMinor""#,
-    ],
-    detect: |line| matches!(line.trim_ascii_start(), [b'{' | b'"', ..]),
-    batch: batch::<Profile>,
+    input: Input::Lines {
+        is_document: true,
+        markers: &[
+            r#""breakpadId""#,
+            r#""gcpoison""#,
+            r#""preprocessedProfileVersion""#,
+            r#""GCMajor""#,
+            r#""GCSlice""#,
+            r#""GCMinor""#,
+        ],
+        detect: |line| matches!(line.trim_ascii_start(), [b'{' | b'"', ..]),
+    },
+    importers: importers::<Profile>,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Profile {
     walker: JsonWalker,
     state: State,
@@ -60,7 +62,7 @@ enum Place {
     MarkerList,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct State {
     /// Outermost first, as are the processes.
     places: Vec<Place>,
@@ -70,7 +72,7 @@ struct State {
     has_threads: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Process {
     /// Its moment zero, from 1970.
     start_ms: Option<f64>,
@@ -81,34 +83,36 @@ struct Process {
 }
 
 impl Importer for Profile {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         self.first.get_or_insert(line.source);
         if !self.walker.is_inside_document() && !line.text.trim_ascii_start().starts_with(b"{") {
             return false;
         }
         self.last = line.source;
-        if let Err(limit) = self.walker.push(line, &mut Reader { state: &mut self.state, log }) {
-            log.refuse(line.source, limit);
+        if let Err(limit) = self.walker.push(line, &mut Reader { state: &mut self.state, diag }) {
+            diag.refuse(line.source, limit);
         }
         true
     }
 
-    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         let Some(first) = self.first else { return Vec::new() };
         if self.walker.is_inside_document() {
-            log.warn(self.last, "the profile is cut short; what came before the cut is shown");
+            diag.warn(self.last, "the profile is cut short; what came before the cut is shown");
         }
         while !self.state.places.is_empty() {
-            self.state.leave(log);
+            self.state.leave(diag);
         }
         let mut runs = self.state.runs;
         if runs.is_empty() && self.state.has_threads {
-            let mut run = FORMAT.new_run(first, log);
+            let mut run = FORMAT.new_run(first, diag);
             run.records_pauses = true;
             run.note(Topic::Pauses, "No thread of this profile has a GC marker.");
             runs.push(run);
         } else if runs.is_empty() {
-            log.refuse(
+            diag.refuse(
                 first,
                 "it looks like a Firefox profile, but its start or its threads are missing",
             );
@@ -123,7 +127,7 @@ impl Importer for Profile {
 
 struct Reader<'a> {
     state: &'a mut State,
-    log: &'a mut Diagnostics,
+    diag: &'a mut Diagnostics,
 }
 
 impl Visitor for Reader<'_> {
@@ -158,7 +162,7 @@ impl Visitor for Reader<'_> {
     fn take(&mut self, path: &[Step], json: &[u8], source: Source) {
         let State { places, processes, thread, .. } = self.state;
         match (path.last(), places.last(), processes.last_mut()) {
-            (Some(&Step::Index(at)), ..) => thread.add_marker(json, at as usize, source, self.log),
+            (Some(&Step::Index(at)), ..) => thread.add_marker(json, at as usize, source, self.diag),
             (Some(Step::Key(key)), Some(Place::Meta), Some(process)) => process.set(key, json),
             (Some(Step::Key(key)), ..) => thread.set(key, json),
             (None, ..) => {}
@@ -166,15 +170,15 @@ impl Visitor for Reader<'_> {
     }
 
     fn leave(&mut self, _path: &[Step]) {
-        self.state.leave(self.log);
+        self.state.leave(self.diag);
     }
 }
 
 impl State {
-    fn leave(&mut self, log: &mut Diagnostics) {
+    fn leave(&mut self, diag: &mut Diagnostics) {
         match self.places.pop() {
             Some(Place::Thread) => {
-                let run = std::mem::take(&mut self.thread).finish(log);
+                let run = std::mem::take(&mut self.thread).finish(diag);
                 if let Some(process) = self.processes.last_mut() {
                     process.runs.extend(run);
                 }
@@ -214,9 +218,9 @@ impl Process {
             run.clock.wall = zero.map(|zero| WallClock { zero, utc_offset_minutes: Some(0) });
         }
         self.runs.append(&mut self.child_runs);
-        for about in self.runs.iter_mut().map(|run| &mut run.about) {
-            about.version = about.version.take().or_else(|| self.version.clone());
-            about.cpus = about.cpus.or(self.cpus);
+        for metadata in self.runs.iter_mut().map(|run| &mut run.metadata) {
+            metadata.version = metadata.version.take().or_else(|| self.version.clone());
+            metadata.cpus = metadata.cpus.or(self.cpus);
         }
         self.runs
     }

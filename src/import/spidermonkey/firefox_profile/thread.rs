@@ -6,19 +6,19 @@ use crate::accumulate::slices::{Listing, Slice};
 use crate::base::order::Order;
 use crate::base::{Interval, Nanos};
 use crate::model::phase_names::PhaseNames;
-use crate::model::{Diagnostics, Event, Measure, Run, Source, Topic, TrackId};
+use crate::model::{Diagnostics, Event, Measure, Process, Run, Source, ThreadKind, Topic, TrackId};
 use serde::Deserialize;
 use serde_json::Value;
 
 /// Where a marker's array has its times.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Schema {
     start_time: usize,
     end_time: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Thread {
     /// From its first GC marker on.
     run: Option<Run>,
@@ -62,16 +62,16 @@ impl Thread {
         json: &[u8],
         position: usize,
         source: Source,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) {
         let Some(raw) = RawMarker::parse(json, position).transpose() else { return };
         let marker = raw.and_then(|raw| {
-            let run = self.run.get_or_insert_with(|| FORMAT.new_run(source, log));
+            let run = self.run.get_or_insert_with(|| FORMAT.new_run(source, diag));
             raw.into_marker(run, &mut self.names, source)
         });
         match marker {
             Ok(marker) => self.markers.push(marker),
-            Err(error) => log.warn_about(source, "a GC marker was not understood", error),
+            Err(error) => diag.warn_about(source, "a GC marker was not understood", error),
         }
     }
 
@@ -88,26 +88,20 @@ impl Thread {
         (start <= end).then_some(Interval { start, end })
     }
 
-    fn label(&self) -> Option<String> {
-        let id = |what: &str, id: &Option<String>| Some(format!("{what} {}", id.as_ref()?));
-        let parts = [
-            self.process_name.clone(),
-            self.name.clone(),
-            id("pid", &self.pid),
-            id("tid", &self.tid),
-        ];
-        Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
-            .filter(|text| !text.is_empty())
-    }
-
     /// Nothing for a thread without GC markers.
-    pub fn finish(mut self, log: &mut Diagnostics) -> Option<Run> {
+    pub fn finish(mut self, diag: &mut Diagnostics) -> Option<Run> {
         let mut run = self.run.take()?;
-        run.about.label = self.label();
+        run.process = Process {
+            name: self.process_name.clone(),
+            pid: self.pid.clone(),
+            thread_name: self.name.clone(),
+            thread: self.tid.clone().map(|tid| (ThreadKind::Tid, tid)),
+            ..Process::default()
+        };
         let (mut majors, mut slices, mut minors) = (Vec::new(), Vec::new(), Vec::new());
         for marker in std::mem::take(&mut self.markers) {
             let Some(interval) = self.interval(&marker.timing) else {
-                log.warn(marker.source, "a GC marker without a start and an end was left out");
+                diag.warn(marker.source, "a GC marker without a start and an end was left out");
                 continue;
             };
             let (start, duration) = (Some(interval.start), interval.length());

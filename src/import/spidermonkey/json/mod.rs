@@ -15,11 +15,11 @@ use crate::accumulate::slices::{Listing, Slice};
 use crate::base::scan::{self, contains};
 use crate::base::{Nanos, WallClock};
 use crate::import::spidermonkey::text::MAJOR_ONLY;
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::model::phase_names::PhaseNames;
-use crate::model::{Diagnostics, Run, Runtime, Source, Topic};
+use crate::model::{Diagnostics, Note, Run, Runtime, Source};
 use timings::{CycleJson, SliceJson};
 
 pub(crate) const FORMAT: Format = Format {
@@ -27,10 +27,8 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::SpiderMonkey,
     title: "GC statistics as JSON",
     recording: "Save each garbage-collection-statistics notification as one line",
-    is_document: true,
-    markers: &[TOTAL_TIME, MMU],
-    detect,
-    batch: batch::<Statistics>,
+    input: Input::Lines { is_document: true, markers: &[TOTAL_TIME, MMU], detect },
+    importers: importers::<Statistics>,
 };
 
 const TOTAL_TIME: &str = r#""total_time""#;
@@ -49,7 +47,7 @@ fn looks_like_cycle(text: &[u8]) -> bool {
         || [TOTAL_TIME, r#""slices""#, r#""totals""#].iter().all(|key| contains(text, key))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Statistics {
     walker: JsonWalker,
     cycles: Cycles,
@@ -62,33 +60,35 @@ struct Statistics {
 const CUT: &str = "a cycle's JSON is cut short, and was left out";
 
 impl Importer for Statistics {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let starts_line = !std::mem::replace(&mut self.in_line, line.continues);
         let starts_cycle = starts_line && line.text.starts_with(b"{\"");
         if starts_cycle && self.walker.is_inside_document() && !self.cycles.in_list {
-            log.warn(self.document, CUT);
+            diag.warn(self.document, CUT);
             self.walker = JsonWalker::default();
         }
         if !self.walker.is_inside_document() {
             let text = line.text.trim_ascii();
             if !matches!(text, [b'{' | b'['] | [b'{', b'"' | b' ', ..] | [b'[', b'{', ..]) {
                 if contains(text, r#""start_timestamp""#) {
-                    log.warn(line.source, CUT);
+                    diag.warn(line.source, CUT);
                 }
                 return false;
             }
             self.document = line.source;
         }
-        let mut reader = Reader { cycles: &mut self.cycles, log, has_read: false };
+        let mut reader = Reader { cycles: &mut self.cycles, diag, has_read: false };
         if let Err(limit) = self.walker.push(line, &mut reader) {
-            reader.log.refuse(line.source, limit);
+            reader.diag.refuse(line.source, limit);
         }
         reader.has_read || self.walker.is_inside_document()
     }
 
-    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         if self.walker.is_inside_document() {
-            log.warn(self.document, CUT);
+            diag.warn(self.document, CUT);
         }
         self.cycles.end_run();
         self.cycles.ended
@@ -97,7 +97,7 @@ impl Importer for Statistics {
 
 struct Reader<'a> {
     cycles: &'a mut Cycles,
-    log: &'a mut Diagnostics,
+    diag: &'a mut Diagnostics,
     has_read: bool,
 }
 
@@ -114,15 +114,15 @@ impl Visitor for Reader<'_> {
     fn take(&mut self, _path: &[Step], json: &[u8], source: Source) {
         let text = scan::text(json);
         let cycle = serde_json::from_str(&text).ok();
-        let added = cycle.and_then(|cycle| self.cycles.add(cycle, source, self.log));
+        let added = cycle.and_then(|cycle| self.cycles.add(cycle, source, self.diag));
         self.has_read |= added.is_some();
         if added.is_none() && (looks_like_cycle(json) || contains(json, r#""start_timestamp""#)) {
-            self.log.warn(source, "a cycle's JSON was not understood");
+            self.diag.warn(source, "a cycle's JSON was not understood");
         }
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Cycles {
     ended: Vec<Run>,
     current: Option<OpenRun>,
@@ -130,6 +130,7 @@ struct Cycles {
     in_list: bool,
 }
 
+#[derive(Clone)]
 struct OpenRun {
     run: Run,
     names: PhaseNames,
@@ -144,12 +145,13 @@ impl Cycles {
         &mut self,
         mut json: CycleJson<'_>,
         source: Source,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> Option<()> {
         json.total_time?;
         let slices = json.slices_list.list.take().or(json.slices.list.take())?;
         let times: Vec<_> = slices.iter().map(start_and_duration).collect::<Option<_>>()?;
-        let open = self.run_for(json.run, times.first().and_then(|(start, _)| *start), source, log);
+        let open =
+            self.run_for(json.run, times.first().and_then(|(start, _)| *start), source, diag);
 
         let totals = json.totals(&mut open.names, &mut open.run.phases);
         let mut listing = Listing { cycle: json.cycle(), slices: Vec::new(), totals, source };
@@ -175,16 +177,16 @@ impl Cycles {
         number: Option<u64>,
         start: Option<Nanos>,
         source: Source,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> &mut OpenRun {
         if self.current.as_ref().is_some_and(|open| open.number != number || start < open.latest) {
             self.end_run();
         }
         let open = self.current.get_or_insert_with(|| {
-            let mut run = FORMAT.new_run(source, log);
+            let mut run = FORMAT.new_run(source, diag);
             let date = start.filter(|&start| start > EARLIEST_DATE);
             run.clock.wall = date.map(|zero| WallClock { zero, utc_offset_minutes: Some(0) });
-            run.note(Topic::Mmu, MAJOR_ONLY);
+            run.add_note(Note::mmu_bound(MAJOR_ONLY));
             let (names, zero) = (PhaseNames::default(), date.unwrap_or_default());
             OpenRun { run, names, number, zero, latest: None }
         });

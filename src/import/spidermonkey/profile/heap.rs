@@ -5,7 +5,9 @@ use crate::accumulate::slices::{OpenCycle, Slice, minor_class};
 use crate::base::{Nanos, scan};
 use crate::import::spidermonkey::text::MAJOR_ONLY;
 use crate::model::cycle::Cycle;
-use crate::model::{Event, Measure, PhaseTime, Run, Source, Space, Topic, TrackId, phase_names};
+use crate::model::{
+    Event, Measure, Note, PhaseTime, Run, Source, Space, ThreadKind, Topic, TrackId, phase_names,
+};
 use std::collections::VecDeque;
 
 const IDLE: i64 = 0;
@@ -13,6 +15,7 @@ const KIB: i64 = 1 << 10;
 /// More minor GCs than one slice ever runs.
 const EVICTIONS: usize = 8;
 
+#[derive(Clone)]
 pub(super) struct Heap {
     run: Run,
     /// The latest minor GCs. The next slice may turn out to have run them.
@@ -26,7 +29,10 @@ pub(super) struct Heap {
 impl Heap {
     pub fn new(mut run: Run, row: &Row<'_>) -> Self {
         let (pid, address) = (scan::text(row.process.0), scan::text(row.process.1));
-        run.about.label = (!pid.is_empty()).then(|| format!("pid {pid}, runtime {address}"));
+        if !pid.is_empty() {
+            run.process.pid = Some(pid.into());
+            run.process.thread = Some((ThreadKind::Runtime, address.into()));
+        }
         Self { run, held_minors: VecDeque::new(), cycle: None, state: IDLE, latest: None }
     }
 
@@ -132,14 +138,12 @@ impl Heap {
     pub fn finish(mut self, has_minor_table: bool, has_major_table: bool) -> Run {
         self.release_minors(0);
         let notes = [
-            (!has_minor_table, Topic::Mmu, MAJOR_ONLY),
-            (!has_major_table, Topic::Mmu, MINOR_ONLY),
-            (!self.run.cycles.is_empty(), Topic::Pauses, TRUNCATED),
-            (self.latest.is_none(), Topic::Mmu, NO_CLOCK),
+            (!has_minor_table, Note::mmu_bound(MAJOR_ONLY)),
+            (!has_major_table, Note::mmu_bound(MINOR_ONLY)),
+            (!self.run.cycles.is_empty(), Note::new(Topic::Pauses, TRUNCATED)),
+            (self.latest.is_none(), Note::new(Topic::Mmu, NO_CLOCK)),
         ];
-        for (_, topic, text) in notes.into_iter().filter(|(applies, ..)| *applies) {
-            self.run.note(topic, text);
-        }
+        notes.into_iter().filter(|it| it.0).for_each(|(_, note)| self.run.add_note(note));
         self.run
     }
 }

@@ -14,7 +14,7 @@ mod heap;
 mod row;
 
 use crate::base::scan;
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::{Diagnostics, Run, Runtime, Source, Topic};
 use foldhash::HashMap;
@@ -26,10 +26,8 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::SpiderMonkey,
     title: "GC profile tables",
     recording: "JS_GC_PROFILE=0 JS_GC_PROFILE_NURSERY=0 js app.js 2> gc.log",
-    is_document: false,
-    markers: &["MajorGC:", "MinorGC:"],
-    detect,
-    batch: batch::<Tables>,
+    input: Input::Lines { is_document: false, markers: &["MajorGC:", "MinorGC:"], detect },
+    importers: importers::<Tables>,
 };
 
 /// How much text may wait for a header, in a trace whose head is cut off.
@@ -40,7 +38,7 @@ fn detect(line: &[u8]) -> bool {
     Header::read(rest).is_some() || Row::read(table, rest).is_some()
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Tables {
     /// By table.
     headers: [Option<Header>; 2],
@@ -59,10 +57,12 @@ struct Tables {
 }
 
 impl Importer for Tables {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         // The program's own output may lack its line end.
         let further_on = || {
-            let at = FORMAT.markers.iter().find_map(|marker| scan::find(line.text, marker))?;
+            let at = FORMAT.markers().iter().find_map(|marker| scan::find(line.text, marker))?;
             Table::of(&line.text[at..])
         };
         let Some((table, rest)) = Table::of(line.text).or_else(further_on) else { return false };
@@ -72,27 +72,27 @@ impl Importer for Tables {
             self.first_header.get_or_insert(line.source);
             self.awaited[table as usize] = false;
             if self.awaited == [false; 2] {
-                self.read_waiting(log);
+                self.read_waiting(diag);
             }
             return true;
         }
         let has_header = self.headers[table as usize].is_some();
         if has_header && self.waiting.is_empty() {
-            return self.read_row(table, text, line.source, log);
+            return self.read_row(table, text, line.source, diag);
         }
         self.awaited[table as usize] |= !has_header;
         self.waiting.push((table, text.to_vec(), line.source));
         self.waiting_bytes += line.text.len();
         if self.waiting_bytes > WAITING_BYTES {
-            self.read_waiting(log);
+            self.read_waiting(diag);
         }
         true
     }
 
-    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
-        self.read_waiting(log);
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
+        self.read_waiting(diag);
         if let (true, Some(source)) = (self.heaps.is_empty(), self.first_header) {
-            let mut run = FORMAT.new_run(source, log);
+            let mut run = FORMAT.new_run(source, diag);
             run.records_pauses = true;
             run.note(Topic::Pauses, "The table lists no collection yet.");
             return vec![run];
@@ -103,10 +103,10 @@ impl Importer for Tables {
 }
 
 impl Tables {
-    fn read_waiting(&mut self, log: &mut Diagnostics) {
+    fn read_waiting(&mut self, diag: &mut Diagnostics) {
         (self.waiting_bytes, self.awaited) = (0, [false; 2]);
         for (table, text, source) in std::mem::take(&mut self.waiting) {
-            self.read_row(table, &text, source, log);
+            self.read_row(table, &text, source, diag);
         }
     }
 
@@ -115,16 +115,16 @@ impl Tables {
         table: Table,
         text: &[u8],
         source: Source,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> bool {
-        if self.add_row(table, text, source, log).is_some() || scan::contains(text, " TOTALS:") {
+        if self.add_row(table, text, source, diag).is_some() || scan::contains(text, " TOTALS:") {
             return true;
         }
         let what = match self.headers[table as usize] {
             Some(_) => "a row does not fit its table's header, and was left out",
             None => "a row was left out because its table's header line is missing",
         };
-        log.warn_about(source, what, scan::text(text.trim_ascii()));
+        diag.warn_about(source, what, scan::text(text.trim_ascii()));
         false
     }
 
@@ -133,7 +133,7 @@ impl Tables {
         table: Table,
         text: &[u8],
         source: Source,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> Option<()> {
         let row = Row::read(table, text)?;
         let columns = row.columns(self.headers[table as usize].as_ref()?, &mut self.cells)?;
@@ -143,7 +143,7 @@ impl Tables {
         let position =
             known.filter(|&at| !self.heaps[at].has_restarted_at(&row)).unwrap_or_else(|| {
                 self.positions.insert(self.key.clone(), self.heaps.len());
-                self.heaps.push(Heap::new(FORMAT.new_run(source, log), &row));
+                self.heaps.push(Heap::new(FORMAT.new_run(source, diag), &row));
                 self.heaps.len() - 1
             });
         self.heaps[position].add(table, &row, &columns, source)

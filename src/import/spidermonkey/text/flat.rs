@@ -19,6 +19,7 @@ use crate::model::cycle::Cycle;
 use crate::model::phase_names::Spelling;
 use crate::model::{Diagnostics, PhaseTime};
 
+#[derive(Clone)]
 pub(super) struct Flat {
     listing: Listing,
     /// Read last, when it is known whether the file was cut inside it.
@@ -37,7 +38,7 @@ impl Flat {
     }
 
     /// Says whether the line belongs to this record.
-    pub fn line(&mut self, line: &Line<'_>, open: &mut OpenRun, log: &mut Diagnostics) -> bool {
+    pub fn line(&mut self, line: &Line<'_>, open: &mut OpenRun, diag: &mut Diagnostics) -> bool {
         let text = line.text.trim_ascii();
         if self.has_totals {
             return false;
@@ -47,7 +48,7 @@ impl Flat {
             self.has_totals = true;
         } else if text.starts_with(b"Slice: ") {
             let Some(slice) = self.slice(text, open) else {
-                log.warn_about(line.source, "a slice was not understood", scan::text(text));
+                diag.warn_about(line.source, "a slice was not understood", scan::text(text));
                 self.has_lost_a_slice = true;
                 return true;
             };

@@ -19,11 +19,11 @@ pub(super) use values::budget;
 use crate::accumulate::slices::Listing;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::cycle::{Cycle, Reported};
 use crate::model::phase_names::PhaseNames;
-use crate::model::{Diagnostics, PhaseTime, Run, Runtime, Source, Topic};
+use crate::model::{Diagnostics, Note, PhaseTime, Run, Runtime, Source, Topic};
 use flat::Flat;
 use nested::Nested;
 
@@ -32,10 +32,8 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::SpiderMonkey,
     title: "GC timer log",
     recording: "MOZ_GCTIMER=gc.log js app.js",
-    is_document: false,
-    markers: &[OPENING, "---- Slice ", "000 "],
-    detect,
-    batch: batch::<TimerLog>,
+    input: Input::Lines { is_document: false, markers: &[OPENING, "---- Slice ", "000 "], detect },
+    importers: importers::<TimerLog>,
 };
 
 const OPENING: &str = "GC(T+";
@@ -90,11 +88,13 @@ fn three_times(text: &[u8]) -> Option<[Nanos; 3]> {
     (words.next().is_none() && mark + sweep <= total).then_some([total, mark, sweep])
 }
 
+#[derive(Clone)]
 enum Record {
     Nested(Nested),
     Flat(Flat),
 }
 
+#[derive(Clone)]
 struct OpenRun {
     run: Run,
     names: PhaseNames,
@@ -104,7 +104,7 @@ struct OpenRun {
     is_flat: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct TimerLog {
     ended: Vec<Run>,
     current: Option<OpenRun>,
@@ -118,21 +118,23 @@ struct TimerLog {
 }
 
 impl Importer for TimerLog {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let text = line.text.trim_ascii();
         if text.is_empty() {
             return self.record.is_some();
         }
         let is_in_record = match (&mut self.record, &mut self.current) {
-            (Some(Record::Nested(record)), Some(open)) => record.line(line, &mut open.run, log),
-            (Some(Record::Flat(record)), Some(open)) => record.line(line, open, log),
+            (Some(Record::Nested(record)), Some(open)) => record.line(line, &mut open.run, diag),
+            (Some(Record::Flat(record)), Some(open)) => record.line(line, open, diag),
             _ => false,
         };
-        is_in_record || self.line_between_records(text, line.source, log)
+        is_in_record || self.line_between_records(text, line.source, diag)
     }
 
-    fn finish(mut self, log: &mut Diagnostics) -> Vec<Run> {
-        self.end_run(log);
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
+        self.end_run(diag);
         if self.ended.is_empty() {
             return self.sums.into_iter().collect();
         }
@@ -144,42 +146,47 @@ impl Importer for TimerLog {
 }
 
 impl TimerLog {
-    fn line_between_records(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
+    fn line_between_records(
+        &mut self,
+        text: &[u8],
+        source: Source,
+        diag: &mut Diagnostics,
+    ) -> bool {
         let follows_totals = std::mem::take(&mut self.in_process_totals);
         // The program's own output may lack its line end.
         if let Some(at) = scan::find(text, OPENING) {
-            return self.begin_record(&text[at..], source, log);
+            return self.begin_record(&text[at..], source, diag);
         }
         if text == b"TOTALS" && self.current.as_ref().is_some_and(|open| open.is_flat) {
-            self.end_run(log);
+            self.end_run(diag);
             self.in_process_totals = true;
             return true;
         }
         if let Some(times) = three_times(text) {
-            return self.add_sums(times, source, log);
+            return self.add_sums(times, source, diag);
         }
         if nested::slice_number(text).is_some() || flat::looks_like_slice(text) {
-            log.warn(source, "a slice that belongs to no `GC(T+…)` line was left out");
+            diag.warn(source, "a slice that belongs to no `GC(T+…)` line was left out");
         }
         (follows_totals && text.ends_with(b"ms")) || (text == b"-------" && self.current.is_none())
     }
 
-    fn begin_record(&mut self, text: &[u8], source: Source, log: &mut Diagnostics) -> bool {
-        self.end_record(log);
+    fn begin_record(&mut self, text: &[u8], source: Source, diag: &mut Diagnostics) -> bool {
+        self.end_record(diag);
         let is_known = |opening: &Opening<'_>| {
             opening.rest.starts_with(b"=") || scan::contains(opening.rest, "Total Time: ")
         };
         let Some(opening) = Opening::read(text).filter(is_known) else {
-            log.warn_about(source, "a collection was not understood", scan::text(text));
+            diag.warn_about(source, "a collection was not understood", scan::text(text));
             return false;
         };
         let not_before = self.current.as_ref().and_then(|open| open.not_before);
         if opening.start.zip(not_before).is_some_and(|(start, earliest)| start < earliest) {
             self.has_gone_back = true;
-            self.end_run(log);
+            self.end_run(diag);
         }
         let is_flat = !opening.rest.starts_with(b"=");
-        let open = self.current.get_or_insert_with(|| OpenRun::new(log, source, &opening));
+        let open = self.current.get_or_insert_with(|| OpenRun::new(diag, source, &opening));
         (open.not_before, open.is_flat) = (opening.start, is_flat);
         let start = opening.start.map(|start| open.after_last_slice(start));
         let cycle = Cycle { start, is_partial: true, ..Cycle::default() };
@@ -191,14 +198,17 @@ impl TimerLog {
         true
     }
 
-    fn end_record(&mut self, log: &mut Diagnostics) {
+    fn end_record(&mut self, diag: &mut Diagnostics) {
         let (Some(record), Some(open)) = (self.record.take(), &mut self.current) else { return };
         let listing = match record {
             Record::Nested(record) => record.finish(&open.run),
             Record::Flat(record) => record.finish(),
         };
         if listing.cycle.is_partial {
-            log.warn(listing.source, "a cycle's record is incomplete; only its whole slices count");
+            diag.warn(
+                listing.source,
+                "a cycle's record is incomplete; only its whole slices count",
+            );
         }
         if !open.is_flat {
             let last_start = listing.slices.last().and_then(|slice| slice.start);
@@ -207,8 +217,8 @@ impl TimerLog {
         listing.push_to(&mut open.run);
     }
 
-    fn end_run(&mut self, log: &mut Diagnostics) {
-        self.end_record(log);
+    fn end_run(&mut self, diag: &mut Diagnostics) {
+        self.end_record(diag);
         let run = self.current.take().map(|open| open.run);
         self.ended.extend(run.filter(|run| !run.cycles.is_empty()));
     }
@@ -217,14 +227,14 @@ impl TimerLog {
         &mut self,
         [total, mark, sweep]: [Nanos; 3],
         source: Source,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> bool {
         if self.current.is_some() || !self.ended.is_empty() {
             return false;
         }
         let run = self.sums.get_or_insert_with(|| {
-            let mut run = FORMAT.new_run(source, log);
-            run.note(Topic::Mmu, MAJOR_ONLY);
+            let mut run = FORMAT.new_run(source, diag);
+            run.add_note(Note::mmu_bound(MAJOR_ONLY));
             run
         });
         let phase_time = |(name, duration)| PhaseTime {
@@ -241,10 +251,10 @@ impl TimerLog {
 }
 
 impl OpenRun {
-    fn new(log: &mut Diagnostics, source: Source, opening: &Opening<'_>) -> Self {
-        let mut run = FORMAT.new_run(source, log);
+    fn new(diag: &mut Diagnostics, source: Source, opening: &Opening<'_>) -> Self {
+        let mut run = FORMAT.new_run(source, diag);
         run.clock.tick = opening.tick;
-        run.note(Topic::Mmu, MAJOR_ONLY);
+        run.add_note(Note::mmu_bound(MAJOR_ONLY));
         run.note(Topic::Heap, "The heap is given only as it was before each major GC.");
         if opening.tick > Nanos::MILLISECOND {
             run.note(Topic::Run, "The start of a cycle is known only to a tenth of a second.");

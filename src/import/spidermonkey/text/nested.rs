@@ -20,6 +20,7 @@ use crate::input::Line;
 use crate::model::cycle::Cycle;
 use crate::model::{Diagnostics, PhaseId, PhaseTime, Run, Source, phase_names};
 
+#[derive(Clone)]
 enum Section {
     Header,
     /// A slice whose `Pause` line is still to come.
@@ -31,6 +32,7 @@ enum Section {
     Torn,
 }
 
+#[derive(Clone)]
 pub(super) struct Nested {
     listing: Listing,
     section: Section,
@@ -57,7 +59,7 @@ impl Nested {
     }
 
     /// Says whether the line belongs to this record.
-    pub fn line(&mut self, line: &Line<'_>, run: &mut Run, log: &mut Diagnostics) -> bool {
+    pub fn line(&mut self, line: &Line<'_>, run: &mut Run, diag: &mut Diagnostics) -> bool {
         let mut scan = Scan(line.text.trim_ascii_end());
         let indent = scan.spaces();
         let understood = match (&mut self.section, pair(scan.0)) {
@@ -72,7 +74,7 @@ impl Nested {
             (Section::SliceHead(_), Some((b"Pause", value))) => {
                 self.section_indent = indent;
                 self.pause(value).or_else(|| {
-                    log.warn_about(line.source, "a pause was not understood", scan::text(scan.0));
+                    diag.warn_about(line.source, "a pause was not understood", scan::text(scan.0));
                     None
                 })
             }

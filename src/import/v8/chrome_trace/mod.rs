@@ -14,10 +14,10 @@ mod pauses;
 mod thread;
 
 use crate::base::{Nanos, scan};
-use crate::import::{Format, Importer, batch};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
-use crate::model::{Diagnostics, Run, Runtime, Source, Topic, limits};
+use crate::model::{Diagnostics, Run, Runtime, Source, ThreadKind, Topic, limits};
 use event::TraceEvent;
 use foldhash::HashMap;
 use serde::Deserialize;
@@ -28,10 +28,8 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::V8,
     title: "Trace events of Chrome, DevTools or Node",
     recording: "node --trace-event-categories v8,disabled-by-default-v8.gc app.js",
-    is_document: true,
-    markers: &["\"traceEvents\"", "\"ph\""],
-    detect,
-    batch: batch::<ChromeTrace>,
+    input: Input::Lines { is_document: true, markers: &["\"traceEvents\"", "\"ph\""], detect },
+    importers: importers::<ChromeTrace>,
 };
 
 fn detect(text: &[u8]) -> bool {
@@ -50,7 +48,7 @@ fn begins_among_events(text: &[u8]) -> bool {
     !opens_list && detect(text) && !scan::contains(text, "\"traceEvents\"")
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct ChromeTrace {
     walker: JsonWalker,
     events: Events,
@@ -59,29 +57,31 @@ struct ChromeTrace {
 }
 
 impl Importer for ChromeTrace {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         self.first_line.get_or_insert(line.source);
         self.last_line = line.source;
         let (was_inside, count) = (self.walker.is_inside_document(), self.events.count);
         if !was_inside && count == 0 {
             self.events.has_lost_its_head |= begins_among_events(line.text);
         }
-        let mut reader = Reader { events: &mut self.events, log };
+        let mut reader = Reader { events: &mut self.events, diag };
         if let Err(limit) = self.walker.push(line, &mut reader) {
-            log.refuse(line.source, limit);
+            diag.refuse(line.source, limit);
         }
         was_inside || self.walker.is_inside_document() || self.events.count > count
     }
 
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
+    fn finish(self, diag: &mut Diagnostics) -> Vec<Run> {
         let origin = self.first_line.unwrap_or_default();
         if self.events.has_lost_its_head {
-            log.warn(origin, "the start of the JSON is missing; the events after it were read");
+            diag.warn(origin, "the start of the JSON is missing; the events after it were read");
         }
         if self.walker.is_inside_document() {
-            log.warn(self.last_line, "the JSON is cut short; the events before the cut were read");
+            diag.warn(self.last_line, "the JSON is cut short; the events before the cut were read");
         }
-        self.events.into_runs(origin, log)
+        self.events.into_runs(origin, diag)
     }
 }
 
@@ -92,14 +92,14 @@ struct Metadata {
     node: Option<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Process {
     name: Option<String>,
     cpus: Option<u32>,
     node_version: Option<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Events {
     /// By process and thread id.
     threads: HashMap<(i64, i64), Thread>,
@@ -144,29 +144,28 @@ impl Events {
         }
     }
 
-    fn into_runs(self, origin: Source, log: &mut Diagnostics) -> Vec<Run> {
+    fn into_runs(self, origin: Source, diag: &mut Diagnostics) -> Vec<Run> {
         let spans = self.threads.values().filter_map(|thread| thread.active);
         let whole = spans.reduce(|whole, span| whole.hull(span));
         let zero = whole.unwrap_or_default().start;
         let (mut runs, unnamed) = (Vec::new(), Process::default());
         for ((pid, tid), thread) in self.threads {
             let Some(first_pause) = thread.first_pause() else { continue };
-            let mut run = FORMAT.new_run(first_pause, log);
+            let mut run = FORMAT.new_run(first_pause, diag);
             let process = self.processes.get(&pid).unwrap_or(&unnamed);
-            run.about.label = Some(format!(
-                "{}, {}",
-                label(process.name.as_deref(), "pid", pid),
-                label(thread.name.as_deref(), "tid", tid)
-            ));
-            run.about.cpus = process.cpus;
-            run.about.version = process.node_version.as_ref().map(|node| format!("(Node {node})"));
+            (run.process.name, run.process.pid) = (process.name.clone(), Some(pid.to_string()));
+            run.process.thread_name = thread.name.clone();
+            run.process.thread = Some((ThreadKind::Tid, tid.to_string()));
+            run.metadata.cpus = process.cpus;
+            run.metadata.version =
+                process.node_version.as_ref().map(|node| format!("(Node {node})"));
             pauses::fill(&mut run, thread, &self.names, zero);
             runs.push(run);
         }
         // The only pause of a thread may be one that never ended.
         runs.retain(|run| !run.pauses().is_empty() || run.first_rejected_event().is_some());
         if runs.is_empty() {
-            let mut run = FORMAT.new_run(origin, log);
+            let mut run = FORMAT.new_run(origin, diag);
             run.records_pauses = self.would_show_pauses;
             if let Some(whole) = whole {
                 run.observe(Nanos::ZERO);
@@ -179,17 +178,9 @@ impl Events {
     }
 }
 
-/// `Renderer (pid 812)`, or `pid 812`.
-fn label(name: Option<&str>, kind: &str, id: i64) -> String {
-    match name {
-        Some(name) => format!("{name} ({kind} {id})"),
-        None => format!("{kind} {id}"),
-    }
-}
-
 struct Reader<'a> {
     events: &'a mut Events,
-    log: &'a mut Diagnostics,
+    diag: &'a mut Diagnostics,
 }
 
 impl Visitor for Reader<'_> {
@@ -212,14 +203,14 @@ impl Visitor for Reader<'_> {
         match serde_json::from_str(&scan::text(json)) {
             Ok(event) => self.events.add(&event, source),
             Err(error) if is_of_the_collector(json) => {
-                self.log.warn_about(source, "a GC event could not be read", error);
+                self.diag.warn_about(source, "a GC event could not be read", error);
             }
             Err(_) => {}
         }
         let Events { threads, processes, names, .. } = &self.events;
         if threads.len().max(processes.len()).max(names.len()) > limits::NAMES_PER_RUN {
             let most = limits::NAMES_PER_RUN;
-            self.log.refuse(source, format_args!("it has more than {most} threads or names"));
+            self.diag.refuse(source, format_args!("it has more than {most} threads or names"));
         }
     }
 }

@@ -22,7 +22,7 @@ pub(super) const PHASE_PREFIXES: [&str; 3] = ["V8.GC", "CppGC.", "BlinkGC."];
 pub(super) struct NameId(u32);
 
 /// The names of events and the reasons for them, each held once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Names {
     list: Vec<String>,
     ids: HashMap<String, NameId>,
@@ -85,7 +85,7 @@ struct Arguments {
     value: Option<Box<Arguments>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Thread {
     pub name: Option<String>,
     /// From its first event to its last, GC or not.

@@ -5,13 +5,18 @@ use super::name_value::PhaseKeys;
 use super::record::IsolateId;
 use crate::base::scan::Scan;
 use crate::base::{Interval, Nanos};
-use crate::model::{Class, ClassId, Event, Measure, Run, Scope, Source, Topic, TrackId};
+use crate::import::join::{Chain, Link};
+use crate::import::meaning::OUT_OF_MEMORY;
+use crate::model::{
+    Class, ClassId, Diagnostics, Event, Measure, Note, Run, Scope, Source, Topic, TrackId,
+};
 use foldhash::HashMap;
 
 /// A log whose first collection comes this early, on a heap this small, shows the program's start.
 const START_UP: Nanos = Nanos::from_secs(30);
 const START_UP_BYTES: i64 = 12 << 20;
 
+#[derive(Clone)]
 pub(super) struct Isolate {
     pub id: IsolateId,
     run: Run,
@@ -31,7 +36,7 @@ pub(super) struct Isolate {
 impl Isolate {
     pub fn new(id: IsolateId, mut run: Run) -> Self {
         run.clock.tick = Nanos::MILLISECOND;
-        run.about.label = id.label();
+        run.process = id.process();
         Self {
             id,
             run,
@@ -74,7 +79,7 @@ impl Isolate {
     fn push(&mut self, read: &Collection<'_>, end: Nanos, source: Source) {
         if self.run.pauses().is_empty() {
             let is_small = read.before_bytes.is_some_and(|bytes| bytes <= START_UP_BYTES);
-            self.run.about.from_process_start = is_small && end <= START_UP;
+            self.run.metadata.from_process_start = is_small && end <= START_UP;
         }
         let class = self.class(&read.words);
         let event = &mut self.event;
@@ -120,7 +125,7 @@ impl Isolate {
             return;
         }
         let class =
-            Class { cause: Some(words.to_owned()), ..Class::new("Out of memory", Scope::None) };
+            Class { cause: Some(words.to_owned()), ..Class::new(OUT_OF_MEMORY, Scope::None) };
         let class = self.run.classes.intern(class);
         let notice = Event::new(Some(self.span().end), Nanos::ZERO, class, source);
         self.run.push(TrackId::Notices, &notice);
@@ -135,38 +140,51 @@ impl Isolate {
             scan.spaces();
             u64::try_from(scan.size()?).ok()
         };
-        self.run.about.max_heap_bytes = Some(size("used:")? + size("available:")?);
+        self.run.metadata.max_heap_bytes = Some(size("used:")? + size("available:")?);
         Some(())
     }
 
-    /// Takes in `later` if it is the same isolate going on in another file.
-    pub fn absorb(&mut self, later: &Self) -> bool {
+    pub fn origin(&self) -> Source {
+        self.run.origin
+    }
+}
+
+/// The pieces of a rotated log follow one another on the clock of one isolate.
+impl Chain for Isolate {
+    type Piece = Self;
+
+    fn new(first: Self) -> Self {
+        first
+    }
+
+    fn link(&self, later: &Self) -> Option<(Link, Option<Nanos>)> {
         let goes_on = self.id == later.id
             && self.run.origin.file != later.run.origin.file
             && !self.has_crashed
             && self.span().end <= later.span().start + self.run.clock.tick;
-        if goes_on {
-            self.run.append_events(&later.run, Nanos::ZERO);
-            self.run.about.max_heap_bytes =
-                self.run.about.max_heap_bytes.or(later.run.about.max_heap_bytes);
-            self.logged_until = self.logged_until.max(later.logged_until);
-            self.has_crashed = later.has_crashed;
-        }
-        goes_on
+        // Addresses are random, where pids in containers are all alike.
+        goes_on.then_some((Link::Later { is_proven: self.run.process.thread.is_some() }, None))
     }
 
-    pub fn finish(mut self) -> Run {
+    fn add(&mut self, later: Self, _: Link, _: &mut Diagnostics) {
+        self.run.append_events(&later.run, Nanos::ZERO);
+        self.run.metadata.max_heap_bytes =
+            self.run.metadata.max_heap_bytes.or(later.run.metadata.max_heap_bytes);
+        self.logged_until = self.logged_until.max(later.logged_until);
+        self.has_crashed = later.has_crashed;
+    }
+
+    fn into_run(mut self) -> Run {
         let run = &mut self.run;
-        run.note(
-            Topic::Mmu,
+        run.add_note(Note::mmu_bound(
             "MMU is an upper bound: marking steps stop the program too, and this log does not say \
              when. --trace-event-categories v8 records them.",
-        );
+        ));
         if run.phases.all().is_empty() {
             run.note(Topic::Phases, "Add --trace-gc-nvp to record phases and promotion.");
         }
         if self.logged_until.is_none() {
-            run.about.from_process_start = false;
+            run.metadata.from_process_start = false;
             run.note(
                 Topic::Pauses,
                 "These are only the last collections, from a crash report. --trace-gc logs all.",

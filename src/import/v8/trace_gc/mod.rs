@@ -18,7 +18,8 @@ mod record;
 
 use crate::base::order::Order;
 use crate::base::{Nanos, scan};
-use crate::import::{Format, Importer, batch};
+use crate::import::join::{self, Folders, Join};
+use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::{Diagnostics, Run, Runtime, Source};
 use collection::Collection;
@@ -31,16 +32,18 @@ pub(crate) const FORMAT: Format = Format {
     runtime: Runtime::V8,
     title: "GC log of Node, Deno or Chrome",
     recording: "node --trace-gc app.js > gc.log",
-    is_document: false,
-    markers: &[") MB, ", " ms: pause=", " ms: GC: {"],
-    detect: |text| record::all(text).any(|record| Collection::read(record.body).is_some()),
-    batch: batch::<TraceGc>,
+    input: Input::Lines {
+        is_document: false,
+        markers: &[") MB, ", " ms: pause=", " ms: GC: {"],
+        detect: |text| record::all(text).any(|record| Collection::read(record.body).is_some()),
+    },
+    importers: importers::<TraceGc>,
 };
 
 /// A crash report repeats the last collections from a ring of 512 bytes, within this many lines.
 const CRASH_REPORT_LINES: u64 = 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct TraceGc {
     isolates: Vec<Isolate>,
     /// The latest isolate that had each id: a restarted process may get the same one.
@@ -52,29 +55,30 @@ struct TraceGc {
 }
 
 impl Importer for TraceGc {
-    fn line(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    type Piece = Isolate;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let mut understood = false;
         for record in record::all(line.text) {
-            understood |= self.record(&record, line.source, log);
+            understood |= self.record(&record, line.source, diag);
         }
-        understood || self.remark(line, log)
+        understood || self.remark(line, diag)
     }
 
-    fn finish(self, log: &mut Diagnostics) -> Vec<Run> {
-        Self::finish_all(vec![self], log)
+    fn finish(self, _: &mut Diagnostics) -> Vec<Isolate> {
+        self.isolates
     }
+}
 
-    /// The pieces of a rotated log follow one another on the clock of one isolate.
-    fn finish_all(files: Vec<Self>, _log: &mut Diagnostics) -> Vec<Run> {
-        let mut pieces: Vec<_> = files.into_iter().flat_map(|file| file.isolates).collect();
+impl Join for Isolate {
+    fn join(mut pieces: Vec<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
         pieces.order_by_key(|piece| (piece.id, piece.span().start));
-        pieces.dedup_by(|later, earlier| earlier.absorb(later));
-        pieces.into_iter().map(Isolate::finish).collect()
+        join::rotated::<Isolate>(pieces, Isolate::origin, folders, diag)
     }
 }
 
 impl TraceGc {
-    fn record(&mut self, record: &Record<'_>, source: Source, log: &mut Diagnostics) -> bool {
+    fn record(&mut self, record: &Record<'_>, source: Source, diag: &mut Diagnostics) -> bool {
         let in_crash_report = source.line <= self.crash_report_until;
         let Some(collection) = Collection::read(record.body) else { return false };
         // Until Node 6 a crash report names no isolate. Elsewhere the line has lost its start.
@@ -82,7 +86,7 @@ impl TraceGc {
         let assumed_id = in_crash_report.then(|| latest_id.unwrap_or_default());
         let Some(id) = record.isolate.or(assumed_id) else { return false };
 
-        let index = self.isolate_at(id, record.end, in_crash_report, source, log);
+        let index = self.isolate_at(id, record.end, in_crash_report, source, diag);
         self.isolates[index].add(&collection, record.end, in_crash_report, source);
         self.latest = Some(index);
         true
@@ -94,25 +98,25 @@ impl TraceGc {
         moment: Nanos,
         in_crash_report: bool,
         source: Source,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> usize {
         match self.by_id.get(&id) {
             Some(&index) if self.isolates[index].lives_at(moment, in_crash_report) => index,
             _ => {
                 self.by_id.insert(id, self.isolates.len());
-                self.isolates.push(Isolate::new(id, FORMAT.new_run(source, log)));
+                self.isolates.push(Isolate::new(id, FORMAT.new_run(source, diag)));
                 self.isolates.len() - 1
             }
         }
     }
 
     /// A line that holds no collection that could be read.
-    fn remark(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> bool {
+    fn remark(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let (text, source) = (line.text, line.source);
         if Collection::resembles(text) {
             // The ring of a crash report is cut at both ends.
             if source.line > self.crash_report_until {
-                log.warn_about(source, "a collection could not be read", scan::text(text));
+                diag.warn_about(source, "a collection could not be read", scan::text(text));
             }
             return false;
         }

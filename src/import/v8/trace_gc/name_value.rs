@@ -113,7 +113,7 @@ fn millis(value: &[u8]) -> Option<Nanos> {
 }
 
 /// Turns the dotted keys of one isolate into its tree of phases.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PhaseKeys {
     ids: HashMap<Vec<u8>, PhaseId>,
     /// Scratch, at each phase's index.

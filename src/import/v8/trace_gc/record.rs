@@ -3,6 +3,7 @@
 
 use crate::base::Nanos;
 use crate::base::scan::Scan;
+use crate::model::{Process, ThreadKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct IsolateId {
@@ -23,12 +24,9 @@ impl IsolateId {
         Some(Self { pid, address })
     }
 
-    pub fn label(self) -> Option<String> {
-        let pid = self.pid?;
-        Some(match self.address {
-            Some(address) => format!("pid {pid}, isolate {address:#x}"),
-            None => format!("pid {pid}"),
-        })
+    pub fn process(self) -> Process {
+        let thread = self.address.map(|address| (ThreadKind::Isolate, format!("{address:#x}")));
+        Process { pid: self.pid.map(|pid| pid.to_string()), thread, ..Process::default() }
     }
 }
 

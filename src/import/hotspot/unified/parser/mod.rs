@@ -6,7 +6,7 @@ use super::concurrent::Cycles;
 use super::entry::{Entry, Process};
 use super::figures::{Change, Figures};
 use super::header;
-use super::jvm::{Collector, Jvm};
+use super::jvm::Jvm;
 use super::labels::{LabelId, Labels};
 use super::notices::Notice;
 use super::pauses::{Ending, GENERATIONS, MISHAPS, Pauses};
@@ -16,7 +16,7 @@ use super::zgc::Zgc;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::input::Line;
-use crate::model::{Diagnostics, Event, Measure, Run, Space};
+use crate::model::{Collector, Diagnostics, Event, Measure, Run, Space};
 
 /// Threads stamp a line before they get to write it, so stamps may go back a little.
 const LONGEST_DISORDER: Nanos = Nanos::SECOND;
@@ -30,6 +30,7 @@ pub(super) enum Outcome {
     AnotherJvm,
 }
 
+#[derive(Clone)]
 pub(super) struct Parser {
     pub jvm: Jvm,
     pub highest_number: Option<i64>,
@@ -60,11 +61,11 @@ impl Parser {
     }
 
     #[inline]
-    pub fn read(&mut self, line: &Line<'_>, log: &mut Diagnostics) -> Outcome {
+    pub fn read(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> Outcome {
         let entry = Entry::split_expecting(self.decorator_width, line.text, line.source);
         let outcome = match entry.number {
-            Some(number) => self.numbered(&entry, number, log),
-            None => self.unnumbered(&entry, line.text, log),
+            Some(number) => self.numbered(&entry, number, diag),
+            None => self.unnumbered(&entry, line.text, diag),
         };
         self.understood_lines += u64::from(outcome == Outcome::Understood);
         outcome
@@ -85,7 +86,7 @@ impl Parser {
     #[inline(always)]
     fn advance(&mut self, entry: &Entry<'_>) -> Option<()> {
         let stamp = entry.stamp();
-        if self.jvm.clock.dial.is_none() {
+        if self.jvm.clock.decorator.is_none() {
             self.start_clock(entry)?;
         }
         let Jvm { clock, run, .. } = &mut self.jvm;
@@ -123,7 +124,7 @@ impl Parser {
 
     /// A line with `GC(n)`.
     #[inline(always)]
-    fn numbered(&mut self, entry: &Entry<'_>, number: i64, log: &mut Diagnostics) -> Outcome {
+    fn numbered(&mut self, entry: &Entry<'_>, number: i64, diag: &mut Diagnostics) -> Outcome {
         self.decorator_width = entry.decorators.len();
         if self.highest_number.is_none() {
             self.advance(entry);
@@ -131,8 +132,8 @@ impl Parser {
         }
         if self.detail(entry).is_none() {
             let read = match self.labels.find(entry, &mut self.jvm) {
-                Some((label, figures)) => self.work(entry, number, label, figures, log),
-                None => self.rare_detail(entry, log),
+                Some((label, figures)) => self.work(entry, number, label, figures, diag),
+                None => self.rare_detail(entry, diag),
             };
             if read.is_none() {
                 return Outcome::AnotherJvm;
@@ -187,7 +188,7 @@ impl Parser {
         number: i64,
         label: LabelId,
         figures: Figures,
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> Option<()> {
         let meaning = &self.labels[label].meaning;
         let Figures { heap, duration } = figures;
@@ -195,7 +196,7 @@ impl Parser {
             (Role::Pause, _) if self.pauses.is_out_of_sequence(number, meaning.class.scope) => {
                 return None;
             }
-            (Role::Pause, None) if heap.is_some() => warn_unread(entry, log),
+            (Role::Pause, None) if heap.is_some() => warn_unread(entry, diag),
             (Role::Pause, None) => self.pauses.announce(entry),
             (Role::Pause, Some(duration)) => {
                 self.advance(entry)?;
@@ -231,14 +232,14 @@ impl Parser {
 
     /// Any other line with `GC(n)`. `None` when it is another JVM's.
     #[inline(never)]
-    fn rare_detail(&mut self, entry: &Entry<'_>, log: &mut Diagnostics) -> Option<()> {
+    fn rare_detail(&mut self, entry: &Entry<'_>, diag: &mut Diagnostics) -> Option<()> {
         let (generation, words) = split_generation(entry.message);
         let mut scan = Scan(words);
         let is_zgc = generation.is_some() || self.jvm.collector == Some(Collector::Zgc);
         if scan.eat("Pause") {
             // Shenandoah's statistics list the pauses again: `Pause Init Mark (G)   123 us`.
             if !scan::contains(words, " us") {
-                warn_unread(entry, log);
+                warn_unread(entry, diag);
             }
         } else if let Some(notice) = Notice::read(scan.0, self.jvm.collector) {
             self.advance(entry)?;
@@ -286,6 +287,6 @@ impl Parser {
 }
 
 #[cold]
-fn warn_unread(entry: &Entry<'_>, log: &mut Diagnostics) {
-    log.warn_about(entry.source, "a pause could not be read", scan::text(entry.message));
+fn warn_unread(entry: &Entry<'_>, diag: &mut Diagnostics) {
+    diag.warn_about(entry.source, "a pause could not be read", scan::text(entry.message));
 }

@@ -15,7 +15,7 @@ impl Parser {
         &mut self,
         entry: &Entry<'_>,
         line: &[u8],
-        log: &mut Diagnostics,
+        diag: &mut Diagnostics,
     ) -> Outcome {
         let is_decorated_as_jvm = self.is_decorated_as_jvm(entry);
         if let Some(outcome) = self.opening(entry, is_decorated_as_jvm) {
@@ -26,21 +26,21 @@ impl Parser {
             }
             self.jvm.has_exited |= entry.gc_tags().is_some_and(|tags| tags.ends_with(b",exit"));
             if self.standalone(entry).is_none() && looks_like_pause(line) {
-                warn_unread(entry, log);
+                warn_unread(entry, diag);
             }
-            warn_of_dropped_lines(entry, log);
+            warn_of_dropped_lines(entry, diag);
             return Outcome::Understood;
         } else if is_decorated_as_jvm && self.standalone(entry).is_some() {
             return Outcome::Understood;
         }
-        warn_of_dropped_lines(entry, log);
-        self.unknown(entry, line, log)
+        warn_of_dropped_lines(entry, diag);
+        self.unknown(entry, line, diag)
     }
 
     /// A program may print `Version: 2` too, but hardly under the same decorators.
     fn is_decorated_as_jvm(&self, entry: &Entry<'_>) -> bool {
         let (clock, stamp) = (&self.jvm.clock, entry.stamp());
-        match clock.dial {
+        match clock.decorator {
             Some(_) => clock.moment(stamp).is_some(),
             None => !stamp.is_empty() || self.understood_lines > 0,
         }
@@ -59,7 +59,7 @@ impl Parser {
         {
             return Some(Outcome::AnotherJvm);
         }
-        self.jvm.run.about.from_process_start = true;
+        self.jvm.run.metadata.from_process_start = true;
         if collector.is_some() {
             (self.jvm.collector, self.jvm.named_its_collector) = (collector, true);
         }
@@ -81,7 +81,7 @@ impl Parser {
             header::reserved_heap(scan, &mut self.jvm)?;
         } else if scan.eat("Trigger: ") || scan.eat("Trigger (") && scan.until("): ").is_some() {
             self.cycles.trigger(scan.0, &mut self.jvm);
-        } else if self.highest_number.is_none() && self.jvm.run.about.from_process_start {
+        } else if self.highest_number.is_none() && self.jvm.run.metadata.from_process_start {
             header::setting(entry, &mut self.jvm)?;
         } else {
             self.mishap(entry)?;
@@ -90,13 +90,13 @@ impl Parser {
     }
 
     /// What the program printed, which may run into a line of the JVM's.
-    fn unknown(&mut self, entry: &Entry<'_>, line: &[u8], log: &mut Diagnostics) -> Outcome {
+    fn unknown(&mut self, entry: &Entry<'_>, line: &[u8], diag: &mut Diagnostics) -> Outcome {
         if let Some(inner) = Entry::embedded_in(line, entry.source)
             && let Some(number) = inner.number
         {
-            return self.numbered(&inner, number, log);
+            return self.numbered(&inner, number, diag);
         } else if looks_like_pause(line) {
-            warn_unread(entry, log);
+            warn_unread(entry, diag);
         } else if self.understood_lines > 0
             && let Some(cause) = out_of_memory_cause(line)
         {
@@ -116,8 +116,8 @@ fn looks_like_pause(line: &[u8]) -> bool {
     matches!(line, [.., b'0'..=b'9', b'm', b's']) && has_words()
 }
 
-fn warn_of_dropped_lines(entry: &Entry<'_>, log: &mut Diagnostics) {
+fn warn_of_dropped_lines(entry: &Entry<'_>, diag: &mut Diagnostics) {
     if entry.message.ends_with(b"messages dropped due to async logging") {
-        log.warn(entry.source, "the JVM dropped lines here; raise -XX:AsyncLogBufferSize");
+        diag.warn(entry.source, "the JVM dropped lines here; raise -XX:AsyncLogBufferSize");
     }
 }

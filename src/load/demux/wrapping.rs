@@ -1,6 +1,6 @@
 //! Reads the start of a file until its first trace lines show what is wrapped around them.
 
-use super::detect::Sighting;
+use super::detect::PrefixMatch;
 use crate::input::wrapper::{Entry, Envelopes, Prefixes, Sampled};
 use crate::input::{Backlog, Line};
 
@@ -10,13 +10,13 @@ const TRACE_LINES: usize = 48;
 const SAMPLED_LINES: usize = 256;
 
 /// What is around a trace's lines. Both may be there, the envelopes outermost.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Wrapping {
     pub envelopes: Option<Envelopes>,
     pub prefixes: Option<Prefixes>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Search {
     pub backlog: Backlog,
     envelopes: Envelopes,
@@ -57,7 +57,7 @@ impl Search {
 }
 
 /// The first trace line, and lines after it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Sample {
     lines: Vec<Sampled>,
     trace_lines: usize,
@@ -69,11 +69,11 @@ impl Sample {
         if self.trace_lines >= TRACE_LINES {
             return;
         }
-        let sighting = Sighting::in_line(line.text);
-        self.starts_file |= sighting.is_some() && line.source.line == 1;
-        self.trace_lines += usize::from(sighting.is_some());
-        if sighting.is_some() || (1..SAMPLED_LINES).contains(&self.lines.len()) {
-            self.lines.push(Sampled::new(line.text, sighting.and_then(Sighting::cut)));
+        let found = PrefixMatch::in_line(line.text);
+        self.starts_file |= found.is_some() && line.source.line == 1;
+        self.trace_lines += usize::from(found.is_some());
+        if found.is_some() || (1..SAMPLED_LINES).contains(&self.lines.len()) {
+            self.lines.push(Sampled::new(line.text, found.and_then(PrefixMatch::cut)));
         }
     }
 

@@ -1,15 +1,15 @@
-//! How far the stopped time is ahead of its mean pace, block by block.
+//! Upper bounds on the stopped time of all the windows that start in one block of stops.
 //!
-//! A window holds its length's share of the mean, plus the lead at its end, less the lead at its
-//! start. The lead changes little within a block, so its extremes bound all the windows that start
-//! there, and most blocks need no closer look.
+//! The *lead* at a moment is the time stopped so far, less what the run's mean share would give.
+//! A window then holds `mean share × length + lead at its end − lead at its start`. Each block keeps
+//! its least and greatest lead, which bounds that sum, so most blocks need no search.
 
 use super::search::first_failing;
 use std::ops::Range;
 
 const BLOCK_STOPS: usize = 64;
 
-pub(super) struct Relief {
+pub(super) struct WindowBounds {
     /// The share of all time that is stopped.
     pace: f64,
     /// More than floating point can lose in a bound.
@@ -32,7 +32,7 @@ pub(super) struct Bound {
     pub most_stopped: f64,
 }
 
-impl Relief {
+impl WindowBounds {
     pub fn of(ran: &[i64], stopped: &[i64]) -> Self {
         let stops = ran.len() - 1;
         let time = ((ran[stops] - ran[0] + stopped[stops]) as f64).max(1.0);

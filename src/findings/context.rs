@@ -1,13 +1,11 @@
 //! The evidence that the rules share, gathered in one pass over each track.
 
 use super::answer::{interval_of, time};
-use super::collector::Collector;
 use super::floors::Floors;
 use super::leak::Growth;
-use super::signs::{Sign, Signs};
 use crate::analysis::View;
 use crate::base::{Nanos, units};
-use crate::model::{Column, Measure, Run, Track, TrackId};
+use crate::model::{Collector, Column, EventFlags, Measure, Run, Track, TrackId};
 use crate::report::findings::Finding;
 use crate::report::{ReportOptions, RunReport};
 use std::cell::OnceCell;
@@ -17,7 +15,7 @@ pub(super) const SHORT_RUN: Nanos = Nanos::from_secs(5);
 /// Of the time since the process started.
 const WARM_UP_SHARE: f64 = 0.2;
 
-pub(super) struct Case<'a> {
+pub(super) struct RuleContext<'a> {
     pub runs: &'a [Run],
     pub view: &'a View<'a>,
     pub run: &'a Run,
@@ -28,9 +26,9 @@ pub(super) struct Case<'a> {
     /// The selected pauses that end an old collection or G1's marking.
     pub old_pauses: Vec<usize>,
     /// At each class's index.
-    signs: Vec<Signs>,
+    flags: Vec<EventFlags>,
     /// For each track, a tally of each class that occurs in it.
-    tallies: Vec<Vec<(Signs, Tally)>>,
+    tallies: Vec<Vec<(EventFlags, Tally)>>,
     floors: OnceCell<Floors>,
     growth: OnceCell<Option<Growth>>,
 }
@@ -87,39 +85,39 @@ impl Tally {
     }
 }
 
-impl<'a> Case<'a> {
+impl<'a> RuleContext<'a> {
     pub fn new(
         runs: &'a [Run],
         view: &'a View<'a>,
         figures: &'a RunReport,
         options: &ReportOptions,
     ) -> Self {
-        let (run, collector) = (view.run, Collector::of(view.run));
-        let policy = run.about.collector.as_deref();
+        let (run, collector) = (view.run, view.run.metadata.collector);
+
         let users_goal = options.pause_goal_ms.filter(|&ms| ms > 0.0).map(Nanos::from_millis_f64);
-        let mut case = Self {
+        let mut cx = Self {
             runs,
             view,
             run,
             figures,
             collector,
-            goal: users_goal.or(run.about.pause_goal).unwrap_or(collector.usual_goal()),
+            goal: users_goal.or(run.metadata.pause_goal).unwrap_or(collector.usual_goal()),
             goal_is_users: users_goal.is_some(),
             old_pauses: Vec::new(),
-            signs: run.classes.all().iter().map(|it| Signs::of(it, collector, policy)).collect(),
+            flags: run.classes.all().iter().map(|class| class.flags).collect(),
             tallies: Vec::new(),
             floors: OnceCell::new(),
             growth: OnceCell::new(),
         };
-        case.tallies = TrackId::ALL.into_iter().map(|id| case.scan(id)).collect();
-        case
+        cx.tallies = TrackId::ALL.into_iter().map(|id| cx.scan(id)).collect();
+        cx
     }
 
-    fn scan(&mut self, id: TrackId) -> Vec<(Signs, Tally)> {
+    fn scan(&mut self, id: TrackId) -> Vec<(EventFlags, Tally)> {
         if id == TrackId::Concurrent {
             return Vec::new();
         }
-        let mut tallies: Vec<Option<Tally>> = vec![None; self.signs.len()];
+        let mut tallies: Vec<Option<Tally>> = vec![None; self.flags.len()];
         self.view.events(id).for_each(|(row, class, duration)| {
             match &mut tallies[class.index()] {
                 Some(tally) => {
@@ -131,12 +129,14 @@ impl<'a> Case<'a> {
                 }
                 none => *none = Some(Tally::one(id, row, duration)),
             }
-            let signs = self.signs[class.index()];
-            if id == TrackId::Pauses && (signs.has(Sign::Old) || signs.has(Sign::EndsMarking)) {
+            let flags = self.flags[class.index()];
+            if id == TrackId::Pauses
+                && (flags.contains(EventFlags::OLD) || flags.contains(EventFlags::ENDS_MARKING))
+            {
                 self.old_pauses.push(row);
             }
         });
-        self.signs.iter().zip(tallies).filter_map(|(&signs, it)| Some((signs, it?))).collect()
+        self.flags.iter().zip(tallies).filter_map(|(&flags, it)| Some((flags, it?))).collect()
     }
 
     /// Whether the run is of a collector, and not only of an allocator or a profiler.
@@ -149,6 +149,11 @@ impl<'a> Case<'a> {
             || (has(TrackId::Heap) && self.collector.is_jvm())
     }
 
+    /// Flags of HotSpot differ from JDK 9 on.
+    pub fn is_before_jdk9(&self) -> bool {
+        self.run.metadata.newest_release.is_some_and(|release| release < 9)
+    }
+
     pub fn pauses(&self) -> &'a Track {
         self.run.pauses()
     }
@@ -158,26 +163,26 @@ impl<'a> Case<'a> {
     }
 
     #[inline]
-    pub fn signs_of_class(&self, class: i64) -> Signs {
-        self.signs[class as usize]
+    pub fn flags_of_class(&self, class: i64) -> EventFlags {
+        self.flags[class as usize]
     }
 
     #[inline]
-    pub fn signs(&self, id: TrackId, row: usize) -> Signs {
-        self.signs[self.run.track(id).class(row).index()]
+    pub fn flags(&self, id: TrackId, row: usize) -> EventFlags {
+        self.flags[self.run.track(id).class(row).index()]
     }
 
     /// The selected events that have every one of `wanted`.
-    pub fn tally(&self, id: TrackId, wanted: &[Sign]) -> Option<Tally> {
-        self.tally_where(id, &|signs| wanted.iter().all(|&sign| signs.has(sign)))
+    pub fn tally(&self, id: TrackId, wanted: EventFlags) -> Option<Tally> {
+        self.tally_where(id, &|flags| flags.contains(wanted))
     }
 
-    pub fn tally_where(&self, id: TrackId, accepts: &dyn Fn(Signs) -> bool) -> Option<Tally> {
-        let tallies = self.tallies[id as usize].iter().filter(|(signs, _)| accepts(*signs));
+    pub fn tally_where(&self, id: TrackId, accepts: &dyn Fn(EventFlags) -> bool) -> Option<Tally> {
+        let tallies = self.tallies[id as usize].iter().filter(|(flags, _)| accepts(*flags));
         tallies.map(|&(_, tally)| tally).reduce(Tally::join)
     }
 
-    pub fn count(&self, id: TrackId, wanted: &[Sign]) -> u64 {
+    pub fn count(&self, id: TrackId, wanted: EventFlags) -> u64 {
         self.tally(id, wanted).map_or(0, |tally| tally.count)
     }
 
@@ -218,7 +223,7 @@ impl<'a> Case<'a> {
 
     /// Absent unless the trace begins with the process.
     pub fn warm_up_end(&self) -> Option<Nanos> {
-        let start = self.run.clock.span.filter(|_| self.run.about.from_process_start)?.start;
+        let start = self.run.clock.span.filter(|_| self.run.metadata.from_process_start)?.start;
         let age = self.view.span()?.end - start;
         Some(start + Nanos((age.0 as f64 * WARM_UP_SHARE) as i64))
     }

@@ -14,10 +14,10 @@ pub(super) fn anchor(run: &mut Run, stamps: &[Stamps]) {
     }
     run.clock.wall = estimate(run, stamps);
     if run.clock.wall.is_some() {
-        let text = "Times of day come from the log collector's stamps, which lag a little.";
+        let text = "Times of day come from the log shipper's stamps, which lag a little.";
         run.note(Topic::Run, text);
     } else if stamps.get(run.origin.file.0 as usize).is_some_and(|stamps| stamps.has_undated) {
-        let text = "The log collector's stamps have no full date, so there are no times of day. \
+        let text = "The log shipper's stamps have no full date, so there are no times of day. \
                     journalctl prints one with -o short-iso-precise.";
         run.note(Topic::Run, text);
     }

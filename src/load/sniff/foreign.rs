@@ -1,16 +1,17 @@
 //! What to say of a file that is no trace.
 
+use crate::base::bytes::ByteReader;
 use crate::base::scan;
 use crate::import::FORMATS;
 use crate::model::limits;
 
 /// Of the file's first line.
-pub(super) const SHOWN_BYTES: usize = 100;
+pub(in crate::load) const SHOWN_BYTES: usize = 100;
 
 const JVM_ADVICE: &str = "for pauses, give gclens a GC log (-Xlog:gc*:file=gc.log)";
 
 /// What a related file is and what to do instead, when its first bytes leave no doubt.
-pub(super) fn by_signature(head: &[u8]) -> Option<String> {
+pub(in crate::load) fn by_signature(head: &[u8]) -> Option<String> {
     let starts = |signature: &[u8]| head.starts_with(signature);
     let packed = |by: &str, command: &str| {
         format!(
@@ -57,7 +58,7 @@ fn is_heap_snapshot(head: &[u8]) -> bool {
 }
 
 /// For a file that was read and had no trace line.
-pub(super) fn no_trace(head: &[u8], first_line: &[u8], has_long_line: bool) -> String {
+pub(in crate::load) fn no_trace(head: &[u8], first_line: &[u8], has_long_line: bool) -> String {
     let is_control = |byte: &u8| byte.is_ascii_control() && *byte != b'\t';
     let is_binary = first_line.iter().any(is_control);
     if is_binary && is_pprof(head) {
@@ -77,31 +78,27 @@ pub(super) fn no_trace(head: &[u8], first_line: &[u8], has_long_line: bool) -> S
 }
 
 /// pprof has no signature. It is a protocol buffer whose fields are numbered up to 15.
-fn is_pprof(mut head: &[u8]) -> bool {
+fn is_pprof(head: &[u8]) -> bool {
+    let mut head = ByteReader(head);
     const FIELDS_CHECKED: usize = 4;
     let mut skip_field = || {
-        let key = read_varint(&mut head)?;
-        let value = read_varint(&mut head)?;
+        let key = head.varint()?;
+        let value = head.varint()?;
         match (key >> 3, key & 7) {
             (7..=15, 0) => Some(()),
-            (1..=6 | 11 | 13, 2) => head.split_off(..usize::try_from(value).ok()?).map(drop),
+            (1..=6 | 11 | 13, 2) => head.take(value.try_into().ok()?).map(drop),
             _ => None,
         }
     };
     (0..FIELDS_CHECKED).all(|_| skip_field().is_some())
 }
 
-fn read_varint(bytes: &mut &[u8]) -> Option<u64> {
-    let groups = bytes.split_off(..=bytes.iter().position(|&byte| byte < 0x80)?)?;
-    Some(groups.iter().rev().fold(0, |value, &byte| value << 7 | u64::from(byte & 0x7f)))
-}
-
-pub(super) fn long_line() -> String {
+pub(in crate::load) fn long_line() -> String {
     format!("a line is longer than {} MiB", limits::LINE_BYTES >> 20)
 }
 
 /// One line for each runtime.
-pub(super) fn accepted() -> String {
+pub(in crate::load) fn accepted() -> String {
     let mut runtimes: Vec<(&str, Vec<&str>)> = Vec::new();
     for format in FORMATS {
         match runtimes.iter_mut().find(|(name, _)| *name == format.runtime.name()) {

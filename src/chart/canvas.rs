@@ -1,7 +1,7 @@
 //! The surface that a chart draws on, in CSS pixels, with its legend and its hit test.
 
 use super::backend::{Backend, FONT_SCALE};
-use super::look::{Color, Look, Theme};
+use super::style::{Color, Style, Theme};
 use super::tip::Tip;
 use crate::render::terminal::plain;
 use plotters::coord::Shift;
@@ -75,8 +75,8 @@ pub(super) enum Align {
     Right,
 }
 
-pub(super) struct Figure<'a> {
-    pub look: &'a Look,
+pub(super) struct Canvas<'a> {
+    pub style: &'a Style,
     pub theme: &'a Theme,
     pub area: DrawingArea<Backend<'a>, Shift>,
     /// Present in a hit test, when nothing is really drawn.
@@ -85,13 +85,13 @@ pub(super) struct Figure<'a> {
     tip: Option<Tip>,
 }
 
-impl<'a> Figure<'a> {
-    pub fn new(backend: Backend<'a>, look: &'a Look, pointer: Option<Point>) -> Self {
+impl<'a> Canvas<'a> {
+    pub fn new(backend: Backend<'a>, style: &'a Style, pointer: Option<Point>) -> Self {
         let area = backend.into_drawing_area();
-        let figure =
-            Self { look, theme: &look.theme, area, pointer, drawn: Drawn::default(), tip: None };
-        figure.rect(figure.bounds(), look.theme.background);
-        figure
+        let canvas =
+            Self { style, theme: &style.theme, area, pointer, drawn: Drawn::default(), tip: None };
+        canvas.rect(canvas.bounds(), style.theme.background);
+        canvas
     }
 
     pub fn finish(self) -> (Drawn, Option<Tip>) {
@@ -109,7 +109,7 @@ impl<'a> Figure<'a> {
     }
 
     pub fn optional_series(&mut self, name: &str, color: Color, by_default: bool) -> bool {
-        let shown = by_default != self.look.toggled.iter().any(|toggled| toggled == name);
+        let shown = by_default != self.style.toggled.iter().any(|toggled| toggled == name);
         self.drawn.legend.push(LegendEntry {
             name: name.to_owned(),
             color,

@@ -10,7 +10,7 @@ const GIB: f64 = (1u64 << 30) as f64;
 /// Links and the JSON report hold these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Figure {
+pub(crate) enum Metric {
     AllocationBytesPerS,
     RunningMs,
     PauseCount,
@@ -33,7 +33,7 @@ pub(crate) enum Figure {
     LiveBytes,
 }
 
-impl Figure {
+impl Metric {
     /// In reading order: the load first, since every other figure depends on it.
     pub const ALL: [Self; 20] = [
         Self::AllocationBytesPerS,

@@ -1,7 +1,7 @@
 //! Whole numbers of variable length, and a reader that cannot run past its end.
 
 /// Seven bits a byte, the lowest first; the top bit says that more follow.
-pub(super) fn write_varint(out: &mut Vec<u8>, mut value: u64) {
+pub(crate) fn write_varint(out: &mut Vec<u8>, mut value: u64) {
     while value >= 0x80 {
         out.push(value as u8 | 0x80);
         value >>= 7;
@@ -9,9 +9,9 @@ pub(super) fn write_varint(out: &mut Vec<u8>, mut value: u64) {
     out.push(value as u8);
 }
 
-pub(super) struct Reader<'a>(pub &'a [u8]);
+pub(crate) struct ByteReader<'a>(pub &'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> ByteReader<'a> {
     pub fn byte(&mut self) -> Option<u8> {
         self.0.split_off_first().copied()
     }

@@ -1,13 +1,14 @@
-//! How far the running totals stray from a straight line, block by block.
+//! Bounds on the running and the stopped time between two stops a fixed number apart.
 //!
-//! With evenly spaced pauses every window is nearly the worst, so no bound on a block's total can
-//! rule it out. But the totals then hardly stray, which bounds their growth over any lag tightly.
+//! With evenly spaced pauses every window is nearly the worst, so `window_bounds` rules none out.
+//! But both totals then lie close to a straight line, and each block's greatest distance from that
+//! line bounds them tightly.
 
 use std::ops::Range;
 
 pub(super) const BLOCK_STOPS: usize = 128;
 
-pub(super) struct Drift {
+pub(super) struct LinearBounds {
     ran: Line,
     stopped: Line,
 }
@@ -19,7 +20,7 @@ struct Line {
     extremes: Vec<(i64, i64)>,
 }
 
-impl Drift {
+impl LinearBounds {
     pub fn of(ran: &[i64], stopped: &[i64]) -> Self {
         Self { ran: Line::of(ran), stopped: Line::of(stopped) }
     }

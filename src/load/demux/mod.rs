@@ -1,25 +1,33 @@
-//! The lines of one plain file, on their way to its importers.
+//! Stage 3 of a load: cuts one file's text into lines, takes off what a log shipper put around them
+//! (`wrapping`, `detect`), and hands each to the importers of its stream (`streams`).
 
-use super::detect::Sighting;
-use super::foreign;
-use super::search::{Search, Wrapping};
-use super::writers::{Imports, Writers};
+mod detect;
+mod streams;
+mod wrapping;
+
+pub(super) use streams::Imports;
+
 use crate::import::FORMATS;
 use crate::input::wrapper::{Entry, Prefixes, Stamps};
 use crate::input::{Line, LineSplitter};
+use crate::load::sniff::foreign;
 use crate::model::{FileId, limits};
+use detect::PrefixMatch;
+use streams::Streams;
+use wrapping::{Search, Wrapping};
 
-pub(super) struct Text {
+#[derive(Clone)]
+pub(super) struct Demux {
     splitter: LineSplitter,
     /// Until the wrapping is known.
     search: Option<Box<Search>>,
     pub route: Route,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Route {
     wrapping: Wrapping,
-    pub writers: Writers,
+    pub streams: Streams,
     pub stamps: Stamps,
     /// The first that is not blank, shortened.
     pub first_line: Vec<u8>,
@@ -27,7 +35,7 @@ pub(super) struct Route {
     pub has_long_line: bool,
 }
 
-impl Text {
+impl Demux {
     pub fn new(file: FileId) -> Self {
         Self {
             splitter: LineSplitter::new(file),
@@ -42,8 +50,8 @@ impl Text {
         if let (None, Wrapping { envelopes: None, prefixes: None }) = (&search, &route.wrapping) {
             for part in text.chunks(limits::LINE_BYTES) {
                 let lines =
-                    splitter.split(part, |line| route.writers.entry(&Entry::bare(line), imports));
-                route.writers.lines(lines, imports);
+                    splitter.split(part, |line| route.streams.entry(&Entry::bare(line), imports));
+                route.streams.lines(lines, imports);
             }
         } else {
             splitter.push(text, |line| route.line(line, search, imports));
@@ -59,7 +67,7 @@ impl Text {
             route.end_search(search, imports);
         }
         let keeps_last =
-            is_whole || route.writers.format().is_none_or(|at| FORMATS[at].is_document);
+            is_whole || route.streams.format().is_none_or(|at| FORMATS[at].is_document());
         let lines = splitter.finish(|line| {
             if keeps_last {
                 route.line(line, search, imports);
@@ -98,10 +106,10 @@ impl Route {
 
     fn unwrap(&mut self, line: &Line<'_>, imports: &mut Imports) {
         if let Some(envelopes) = &mut self.wrapping.envelopes {
-            let (prefixes, writers) = (&mut self.wrapping.prefixes, &mut self.writers);
+            let (prefixes, streams) = (&mut self.wrapping.prefixes, &mut self.streams);
             // The envelope's stamp is the one to keep.
             let inner_stamps = &mut Stamps::default();
-            let each = |entry: &Entry<'_>| deliver(entry, prefixes, inner_stamps, writers, imports);
+            let each = |entry: &Entry<'_>| deliver(entry, prefixes, inner_stamps, streams, imports);
             if envelopes.open(line, Some(&mut self.stamps), each) {
                 return;
             }
@@ -110,7 +118,7 @@ impl Route {
     }
 
     fn entry(&mut self, entry: &Entry<'_>, imports: &mut Imports) {
-        deliver(entry, &mut self.wrapping.prefixes, &mut self.stamps, &mut self.writers, imports);
+        deliver(entry, &mut self.wrapping.prefixes, &mut self.stamps, &mut self.streams, imports);
     }
 }
 
@@ -118,12 +126,12 @@ fn deliver(
     entry: &Entry<'_>,
     prefixes: &mut Option<Prefixes>,
     stamps: &mut Stamps,
-    writers: &mut Writers,
+    streams: &mut Streams,
     imports: &mut Imports,
 ) {
-    let find_cut = |text: &[u8]| Sighting::in_line(text)?.cut();
+    let find_cut = |text: &[u8]| PrefixMatch::in_line(text)?.cut();
     match prefixes {
-        Some(prefixes) => writers.entry(&prefixes.strip(entry, stamps, find_cut), imports),
-        None => writers.entry(entry, imports),
+        Some(prefixes) => streams.entry(&prefixes.strip(entry, stamps, find_cut), imports),
+        None => streams.entry(entry, imports),
     }
 }

@@ -4,7 +4,7 @@ use plotters::style::{RGBAColor, RGBColor};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Deserialize)]
-pub(crate) struct Look {
+pub(crate) struct Style {
     /// In CSS pixels.
     pub width: i32,
     pub theme: Theme,

@@ -6,7 +6,7 @@ const WHOLE_BYTES: u64 = 16 << 20;
 const STRIDE_BYTES: u64 = 64 << 10;
 const SAMPLE_BYTES: u64 = 4 << 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Fingerprint {
     checksum: crc32fast::Hasher,
     bytes: u64,

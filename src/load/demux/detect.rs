@@ -8,13 +8,12 @@ use std::sync::LazyLock;
 /// How much of a long line is offered again at each possible end of a prefix.
 const RETRIED_BYTES: usize = 16 << 10;
 
-static MARKERS: LazyLock<Markers> =
-    LazyLock::new(|| {
-        let formats = FORMATS.iter().enumerate();
-        Markers::new(formats.flat_map(|(index, format)| {
-            format.markers.iter().map(move |&marker| (marker, 1 << index))
-        }))
-    });
+static MARKERS: LazyLock<Markers> = LazyLock::new(|| {
+    let formats = FORMATS.iter().enumerate();
+    Markers::new(formats.flat_map(|(index, format)| {
+        format.markers().iter().map(move |&marker| (marker, 1 << index))
+    }))
+});
 
 /// Some formats, as one bit at the index of each.
 #[derive(Clone, Copy, Debug)]
@@ -36,12 +35,12 @@ impl Formats {
 
     /// The index of the first that accepts the line.
     pub fn detect(self, text: &[u8]) -> Option<usize> {
-        self.marked_in(text).indices().find(|&index| (FORMATS[index].detect)(text))
+        self.marked_in(text).indices().find(|&index| FORMATS[index].accepts_line(text))
     }
 
     /// As `detect`, but quicker for a few formats that look only at a line's start.
     pub fn any_accepts(self, text: &[u8]) -> bool {
-        self.indices().any(|index| (FORMATS[index].detect)(text)) && self.detect(text).is_some()
+        self.indices().any(|index| FORMATS[index].accepts_line(text)) && self.detect(text).is_some()
     }
 
     fn marked_in(self, text: &[u8]) -> Self {
@@ -57,14 +56,14 @@ impl Formats {
 
 /// What a line shows of a trace.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Sighting {
+pub(super) enum PrefixMatch {
     /// The trace's own text starts at this offset.
     At(usize),
     /// It is a trace's line whatever stands before it, so it cannot show where a prefix ends.
     Loose,
 }
 
-impl Sighting {
+impl PrefixMatch {
     /// The earliest place wins, so that the trace keeps its own stamps.
     pub fn in_line(text: &[u8]) -> Option<Self> {
         let marked = Formats::ALL.marked_in(text);
@@ -72,11 +71,13 @@ impl Sighting {
             return None;
         }
         let accepting = |text: &[u8]| {
-            marked.indices().map(|index| &FORMATS[index]).find(|format| (format.detect)(text))
+            marked.indices().map(|index| &FORMATS[index]).find(|format| format.accepts_line(text))
         };
         let head = &text[..text.len().min(RETRIED_BYTES)];
         match accepting(text) {
-            Some(format) if format.is_document || (format.detect)(&[b"~ ~ ", head].concat()) => {
+            Some(format)
+                if format.is_document() || format.accepts_line(&[b"~ ~ ", head].concat()) =>
+            {
                 Some(last_record_start(format, head).map_or(Self::Loose, Self::At))
             }
             Some(_) => Some(Self::At(0)),
@@ -104,10 +105,10 @@ fn last_record_start(format: &Format, text: &[u8]) -> Option<usize> {
     let opens_record = |&cut: &usize| match text[cut..].trim_ascii_start() {
         [b'{' | b'"', ..] | [b'[', b'{', ..] | [b'<', b'a'..=b'z', ..] => true,
         // A wrapper's stamp may start so too, but the line would be accepted without its bracket.
-        [b'[', b'0'..=b'9', ..] => !format.is_document && !(format.detect)(&text[cut + 1..]),
+        [b'[', b'0'..=b'9', ..] => !format.is_document() && !format.accepts_line(&text[cut + 1..]),
         _ => false,
     };
     let cuts = possible_cuts(text).take_while(|&cut| cut <= first_quote).filter(follows_word);
     let starts = std::iter::once(0).chain(cuts).filter(opens_record);
-    starts.filter(|&cut| (format.detect)(&text[cut..])).last()
+    starts.filter(|&cut| format.accepts_line(&text[cut..])).last()
 }

@@ -1,0 +1,143 @@
+//! Stage 4 of a load: completes the runs, and makes the trace or the error that follows from what
+//! became of each file.
+
+mod process;
+mod wall_clock;
+
+use super::sniff::foreign;
+use super::{LoadError, LoadErrorKind};
+use crate::base::order::Order;
+use crate::dataset::{Dataset, Runs};
+use crate::import::{self, Folders};
+use crate::input::wrapper::Stamps;
+use crate::model::diagnostics::UNREADABLE;
+use crate::model::{Diagnostics, FileId, FileSummary, Run, Warning};
+use crate::trace::Trace;
+
+/// Of the reasons why no file could be read.
+const REASONS_SHOWN: usize = 5;
+
+#[derive(Clone, Default)]
+pub(super) struct Assembly {
+    files: Vec<FileSummary>,
+    /// One item for each of `files`.
+    stamps: Vec<Stamps>,
+    /// What the user named last, a file, an archive or a folder, while nothing has come of it.
+    pub fruitless_group: Option<String>,
+    group_has_warning: bool,
+    /// Some file was not recognised, so an error lists what would be.
+    pub has_unknown: bool,
+}
+
+impl Assembly {
+    pub fn next_file(&self) -> FileId {
+        FileId(self.files.len() as u32)
+    }
+
+    pub fn folders(&self) -> Folders<'_> {
+        Folders(&self.files)
+    }
+
+    pub fn begin_group(&mut self, name: &str, diag: &mut Diagnostics) {
+        self.end_group(diag);
+        (self.fruitless_group, self.group_has_warning) = (Some(name.to_owned()), false);
+    }
+
+    fn end_group(&mut self, diag: &mut Diagnostics) {
+        let Some(name) = self.fruitless_group.take() else { return };
+        self.has_unknown |= !self.group_has_warning;
+        let why = if self.group_has_warning {
+            "no trace could be read from it"
+        } else {
+            "it holds no known trace"
+        };
+        self.refuse(&name, 0, why.to_owned(), diag);
+    }
+
+    pub fn add(&mut self, summary: FileSummary, stamps: Stamps) {
+        self.files.push(summary);
+        self.stamps.push(stamps);
+        self.fruitless_group = None;
+    }
+
+    pub fn repeat(&mut self, name: &str, first_name: &str, diag: &mut Diagnostics) {
+        let message = |other| format!("it is the same as {other}, and is counted once");
+        diag.warn_of_file(name, 0, message(first_name), &message("another file"));
+        self.fruitless_group = None;
+    }
+
+    pub fn refuse(&mut self, name: &str, line: u64, why: String, diag: &mut Diagnostics) {
+        diag.warn_of_file(name, line, why, UNREADABLE);
+        self.add(
+            FileSummary { name: name.to_owned(), unreadable: true, ..Default::default() },
+            Stamps::default(),
+        );
+    }
+
+    pub fn warn(&mut self, name: &str, message: String, diag: &mut Diagnostics) {
+        self.group_has_warning = true;
+        diag.warn_of_file(name, 0, message.clone(), &message);
+    }
+
+    pub fn into_trace(
+        mut self,
+        mut runs: Vec<Run>,
+        mut diag: Diagnostics,
+    ) -> Result<Trace, LoadError> {
+        self.end_group(&mut diag);
+        runs.iter_mut().for_each(|run| self.complete(run, &mut diag));
+        runs.retain(|run| !diag.has_refused(run.origin.file));
+        runs.order_by_key(|run| run.origin);
+        process::tell_apart(&mut runs, &self.folders());
+        let warnings = diag.into_warnings(&mut self.files);
+        if runs.is_empty() {
+            return Err(self.error(&warnings));
+        }
+        let data =
+            Dataset { runs: Runs::Whole(runs), files: self.files, warnings, is_anonymous: false };
+        Ok(Trace { data, shared: None })
+    }
+
+    fn complete(&self, run: &mut Run, diag: &mut Diagnostics) {
+        run.seal();
+        import::interpret(run);
+        wall_clock::anchor(run, &self.stamps);
+        if let Some(source) = run.first_rejected_event() {
+            diag.warn(source, "an event with an impossible time or size was left out");
+        }
+        if run.has_too_many_names() {
+            diag.refuse(run.origin, "it has too many or too long names");
+        }
+    }
+
+    fn error(&self, warnings: &[Warning]) -> LoadError {
+        let mut lines: Vec<_> =
+            warnings.iter().take(REASONS_SHOWN).map(Warning::to_string).collect();
+        if lines.is_empty() {
+            lines.push(match self.files.first() {
+                Some(file) => {
+                    format!("{}: it starts like a trace, but has no whole record", file.name)
+                }
+                None => "no file was given".to_owned(),
+            });
+        }
+        lines.extend(self.has_unknown.then(foreign::accepted));
+        let kind = match self.files.iter().any(|file| file.unreadable) {
+            false => LoadErrorKind::Incomplete,
+            true if self.has_unknown => LoadErrorKind::UnknownFormat,
+            true => LoadErrorKind::Unreadable,
+        };
+        LoadError { kind, message: lines.join("\n") }
+    }
+}
+
+/// The trace of runs that were recorded rather than read, completed as those of a load are.
+pub(crate) fn assemble(
+    runs: Vec<Run>,
+    file: FileSummary,
+    diag: Diagnostics,
+) -> Result<Trace, LoadError> {
+    let mut assembly = Assembly::default();
+    assembly.add(file, Stamps::default());
+    assembly.into_trace(runs, diag)
+}

@@ -1,0 +1,33 @@
+//! Names where each run came from, as far as that tells it from the others.
+
+use crate::import::{FORMATS, Folders};
+use crate::model::Run;
+
+pub(super) fn tell_apart(runs: &mut [Run], folders: &Folders<'_>) {
+    if runs.iter().all(|run| run.process.host == runs[0].process.host) {
+        runs.iter_mut().for_each(|run| run.process.host = None);
+    }
+    // A GC log and a memory report in a folder each are no replicas.
+    for format in FORMATS {
+        let mut replicas: Vec<_> = runs.iter_mut().filter(|run| run.format == format.id).collect();
+        let paths: Vec<_> = replicas.iter().map(|run| folders.of(run.origin)).collect();
+        for (run, source) in replicas.iter_mut().zip(differing_parts(&paths)) {
+            run.process.source = Some(source).filter(|source| !source.is_empty());
+        }
+    }
+}
+
+/// Each path without the folders at either end that all of them share.
+fn differing_parts(paths: &[&str]) -> Vec<String> {
+    let mut paths: Vec<Vec<_>> =
+        paths.iter().map(|path| path.split(['/', '\\']).collect()).collect();
+    for _ in 0..2 {
+        while let Some(&last) = paths.first().and_then(|first| first.last())
+            && paths.iter().all(|path| path.last() == Some(&last))
+        {
+            paths.iter_mut().for_each(|path| path.truncate(path.len() - 1));
+        }
+        paths.iter_mut().for_each(|path| path.reverse());
+    }
+    paths.iter().map(|path| path.join("/")).collect()
+}

@@ -1,0 +1,199 @@
+//! Hands each line to the importers of its stream: the container, pod or process that wrote it.
+
+use super::detect::Formats;
+use crate::base::scan;
+use crate::import::{FORMATS, FileImporters, Folders};
+use crate::input::wrapper::Entry;
+use crate::input::{Backlog, Line, Lines};
+use crate::model::{Diagnostics, Run, Source, limits};
+use std::collections::BTreeMap;
+
+/// The importers of a load. Files are joined into one run only within a stream, so each
+/// has its own.
+#[derive(Clone, Default)]
+pub(in crate::load) struct Imports {
+    pub diag: Diagnostics,
+    importers: Vec<Box<dyn FileImporters>>,
+    /// By stream and format.
+    indices: BTreeMap<(Vec<u8>, usize), usize>,
+}
+
+impl Imports {
+    fn index_for(&mut self, stream: &[u8], format: usize) -> usize {
+        *self.indices.entry((stream.to_vec(), format)).or_insert_with(|| {
+            self.importers.push((FORMATS[format].importers)());
+            self.importers.len() - 1
+        })
+    }
+
+    /// Gives a binary file's next bytes to the importer of its format.
+    pub fn push_bytes(&mut self, format: usize, bytes: &[u8], source: Source) {
+        let index = self.index_for(&[], format);
+        self.importers[index].line(&Line { text: bytes, source, continues: true }, &mut self.diag);
+    }
+
+    pub fn end_bytes(&mut self, format: usize, keep: bool) {
+        let index = self.index_for(&[], format);
+        self.importers[index].end_file(keep);
+    }
+
+    pub fn finish(mut self, folders: &Folders<'_>) -> (Vec<Run>, Diagnostics) {
+        let mut streams = vec![&[][..]; self.importers.len()];
+        self.indices.iter().for_each(|((stream, _), &index)| streams[index] = stream);
+        let mut runs = Vec::new();
+        for (importers, stream) in self.importers.into_iter().zip(streams) {
+            for mut run in importers.finish(folders, &mut self.diag) {
+                run.process.host =
+                    (!stream.is_empty()).then(|| scan::text(stream).into()).or(run.process.host);
+                runs.push(run);
+            }
+        }
+        (runs, self.diag)
+    }
+}
+
+/// The streams in one file whose lines have shown a format.
+#[derive(Clone, Default)]
+pub(in crate::load) struct Streams {
+    streams: Vec<Stream>,
+    indices: BTreeMap<Vec<u8>, usize>,
+    /// The index of the latest line's stream.
+    latest: usize,
+    /// Lines that nobody understood, for an importer that starts later.
+    unclaimed: Backlog,
+    /// Blank lines count too.
+    pub understood_lines: u64,
+}
+
+#[derive(Clone)]
+struct Stream {
+    name: Vec<u8>,
+    /// One process may print several formats, such as a GC log and a memory report.
+    readers: Vec<Reader>,
+    possible_formats: Formats,
+}
+
+#[derive(Clone)]
+struct Reader {
+    format: usize,
+    importer: usize,
+    /// Text from the other of stdout and stderr would break a document.
+    document_is_stderr: Option<bool>,
+}
+
+impl Reader {
+    #[inline]
+    fn read(&self, entry: &Entry<'_>, imports: &mut Imports) -> bool {
+        self.document_is_stderr.map_or(!entry.line.continues, |own| own == entry.is_stderr)
+            && imports.importers[self.importer].line(&entry.line, &mut imports.diag)
+    }
+}
+
+impl Streams {
+    /// The index of the first format that was found.
+    pub fn format(&self) -> Option<usize> {
+        Some(self.streams.first()?.readers.first()?.format)
+    }
+
+    /// As `entry` for each of the bare `lines`, without a dynamic call for each.
+    pub fn lines(&mut self, mut lines: Lines<'_>, imports: &mut Imports) {
+        while let Some([reader]) = self.stream(&[]).map(|stream| &stream.readers[..])
+            && reader.document_is_stderr != Some(true)
+        {
+            let (count, last) =
+                imports.importers[reader.importer].read_on(&mut lines, &mut imports.diag);
+            self.understood_lines += count;
+            let Some((line, is_understood)) = last else { return };
+            self.tally(&Entry::bare(&line), is_understood, imports);
+        }
+        lines.for_each(|line| self.entry(&Entry::bare(&line), imports));
+    }
+
+    #[inline]
+    pub fn entry(&mut self, entry: &Entry<'_>, imports: &mut Imports) {
+        let mut is_understood = false;
+        for reader in self.stream(entry.stream).map_or(&[][..], |stream| &stream.readers) {
+            is_understood |= reader.read(entry, imports);
+        }
+        self.tally(entry, is_understood, imports);
+    }
+
+    #[inline]
+    fn tally(&mut self, entry: &Entry<'_>, is_understood: bool, imports: &mut Imports) {
+        match is_understood && !self.is_another_formats_tag(entry) {
+            true => self.understood_lines += u64::from(entry.file_lines),
+            false => self.not_understood(entry, imports),
+        }
+    }
+
+    /// An XML importer takes any tag for its own, OpenJ9's free-list summaries too.
+    #[inline]
+    fn is_another_formats_tag(&self, entry: &Entry<'_>) -> bool {
+        entry.line.text.first() == Some(&b'<')
+            && self.streams[self.latest].possible_formats.any_accepts(entry.line.text)
+    }
+
+    #[inline]
+    fn stream(&mut self, name: &[u8]) -> Option<&mut Stream> {
+        let latest = &self.streams.get(self.latest)?.name;
+        // Most files name no stream, and should not pay for a comparison.
+        if latest.len() != name.len() || (!name.is_empty() && latest != name) {
+            self.latest = *self.indices.get(name)?;
+        }
+        self.streams.get_mut(self.latest)
+    }
+
+    #[inline(never)]
+    fn not_understood(&mut self, entry: &Entry<'_>, imports: &mut Imports) {
+        let mut entry = *entry;
+        if entry.line.text.trim_ascii().is_empty() {
+            self.understood_lines += u64::from(std::mem::take(&mut entry.file_lines));
+        }
+        let formats =
+            self.stream(entry.stream).map_or(Formats::ALL, |known| known.possible_formats);
+        if !formats.is_empty() {
+            self.unclaimed.push(&entry);
+            if let Some(format) = formats.detect(entry.line.text) {
+                self.start_reader(format, &entry, imports);
+            }
+        }
+        let reads_document = |stream: &mut Stream| {
+            stream.readers.iter().any(|reader| reader.document_is_stderr.is_some())
+        };
+        if entry.line.continues && !self.stream(entry.stream).is_some_and(reads_document) {
+            imports.diag.refuse(entry.line.source, crate::load::sniff::foreign::long_line());
+        }
+    }
+
+    fn start_reader(&mut self, format: usize, entry: &Entry<'_>, imports: &mut Imports) {
+        if self.streams.len() >= limits::RUNS {
+            let why = format_args!("it has more than {} runs", limits::RUNS);
+            return imports.diag.refuse(entry.line.source, why);
+        }
+        let reader = Reader {
+            format,
+            importer: imports.index_for(entry.stream, format),
+            document_is_stderr: FORMATS[format].is_document().then_some(entry.is_stderr),
+        };
+        for earlier in self.unclaimed.entries().filter(|earlier| earlier.stream == entry.stream) {
+            if reader.read(&earlier, imports) {
+                self.understood_lines += u64::from(earlier.file_lines);
+            }
+        }
+        self.latest = *self.indices.entry(entry.stream.to_vec()).or_insert_with(|| {
+            let name = entry.stream.to_vec();
+            self.streams.push(Stream { name, readers: Vec::new(), possible_formats: Formats::ALL });
+            self.streams.len() - 1
+        });
+        let stream = &mut self.streams[self.latest];
+        stream.possible_formats = stream.possible_formats.beside(format);
+        stream.readers.push(reader);
+    }
+
+    /// A file that is not kept leaves nothing in the importers.
+    pub fn end_file(&self, keep: bool, imports: &mut Imports) {
+        for reader in self.streams.iter().flat_map(|stream| &stream.readers) {
+            imports.importers[reader.importer].end_file(keep);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Whose heap a run is.
+
+use super::Runtime;
+
+/// What the input says of the process, and of the thread where each has a heap of its own.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Process {
+    /// The folder of its files, as far as it differs from its replicas'. Private.
+    pub source: Option<String>,
+    /// The host, pod or container, where the load has several. Private.
+    pub host: Option<String>,
+    /// What the program calls itself. Private.
+    pub name: Option<String>,
+    /// The allocator or profiler that wrote the trace.
+    pub tool: Option<String>,
+    pub pid: Option<String>,
+    /// The system's name for the thread. Private.
+    pub thread_name: Option<String>,
+    pub thread: Option<(ThreadKind, String)>,
+}
+
+/// What the runtime tells its heaps apart by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ThreadKind {
+    Thread,
+    Tid,
+    Isolate,
+    Runtime,
+}
+
+impl ThreadKind {
+    pub fn word(self) -> &'static str {
+        ["thread", "tid", "isolate", "runtime"][self as usize]
+    }
+}
+
+impl Process {
+    /// Tells a run from its neighbours: `web-1, pid 812, isolate 0x5f20`.
+    pub fn label(&self, runtime: Runtime) -> Option<String> {
+        let mut names = [self.name.clone(), self.thread_name.clone()];
+        let thread = self.thread.as_ref().map(|(kind, id)| format!("{} {id}", kind.word()));
+        let mut ids = [self.pid.as_ref().map(|pid| format!("pid {pid}")), thread];
+        // As Chrome's own tools have it: `Renderer (pid 5), CrRendererMain (tid 7)`.
+        for (name, id) in names.iter_mut().zip(&mut ids).filter(|_| runtime == Runtime::V8) {
+            *id = id.take().map(|id| name.take().map_or(id.clone(), |it| format!("{it} ({id})")));
+        }
+        let places = [&self.source, &self.host, &self.tool];
+        let parts: Vec<_> =
+            places.into_iter().chain(&names).chain(&ids).flatten().cloned().collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
+    pub fn without_private(&self) -> Self {
+        let Self { tool, pid, thread, .. } = self.clone();
+        Self { tool, pid, thread, ..Self::default() }
+    }
+
+    /// How many of the source, the host and the pid the two share. Absent when one differs.
+    pub fn likeness(&self, other: &Self) -> Option<usize> {
+        let pairs =
+            [(&self.source, &other.source), (&self.host, &other.host), (&self.pid, &other.pid)];
+        let mut known = pairs.into_iter().filter_map(|(a, b)| a.as_ref().zip(b.as_ref()));
+        known.try_fold(0, |shared, (a, b)| (a == b).then_some(shared + 1))
+    }
+}
