@@ -80,8 +80,9 @@ run_tests() {
   cargo fmt --check
   cargo fmt --check --manifest-path .fuzz/Cargo.toml
   cargo clippy --all-features --all-targets -- -D warnings
+  cargo clippy --manifest-path .fuzz/Cargo.toml --no-default-features -- -D warnings
   npm run --silent check
-  cargo test --no-default-features --features cli,web
+  cargo test --no-default-features --features cli,web -- ${GCLENS_CORPUS:+--include-ignored}
   build
   npm test --silent
 }
@@ -90,6 +91,10 @@ case "${1:-build}" in
   build)
     build
     echo "Built dist/ and target/release/gclens."
+    ;;
+  site)
+    CARGO_PROFILE_WASM_LTO=true CARGO_PROFILE_WASM_CODEGEN_UNITS=1 build
+    echo "Built dist/."
     ;;
   run)
     build
@@ -106,6 +111,6 @@ case "${1:-build}" in
     node bench/main.js "${@:2}"
     ;;
   *)
-    fail "usage: ./build.sh [run [FILE...] | test | bench [PART...]]"
+    fail "usage: ./build.sh [run [FILE...] | site | test | bench [PART...]]"
     ;;
 esac

@@ -28,6 +28,8 @@ mod chart;
 pub mod cli;
 mod compare;
 mod dataset;
+#[cfg(feature = "web")]
+mod engine;
 mod findings;
 mod import;
 mod input;

@@ -4,7 +4,7 @@ use crate::analysis::Selection;
 use crate::compare::Comparison;
 use crate::dataset::Dataset;
 use crate::report::{Report, ReportOptions};
-use crate::share::{LinkView, Shared};
+use crate::share::{PageView, Shared};
 
 /// The runs that some files held.
 #[derive(Clone, Debug, Default)]
@@ -29,13 +29,13 @@ impl Trace {
     }
 
     /// What the link that it came from was looking at.
-    pub(crate) fn link_view(&self) -> LinkView {
-        LinkView::parse(self.shared.as_ref().map_or("", |shared| &shared.view))
+    pub(crate) fn link_view(&self) -> PageView {
+        PageView::parse(self.shared.as_ref().map_or("", |shared| &shared.view))
     }
 
     /// For each run, what the link's figures covered. Everything, for a trace read from files.
     pub(crate) fn linked_selections(&self) -> Vec<Selection> {
-        let (viewed, selection) = (self.default_run(), self.link_view().options.selection);
+        let (viewed, selection) = (self.default_run(), self.link_view().options().selection);
         let of_run = |run| match self.data.run_summary(run) {
             Some(summary) => summary.selection.clone(),
             None if run == viewed => selection.clone(),

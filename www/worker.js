@@ -1,7 +1,7 @@
 // Owns the engine and the data, so that the page never waits on either. A classic script, because
 // a page opened from a file cannot start a module worker.
 
-/** @import { ChartRequest, Input } from "./engine/types.js" */
+/** @import { Ask, Calls, EngineSession, Input } from "./engine/calls.js" */
 
 if (typeof wasm_bindgen === "undefined") importScripts("engine.js");
 
@@ -14,6 +14,20 @@ let inputs = [];
 let panic = "";
 /** Reading an excerpt takes several calls into the session, so they take turns. */
 let lastExcerpt = Promise.resolve();
+
+/** @type {Ask} */
+const ask = (method, argument) => JSON.parse(session.answer({ [method]: argument }));
+
+class ReadError extends Error {
+  /**
+   * @param {string} name of the file
+   * @param {string} why follows the name
+   */
+  constructor(name, why) {
+    super(`${name} ${why}`);
+    this.why = why;
+  }
+}
 
 /** @param {string} message */
 globalThis.reportPanic = (message) => {
@@ -34,11 +48,11 @@ async function open({ blob, url, name }, offset) {
       ? "The server did not answer."
       : "Its server did not answer, or does not let other sites read it (CORS: it must send " +
         "Access-Control-Allow-Origin). Download the file and drop it here instead.";
-    throw new Error(`${name} could not be fetched. ${why}`);
+    throw new ReadError(name, `could not be fetched. ${why}`);
   });
   if (!response.ok || !response.body) {
     const status = `HTTP ${response.status} ${response.statusText}`.trim();
-    throw new Error(`${name} could not be fetched: its server answered ${status}.`);
+    throw new ReadError(name, `could not be fetched: its server answered ${status}.`);
   }
   const isPacked = response.headers.has("Content-Encoding");
   const size = (!isPacked && Number(response.headers.get("Content-Length"))) || undefined;
@@ -56,7 +70,7 @@ async function read(input, offset, take) {
   const chunks = stream.getReader();
   const next = () =>
     chunks.read().catch(() => {
-      throw new Error(`${input.name} could not be read. It may have changed or moved; open it again.`);
+      throw new ReadError(input.name, `could not be read. It may have changed or moved; open it again.`);
     });
   for (let chunk = (await next()).value; chunk; chunk = (await next()).value) {
     const wanted = chunk.subarray(Math.min(skip, chunk.length));
@@ -65,7 +79,7 @@ async function read(input, offset, take) {
   }
 }
 
-/** What needs more than one call into the session. Any other method is the session's own. */
+/** What needs more than one request, or passes bytes. Any other method is a request itself. */
 const methods = {
   /** @param {WebAssembly.Module} module */
   async start(module) {
@@ -78,9 +92,8 @@ const methods = {
     inputs = files;
     let [bytes, reportedAt] = [0, 0];
     for (const [index, input] of files.entries()) {
-      if (input.folder && input.folder !== files[index - 1]?.folder) session.begin_folder(input.folder);
-      if (input.folder) session.begin_file_in_folder(input.name);
-      else session.begin_file(input.name);
+      if (input.folder && input.folder !== files[index - 1]?.folder) ask("begin_folder", input.folder);
+      ask(input.folder ? "begin_file_in_folder" : "begin_file", input.name);
       await read(input, 0, (chunk, size) => {
         bytes += chunk.length;
         input.size ??= size;
@@ -91,42 +104,39 @@ const methods = {
         }
         return session.push(chunk);
       }).catch((error) => {
-        if (files.length === 1 || isCrash(error)) throw error;
-        session.fail_file(error.message.replace(input.name, "it"));
+        if (files.length === 1 || !(error instanceof ReadError)) throw error;
+        ask("fail_file", `it ${error.why}`);
       });
     }
-    return session.finish();
+    return ask("finish", null);
   },
 
-  /** @param {[string, ArrayBuffer][]} files */
-  add_site_files(files) {
-    for (const [path, bytes] of files) session.add_site_file(path, new Uint8Array(bytes));
-  },
+  /** @param {Calls["saved_page"][0]} argument */
+  saved_page: ([request, blank]) => session.saved_page(request, blank),
 
-  /** @param {[string, number]} event */
+  /** @param {Calls["excerpt"][0]} event */
   excerpt(event) {
     const excerpt = lastExcerpt.then(async () => {
-      const plan = session.begin_excerpt(event);
+      const plan = ask("begin_excerpt", event);
       if (!plan) return null;
       await read(inputs[plan.input], plan.offset, (chunk) => session.push_excerpt(chunk));
-      return { file: plan.file, lines: session.finish_excerpt() };
+      return { file: plan.file, lines: ask("finish_excerpt", null) };
     });
     lastExcerpt = excerpt.then(ignore, ignore);
     return excerpt;
   },
 
-  /** @param {ChartRequest & { pixelRatio: number }} request */
+  /** @param {Calls["draw"][0]} request */
   draw(request) {
     const { style, pixelRatio } = request;
-    const height = session.chart_height(request);
+    const height = ask("chart_height", request);
     const canvas = new OffscreenCanvas(Math.round(style.width * pixelRatio), Math.round(height * pixelRatio));
     const context = canvas.getContext("2d", { alpha: false });
     if (!context) throw new Error("This browser cannot draw in a worker.");
     // Without ligatures, which would turn the x of 0x1F into a multiplication sign.
     context.textRendering = "optimizeSpeed";
     context.scale(canvas.width / style.width, canvas.height / height);
-    const drawn = session.draw(request, context);
-    return { ...drawn, height, bitmap: canvas.transferToImageBitmap() };
+    return { ...JSON.parse(session.draw(request, context)), bitmap: canvas.transferToImageBitmap() };
   },
 };
 
@@ -142,8 +152,9 @@ function isCrash(error) {
 
 self.onmessage = async ({ data: { id, method, argument } }) => {
   try {
-    const owner = Object.hasOwn(methods, method) ? methods : session;
-    const result = await Reflect.get(owner, method).call(owner, argument);
+    const result = Object.hasOwn(methods, method)
+      ? await Reflect.get(methods, method)(argument)
+      : ask(method, argument);
     postMessage({ id, result }, result?.bitmap ? [result.bitmap] : []);
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);

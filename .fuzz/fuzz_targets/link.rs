@@ -30,13 +30,14 @@ fn link_of(content: &[u8]) -> String {
     let body = URL_SAFE_NO_PAD.encode(packer.finish().unwrap());
     let digit = |place: usize| URL_SAFE.as_str().as_bytes()[(body.len() + 16) >> (6 * place) & 63];
     let length: String = (0..5).rev().map(digit).map(char::from).collect();
-    let checked = format!("gc1{length}{body}");
+    // Both versions share this frame, and an odd length tries the older one's migration.
+    let checked = format!("gc{}{length}{body}", 2 - content.len() % 2);
     format!("#r={checked}{:08x}", crc32fast::hash(checked.as_bytes()))
 }
 
 fn content_of(link: &[u8]) -> Option<Vec<u8>> {
-    let payload = str::from_utf8(link).ok()?.split_once("#r=gc1")?.1.split(['&', '\n']).next()?;
-    let body = URL_SAFE_NO_PAD.decode(payload.get(5..payload.len().checked_sub(8)?)?).ok()?;
+    let payload = str::from_utf8(link).ok()?.split_once("#r=gc")?.1.split(['&', '\n']).next()?;
+    let body = URL_SAFE_NO_PAD.decode(payload.get(6..payload.len().checked_sub(8)?)?).ok()?;
     let packed = &body[body.iter().position(|&byte| byte < 0x80)? + 1..];
     let dictionary: Vec<_> = WORDS.lines().flat_map(|line| line.bytes().chain([0xff])).collect();
     let (mut inflater, mut content) = (flate2::Decompress::new(false), Vec::with_capacity(1 << 20));

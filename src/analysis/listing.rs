@@ -3,10 +3,8 @@
 use super::View;
 use crate::base::Nanos;
 use crate::model::{Class, Measure, TrackId};
-use serde::Deserialize;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Query {
     pub sort: SortKey,
     pub descending: bool,
@@ -16,8 +14,7 @@ pub(crate) struct Query {
     pub cycle: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum SortKey {
     #[default]
     Start,

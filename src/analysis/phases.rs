@@ -106,7 +106,7 @@ fn arrange<K: Ord>(
     let branch =
         |(id, time): (PhaseId, _)| (id.0, Branch { time: Some(time), ..Branch::default() });
     let mut waiting: BTreeMap<_, _> = timed.into_iter().map(branch).collect();
-    let (mut finished, mut roots) = (BTreeMap::new(), Vec::new());
+    let (mut finished, mut roots) = (foldhash::HashMap::default(), Vec::new());
     // A child's id is above its parent's, so this goes from the leaves up.
     while let Some((id, branch)) = waiting.pop_last() {
         let phase = &tree[PhaseId(id)];

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 /// What the user chose to look at. The default is everything.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Selection {
     /// Events that start in `[from, to)` count, whole.

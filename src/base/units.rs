@@ -1,4 +1,6 @@
-//! Numbers as people read them. `www/ui/format.js` follows the same rules.
+//! Numbers as people read them.
+
+use serde::Deserialize;
 
 /// Three significant digits, without trailing zeros.
 fn significant(value: f64) -> String {
@@ -63,6 +65,30 @@ pub(crate) fn count(count: u64) -> String {
 /// `1 pause`, `2 pauses`.
 pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// How moments on a run's clock are shown.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct MomentFormat {
+    /// Moment zero in the chosen zone, counted from 1970 as if that were UTC. Absent for uptime.
+    pub local_zero_ms: Option<f64>,
+    pub shows_date: bool,
+}
+
+impl MomentFormat {
+    /// `14:03:07.250` or `12.500 s`. Either can be typed back.
+    pub fn format(self, ms: f64) -> String {
+        let at = self
+            .local_zero_ms
+            .and_then(|zero| jiff::Timestamp::from_millisecond((zero + ms).round() as i64).ok());
+        match at {
+            Some(at) => {
+                at.strftime(if self.shows_date { "%F %T%.3f" } else { "%T%.3f" }).to_string()
+            }
+            None => format!("{:.3} s", ms / 1e3),
+        }
+    }
 }
 
 #[cfg(test)]

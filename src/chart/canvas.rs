@@ -18,6 +18,7 @@ pub(super) type Point = (i32, i32);
 
 /// Holds its left and top edges, and not the other two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Rect {
     pub left: i32,
     pub top: i32,
@@ -45,6 +46,7 @@ impl Rect {
 
 /// What the page needs beside the pixels.
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Drawn {
     pub legend: Vec<LegendEntry>,
     /// Where the run's clock lies, for gestures and the shared crosshair.
@@ -52,6 +54,7 @@ pub(crate) struct Drawn {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct LegendEntry {
     pub name: String,
     pub color: Color,
@@ -61,6 +64,7 @@ pub(crate) struct LegendEntry {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct TimeScale {
     pub left: i32,
     pub right: i32,

@@ -15,6 +15,7 @@ const PERCENTILE_TICKS: [f64; 8] = [0.0, 50.0, 90.0, 99.0, 99.9, 99.99, 99.999, 
 
 /// The curves come with the request, since a comparison that was received has no run behind it.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub(crate) struct Options {
     is_mmu: bool,
     /// The baseline's, then the current run's, as in the comparison's report.

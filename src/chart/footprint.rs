@@ -21,6 +21,7 @@ const LABEL_ROW: i32 = 15;
 const BAR_INSET: i32 = 10;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub(crate) struct Options {}
 
 pub(super) fn height(_scene: &Scene<'_>, _options: &Options, _style: &Style) -> i32 {

@@ -19,6 +19,7 @@ const GROUP_ROWS: usize = 64;
 
 /// Something that keeps one colour everywhere.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Colored {
     pub name: String,
     pub swatch: Swatch,

@@ -16,6 +16,7 @@ const HOUR_MS: f64 = 3.6e6;
 const NEAR_LIMIT: f64 = 4.0;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub(crate) struct Options {}
 
 pub(super) fn height(_: &Scene<'_>, _: &Options, _: &Style) -> i32 {

@@ -12,6 +12,7 @@ use serde::Deserialize;
 const SHARES: [&str; 3] = ["99.9% of windows", "99% of windows", "95% of windows"];
 
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(default)]
 pub(crate) struct Options {
     /// Window lengths, each with what the three shares of windows reach. They arrive after the

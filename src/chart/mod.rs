@@ -27,7 +27,7 @@ mod tip;
 pub(crate) use backend::Backend;
 pub(crate) use canvas::Drawn;
 pub(crate) use index::{Colored, RunIndex};
-pub(crate) use style::Style;
+pub(crate) use style::{Style, Swatch};
 pub(crate) use timeline::{LaneChoice, extent};
 pub(crate) use tip::Tip;
 
@@ -48,6 +48,7 @@ pub(crate) struct Scene<'a> {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Chart {
     Timeline(timeline::Options),

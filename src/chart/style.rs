@@ -4,6 +4,7 @@ use plotters::style::{RGBAColor, RGBColor};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Style {
     /// In CSS pixels.
     pub width: i32,
@@ -16,6 +17,7 @@ pub(crate) struct Style {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Theme {
     pub background: Color,
     pub text: Color,
@@ -41,6 +43,7 @@ impl Theme {
 
 /// A colour by its role, which the page's tables look up in the same theme.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Swatch {
     Series(usize),
@@ -50,6 +53,7 @@ pub(crate) enum Swatch {
 
 /// `0xRRGGBB`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Color(pub u32);
 
 impl Color {

@@ -8,6 +8,7 @@ use crate::report::pauses::EventReport;
 use serde::Serialize;
 
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Tip {
     pub title: String,
     pub color: Option<Color>,
@@ -23,6 +24,7 @@ pub(crate) struct Tip {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Target {
     Event {

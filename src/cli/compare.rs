@@ -53,7 +53,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let text = if args.markdown {
         markdown(comparison, &current, run, &args.link)?
     } else if args.json {
-        serde_json::to_string_pretty(&comparison.report()).expect("it has only string keys") + "\n"
+        crate::base::json::to_text(&comparison.report())
     } else {
         comparison.report().to_string()
     };

@@ -58,15 +58,21 @@ macro_rules! failure_from {
 
 failure_from!(LoadError, NeedsRows, ShareError);
 
-/// Runs the command. Not a part of the library's interface.
+/// Runs the command without its page. Not a part of the library's interface.
 pub fn main() -> ExitCode {
+    main_with_page(&[])
+}
+
+/// The binary carries the page, so that editing that compiles no library code.
+pub fn main_with_page(page: site::Files) -> ExitCode {
+    let page = site::Page::of(page);
     let outcome = match Cli::parse().command {
-        Command::Report(args) => report::run(&args),
-        Command::View(args) => view::run(&args),
+        Command::Report(args) => report::run(&args, page),
+        Command::View(args) => page.and_then(|page| view::run(&args, page)),
         Command::Link(args) => link::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Check(args) => check::run(&args),
-        Command::Site(args) => site::run(&args),
+        Command::Site(args) => page.and_then(|page| site::run(&args, page)),
     };
     outcome.unwrap_or_else(|failure| {
         complain(&failure.0);

@@ -4,7 +4,8 @@
 //! checks the Host header, so that a site whose name resolves to loopback cannot read them.
 
 use super::http::{self, Request, Response};
-use super::{Failure, complain, files, print, site};
+use super::site::{self, Page};
+use super::{Failure, complain, files, print};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::net::{Ipv4Addr, TcpListener};
@@ -25,8 +26,7 @@ pub(super) struct Args {
     port: Option<u16>,
 }
 
-pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
-    let page = site::files()?;
+pub(super) fn run(args: &Args, page: Page) -> Result<ExitCode, Failure> {
     let inputs = files::files_below(&args.files)
         .iter()
         .map(|path| Input::open(path))
@@ -97,7 +97,7 @@ impl Input {
 }
 
 struct Site {
-    page: &'static [(&'static str, &'static [u8])],
+    page: Page,
     inputs: Vec<Input>,
     port: u16,
     root: String,
@@ -137,8 +137,10 @@ impl Site {
         if let Some(index) = path.strip_prefix("served/") {
             return self.inputs.get(index.parse::<usize>().ok()?)?.response(offset).ok();
         }
-        let (_, bytes) = self.page.iter().find(|(name, _)| *name == path)?;
-        Some(Response::of_bytes(*bytes))
+        if path == site::BLANK_PAGE {
+            return self.page.blank().ok().map(Response::of_bytes);
+        }
+        self.page.file(path).map(Response::of_bytes)
     }
 
     fn listing(&self) -> String {

@@ -9,6 +9,7 @@ const GIB: f64 = (1u64 << 30) as f64;
 
 /// Links and the JSON report hold these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Metric {
     AllocationBytesPerS,

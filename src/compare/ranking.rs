@@ -17,6 +17,7 @@ const RANKED_NAMES: usize = 100;
 
 /// Links and the JSON report hold these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RankingKind"))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {
     Phases,

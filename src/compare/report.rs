@@ -8,6 +8,7 @@ use crate::report::table::Unit;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct ComparisonReport {
     pub version: u32,
     pub headline: String,
@@ -22,18 +23,20 @@ pub(crate) struct ComparisonReport {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct SideReport {
     /// Absent when it was private.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
     pub title: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    percentile_curve: Curve,
+    pub percentile_curve: Curve,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    mmu_curve: Curve,
+    pub mmu_curve: Curve,
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct SettingReport {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,6 +46,7 @@ pub(crate) struct SettingReport {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct FigureReport {
     pub name: Metric,
     pub title: &'static str,
@@ -59,6 +63,7 @@ pub(crate) struct FigureReport {
 
 /// What two runs can say of a figure of which less is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Reading {
     Lower,
@@ -71,6 +76,7 @@ pub(crate) enum Reading {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Values {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<f64>,
@@ -84,6 +90,7 @@ pub(crate) struct Values {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct RankingReport {
     pub name: Kind,
     pub title: &'static str,
@@ -95,6 +102,7 @@ pub(crate) struct RankingReport {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct ChangeReport {
     pub name: String,
     #[serde(flatten)]

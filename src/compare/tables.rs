@@ -3,24 +3,47 @@
 use super::ComparisonReport;
 use super::metric::{change_text, signed};
 use super::report::{RankingReport, Reading, SideReport};
+use crate::base::order::Order;
 use crate::base::units;
 use crate::render::markdown;
 use crate::render::terminal::{plain, write_table};
-use crate::report::table::{Table, Unit, row};
+use crate::report::table::{Cell, Table, TableId, Unit, col, row};
 use std::fmt;
 
 const RANKED_ROWS: usize = 10;
 
 impl ComparisonReport {
-    /// The settings, the figures, then each ranking.
-    pub fn tables(&self) -> Vec<Table> {
-        let rankings = self.rankings.iter().map(RankingReport::table);
-        let all = [self.setting_table(), self.figure_table()].into_iter().chain(rankings);
-        all.filter(|table| !table.rows.is_empty()).collect()
+    /// The settings, the figures, then each ranking; each with how many rows a summary shows.
+    fn tables(&self) -> impl Iterator<Item = (Table, usize)> {
+        let rankings = self.rankings.iter().map(|ranking| (ranking.table(), RANKED_ROWS));
+        let whole = [self.setting_table(), self.figure_table()].map(|table| (table, usize::MAX));
+        whole.into_iter().chain(rankings).filter(|(table, _)| !table.rows.is_empty())
     }
 
-    fn setting_table(&self) -> Table {
-        let columns = ["Setting", "Baseline", "Current"].map(|heading| (heading, Unit::Text));
+    pub fn curve_table(&self, is_mmu: bool) -> Table {
+        let curves = [&self.baseline, &self.current]
+            .map(|it| if is_mmu { &it.mmu_curve } else { &it.percentile_curve });
+        let (across, unit) = if is_mmu {
+            (col("Window", Unit::Millis), Unit::Share)
+        } else {
+            (col("Percentile", Unit::Ordinal), Unit::Millis)
+        };
+        let mut places: Vec<_> = curves.into_iter().flatten().map(|point| point.0).collect();
+        places.order_by(f64::total_cmp);
+        places.dedup();
+        let rows = places.into_iter().map(|at| {
+            row![at].and(curves.map(|curve| Some(curve.iter().find(|it| it.0 == at)?.1)))
+        });
+        Table::new(
+            TableId::Other,
+            "Curves",
+            &[across, col("Baseline", unit), col("Current", unit)],
+            rows,
+        )
+    }
+
+    pub fn setting_table(&self) -> Table {
+        let columns = ["Setting", "Baseline", "Current"].map(|heading| col(heading, Unit::Text));
         let shown = |value: &Option<String>| match value.as_deref() {
             None => "not set".to_owned(),
             Some("") => "set".to_owned(),
@@ -28,35 +51,32 @@ impl ComparisonReport {
         };
         let rows = self.settings.iter();
         let rows = rows.map(|it| row![&it.name, shown(&it.baseline), shown(&it.current)]);
-        Table::new("settings", "Settings that differ", &columns, rows)
+        Table::new(TableId::Other, "Settings that differ", &columns, rows)
     }
 
-    fn figure_table(&self) -> Table {
-        // Each row has its own unit, so its values are text that is aligned like numbers.
+    pub fn figure_table(&self) -> Table {
+        // Each row has its own unit.
         let columns = [
-            ("Figure", Unit::Text),
-            ("Baseline", Unit::Count),
-            ("Current", Unit::Count),
-            ("Change", Unit::Count),
-            ("Reading", Unit::Text),
-            ("Samples", Unit::Text),
+            col("Figure", Unit::Text),
+            col("Baseline", Unit::Count),
+            col("Current", Unit::Count),
+            col("Change", Unit::Count),
+            col("Reading", Unit::Text).hint("What one run against one run can show"),
+            col("Samples", Unit::Text),
         ];
+        let has_samples = self.figures.iter().any(|it| it.samples.is_some());
         let rows = self.figures.iter().map(|metric| {
             let (values, unit) = (&metric.values, metric.unit);
             row![
                 metric.title,
-                values.baseline.map(|value| unit.format(value)),
-                values.current.map(|value| unit.format(value)),
-                values.change.map(change_text),
+                values.baseline.map(|value| Cell::Worded(value, unit.format(value))),
+                values.current.map(|value| Cell::Worded(value, unit.format(value))),
+                values.change.map(|change| Cell::Worded(change, change_text(change))),
                 metric.reading.map_or("", Reading::text),
-                metric.samples.as_deref().unwrap_or_default(),
+                metric.samples.as_deref().or(has_samples.then_some("")),
             ]
         });
-        let mut table = Table::new("figures", "Figures", &columns, rows);
-        if self.figures.iter().all(|metric| metric.samples.is_none()) {
-            table.columns.pop();
-        }
-        table
+        Table::new(TableId::Other, "Figures", &columns, rows)
     }
 
     /// For a pull request or a ticket.
@@ -65,9 +85,9 @@ impl ComparisonReport {
         let mut blocks = vec![format!("**{}**", markdown::text(&self.headline)), sides.join("\n")];
         let warnings = self.warnings.iter().map(|warning| markdown::text(warning));
         blocks.extend(warnings.map(|warning| format!("> **Warning:** {warning}")));
-        for table in self.tables() {
+        for (table, rows) in self.tables() {
             blocks.push(format!("### {}", markdown::text(&table.title)));
-            blocks.push(markdown::table(&table, shown_rows(&table)).trim_end().to_owned());
+            blocks.push(markdown::table(&table, rows).trim_end().to_owned());
         }
         blocks.extend(self.notes.iter().map(|note| markdown::text(note)));
         blocks.join("\n\n") + "\n"
@@ -89,9 +109,9 @@ impl fmt::Display for ComparisonReport {
         }
         writeln!(out, "\n{}", self.headline)?;
         self.warnings.iter().try_for_each(|warning| writeln!(out, "Warning: {warning}"))?;
-        for table in self.tables() {
+        for (table, rows) in self.tables() {
             writeln!(out)?;
-            write_table(out, &table, shown_rows(&table))?;
+            write_table(out, &table, rows)?;
         }
         if !self.notes.is_empty() {
             writeln!(out)?;
@@ -100,19 +120,19 @@ impl fmt::Display for ComparisonReport {
     }
 }
 
-fn shown_rows(table: &Table) -> usize {
-    if table.id == "ranking" { RANKED_ROWS } else { usize::MAX }
-}
-
 impl RankingReport {
-    fn table(&self) -> Table {
+    pub fn table(&self) -> Table {
         let unit = self.unit;
-        let columns =
-            [("Name", Unit::Text), ("Baseline", unit), ("Current", unit), ("Change", unit)];
-        let shown = |value: Option<f64>| value.map_or("unknown".to_owned(), |it| unit.format(it));
+        let columns = [
+            col("Name", Unit::Text),
+            col("Baseline", unit),
+            col("Current", unit),
+            col("Change", unit).bar(),
+        ];
+        let shown = |value: Option<f64>| value.map_or(Cell::from("unknown"), Cell::from);
         let rows = self.changes.iter().map(|change| {
             let values = &change.values;
-            let difference = values.difference.map(|difference| signed(unit, difference));
+            let difference = values.difference.map(|it| Cell::Worded(it, signed(unit, it)));
             row![&change.name, shown(values.baseline), shown(values.current), difference]
         });
         let mut title = format!("{}, by change in {}", self.title, self.measure);
@@ -121,7 +141,7 @@ impl RankingReport {
             let all = units::count(self.unlisted.saturating_add(listed));
             title += &format!(" (the top {listed} of {all})");
         }
-        Table::new("ranking", title, &columns, rows)
+        Table::new(TableId::Other, title, &columns, rows)
     }
 }
 

@@ -6,7 +6,7 @@
 use crate::base::order::Order;
 use crate::base::{Interval, Nanos};
 use crate::model::{Diagnostics, FileSummary, Run, Source};
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 /// How many processes a piece is compared with, so that thousands of restarts cost linear time.
 const CANDIDATES: usize = 200;
@@ -37,7 +37,7 @@ impl<'a> Folders<'a> {
         pieces: Vec<P>,
         origin: fn(&P) -> Source,
     ) -> impl Iterator<Item = Vec<P>> + use<P> {
-        let (mut groups, mut indexes) = (Vec::<Vec<P>>::new(), BTreeMap::new());
+        let (mut groups, mut indexes) = (Vec::<Vec<P>>::new(), HashMap::default());
         for piece in pieces {
             let index = *indexes.entry(self.of(origin(&piece))).or_insert(groups.len());
             groups.resize_with(groups.len().max(index + 1), Vec::new);

@@ -3,7 +3,7 @@
 //! Each runtime's folder has its own words. They are read once for each class, when a load ends
 //! and when a link is opened, so a link holds only the words.
 
-use super::{events, hotspot, openj9, spidermonkey, v8};
+use super::{events, hotspot, native, openj9, spidermonkey, v8};
 use crate::accumulate::allocations::is_mmgc_allocator;
 use crate::model::{Class, Collector, EventFlags, PhaseRoles, Run, Runtime, Scope};
 use bitflags::Flags;
@@ -34,7 +34,8 @@ pub(crate) fn interpret(run: &mut Run) {
         Runtime::V8 => v8::meaning::interpret(run),
         Runtime::Go => run.metadata.collector = Collector::Go,
         Runtime::Custom => events::interpret(run),
-        Runtime::ChakraCore | Runtime::Mmgc | Runtime::Native => {}
+        Runtime::Native => native::interpret(run),
+        Runtime::ChakraCore | Runtime::Mmgc => {}
     }
     run.classes.all_mut().iter_mut().for_each(complete);
     for frame in run.allocations.iter_mut().flat_map(|profile| &mut profile.stacks.frames) {

@@ -10,6 +10,10 @@ use crate::model::{Source, limits};
 use quick_xml::escape::unescape;
 use quick_xml::events::attributes::Attributes;
 use std::borrow::Cow;
+use std::cell::OnceCell;
+
+/// More than any runtime writes in one tag. Further ones are not read.
+const SPLIT_ATTRIBUTES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum TagKind {
@@ -23,7 +27,7 @@ pub(crate) enum TagKind {
     Torn,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(crate) struct Tag<'a> {
     pub kind: TagKind,
     pub name: &'a [u8],
@@ -31,6 +35,8 @@ pub(crate) struct Tag<'a> {
     pub source: Source,
     /// What follows the name.
     attributes: &'a [u8],
+    /// Those, split when one is first asked for.
+    split: OnceCell<[(&'a str, &'a str); SPLIT_ATTRIBUTES]>,
 }
 
 impl<'a> Tag<'a> {
@@ -45,17 +51,29 @@ impl<'a> Tag<'a> {
         let mut scan = Scan(inner);
         let name = scan.take_while(|byte| !byte.is_ascii_whitespace());
         let (kind, attributes) = if is_torn { (TagKind::Torn, &[][..]) } else { (kind, scan.0) };
-        name.first()?.is_ascii_alphabetic().then_some(Self { kind, name, source, attributes })
+        name.first()?.is_ascii_alphabetic().then_some(Self {
+            kind,
+            name,
+            source,
+            attributes,
+            split: OnceCell::new(),
+        })
     }
 
     /// An attribute's value as written.
     #[inline]
     pub fn raw(&self, name: &str) -> Option<&'a [u8]> {
-        let mut attributes = Attributes::new(str::from_utf8(self.attributes).ok()?, 0);
-        match attributes.with_checks(false).flatten().find(|it| it.key.0 == name)?.value {
-            Cow::Borrowed(value) => Some(value.as_bytes()),
-            Cow::Owned(_) => None,
-        }
+        let split = self.split.get_or_init(|| {
+            let mut split = [("", ""); SPLIT_ATTRIBUTES];
+            let mut attributes = Attributes::new(str::from_utf8(self.attributes).unwrap_or(""), 0);
+            for (slot, attribute) in split.iter_mut().zip(attributes.with_checks(false).flatten()) {
+                if let Cow::Borrowed(value) = attribute.value {
+                    *slot = (attribute.key.0, value);
+                }
+            }
+            split
+        });
+        split.iter().find(|(key, _)| *key == name).map(|(_, value)| value.as_bytes())
     }
 
     /// An attribute's value with its entities decoded. An unknown one stays as it is.

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Counter {
     RequestCount,
@@ -38,6 +39,19 @@ impl Counter {
     ];
 }
 
+/// What the runtime's arenas are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum ArenaKind {
+    #[default]
+    Arenas,
+    /// V8's, in isolates.
+    Zones,
+    /// glibc's, sized by what they hold of the system's memory.
+    Heaps,
+    /// jemalloc's, sized by their active pages.
+    PageArenas,
+}
+
 /// The counters that are known.
 pub(crate) type Counters = BTreeMap<Counter, u64>;
 
@@ -62,6 +76,7 @@ impl Arena {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct PageAllocator {
     pub name: String,
     /// Committed now.
@@ -81,6 +96,7 @@ pub(crate) struct PageAllocator {
 
 /// What was asked of the garbage-collected heap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Recycler {
     pub request_count: u64,
     pub request_bytes: u64,
@@ -89,6 +105,7 @@ pub(crate) struct Recycler {
 
 /// A size that rises and falls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) enum Gauge {
     /// What the live arenas hold.
     #[serde(rename = "arena_bytes")]

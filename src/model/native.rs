@@ -26,6 +26,7 @@ pub(crate) struct NativeSnapshot {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct NativeSize {
     pub reserved_bytes: u64,
     pub committed_bytes: u64,
@@ -49,6 +50,7 @@ pub(crate) struct NativeTag {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct MemoryFile {
     pub name: String,
     pub range_count: u64,
@@ -101,6 +103,7 @@ pub(crate) struct CallSite {
 
 /// How a call site got its memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SiteKind {
     #[default]

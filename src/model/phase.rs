@@ -35,6 +35,9 @@ pub(crate) struct Phases {
 }
 
 impl Phases {
+    /// Between the names of a path.
+    pub const SEPARATOR: &str = " > ";
+
     /// The phase called `name` under `parent`. Allocates only when it is new.
     pub fn intern(&mut self, parent: Option<PhaseId>, name: &str) -> PhaseId {
         self.intern_as(parent, name, false)
@@ -96,7 +99,7 @@ impl Phases {
         let lineage = std::iter::successors(Some(id), |&id| self[id].parent);
         let mut names: Vec<_> = lineage.map(|id| self[id].name.as_str()).collect();
         names.reverse();
-        names.join(" > ")
+        names.join(Self::SEPARATOR)
     }
 
     pub fn overflowed(&self) -> bool {

@@ -1,7 +1,7 @@
 //! One heap over one lifetime.
 
 use super::allocations::Allocations;
-use super::arenas::Arenas;
+use super::arenas::{ArenaKind, Arenas};
 use super::cycle::Cycle;
 use super::free_lists::FreeListSnapshot;
 use super::native::NativeSnapshot;
@@ -11,6 +11,7 @@ use crate::model::limits;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) enum Runtime {
     HotSpot,
     OpenJ9,
@@ -66,11 +67,13 @@ pub(crate) struct Metadata {
     pub maps_heap_thrice: bool,
     /// The program named its memory files itself, perhaps by their paths.
     pub has_private_file_names: bool,
+    pub arena_kind: ArenaKind,
     pub settings: Vec<Setting>,
 }
 
 /// A flag or a fact from the trace's header.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Setting {
     pub name: String,
     pub value: String,
@@ -100,6 +103,7 @@ pub(crate) struct Clock {
 
 /// Which figures a note qualifies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Topic {
     Pauses,
@@ -117,6 +121,7 @@ pub(crate) enum Topic {
 
 /// Says that figures are bounds or estimates, or why they are absent and which flag records them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Note {
     pub topic: Topic,
     pub text: String,
@@ -126,6 +131,7 @@ pub(crate) struct Note {
 
 /// What a note changes for those who compute with the figures.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Effect {
     /// The program lost more time than the MMU counts.
@@ -146,6 +152,7 @@ impl Note {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TrackId {
     /// Stop-the-world GC intervals, each once, with the occupancy around them where it is known.

@@ -2,7 +2,7 @@
 
 use crate::base::units;
 use crate::render::terminal;
-use crate::report::table::{Cell, Table, Unit};
+use crate::report::table::{Cell, Column, Table, Unit};
 
 /// One line in which nothing is markup, a link, a mention or a reference to a ticket.
 pub(crate) fn text(text: &str) -> String {
@@ -35,16 +35,13 @@ pub(crate) fn text(text: &str) -> String {
 pub(crate) fn table(table: &Table, max_rows: usize) -> String {
     let rows = &table.rows[..table.rows.len().min(max_rows)];
     let mut lines = vec![String::from("|"); rows.len() + 2];
-    for (index, &(heading, unit)) in table.columns.iter().enumerate() {
-        if rows.iter().all(|row| row[index] == Cell::Absent) {
-            continue;
-        }
+    for (index, &Column { ref title, unit, .. }) in table.summary_columns(max_rows) {
         let rule = if unit == Unit::Text { "---" } else { "---:" };
-        let body = rows.iter().map(|row| match &row[index] {
-            Cell::Text(words) => text(words),
+        let body = rows.iter().map(|row| match &row.cells[index] {
+            Cell::Text(words) | Cell::Worded(_, words) => text(words),
             cell => cell.format(unit),
         });
-        let cells = [text(heading), rule.to_owned()].into_iter().chain(body);
+        let cells = [text(title), rule.to_owned()].into_iter().chain(body);
         lines.iter_mut().zip(cells).for_each(|(line, cell)| line.extend([" ", &cell, " |"]));
     }
     if rows.len() < table.rows.len() {
@@ -57,6 +54,7 @@ pub(crate) fn table(table: &Table, max_rows: usize) -> String {
 mod tests {
     use super::*;
     use crate::report::table::row;
+    use crate::report::table::{TableId, col};
 
     #[test]
     fn markup_links_and_mentions_become_text() {
@@ -67,9 +65,10 @@ mod tests {
 
     #[test]
     fn a_table_aligns_numbers_and_counts_what_it_leaves_out() {
-        let columns = [("Name", Unit::Text), ("None", Unit::Count), ("Count", Unit::Count)];
+        let columns =
+            [col("Name", Unit::Text), col("None", Unit::Count), col("Count", Unit::Count)];
         let rows = [row!["a|b", None::<u64>, 1200u64], row!["c", 1u64, 2u64]];
         let expected = "| Name | Count |\n| --- | ---: |\n| a\\|b | 1,200 |\n\nand 1 more\n";
-        assert_eq!(table(&Table::new("id", "Title", &columns, rows), 1), expected);
+        assert_eq!(table(&Table::new(TableId::Other, "Title", &columns, rows), 1), expected);
     }
 }

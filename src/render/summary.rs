@@ -3,9 +3,9 @@
 use super::terminal::{plain, write_table};
 use super::verdict::{write_open_questions, write_verdict};
 use crate::base::order::Order;
-use crate::base::units;
+use crate::base::units::{self, MomentFormat};
 use crate::model::Topic;
-use crate::report::table::{Cell, Table, Unit, row};
+use crate::report::table::{Cell, Table, TableId, Unit, col, row};
 use crate::report::{Report, RunReport, TimeReport};
 use jiff::civil::DateTime;
 use std::fmt;
@@ -70,15 +70,15 @@ fn paused_ms(run: &RunReport) -> f64 {
 
 fn overview(runs: &[(usize, &RunReport)]) -> Table {
     let columns = [
-        ("Run", Unit::Ordinal),
-        ("Process", Unit::Text),
-        ("Start", Unit::Text),
-        ("Length", Unit::Millis),
-        ("Pauses", Unit::Count),
-        ("Total", Unit::Millis),
-        ("Of time", Unit::Share),
-        ("Longest", Unit::Millis),
-        ("Peak heap", Unit::Bytes),
+        col("Run", Unit::Ordinal),
+        col("Process", Unit::Text),
+        col("Start", Unit::Text),
+        col("Length", Unit::Millis),
+        col("Pauses", Unit::Count),
+        col("Total", Unit::Millis),
+        col("Of time", Unit::Share),
+        col("Longest", Unit::Millis),
+        col("Peak heap", Unit::Bytes),
     ];
     let rows = runs.iter().map(|&(number, run)| {
         let (time, pauses) = (run.time.as_ref(), run.pauses.pauses.as_ref());
@@ -94,7 +94,7 @@ fn overview(runs: &[(usize, &RunReport)]) -> Table {
             run.heap.heap.as_ref().map(|heap| heap.peak_used_bytes),
         ]
     });
-    Table::new("runs", units::counted(runs.len() as u64, "run"), &columns, rows)
+    Table::new(TableId::Other, units::counted(runs.len() as u64, "run"), &columns, rows)
 }
 
 fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport, is_one_of_few: bool) -> fmt::Result {
@@ -111,16 +111,16 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport, is_one_of_few: bool)
     }
     for mut table in run.tables() {
         let max_rows = match table.id {
-            "findings" | "floors" | "pause-histogram" => continue,
-            "longest-pauses" => {
+            id if id.is_data_only() => continue,
+            TableId::LongestPauses => {
                 // How many more the report lists says nothing of the run.
                 table.rows.truncate(ROWS_PER_TABLE / 2);
                 ROWS_PER_TABLE
             }
-            "concurrent-phases" => ROWS_PER_TABLE / 2,
+            TableId::ConcurrentPhases => ROWS_PER_TABLE / 2,
             _ => ROWS_PER_TABLE,
         };
-        run.time.iter().for_each(|time| show_clock_times(&mut table, time));
+        run.time.iter().for_each(|time| show_clock_times(&mut table, time.moment_format()));
         writeln!(out)?;
         write_table(out, &table, max_rows)?;
     }
@@ -171,17 +171,12 @@ fn zone(utc_offset_minutes: i32) -> String {
     }
 }
 
-/// Moments as the wall clock showed them, with the date when the run is long enough to need it.
-fn show_clock_times(table: &mut Table, time: &TimeReport) {
-    let needs_date = time.end_ms - time.start_ms >= 86_400e3;
+/// Moments as the wall clock showed them.
+fn show_clock_times(table: &mut Table, format: MomentFormat) {
     for row in &mut table.rows {
-        for (cell, (_, unit)) in row.iter_mut().zip(&table.columns) {
-            if let (Unit::Moment, &Cell::Number(ms)) = (unit, &*cell)
-                && let Some(at) = time.clock_at(ms)
-            {
-                let whole =
-                    if needs_date { date_and_time(at) } else { at.strftime("%T").to_string() };
-                *cell = Cell::Text(format!("{whole}.{:03}", at.millisecond()));
+        for (cell, column) in row.cells.iter_mut().zip(&table.columns) {
+            if let (Unit::Moment, Some(ms)) = (column.unit, cell.number()) {
+                *cell = Cell::Worded(ms, format.format(ms));
             }
         }
     }

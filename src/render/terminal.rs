@@ -2,7 +2,7 @@
 
 use crate::base::text::shortened_in_middle;
 use crate::base::units;
-use crate::report::table::{Table, Unit};
+use crate::report::table::{Column, Table, Unit};
 use std::fmt::{self, Write};
 
 /// Longer text is cut in a table, so that one name does not push the figures off the screen.
@@ -28,14 +28,11 @@ pub(crate) fn plain(text: &str) -> String {
 pub(crate) fn write_table(out: &mut impl Write, table: &Table, max_rows: usize) -> fmt::Result {
     let rows = &table.rows[..table.rows.len().min(max_rows)];
     let mut lines = vec![String::new(); rows.len() + 1];
-    for (index, &(heading, unit)) in table.columns.iter().enumerate() {
-        if rows.iter().all(|row| row[index] == crate::report::table::Cell::Absent) {
-            continue;
-        }
+    for (index, &Column { ref title, unit, .. }) in table.summary_columns(max_rows) {
         let body = rows
             .iter()
-            .map(|row| shortened_in_middle(plain(&row[index].format(unit)), TEXT_COLUMNS));
-        let cells: Vec<_> = std::iter::once(heading.to_owned()).chain(body).collect();
+            .map(|row| shortened_in_middle(plain(&row.cells[index].format(unit)), TEXT_COLUMNS));
+        let cells: Vec<_> = std::iter::once(title.clone()).chain(body).collect();
         let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
         for (line, cell) in lines.iter_mut().zip(cells) {
             match unit {

@@ -7,9 +7,11 @@ use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::model::cycle::Cycle;
 use crate::model::{PhaseRoles, Phases};
+use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct CycleSection {
     /// Those that have a selected slice, in order.
@@ -18,6 +20,7 @@ pub(crate) struct CycleSection {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct CycleReport {
     /// Its position among the run's cycles.
@@ -100,17 +103,21 @@ impl CycleSection {
     }
 
     pub fn tables(&self) -> Vec<Table> {
+        const REPORTED: &str = "As the engine printed it";
         let columns = [
-            ("Cycle", Unit::Ordinal),
-            ("Start", Unit::Moment),
-            ("Reason", Unit::Text),
-            ("Slices", Unit::Count),
-            ("Total", Unit::Millis),
-            ("Longest", Unit::Millis),
-            ("MMU 50 ms", Unit::Share),
-            ("Mark", Unit::Millis),
-            ("Sweep", Unit::Millis),
-            ("Notes", Unit::Text),
+            col("Cycle", Unit::Ordinal),
+            col("Start", Unit::Moment),
+            col("Reason", Unit::Text),
+            col("Slices", Unit::Count),
+            col("Total", Unit::Millis).bar(),
+            col("Longest", Unit::Millis),
+            col("MMU 20 ms", Unit::Share).detail(),
+            col("Reported 20 ms", Unit::Share).hint(REPORTED).detail(),
+            col("MMU 50 ms", Unit::Share),
+            col("Reported 50 ms", Unit::Share).hint(REPORTED).detail(),
+            col("Mark", Unit::Millis),
+            col("Sweep", Unit::Millis),
+            col("Notes", Unit::Text),
         ];
         let mut ranked: Vec<_> = self.cycles.iter().collect();
         ranked.order_by(|a, b| b.total_ms.total_cmp(&a.total_ms));
@@ -122,13 +129,17 @@ impl CycleSection {
                 cycle.slices,
                 cycle.total_ms,
                 cycle.max_pause_ms,
+                cycle.mmu_20ms,
+                cycle.reported_mmu_20ms,
                 cycle.mmu_50ms.or(cycle.reported_mmu_50ms),
+                cycle.reported_mmu_50ms,
                 cycle.mark_ms,
                 cycle.sweep_ms,
                 cycle.remarks(),
             ]
+            .key(cycle.index)
         });
-        vec![Table::new("cycles", "Major collections, by pause time", &columns, rows)]
+        vec![Table::new(TableId::Cycles, "Major collections, by pause time", &columns, rows)]
     }
 }
 

@@ -5,13 +5,14 @@ use crate::analysis::{pauses, phases};
 use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::model::{Measure, PhaseId, Run, Space, Track, TrackId};
-use crate::report::table::Unit;
+use crate::report::table::{Table, TableId, Unit, col, row};
 use serde::Serialize;
 
 /// Medians come from at most this many events, so that a click is answered at once.
 const NEIGHBOURS: usize = 1001;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct EventDetail {
     #[serde(flatten)]
     pub event: EventReport,
@@ -31,6 +32,7 @@ pub(crate) struct EventDetail {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct SpaceDetail {
     pub name: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,6 +44,7 @@ pub(crate) struct SpaceDetail {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct MeasureDetail {
     pub name: &'static str,
     pub value: f64,
@@ -49,6 +52,7 @@ pub(crate) struct MeasureDetail {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct PhaseDetail {
     /// The path from the root, joined by ` > `.
     pub name: String,
@@ -128,6 +132,42 @@ fn phase_details(run: &Run, id: TrackId, index: usize, neighbours: &[usize]) -> 
         median_ms: usual.get_mut(&phase).and_then(|times| pauses::median(times)).map(Nanos::millis),
     });
     details.collect()
+}
+
+impl EventDetail {
+    pub fn size_table(&self) -> Table {
+        let heading =
+            if self.sizes_are_of_collection { "Over the whole collection" } else { "Space" };
+        let columns = [
+            col(heading, Unit::Text),
+            col("Before", Unit::Bytes),
+            col("After", Unit::Bytes),
+            col("Committed", Unit::Bytes),
+        ];
+        let rows = self
+            .spaces
+            .iter()
+            .map(|it| row![it.name, it.before_bytes, it.after_bytes, it.capacity_bytes]);
+        Table::new(TableId::Other, "Sizes", &columns, rows)
+    }
+
+    pub fn phase_table(&self, has_medians: bool) -> Table {
+        const MOST_ROWS: usize = 12;
+        let columns = [
+            col("Phase", Unit::Text),
+            col("Time", Unit::Millis).bar(),
+            col("Median", Unit::Millis).hint("In pauses of the same kind"),
+        ];
+        // Of a long list, what took next to no time would push the rest out of sight.
+        let least_ms =
+            if self.phases.len() > MOST_ROWS { self.event.duration_ms / 100.0 } else { 0.0 };
+        let listed = self.phases.iter().filter(|it| it.duration_ms.is_none_or(|ms| ms >= least_ms));
+        let rows = listed
+            .clone()
+            .map(|it| row![&it.name, it.duration_ms, it.median_ms.filter(|_| has_medians)]);
+        Table::new(TableId::Other, "Phases of the pause", &columns, rows)
+            .into_tree(listed.map(|it| it.depth))
+    }
 }
 
 impl SpaceDetail {

@@ -5,9 +5,11 @@ use super::table::{Table, Unit, row};
 use crate::base::json::if_known;
 use crate::base::units;
 use crate::model::TrackId;
+use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct FindingSection {
     /// Every rule that applies to the run: the fired ones, worst first, then those that cannot
@@ -24,6 +26,7 @@ pub(crate) struct FindingSection {
 
 /// One rule's answer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Finding {
     /// The rule's id: `long-pause`.
@@ -59,6 +62,7 @@ pub(crate) struct Finding {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Status {
     Fired,
@@ -68,6 +72,7 @@ pub(crate) enum Status {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Severity {
     Note,
@@ -86,6 +91,7 @@ impl Severity {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "FindingNumber"))]
 pub(crate) struct Number {
     /// Ends in its unit, as the report's fields do: `longest_ms`.
     pub name: String,
@@ -93,6 +99,7 @@ pub(crate) struct Number {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct EventId {
     pub track: TrackId,
     /// Among all the run's events of that track, from 0.
@@ -135,15 +142,15 @@ impl FindingSection {
 
     pub fn tables(&self) -> Vec<Table> {
         let columns = [
-            ("Rule", Unit::Text),
-            ("Answer", Unit::Text),
-            ("Message", Unit::Text),
-            ("From", Unit::Moment),
-            ("To", Unit::Moment),
-            ("Line", Unit::Ordinal),
-            ("Next step", Unit::Text),
-            ("Needs", Unit::Text),
-            ("Folded under", Unit::Text),
+            col("Rule", Unit::Text),
+            col("Answer", Unit::Text),
+            col("Message", Unit::Text),
+            col("From", Unit::Moment),
+            col("To", Unit::Moment),
+            col("Line", Unit::Ordinal),
+            col("Next step", Unit::Text),
+            col("Needs", Unit::Text),
+            col("Folded under", Unit::Text),
         ];
         let rows = self.findings.iter().map(|finding| {
             let answer = match finding.status {
@@ -163,7 +170,7 @@ impl FindingSection {
                 finding.folded_under.as_ref(),
             ]
         });
-        let findings = Table::new("findings", "Findings", &columns, rows);
+        let findings = Table::new(TableId::Findings, "Findings", &columns, rows);
         [findings].into_iter().chain(self.leak.as_ref().map(LeakReport::table)).collect()
     }
 }

@@ -2,10 +2,13 @@
 
 use super::table::{Table, Unit, row};
 use crate::base::order::Order;
+use crate::model::TagRole;
+use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Footprint {
     pub summary: String,
@@ -32,13 +35,17 @@ pub(crate) struct Footprint {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Part {
     pub name: String,
     pub kind: PartKind,
+    #[serde(skip)]
+    pub role: TagRole,
     pub bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum PartKind {
     LiveHeap,
@@ -54,6 +61,7 @@ pub(crate) enum PartKind {
 
 /// A run that parts were taken from. Both numbers count from 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct PartSource {
     pub format: String,
     pub run: usize,
@@ -80,8 +88,8 @@ impl Footprint {
     }
 
     pub fn tables(&self) -> Vec<Table> {
-        let mut parts: Vec<_> = self.parts.iter().map(|part| (&*part.name, part.bytes)).collect();
-        parts.order_by_key(|&(_, bytes)| Reverse(bytes));
+        let mut parts: Vec<_> = self.parts.iter().enumerate().collect();
+        parts.order_by_key(|(_, part)| Reverse(part.bytes));
         let totals = [
             ("Limit", self.limit_bytes),
             ("Resident", self.resident_bytes),
@@ -89,15 +97,35 @@ impl Footprint {
             ("Committed heap", Some(self.heap_bytes)),
             ("Maximum heap", self.max_heap_bytes),
         ];
-        let totals = totals.into_iter().filter_map(|(name, bytes)| Some((name, bytes?))).collect();
-        let table = |id, title: &str, heading, sizes: Vec<(&str, u64)>| {
-            let columns = [(heading, Unit::Text), ("Size", Unit::Bytes), ("Of limit", Unit::Share)];
-            let line = |(name, bytes): (&str, u64)| row![name, bytes, self.share_of_limit(bytes)];
-            Table::new(id, title, &columns, sizes.into_iter().map(line))
+        let line = |name: &str, bytes: u64| row![name, bytes, self.share_of_limit(bytes)];
+        let totals = totals.into_iter().filter_map(|(name, bytes)| Some(line(name, bytes?)));
+        let parts = parts
+            .into_iter()
+            .map(|(key, it)| line(&it.name, it.bytes).and([it.meaning()]).key(key));
+        let sizes = |heading| {
+            vec![col(heading, Unit::Text), col("Size", Unit::Bytes), col("Of limit", Unit::Share)]
         };
+        let part_columns = [sizes("Part"), vec![col("What it is", Unit::Text).detail()]].concat();
         vec![
-            table("footprint-totals", "Footprint", "Figure", totals),
-            table("footprint", "Footprint by part", "Part", parts),
+            Table::new(TableId::FootprintTotals, "Footprint", &sizes("Figure"), totals),
+            Table::new(TableId::Footprint, "Footprint by part", &part_columns, parts),
         ]
+    }
+}
+
+impl Part {
+    fn meaning(&self) -> &'static str {
+        match self.kind {
+            PartKind::LiveHeap => "Left by the last collection",
+            PartKind::FreeHeap => "Room for new objects",
+            PartKind::Heap => "Live and free together",
+            PartKind::Tag if self.role == TagRole::DirectBuffers => {
+                "NMT tag, where direct buffers count"
+            }
+            PartKind::Tag => "NMT tag",
+            PartKind::Unlisted => "In NMT's total, under no tag",
+            PartKind::MallocFree => "Freed, but kept by the allocator",
+            PartKind::Unexplained => "Native libraries, mapped files",
+        }
     }
 }

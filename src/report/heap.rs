@@ -3,9 +3,11 @@
 use super::table::{Table, Unit, row};
 use crate::analysis::{View, heap, rates};
 use crate::model::Measure;
+use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct HeapSection {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -13,6 +15,7 @@ pub(crate) struct HeapSection {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct HeapReport {
     pub peak_used_bytes: i64,
@@ -57,10 +60,10 @@ impl HeapSection {
     pub fn tables(&self) -> Vec<Table> {
         let Some(heap) = &self.heap else { return Vec::new() };
         let sizes = [
-            ("Peak used", Unit::Bytes),
-            ("After last GC", Unit::Bytes),
-            ("Peak committed", Unit::Bytes),
-            ("Limit", Unit::Bytes),
+            col("Peak used", Unit::Bytes),
+            col("After last GC", Unit::Bytes),
+            col("Peak committed", Unit::Bytes),
+            col("Limit", Unit::Bytes),
         ];
         let size_row = row![
             heap.peak_used_bytes,
@@ -68,14 +71,20 @@ impl HeapSection {
             heap.peak_committed_bytes,
             heap.max_bytes
         ];
-        let flows = [("What", Unit::Text), ("Total", Unit::Bytes), ("Rate", Unit::BytesPerSecond)];
+        let flows =
+            [col("What", Unit::Text), col("Total", Unit::Bytes), col("Rate", Unit::BytesPerSecond)];
         let flow_rows = [
             heap.allocated_bytes.map(|bytes| row!["Allocated", bytes, heap.allocation_bytes_per_s]),
             heap.promoted_bytes.map(|bytes| row!["Promoted", bytes, heap.promotion_bytes_per_s]),
         ];
         vec![
-            Table::new("heap", "Heap", &sizes, [size_row]),
-            Table::new("rates", "Allocation, estimated", &flows, flow_rows.into_iter().flatten()),
+            Table::new(TableId::Heap, "Heap", &sizes, [size_row]),
+            Table::new(
+                TableId::Rates,
+                "Allocation, estimated",
+                &flows,
+                flow_rows.into_iter().flatten(),
+            ),
         ]
     }
 }

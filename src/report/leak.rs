@@ -2,9 +2,11 @@
 
 use super::table::{Table, Unit, row};
 use crate::model::TrackId;
+use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct LeakReport {
     /// What each floor is the occupancy after: `full collection`.
     pub basis: String,
@@ -28,6 +30,7 @@ pub(crate) struct LeakReport {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct FloorReport {
     pub at_ms: f64,
     pub bytes: i64,
@@ -37,6 +40,7 @@ pub(crate) struct FloorReport {
 
 /// The line through the floors after warm-up.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct TrendReport {
     pub start_ms: f64,
     pub end_ms: f64,
@@ -54,8 +58,8 @@ pub(crate) struct TrendReport {
 
 impl LeakReport {
     pub fn table(&self) -> Table {
-        let columns = [("At", Unit::Moment), ("Floor", Unit::Bytes)];
+        let columns = [col("At", Unit::Moment), col("Floor", Unit::Bytes)];
         let rows = self.floors.iter().map(|floor| row![floor.at_ms, floor.bytes]);
-        Table::new("floors", format!("Heap after each {}", self.basis), &columns, rows)
+        Table::new(TableId::Floors, format!("Heap after each {}", self.basis), &columns, rows)
     }
 }

@@ -5,9 +5,11 @@ use crate::analysis::View;
 use crate::analysis::mmu::{Stops, Window, side_by_side};
 use crate::base::Nanos;
 use crate::model::TrackId;
+use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct MmuSection {
     /// One point for each window asked for.
@@ -20,6 +22,7 @@ pub(crate) struct MmuSection {
 
 /// A window longer than the run has its length alone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct MmuPoint {
     pub window_ms: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,6 +30,21 @@ pub(crate) struct MmuPoint {
     /// Where one worst window starts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_ms: Option<f64>,
+}
+
+pub(crate) fn worst_window_table(windows: &[MmuPoint]) -> Table {
+    let columns = [
+        col("Starts at", Unit::Moment),
+        col("Left to the program", Unit::Share),
+        col("Stopped", Unit::Millis).bar(),
+    ];
+    let stopped_ms = |it: &MmuPoint| it.utilization.map(|left| (1.0 - left) * it.window_ms);
+    Table::new(
+        TableId::Other,
+        "Worst windows",
+        &columns,
+        windows.iter().map(|it| row![it.start_ms, it.utilization, stopped_ms(it)]),
+    )
 }
 
 impl MmuSection {
@@ -67,12 +85,29 @@ impl MmuSection {
         Self { mmu: windows_ms.iter().map(asked).collect(), mmu_curve }
     }
 
+    /// `percentiles` has some windows, each with what 99.9%, 99% and 95% of them reach.
+    pub fn curve_table(&self, percentiles: &[(f64, [f64; 3])]) -> Table {
+        let shares = ["Minimum", "99.9%", "99%", "95%"].map(|title| col(title, Unit::Share));
+        let columns =
+            [&[col("Window", Unit::Millis)][..], &shares, &[col("Worst starts at", Unit::Moment)]]
+                .concat();
+        let rows = self.mmu_curve.iter().map(|point| {
+            let reached = percentiles
+                .iter()
+                .find(|it| it.0 == point.window_ms)
+                .map_or([None; 3], |it| it.1.map(Some));
+            row![point.window_ms, point.utilization].and(reached).and([point.start_ms])
+        });
+        Table::new(TableId::Other, "MMU", &columns, rows)
+    }
+
     pub fn tables(&self) -> Vec<Table> {
-        let columns = [("Window", Unit::Millis), ("MMU", Unit::Share), ("Worst at", Unit::Moment)];
+        let columns =
+            [col("Window", Unit::Millis), col("MMU", Unit::Share), col("Worst at", Unit::Moment)];
         let known = self.mmu.iter().filter(|point| point.utilization.is_some());
         let rows = known.map(|point| row![point.window_ms, point.utilization, point.start_ms]);
         vec![Table::new(
-            "mmu",
+            TableId::Mmu,
             "MMU: the least share of any window left to the program",
             &columns,
             rows,

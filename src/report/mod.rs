@@ -44,6 +44,6 @@ impl Report {
 
     /// The object that `gclens report --json` prints.
     pub fn to_json(&self) -> serde_json::Value {
-        serde_json::to_value(self).expect("a report has only string keys")
+        serde_json::from_slice(crate::base::json::to_compact(self).as_bytes()).expect("it is JSON")
     }
 }

@@ -15,6 +15,7 @@ const QUIET_EVENT: Nanos = Nanos::from_millis(10);
 
 /// Unlike a range, this counts what began earlier, and only the time that lies in the interval.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct MomentReport {
     /// In GC pauses. This and the next two are absent when the trace cannot tell.
     #[serde(skip_serializing_if = "Option::is_none")]

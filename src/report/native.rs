@@ -7,6 +7,7 @@ use crate::base::order::Order;
 use crate::model::native::{
     CallSite, MemoryFile, NativeDetail, NativeSize, NativeSnapshot, NativeTag, SiteKind,
 };
+use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 const TOP_SITES: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct NativeSection {
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -28,6 +30,7 @@ pub(crate) struct NativeSection {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "NativeSnapshot"))]
 #[serde(default)]
 pub(crate) struct SnapshotReport {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,6 +46,7 @@ pub(crate) struct SnapshotReport {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct TagReport {
     pub name: String,
     #[serde(flatten)]
@@ -51,6 +55,7 @@ pub(crate) struct TagReport {
 
 /// A tag's committed size in the first whole snapshot, or a lone diff's baseline, and in the last.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct TagGrowth {
     pub name: String,
     pub first_bytes: u64,
@@ -59,6 +64,7 @@ pub(crate) struct TagGrowth {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct NativeSiteReport {
     pub kind: SiteKind,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,49 +90,68 @@ impl NativeSection {
 
     pub fn tables(&self) -> Vec<Table> {
         let Some(last) = self.native.last() else { return Vec::new() };
-        vec![self.totals(), last.tag_table(), self.growth(), last.file_table(), self.sites()]
+        vec![self.totals(), last.tag_table(false), self.growth(), last.file_table(), self.sites()]
     }
 
     fn totals(&self) -> Table {
         let columns = [
-            ("Snapshot", Unit::Count),
-            ("At", Unit::Moment),
-            ("Committed", Unit::Bytes),
-            ("Reserved", Unit::Bytes),
+            col("Snapshot", Unit::Count),
+            col("At", Unit::Moment),
+            col("Committed", Unit::Bytes),
+            col("Reserved", Unit::Bytes),
         ];
         let rows = self.native.iter().enumerate().rev().filter_map(|(index, snapshot)| {
             let total = snapshot.total?;
-            Some(row![index + 1, snapshot.at_ms, total.committed_bytes, total.reserved_bytes])
+            Some(
+                row![index + 1, snapshot.at_ms, total.committed_bytes, total.reserved_bytes]
+                    .key(index),
+            )
         });
-        Table::new("native", "Native memory, latest first", &columns, rows)
+        Table::new(TableId::Native, "Native memory, latest first", &columns, rows)
     }
 
     fn growth(&self) -> Table {
         let columns = [
-            ("Tag", Unit::Text),
-            ("Growth", Unit::Bytes),
-            ("First", Unit::Bytes),
-            ("Last", Unit::Bytes),
+            col("Tag", Unit::Text),
+            col("Growth", Unit::Bytes),
+            col("First", Unit::Bytes),
+            col("Last", Unit::Bytes),
         ];
         let changed = self.native_growth.iter().filter(|tag| tag.growth_bytes != 0);
         let rows = changed.map(|it| row![&it.name, it.growth_bytes, it.first_bytes, it.last_bytes]);
-        Table::new("native-growth", "Growth of committed memory", &columns, rows)
+        Table::new(TableId::NativeGrowth, "Growth of committed memory", &columns, rows)
     }
 
     fn sites(&self) -> Table {
         let columns = [
-            ("Site", Unit::Text),
-            ("Tag", Unit::Text),
-            ("Committed", Unit::Bytes),
-            ("Change", Unit::Bytes),
-            ("Count", Unit::Count),
+            col("Site", Unit::Text).stack(0),
+            col("Tag", Unit::Text),
+            col("Kind", Unit::Text).detail(),
+            col("Committed", Unit::Bytes).bar(),
+            col("Change", Unit::Bytes).hint("Since the baseline"),
+            col("Reserved", Unit::Bytes).detail(),
+            col("Count", Unit::Count).hint("Blocks, or ranges of a file"),
         ];
         let rows =
-            self.native_sites.iter().map(|NativeSiteReport { size, tag, count, stack, .. }| {
+            self.native_sites.iter().map(|NativeSiteReport { size, tag, count, stack, kind }| {
                 let (committed, change) = (size.committed_bytes, size.committed_change_bytes);
-                row![stack.first(), tag.as_ref(), committed, change, *count]
+                let kind = match kind {
+                    SiteKind::Malloc => "malloc",
+                    SiteKind::Mmap => "mmap",
+                    SiteKind::File => "file",
+                };
+                row![
+                    stack.first(),
+                    tag.as_ref(),
+                    kind,
+                    committed,
+                    change,
+                    size.reserved_bytes,
+                    *count
+                ]
+                .stack("Allocated by", stack)
             });
-        Table::new("native-sites", "Native call sites", &columns, rows)
+        Table::new(TableId::NativeSites, "Native call sites", &columns, rows)
     }
 }
 
@@ -142,27 +167,40 @@ impl SnapshotReport {
         }
     }
 
-    fn tag_table(&self) -> Table {
+    pub fn tag_table(&self, by_reserved: bool) -> Table {
         let columns = [
-            ("Tag", Unit::Text),
-            ("Committed", Unit::Bytes),
-            ("Share", Unit::Share),
-            ("Reserved", Unit::Bytes),
+            col("Tag", Unit::Text),
+            col("Committed", Unit::Bytes),
+            col("Share", Unit::Share),
+            col("Change", Unit::Bytes).hint("Since the baseline").detail(),
+            col("Reserved", Unit::Bytes),
         ];
         let total_bytes = self.total.map(|total| total.committed_bytes).filter(|&bytes| bytes > 0);
         let mut tags: Vec<_> = self.tags.iter().collect();
-        tags.order_by_key(|tag| Reverse(tag.size.committed_bytes));
+        tags.order_by_key(|tag| {
+            Reverse(if by_reserved { tag.size.reserved_bytes } else { tag.size.committed_bytes })
+        });
         let rows = tags.into_iter().map(|TagReport { name, size }| {
             let share = total_bytes.map(|total| size.committed_bytes as f64 / total as f64);
-            row![name, size.committed_bytes, share, size.reserved_bytes]
+            row![
+                name,
+                size.committed_bytes,
+                share,
+                size.committed_change_bytes,
+                size.reserved_bytes
+            ]
         });
-        Table::new("native-tags", "Native memory by tag, last snapshot", &columns, rows)
+        Table::new(TableId::NativeTags, "Native memory by tag, last snapshot", &columns, rows)
     }
 
-    fn file_table(&self) -> Table {
-        let columns = [("File", Unit::Text), ("Committed", Unit::Bytes), ("Ranges", Unit::Count)];
+    pub fn file_table(&self) -> Table {
+        let columns = [
+            col("File", Unit::Text),
+            col("Committed", Unit::Bytes).bar(),
+            col("Ranges", Unit::Count),
+        ];
         let rows = self.files.iter().map(|it| row![&it.name, it.committed_bytes, it.range_count]);
-        Table::new("memory-files", "Memory files", &columns, rows)
+        Table::new(TableId::MemoryFiles, "Memory files", &columns, rows)
     }
 }
 

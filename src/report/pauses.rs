@@ -4,17 +4,20 @@ use super::table::{Table, Unit, row};
 use crate::analysis::View;
 use crate::analysis::durations::Totals;
 use crate::analysis::histogram::Histogram;
+use crate::analysis::listing::SortKey;
 use crate::analysis::mmu::Stops;
 use crate::analysis::pauses::{self, Unlisted};
 use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::model::{Class, ClassId, Measure, Run, TrackId};
+use crate::report::table::{Column, TableId, col};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 pub(crate) const LONGEST_PAUSES: usize = 50;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct PauseSection {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,6 +42,7 @@ pub(crate) struct PauseSection {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct PauseStats {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +66,7 @@ pub(crate) struct PauseStats {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct NamedStats {
     pub name: String,
     #[serde(flatten)]
@@ -70,6 +75,7 @@ pub(crate) struct NamedStats {
 
 /// The pauses that last from `from_ms` up to `to_ms`. The first bin also holds those of no length.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct HistogramBin {
     pub from_ms: f64,
     pub to_ms: f64,
@@ -79,6 +85,7 @@ pub(crate) struct HistogramBin {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct EventReport {
     /// Its position among all the run's events of its track, from 0.
@@ -194,9 +201,19 @@ impl PauseSection {
         let overall = overall.into_iter().filter_map(|(name, stats)| Some((name, stats.as_ref()?)));
         let (kinds, causes) = (self.pauses_by_kind.iter(), self.pauses_by_cause.iter());
         vec![
-            stats_table("pauses", "Time taken from the program", "What", overall),
-            stats_table("pause-kinds", "Pauses by kind", "Kind", kinds.map(NamedStats::parts)),
-            stats_table("pause-causes", "Pauses by cause", "Cause", causes.map(NamedStats::parts)),
+            stats_table(TableId::PauseTotals, "Time taken from the program", "What", overall),
+            stats_table(
+                TableId::PauseKinds,
+                "Pauses by kind",
+                "Kind",
+                kinds.map(NamedStats::parts),
+            ),
+            stats_table(
+                TableId::PauseCauses,
+                "Pauses by cause",
+                "Cause",
+                causes.map(NamedStats::parts),
+            ),
             self.longest_table(),
             self.histogram_table(),
         ]
@@ -204,13 +221,13 @@ impl PauseSection {
 
     fn longest_table(&self) -> Table {
         let columns = [
-            ("Pause", Unit::Millis),
-            ("At", Unit::Moment),
-            ("Kind", Unit::Text),
-            ("Cause", Unit::Text),
-            ("Before", Unit::Bytes),
-            ("After", Unit::Bytes),
-            ("Line", Unit::Ordinal),
+            col("Pause", Unit::Millis),
+            col("At", Unit::Moment),
+            col("Kind", Unit::Text),
+            col("Cause", Unit::Text),
+            col("Before", Unit::Bytes),
+            col("After", Unit::Bytes),
+            col("Line", Unit::Ordinal),
         ];
         let rows = self.longest_pauses.iter().map(|pause| {
             row![
@@ -223,13 +240,14 @@ impl PauseSection {
                 pause.line
             ]
         });
-        Table::new("longest-pauses", "Longest pauses", &columns, rows)
+        Table::new(TableId::LongestPauses, "Longest pauses", &columns, rows)
     }
 
     fn histogram_table(&self) -> Table {
-        let columns = [("From", Unit::Millis), ("Up to", Unit::Millis), ("Count", Unit::Count)];
+        let columns =
+            [col("From", Unit::Millis), col("Up to", Unit::Millis), col("Count", Unit::Count)];
         let rows = self.pause_histogram.iter().map(|bin| row![bin.from_ms, bin.to_ms, bin.count]);
-        Table::new("pause-histogram", "Pauses by length", &columns, rows)
+        Table::new(TableId::PauseHistogram, "Pauses by length", &columns, rows)
     }
 }
 
@@ -292,23 +310,52 @@ fn share_of_run(view: &View<'_>, time: Nanos) -> Option<f64> {
 }
 
 fn stats_table<'a>(
-    id: &'static str,
+    id: TableId,
     title: &str,
     heading: &'static str,
     entries: impl Iterator<Item = (&'a str, &'a PauseStats)>,
 ) -> Table {
     let columns = [
-        (heading, Unit::Text),
-        ("Count", Unit::Count),
-        ("Total", Unit::Millis),
-        ("Of time", Unit::Share),
-        ("Median", Unit::Millis),
-        ("p90", Unit::Millis),
-        ("p99", Unit::Millis),
-        ("Longest", Unit::Millis),
+        col(heading, Unit::Text),
+        col("Count", Unit::Count),
+        col("Total", Unit::Millis).bar(),
+        col("Of time", Unit::Share),
+        col("Mean", Unit::Millis).detail(),
+        col("Median", Unit::Millis),
+        col("p90", Unit::Millis),
+        col("p99", Unit::Millis),
+        col("p99.9", Unit::Millis).detail(),
+        col("Longest", Unit::Millis),
     ];
     let rows = entries.map(|(name, of)| {
-        row![name, of.count, of.total_ms, of.share, of.p50_ms, of.p90_ms, of.p99_ms, of.max_ms]
+        row![name, of.count, of.total_ms, of.share]
+            .and([of.mean_ms, of.p50_ms, of.p90_ms, of.p99_ms, of.p999_ms, of.max_ms])
     });
     Table::new(id, title, &columns, rows)
+}
+
+/// Its rows' keys are the pauses' indexes.
+pub(crate) fn pause_list(pauses: impl IntoIterator<Item = EventReport>) -> Table {
+    let rows = pauses.into_iter().map(|it| {
+        row![it.start_ms, it.duration_ms, it.kind, it.cause, it.remarks.join("; ")]
+            .and([it.before_bytes, it.after_bytes, it.capacity_bytes])
+            .and([it.line])
+            .key(it.index)
+    });
+    Table::new(TableId::Other, "Pauses", &pause_columns().map(|(column, _)| column), rows)
+}
+
+/// Each with the key by which millions of rows can be sorted.
+pub(crate) fn pause_columns() -> [(Column, Option<SortKey>); 9] {
+    [
+        (col("Start", Unit::Moment), Some(SortKey::Start)),
+        (col("Duration", Unit::Millis), Some(SortKey::Duration)),
+        (col("Kind", Unit::Text), Some(SortKey::Kind)),
+        (col("Cause", Unit::Text), Some(SortKey::Cause)),
+        (col("Remarks", Unit::Text), None),
+        (col("Before", Unit::Bytes).hint("Heap in use before"), Some(SortKey::Before)),
+        (col("After", Unit::Bytes).hint("Heap in use after"), Some(SortKey::After)),
+        (col("Committed", Unit::Bytes), None),
+        (col("Line", Unit::Ordinal), Some(SortKey::Start)),
+    ]
 }

@@ -4,9 +4,11 @@ use super::table::{Table, Unit, row};
 use crate::analysis::{View, phases};
 use crate::base::order::Order;
 use crate::model::PhaseId;
+use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct PhaseSection {
     /// Each parent before its children; among siblings, those in pauses first, then by total.
@@ -15,6 +17,7 @@ pub(crate) struct PhaseSection {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct PhaseReport {
     /// The path from the root, joined by ` > `.
@@ -53,22 +56,30 @@ impl PhaseSection {
 
     /// By self time, so that the first rows say where the time went.
     pub fn tables(&self) -> Vec<Table> {
-        let columns = [
-            ("Phase", Unit::Text),
-            ("Self", Unit::Millis),
-            ("Total", Unit::Millis),
-            ("Count", Unit::Count),
-        ];
         let mut timed: Vec<_> =
             self.phases.iter().filter_map(|phase| Some((phase.self_ms?, phase))).collect();
         timed.order_by(|a, b| b.0.total_cmp(&a.0));
-        let rows = |outside_pauses: bool| {
-            let chosen = timed.iter().filter(move |(_, of)| of.outside_pauses == outside_pauses);
-            chosen.map(|(self_ms, of)| row![&of.name, *self_ms, of.total_ms, of.count])
-        };
-        vec![
-            Table::new("phases", "Phases in pauses", &columns, rows(false)),
-            Table::new("concurrent-phases", "Phases outside pauses", &columns, rows(true)),
-        ]
+        let of = |outside_pauses| table(outside_pauses, &mut timed.iter().map(|it| it.1));
+        vec![of(false), of(true)]
+    }
+
+    pub fn tree(&self, outside_pauses: bool) -> Table {
+        let listed = self.phases.iter().filter(|phase| phase.outside_pauses == outside_pauses);
+        table(outside_pauses, &mut listed.clone()).into_tree(listed.map(|phase| phase.depth))
+    }
+}
+
+fn table(outside_pauses: bool, phases: &mut dyn Iterator<Item = &PhaseReport>) -> Table {
+    let columns = [
+        col("Phase", Unit::Text),
+        col("Self", Unit::Millis).hint("The total less that of the phases inside it"),
+        col("Total", Unit::Millis).bar(),
+        col("Count", Unit::Count),
+    ];
+    let phases = phases.filter(|phase| phase.outside_pauses == outside_pauses);
+    let rows = phases.map(|it| row![&it.name, it.self_ms, it.total_ms, it.count]);
+    match outside_pauses {
+        false => Table::new(TableId::Phases, "Phases in pauses", &columns, rows),
+        true => Table::new(TableId::ConcurrentPhases, "Phases outside pauses", &columns, rows),
     }
 }

@@ -12,9 +12,10 @@ use super::mmu::MmuSection;
 use super::native::NativeSection;
 use super::pauses::PauseSection;
 use super::phases::PhaseSection;
-use super::table::Table;
+use super::table::{Table, TableId, Unit, col, row};
 use crate::analysis::{Selection, View};
 use crate::base::json::or_default;
+use crate::base::units::MomentFormat;
 use crate::model::Effect;
 use serde::Deserializer;
 use serde::de::Error;
@@ -29,6 +30,7 @@ use jiff::civil::{DateTime, date};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct RunReport {
     pub format: String,
@@ -72,6 +74,7 @@ pub(crate) struct RunReport {
 
 /// The time that the figures refer to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct TimeReport {
     pub start_ms: f64,
     pub end_ms: f64,
@@ -164,8 +167,19 @@ impl RunReport {
             self.free_lists.tables(),
             self.native.tables(),
             self.allocations.tables(),
+            vec![self.setting_table()],
         ];
         sections.into_iter().flatten().filter(|table| !table.rows.is_empty()).collect()
+    }
+
+    fn setting_table(&self) -> Table {
+        let rows = self.settings.iter().map(|it| row![&it.name, &it.value]);
+        Table::new(
+            TableId::Settings,
+            "Settings",
+            &[col("Setting", Unit::Text), col("Value", Unit::Text)],
+            rows,
+        )
     }
 
     pub fn mmu_is_upper_bound(&self) -> bool {
@@ -194,6 +208,14 @@ impl TimeReport {
             wall_zero_ms: wall.map(|wall| wall.zero.millis()),
             utc_offset_minutes: wall.and_then(|wall| wall.utc_offset_minutes),
         })
+    }
+
+    /// With the date when the run has one and is long enough to need it.
+    pub fn moment_format(&self) -> MomentFormat {
+        let offset_ms = 60e3 * f64::from(self.utc_offset_minutes.unwrap_or(0));
+        let has_date = self.clock_at(self.start_ms).is_some_and(|at| at.year() > 1970);
+        let shows_date = has_date && self.end_ms - self.start_ms >= 86_400e3;
+        MomentFormat { local_zero_ms: self.wall_zero_ms.map(|zero| zero + offset_ms), shows_date }
     }
 
     /// What a clock in the trace's zone showed at a moment. Absent without a wall clock.

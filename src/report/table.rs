@@ -1,24 +1,157 @@
-//! A table of figures, from which the terminal, Markdown and CSV forms are all made.
+//! A table of figures, from which the page, terminal, Markdown and CSV forms are all made.
 
-use crate::base::units;
+use crate::base::units::{self, MomentFormat};
+use crate::model::Phases;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Table {
-    /// What `--csv` calls it: `phases`.
-    pub id: &'static str,
+    pub id: TableId,
     pub title: String,
-    pub columns: Vec<(&'static str, Unit)>,
+    pub columns: Vec<Column>,
     /// The most telling first, since a summary shows only the first few.
-    pub rows: Vec<Vec<Cell>>,
+    pub rows: Vec<Row>,
+}
+
+/// Spelled as `--csv` takes it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum TableId {
+    Native,
+    NativeGrowth,
+    NativeSites,
+    NativeTags,
+    MemoryFiles,
+    Mmu,
+    FootprintTotals,
+    Footprint,
+    Cycles,
+    Findings,
+    Overruns,
+    Allocations,
+    Packages,
+    AllocationSites,
+    BlockSizes,
+    Categories,
+    WritesAfterFree,
+    Heap,
+    Rates,
+    FreeLists,
+    HoleSizes,
+    Allocator,
+    PageAllocators,
+    Recycler,
+    Floors,
+    Phases,
+    ConcurrentPhases,
+    PauseTotals,
+    PauseKinds,
+    PauseCauses,
+    LongestPauses,
+    PauseHistogram,
+    Settings,
+    Arenas,
+    LiveArenas,
+    PeakArenas,
+    ArenaUsage,
+    LiveBytes,
+
+    /// One that is no part of a run's report.
+    Other,
+}
+
+impl TableId {
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+    }
+
+    /// Told in other words or drawn, and so left out of a summary.
+    pub fn is_data_only(self) -> bool {
+        use TableId::*;
+        matches!(self, Findings | Floors | PauseHistogram | ArenaUsage | LiveBytes | Settings)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub title: String,
+    pub unit: Unit,
+    /// Explains the title.
+    pub hint: Option<&'static str>,
+    /// Left out of the terminal and of Markdown for room. CSV has it after the others.
+    pub is_detail: bool,
+    /// The page draws its values as bars too.
+    pub has_bar: bool,
+    /// The page puts this before each value, where other forms say it in the title: `≈ `.
+    pub mark: &'static str,
+    /// The page shows the row's stack of this index in place of the text.
+    pub stack: Option<usize>,
+}
+
+pub(crate) fn col(title: &str, unit: Unit) -> Column {
+    Column {
+        title: title.to_owned(),
+        unit,
+        hint: None,
+        is_detail: false,
+        has_bar: false,
+        mark: "",
+        stack: None,
+    }
+}
+
+impl Column {
+    pub fn hint(self, hint: &'static str) -> Self {
+        Self { hint: Some(hint), ..self }
+    }
+
+    pub fn detail(self) -> Self {
+        Self { is_detail: true, ..self }
+    }
+
+    pub fn bar(self) -> Self {
+        Self { has_bar: true, ..self }
+    }
+
+    pub fn stack(self, index: usize) -> Self {
+        Self { stack: Some(index), ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Row {
+    pub cells: Vec<Cell>,
+    /// What a click on it selects. By default its position.
+    pub key: Option<usize>,
+    /// Each with a title, innermost frame first.
+    pub stacks: Vec<(&'static str, Vec<String>)>,
+    /// In a tree, where each parent comes before its children: its depth and its own name.
+    pub node: Option<(usize, String)>,
+}
+
+impl Row {
+    pub fn key(self, key: usize) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    pub fn stack(mut self, title: &'static str, frames: &[String]) -> Self {
+        self.stacks.push((title, frames.to_vec()));
+        self
+    }
+
+    pub fn and(mut self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        self.cells.extend(cells.into_iter().map(Into::into));
+        self
+    }
 }
 
 impl Table {
     pub fn new(
-        id: &'static str,
+        id: TableId,
         title: impl Into<String>,
-        columns: &[(&'static str, Unit)],
-        rows: impl IntoIterator<Item = Vec<Cell>>,
+        columns: &[Column],
+        rows: impl IntoIterator<Item = Row>,
     ) -> Self {
         Self {
             id,
@@ -27,9 +160,35 @@ impl Table {
             rows: rows.into_iter().collect(),
         }
     }
+
+    /// Makes a tree of rows whose first cells are paths, given the depth of each.
+    pub fn into_tree(mut self, depths: impl Iterator<Item = usize>) -> Self {
+        let mut ancestors: Vec<String> = Vec::new();
+        for (row, depth) in self.rows.iter_mut().zip(depths) {
+            ancestors.truncate(depth);
+            let path = row.cells[0].format(Unit::Text);
+            let own = ancestors
+                .last()
+                .and_then(|above| path.strip_prefix(above)?.strip_prefix(Phases::SEPARATOR));
+            row.node = Some((depth, own.unwrap_or(&path).to_owned()));
+            ancestors.push(path);
+        }
+        self
+    }
+
+    /// The columns that a summary of the first `rows` shows, with their indexes.
+    pub fn summary_columns(&self, rows: usize) -> impl Iterator<Item = (usize, &Column)> {
+        let is_filled =
+            move |index| self.rows.iter().take(rows).any(|row| row.cells[index] != Cell::Absent);
+        self.columns
+            .iter()
+            .enumerate()
+            .filter(move |&(index, it)| !it.is_detail && is_filled(index))
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Unit {
     Text,
@@ -54,7 +213,7 @@ impl Unit {
             Self::Count if value < 0.0 => format!("-{}", Self::Count.format(-value)),
             Self::Count => units::count(value.round() as u64),
             Self::Millis => units::duration(value),
-            Self::Moment => format!("{:.3} s", value / 1e3),
+            Self::Moment => MomentFormat::default().format(value),
             Self::Bytes => units::bytes(value),
             Self::BytesPerSecond => format!("{}/s", units::bytes(value)),
             Self::Share => units::percent(value),
@@ -62,20 +221,28 @@ impl Unit {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Cell {
     Absent,
     Text(String),
     Number(f64),
+    /// A number that reads in its own way, such as `+3 KiB`.
+    Worded(f64, String),
 }
 
 impl Cell {
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(value) | Self::Worded(value, _) => Some(*value),
+            _ => None,
+        }
+    }
+
     /// As people read it. Text is not yet escaped for any medium.
     pub fn format(&self, unit: Unit) -> String {
         match self {
             Self::Absent => "-".to_owned(),
-            Self::Text(text) => text.clone(),
+            Self::Text(text) | Self::Worded(_, text) => text.clone(),
             Self::Number(value) => unit.format(*value),
         }
     }
@@ -110,7 +277,10 @@ impl<T: Into<Cell>> From<Option<T>> for Cell {
 /// A row from numbers, strings and options of them.
 macro_rules! row {
     ($($cell:expr),* $(,)?) => {
-        vec![$($crate::report::table::Cell::from($cell)),*]
+        $crate::report::table::Row {
+            cells: vec![$($crate::report::table::Cell::from($cell)),*],
+            ..Default::default()
+        }
     };
 }
 pub(crate) use row;

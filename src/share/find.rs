@@ -1,10 +1,11 @@
 //! Finds a link in text, as it arrives through chat, mail or a saved page.
 
+use super::Shared;
 use super::format::envelope::{is_payload_char, starts_like_payload, stated_length};
 use super::format::{self, OpenError};
-use super::{Shared, view};
 use crate::dataset::Dataset;
 use memchr::memmem;
+use std::borrow::Cow;
 
 /// Of the view parameters.
 const MAX_VIEW_BYTES: usize = 64 << 10;
@@ -26,7 +27,7 @@ pub(crate) fn find_link(text: &[u8]) -> Option<FoundLink> {
         // A mail filter puts the whole link into a parameter of its own.
         let escaped = &text[memmem::find(text, b"%23r%3Dgc")?..];
         let escaped = escaped.split(|byte| b"& \r\n".contains(byte)).next()?;
-        plain_link(view::decode(&String::from_utf8_lossy(escaped)).as_bytes())
+        plain_link(&Cow::from(percent_encoding::percent_decode(escaped)))
     })
 }
 

@@ -19,7 +19,7 @@ pub(crate) use format::envelope::MAX_PAYLOAD_CHARS;
 pub(crate) use link::{Base, Length, Link};
 
 pub(crate) use ticket::ticket;
-pub(crate) use view::LinkView;
+pub(crate) use view::PageView;
 
 use crate::compare::Comparison;
 use crate::dataset::Dataset;
@@ -31,8 +31,8 @@ use std::borrow::Cow;
 pub(crate) struct Request {
     pub run: usize,
     pub options: ReportOptions,
-    /// The page's view parameters. Those that `run` and `options` give are ignored.
-    pub view: String,
+    /// What `run` and `options` give is ignored in it.
+    pub view: PageView,
     /// Command lines, host names, the names of files, and paths.
     pub include_private: bool,
     pub comparison: Option<Comparison>,
@@ -56,8 +56,8 @@ pub(crate) enum ShareError {
     NoRoom,
     #[error("this trace is too large for one file; share a link, or a part of the trace")]
     TooLarge,
-    #[error("the page's file {0} cannot be saved: {1}")]
-    PageFile(String, &'static str),
+    #[error("the page to save has no place for a report")]
+    NoPlace,
 }
 
 /// What a trace has beside its runs when it came from a link or a saved page.

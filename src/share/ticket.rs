@@ -7,18 +7,12 @@ use crate::dataset::Dataset;
 use crate::render::markdown;
 use crate::report::RunReport;
 use crate::report::findings::Finding;
-use crate::report::table::{Cell, Table};
+use crate::report::table::{Cell, Table, TableId};
 
 const ROWS_PER_TABLE: usize = 5;
-/// Told in another way, or too long for a ticket.
-const OMITTED_TABLES: [&str; 6] = [
-    "findings",
-    "floors",
-    "pause-histogram",
-    "pause-causes",
-    "longest-pauses",
-    "concurrent-phases",
-];
+/// Too long for a ticket.
+const OMITTED_TABLES: [TableId; 3] =
+    [TableId::PauseCauses, TableId::LongestPauses, TableId::ConcurrentPhases];
 
 pub(crate) fn ticket(data: &Dataset, request: &Request, link: &Link) -> String {
     let report = request.allowed(data).run_report(request.run, &request.options);
@@ -26,7 +20,10 @@ pub(crate) fn ticket(data: &Dataset, request: &Request, link: &Link) -> String {
     let mut blocks = vec![format!("### {}", ticket.text(&report.title()))];
     blocks.push(ticket.scope(data, request, &report));
     blocks.extend(ticket.verdict(&report));
-    let tables = report.tables().into_iter().filter(|table| !OMITTED_TABLES.contains(&table.id));
+    let tables = report
+        .tables()
+        .into_iter()
+        .filter(|table| !table.id.is_data_only() && !OMITTED_TABLES.contains(&table.id));
     blocks.extend(tables.map(|table| ticket.table(table)));
     blocks.extend(report.notes.iter().map(|note| format!("> {}", ticket.text(&note.text))));
     blocks.push(link.to_markdown());
@@ -88,7 +85,7 @@ impl Ticket {
     }
 
     fn table(&mut self, mut table: Table) -> String {
-        for cell in table.rows.iter_mut().take(ROWS_PER_TABLE).flatten() {
+        for cell in table.rows.iter_mut().take(ROWS_PER_TABLE).flat_map(|row| &mut row.cells) {
             if let Cell::Text(text) = cell {
                 *text = self.public(text);
             }

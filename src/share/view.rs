@@ -1,34 +1,13 @@
-//! The view parameters that follow a payload. The page reads them in `www/app/view.js`.
+//! What the user is looking at, and its form as URL parameters. `docs/page.md` lists them.
 
+use crate::analysis::Selection;
 use crate::model::TrackId;
 use crate::report::ReportOptions;
-use std::fmt::Write;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
 
-/// Those that a link writes by itself. Any other only says how the page shows the report.
-const OWN: [&str; 11] = [
-    "r",
-    "run",
-    "event",
-    "from",
-    "to",
-    "hide-kind",
-    "hide-cause",
-    "count",
-    "goal",
-    "limit",
-    "resident",
-];
-
-/// What a link's parameters ask of the figures.
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct LinkView {
-    /// From 0.
-    pub run: Option<usize>,
-    pub event: Option<(TrackId, usize)>,
-    pub options: ReportOptions,
-    /// The other parameters, as they are written.
-    pub display: String,
-}
+/// More than a URL needs: brackets would end a Markdown link.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.');
 
 const TRACKS: [(TrackId, &str); 5] = [
     (TrackId::Pauses, "pauses"),
@@ -38,102 +17,168 @@ const TRACKS: [(TrackId, &str); 5] = [
     (TrackId::Notices, "notices"),
 ];
 
-impl LinkView {
-    /// What makes no sense is dropped, as the page drops it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct PageView {
+    /// From 0. Absent for the one that opens by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<usize>,
+    /// Milliseconds on the run's clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<f64>,
+    /// The pause goal in milliseconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<f64>,
+    /// The container's memory limit and the resident size, in bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resident: Option<u64>,
+    /// The selected pause, stall or the like.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<(TrackId, usize)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hide_kind: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hide_cause: Vec<String>,
+    /// `stalls` and `safepoints`, when MMU counts them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub count: Vec<String>,
+    /// The one to scroll to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
+    /// `uptime` or `wall`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<String>,
+    /// Minutes east of UTC.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zone: Option<i32>,
+    /// When the run began, as the user typed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    /// The MMU window whose worst cases are listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<f64>,
+    /// The lanes that are switched from their default.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lane: Vec<String>,
+}
+
+impl PageView {
+    /// Anything may stand in a URL, so what makes no sense is dropped.
     pub fn parse(parameters: &str) -> Self {
         let mut view = Self::default();
-        for (name, value) in parameters.split('&').filter_map(|part| part.split_once('=')) {
-            match OWN.contains(&name) {
-                true => view.set(name, decode(value)),
-                false => add(&mut view.display, &encode(&decode(name)), &decode(value)),
-            }
-        }
-        let selection = &mut view.options.selection;
-        selection.to_ms = selection.to_ms.filter(|&to| Some(to) >= selection.from_ms);
-        view
+        form_urlencoded::parse(parameters.as_bytes())
+            .for_each(|(name, value)| view.set(&name, value.into()));
+        Self { to: view.to.filter(|&to| Some(to) >= view.from), ..view }
     }
 
     fn set(&mut self, name: &str, value: String) {
         let number = |least: f64| value.parse().ok().filter(|it| (least..=1e15).contains(it));
-        let ordinal = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
-        let (options, bytes) = (&mut self.options, number(1.0).map(|it| it.round() as u64));
-        match (name, value.as_str()) {
-            ("run", _) => self.run = ordinal(&value),
-            ("event", _) => {
+        let ordinal = |text: &str| (text.parse::<u32>().ok()? as usize).checked_sub(1);
+        match name {
+            "run" => self.run = ordinal(&value),
+            "from" => self.from = number(-1e15),
+            "to" => self.to = number(-1e15),
+            "goal" => self.goal = number(1e-3),
+            "limit" => self.limit = number(1.0).map(|it| it.round() as u64),
+            "resident" => self.resident = number(1.0).map(|it| it.round() as u64),
+            "event" => {
                 let (track, position) = value.split_once('.').unwrap_or_default();
                 let track = TRACKS.iter().find(|known| known.1 == track);
                 self.event = track.map(|known| known.0).zip(ordinal(position));
             }
-            ("from", _) => options.selection.from_ms = number(-1e15),
-            ("to", _) => options.selection.to_ms = number(-1e15),
-            ("hide-kind", _) => options.selection.hidden_kinds.push(value),
-            ("hide-cause", _) => options.selection.hidden_causes.push(value),
-            ("count", "stalls") => options.selection.count_stalls = true,
-            ("count", "safepoints") => options.selection.count_safepoints = true,
-            ("goal", _) => options.pause_goal_ms = number(1e-3),
-            ("limit", _) => options.limit_bytes = bytes,
-            ("resident", _) => options.resident_bytes = bytes,
+            "hide-kind" => self.hide_kind.push(value),
+            "hide-cause" => self.hide_cause.push(value),
+            "count" => self.count.push(value),
+            "section" => self.section = Some(value),
+            "clock" if value == "uptime" || value == "wall" => self.clock = Some(value),
+            "zone" => {
+                self.zone = number(-1440.0).filter(|&it| it <= 1440.0).map(|it| it.round() as i32)
+            }
+            "start" => self.start = Some(value),
+            "window" => self.window = number(1e-6),
+            "lane" => self.lane.push(value),
             _ => {}
         }
     }
 
     /// Each parameter with its leading `&`.
     pub fn format(&self) -> String {
-        let (mut out, options, selection) = (String::new(), &self.options, &self.options.selection);
-        let numbers = [
-            ("run", self.run.map(|run| run as f64 + 1.0)),
-            ("from", selection.from_ms),
-            ("to", selection.to_ms),
-            ("goal", options.pause_goal_ms),
-            ("limit", options.limit_bytes.map(|bytes| bytes as f64)),
-            ("resident", options.resident_bytes.map(|bytes| bytes as f64)),
+        let number = |value: Option<f64>| Vec::from_iter(value.map(|it| it.to_string()));
+        let event = TRACKS.iter().filter_map(|&(track, name)| {
+            Some(format!("{name}.{}", self.event.filter(|it| it.0 == track)?.1 + 1))
+        });
+        let parameters: [(&str, &[String]); 16] = [
+            ("run", &number(self.run.map(|run| run as f64 + 1.0))),
+            ("from", &number(self.from)),
+            ("to", &number(self.to)),
+            ("goal", &number(self.goal)),
+            ("limit", &number(self.limit.map(|bytes| bytes as f64))),
+            ("resident", &number(self.resident.map(|bytes| bytes as f64))),
+            ("event", &event.collect::<Vec<_>>()),
+            ("hide-kind", &self.hide_kind),
+            ("hide-cause", &self.hide_cause),
+            ("count", &self.count),
+            ("section", self.section.as_slice()),
+            ("clock", self.clock.as_slice()),
+            ("zone", &number(self.zone.map(f64::from))),
+            ("start", self.start.as_slice()),
+            ("window", &number(self.window)),
+            ("lane", &self.lane),
         ];
-        for (name, number) in numbers {
-            number.inspect(|number| add(&mut out, name, &number.to_string()));
+        let pairs = parameters
+            .into_iter()
+            .flat_map(|(name, values)| values.iter().map(move |it| (name, it)));
+        let mut text: String = pairs
+            .map(|(name, value)| format!("&{name}={}", utf8_percent_encode(value, ESCAPED)))
+            .collect();
+        // Chat would trim these off the end.
+        if let Some(last @ ('.' | '-')) = text.chars().last() {
+            text.replace_range(text.len() - 1.., &format!("%{:02X}", last as u8));
         }
-        for (track, name) in TRACKS {
-            let event = self.event.filter(|event| event.0 == track);
-            event.inspect(|(_, row)| add(&mut out, "event", &format!("{name}.{}", row + 1)));
+        text
+    }
+
+    /// The part of the view that changes figures.
+    pub fn options(&self) -> ReportOptions {
+        let counts = |what: &str| self.count.iter().any(|it| it == what);
+        let selection = Selection {
+            from_ms: self.from,
+            to_ms: self.to,
+            hidden_kinds: self.hide_kind.clone(),
+            hidden_causes: self.hide_cause.clone(),
+            count_stalls: counts("stalls"),
+            count_safepoints: counts("safepoints"),
+        };
+        ReportOptions {
+            selection,
+            pause_goal_ms: self.goal,
+            limit_bytes: self.limit,
+            resident_bytes: self.resident,
+            ..ReportOptions::new()
         }
-        selection.hidden_kinds.iter().for_each(|kind| add(&mut out, "hide-kind", kind));
-        selection.hidden_causes.iter().for_each(|cause| add(&mut out, "hide-cause", cause));
+    }
+
+    pub fn with_options(self, options: &ReportOptions) -> Self {
+        let selection = options.selection.clone();
         let counted =
             [("stalls", selection.count_stalls), ("safepoints", selection.count_safepoints)];
-        counted.iter().filter(|it| it.1).for_each(|it| add(&mut out, "count", it.0));
-        out + &self.display
-    }
-}
-
-fn add(out: &mut String, name: &str, value: &str) {
-    out.extend(["&", name, "=", &encode(value)]);
-}
-
-/// Escapes more than a URL needs: brackets would end a Markdown link, and chat trims a last dot.
-fn encode(text: &str) -> String {
-    let mut out = String::new();
-    for (number, byte) in (1..).zip(text.bytes()) {
-        match byte.is_ascii_alphanumeric() || (number < text.len() && b"-.".contains(&byte)) {
-            true => out.push(byte.into()),
-            false => drop(write!(out, "%{byte:02X}")),
+        Self {
+            from: selection.from_ms,
+            to: selection.to_ms,
+            hide_kind: selection.hidden_kinds,
+            hide_cause: selection.hidden_causes,
+            count: counted.iter().filter(|it| it.1).map(|it| it.0.to_owned()).collect(),
+            goal: options.pause_goal_ms,
+            limit: options.limit_bytes,
+            resident: options.resident_bytes,
+            ..self
         }
     }
-    out
-}
-
-pub(super) fn decode(text: &str) -> String {
-    let (mut bytes, mut rest) = (Vec::new(), text.as_bytes());
-    while let Some(&byte) = rest.split_off_first() {
-        let digit = |at: usize| char::from(*rest.get(at)?).to_digit(16);
-        bytes.push(match (byte, digit(0), digit(1)) {
-            (b'%', Some(high), Some(low)) => {
-                rest = &rest[2..];
-                (high * 16 + low) as u8
-            }
-            (b'+', ..) => b' ',
-            _ => byte,
-        });
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 #[cfg(test)]
@@ -142,12 +187,12 @@ mod tests {
 
     #[test]
     fn parameters_read_back_with_nothing_that_chat_would_cut() {
-        let view = LinkView::parse(
+        let view = PageView::parse(
             "section=mmu&run=2&from=1.5&hide-cause=System.gc()&event=stalls.7&to=x",
         );
         assert_eq!((view.run, view.event), (Some(1), Some((TrackId::Stalls, 6))));
         let text = "&run=2&from=1.5&event=stalls.7&hide-cause=System.gc%28%29&section=mmu";
         assert_eq!(view.format(), text);
-        assert_eq!(LinkView::parse(text), view);
+        assert_eq!(PageView::parse(text), view);
     }
 }

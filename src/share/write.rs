@@ -2,7 +2,7 @@
 
 use super::format::{Head, StoredRun};
 use super::reduce::{self, Cutter, Original, Reduced};
-use super::{LinkView, Request, privacy};
+use super::{PageView, Request, privacy};
 use crate::base::text::shortened;
 use crate::base::units;
 use crate::compare::Comparison;
@@ -11,8 +11,8 @@ use crate::model::{FileSummary, TrackId};
 use crate::report::ReportOptions;
 use std::borrow::Cow;
 
-/// Display parameters past this length are left out of a reduced link.
-const DISPLAY_CHARS: usize = 160;
+/// Past this length, a reduced link leaves out the parameters that are free text.
+const VIEW_CHARS: usize = 240;
 
 /// `#r=`, the payload and the view, with what was left out for it.
 pub(super) struct Fragment {
@@ -82,10 +82,11 @@ impl<'a> Writer<'a> {
         // The rest is in the frozen figures. Without a clock a range counts rows, which have moved.
         let is_timed = |_: &f64| outline.run.clock.span.is_some();
         let selection = &self.request.options.selection;
-        view.options = ReportOptions::new()
+        let range = ReportOptions::new()
             .range_ms(selection.from_ms.filter(is_timed), selection.to_ms.filter(is_timed));
-        while view.display.len() > DISPLAY_CHARS {
-            view.display.truncate(view.display.rfind('&').unwrap_or(0));
+        let mut view = view.with_options(&range);
+        if view.format().len() > VIEW_CHARS {
+            (view.section, view.start, view.lane) = (None, None, Vec::new());
         }
 
         let (mut head, mut columns) = (self.reduced_head(originals.len(), size), Vec::new());
@@ -136,9 +137,9 @@ impl<'a> Writer<'a> {
         Head { left_out: cutter.left_out, ..head }
     }
 
-    fn view(&self, run: usize, runs: usize) -> LinkView {
-        let options = self.request.options.clone();
-        LinkView { run: (runs > 1).then_some(run), options, ..LinkView::parse(&self.request.view) }
+    fn view(&self, run: usize, runs: usize) -> PageView {
+        PageView { run: (runs > 1).then_some(run), ..self.request.view.clone() }
+            .with_options(&self.request.options)
     }
 
     fn fragment(
@@ -146,7 +147,7 @@ impl<'a> Writer<'a> {
         head: &Head<'_>,
         columns: Vec<u8>,
         text_room: usize,
-        view: &LinkView,
+        view: &PageView,
     ) -> Option<String> {
         let mut paths = (!self.request.include_private).then(privacy::Paths::default);
         let payload = head.write(columns, &mut |text| {

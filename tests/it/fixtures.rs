@@ -1,7 +1,7 @@
 //! Holds every trace that has a `NAME.expected.json` beside it to those values.
 //! `docs/development.md` says how they are matched.
 
-use crate::support::{command, fixture, project_path};
+use crate::support::{command, corpus, fixture};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -12,29 +12,30 @@ fn fixtures_give_their_expected_values() {
     check_folder(&fixture(""));
 }
 
-/// A larger collection of traces, where there is one beside the checkout.
 #[test]
+#[ignore = "needs GCLENS_CORPUS"]
 fn the_corpus_gives_its_expected_values() {
-    let corpus = project_path("../shared/corpus");
-    if corpus.is_dir() {
-        check_folder(&corpus);
-    }
+    check_folder(&corpus());
 }
 
 fn check_folder(folder: &Path) {
-    let traces = traces_in(folder);
-    assert!(!traces.is_empty(), "no traces in {}", folder.display());
-    let problems: Vec<_> = traces.iter().flat_map(|trace| check(trace)).collect();
+    let problems: Vec<_> = traces_in(folder).iter().flat_map(|trace| check(trace)).collect();
     assert!(problems.is_empty(), "{}", problems.join("\n"));
 }
 
 /// The files and folders below `folder` that have expected values.
 pub fn traces_in(folder: &Path) -> Vec<PathBuf> {
+    let traces = traces_below(folder);
+    assert!(!traces.is_empty(), "no traces in {}", folder.display());
+    traces
+}
+
+fn traces_below(folder: &Path) -> Vec<PathBuf> {
     let mut traces = Vec::new();
     for path in entries(folder) {
         match path.to_str().unwrap().strip_suffix(SUFFIX) {
             Some(trace) => traces.push(trace.into()),
-            None if path.is_dir() => traces.extend(traces_in(&path)),
+            None if path.is_dir() => traces.extend(traces_below(&path)),
             None => {}
         }
     }
@@ -82,6 +83,9 @@ fn compare(want: &Value, got: &Value, at: &str, problems: &mut Vec<String>) {
         }
         (Value::Object(want), _) if want.contains_key("not") => {
             !got.is_null() && *got != want["not"]
+        }
+        (Value::Object(want), _) if want.contains_key("has") => {
+            got.as_str().is_some_and(|got| got.contains(want["has"].as_str().unwrap()))
         }
         (Value::Object(want), Value::Object(_)) => {
             want.iter()

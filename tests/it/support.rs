@@ -13,16 +13,28 @@ pub fn fixture(name: &str) -> PathBuf {
     project_path("tests/fixtures").join(name)
 }
 
+/// The larger collection of traces that `GCLENS_CORPUS` names.
+pub fn corpus() -> PathBuf {
+    let folder = project_path(&std::env::var("GCLENS_CORPUS").expect("GCLENS_CORPUS is not set"));
+    assert!(folder.is_dir(), "GCLENS_CORPUS names {}, which is no folder", folder.display());
+    folder
+}
+
 pub fn fixture_bytes(name: &str) -> Vec<u8> {
     std::fs::read(fixture(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
 }
 
 /// Loads files under meaningless names: `file-0`, `file-1` and so on.
 pub fn load(files: &[&[u8]]) -> Result<Trace, LoadError> {
+    let names = (0..).map(|index| format!("file-{index}"));
+    load_named(&names.zip(files).collect::<Vec<_>>())
+}
+
+pub fn load_named(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Trace, LoadError> {
     let mut loader = Loader::new();
-    for (index, bytes) in files.iter().enumerate() {
-        loader.begin_file(&format!("file-{index}"));
-        loader.push(bytes);
+    for (name, bytes) in files {
+        loader.begin_file(name.as_ref());
+        loader.push(bytes.as_ref());
     }
     loader.finish()
 }

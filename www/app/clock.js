@@ -3,6 +3,7 @@
 /** @import { TimeReport } from "../engine/types.js" */
 /** @import { View } from "./view.js" */
 
+import { askNow } from "../engine/assets.js";
 import { duration } from "../ui/format.js";
 
 const MINUTE = 60_000;
@@ -23,7 +24,8 @@ export class Clock {
       this.hasWall && view.clock !== "uptime" ? (zero ?? 0) + (this.zone ?? 0) * MINUTE : undefined;
     /** A start that was given as a time of day has no date. */
     this.hasDate = (zero ?? 0) > 2 * DAY;
-    this.spansDays = this.hasDate && time !== undefined && time.end_ms - time.start_ms >= DAY;
+    const spansDays = this.hasDate && time !== undefined && time.end_ms - time.start_ms >= DAY;
+    this.format = { local_zero_ms: this.localZero, shows_date: spansDays };
   }
 
   /**
@@ -31,8 +33,7 @@ export class Clock {
    * @param {number} ms
    */
   moment(ms) {
-    if (this.localZero === undefined) return `${(ms / 1000).toFixed(3)} s`;
-    return this.#stamp(ms).slice(this.spansDays ? 0 : 11, 23);
+    return askNow("format_moment", [this.format, ms]);
   }
 
   /**

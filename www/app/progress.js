@@ -1,6 +1,6 @@
 // How far a load has come, and the way to cancel it.
 
-/** @import { Progress } from "../engine/types.js" */
+/** @import { Progress } from "../engine/calls.js" */
 
 import { button, el } from "../ui/dom.js";
 import { bytes } from "../ui/format.js";

@@ -1,7 +1,7 @@
 // What a section of the report gives the page.
 
 /** @import { RunView } from "../engine/types.js" */
-/** @import { Unit } from "../ui/format.js" */
+
 /** @import { Session } from "./session.js" */
 
 /**
@@ -10,16 +10,6 @@
  * @property {string} title in the list of sections
  * @property {(whole: RunView, session: Session) => unknown} applies truthy when the run has it
  * @property {(session: Session) => HTMLElement} create it follows the session's events from then on
- * @property {(session: Session) => Figure[]} [figures] what it adds to the row of key figures
- */
-
-/**
- * @typedef {object} Figure
- * @property {string} path where its value is in the run's report, such as `pauses.count`
- * @property {string} label
- * @property {Unit} unit
- * @property {string} [hint]
- * @property {boolean} [isEstimate]
  */
 
 /**

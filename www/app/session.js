@@ -1,13 +1,14 @@
 // An open trace: its engine, the view, and the figures of that view. Sections read it and change it.
 
-/** @import { EventRef, Overview, RunView, Span } from "../engine/types.js" */
+/** @import { EventRef, Span } from "../engine/calls.js" */
+/** @import { Overview, RunView, Warning } from "../engine/types.js" */
 /** @import { Engine } from "../engine/engine.js" */
 /** @import { Source } from "./sources.js" */
 /** @import { View } from "./view.js" */
 
 import { latest } from "../ui/latest.js";
 import { Clock } from "./clock.js";
-import { rangeChange, reportOptions } from "./view.js";
+import { rangeChange, selectionOf } from "./view.js";
 
 /**
  * @typedef {object} Events
@@ -28,6 +29,8 @@ export class Session {
   /** @type {Span | undefined} */
   durations;
 
+  /** What reading the baseline gave. Present while there is a comparison. @type {Warning[] | undefined} */
+  baselineWarnings;
   /** @type {{ event: keyof Events, listener: (detail: any) => unknown, lasting: boolean }[]} */
   #listeners = [];
   /** What `current` was computed for, and of which run. */
@@ -168,17 +171,16 @@ export class Session {
 
   async #compute() {
     const { start } = this.view;
-    const run = this.runIndex;
-    const wanted = { run: JSON.stringify([run, start]), options: JSON.stringify(reportOptions(this.view)) };
-    const options = reportOptions(this.view);
+    const [run, view] = [this.runIndex, selectionOf(this.view)];
+    const wanted = { run: JSON.stringify([run, start]), options: JSON.stringify(view) };
     const isNewRun = wanted.run !== this.#computed.run;
     if (isNewRun) {
-      const everything = reportOptions({});
-      this.whole = this.current = await this.engine.call("select", { run, start, options: everything });
+      const everything = selectionOf({ start });
+      this.whole = this.current = await this.engine.call("select", { run, view: everything });
       this.#computed = { run: wanted.run, options: JSON.stringify(everything) };
     }
     if (wanted.options !== this.#computed.options) {
-      this.current = await this.engine.call("select", { run, start, options });
+      this.current = await this.engine.call("select", { run, view });
       this.#computed = wanted;
     }
     if (isNewRun) {

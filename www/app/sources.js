@@ -1,6 +1,6 @@
 // Where a trace comes from: the user's files, or what the URL's fragment names.
 
-/** @import { Input } from "../engine/types.js" */
+/** @import { Input } from "../engine/calls.js" */
 
 import { savedFragment } from "../engine/assets.js";
 import { ask } from "../ui/dialog.js";

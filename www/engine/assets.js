@@ -1,5 +1,7 @@
 // Where the engine and its worker come from: the site, or the saved report that this page is.
 
+/** @import { Ask, EngineSession } from "./calls.js" */
+
 const report = document.getElementById("gclens-report");
 
 /** The fragment that a saved report carries. Absent on the site. */
@@ -13,12 +15,26 @@ let compiled;
 /** @type {string | undefined} */
 let workerUrl;
 
+/** @type {EngineSession} */
+let withoutTrace;
+
 /** Compiled once and shared by every worker. */
 export function engineModule() {
   // Not compileStreaming, which fails on hosts that serve WebAssembly under another media type.
-  compiled ??= (report ? embeddedEngine() : siteFile("engine_bg.wasm")).then(WebAssembly.compile);
+  compiled ??= (report ? embeddedEngine() : siteFile("engine_bg.wasm")).then(async (bytes) => {
+    const module = await WebAssembly.compile(bytes);
+    await wasm_bindgen({ module_or_path: module });
+    withoutTrace = new wasm_bindgen.Session();
+    return module;
+  });
   return compiled;
 }
+
+/**
+ * Formats or parses a value on this thread, once `engineModule` has settled.
+ * @type {Ask}
+ */
+export const askNow = (method, argument) => JSON.parse(withoutTrace.answer({ [method]: argument }));
 
 export function newWorker() {
   workerUrl ??= report ? URL.createObjectURL(embedded("gclens-worker", "text/javascript")) : "worker.js";

@@ -1,7 +1,7 @@
 // The page's end of a worker. Each trace gets its own, so that a load that fails, is cancelled or
 // runs out of memory leaves the trace on screen untouched.
 
-/** @import { Calls, Input, Progress } from "./types.js" */
+/** @import { Calls, Input, Progress } from "./calls.js" */
 
 import { engineModule, newWorker } from "./assets.js";
 

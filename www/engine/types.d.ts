@@ -1,350 +1,161 @@
-// What the engine sends and takes. docs/report.md explains the report's fields.
+// Generated from src/engine, whose types explain the fields. See docs/development.md.
 
-import type { AllocationCalls, AllocationFields } from "./allocations.js";
-import type { ArenaFields } from "./arenas.js";
-import type { CompareCalls, CompareOverview } from "./compare.js";
-import type { FootprintCalls, FootprintFields } from "./footprint.js";
-import type { FreeListFields } from "./free-lists.js";
-import type { NativeFields } from "./native.js";
-import type { ShareCalls, ShareOverview } from "./share.js";
-import type { VerdictFields } from "./verdict.js";
+export type Accuracy = "rounded" | "sampled" | "lower_bound";
+export type AllocationReport = { "accuracy"?: Accuracy; "live_bytes"?: number; "live_count"?: number; "live_over_time"?: Array<LivePoint>; "live_waste_bytes"?: number; "overruns"?: Array<OverrunReport>; "packages"?: Array<PackageReport>; "peak_bytes"?: number; "site_count"?: number; "sites"?: Array<SiteReport>; "sizes"?: Array<SizeReport>; "total_bytes"?: number; "total_count"?: number; "total_waste_bytes"?: number; "write_after_free_count"?: number; "writes_after_free"?: Array<WriteReport> };
+export type ArenaLists = { "all"?: Array<ArenaReport>; "at_peak"?: Array<ArenaReport>; "covers_whole_run"?: boolean; "live"?: Array<ArenaReport>; "usage"?: Usage };
+export type ArenaReport = { "average"?: { "alignment_bytes"?: number; "allocated_bytes"?: number; "freelist_bytes"?: number; "freelist_count"?: number; "request_bytes"?: number; "request_count"?: number; "reset_count"?: number; "reuse_bytes"?: number; "reuse_count"?: number }; "count": number; "max"?: { "alignment_bytes"?: number; "allocated_bytes"?: number; "freelist_bytes"?: number; "freelist_count"?: number; "request_bytes"?: number; "request_count"?: number; "reset_count"?: number; "reuse_bytes"?: number; "reuse_count"?: number }; "name": string; "total"?: { "alignment_bytes"?: number; "allocated_bytes"?: number; "freelist_bytes"?: number; "freelist_count"?: number; "request_bytes"?: number; "request_count"?: number; "reset_count"?: number; "reuse_bytes"?: number; "reuse_count"?: number } };
+export type ArenaTerms = { "many": string; "run": string; "size": string; "size_meaning": string | null; "title": string };
+export type ArenaTotals = { "allocated_bytes"?: number; "count"?: number; "live_bytes"?: number; "live_count"?: number; "peak_bytes"?: number };
+export type Axis = "time_ms" | "snapshot";
+export type CategoryReport = { "live_bytes"?: number; "live_count"?: number; "live_waste_bytes"?: number; "name": string; "peak_bytes"?: number; "sites": Array<SiteReport>; "total_bytes"?: number; "total_count"?: number; "total_waste_bytes"?: number };
+export type ChangeReport = { "baseline"?: number; "change"?: number; "current"?: number; "difference"?: number; "name": string };
+export type Chart = { "timeline": { "durations_ms"?: [number, number]; "highlight"?: [number, number]; "is_outline"?: boolean; "range"?: [number, number]; "selected"?: [TrackId, number]; "toggled_lanes"?: Array<Lane> } } | { "overview": {  } } | { "pause-histogram": {  } } | { "mmu": { "percentiles"?: Array<[number, Array<number>]>; "selected_window_ms"?: number } } | { "phases": {  } } | { "phase-totals": {  } } | { "arenas": { "ranking": { "limit": number; "list": List; "size_title": string; "statistic": Statistic } } | { "threads": Array<Panel> } | { "usage": { "range"?: [number, number] } } } | { "free-lists": { "kind": "histogram" | "heat_map" | "trend"; "pool"?: PoolKey; "snapshot"?: number } } | { "native": { "series": number } | { "committed": number } | { "reserved": number } | { "growth": {  } } | { "map": { "first_file": number; "snapshot": number; "zoom": Array<number> } } } | { "allocations": { "flame": FlameOptions } | { "sizes": Quantity } | { "live": {  } } } | { "leak": {  } } | { "compare": { "curves": Array<Array<[number, number]>>; "is_mmu": boolean } } | { "footprint": {  } };
+export type ChartRequest = { "chart": Chart; "style": Style };
+export type Color = number;
+export type Colored = { "name": string; "swatch": Swatch };
+export type ColumnView = { "has_bar": boolean; "has_swatch": boolean; "hint": string | null; "index": number | null; "stack": number | null; "title": string; "unit": Unit };
+export type Compared = { "baseline_run": number | null; "baseline_runs": Array<string>; "report": ComparisonReport };
+export type ComparisonReport = { "baseline": SideReport; "current": SideReport; "figures": Array<FigureReport>; "headline": string; "notes": Array<string>; "rankings": Array<RankingReport>; "settings": Array<SettingReport>; "version": number; "warnings": Array<string> };
+export type CycleReport = { "all_zones"?: boolean; "chunks_added"?: number; "chunks_removed"?: number; "compartments"?: number; "end_ms"?: number; "first_pause"?: number; "heap_after_bytes"?: number; "heap_before_bytes"?: number; "index": number; "last_pause"?: number; "mark_gray_ms"?: number; "mark_ms"?: number; "mark_roots_ms"?: number; "max_pause_ms"?: number; "minor_gcs"?: number; "mmu_20ms"?: number; "mmu_50ms"?: number; "nonincremental_reason"?: string; "partial"?: boolean; "reason"?: string; "reported_mmu_20ms"?: number; "reported_mmu_50ms"?: number; "resets"?: number; "scc_max_ms"?: number; "scc_total_ms"?: number; "slices"?: number; "start_ms"?: number; "sweep_ms"?: number; "total_ms": number; "zones"?: number; "zones_collected"?: number };
+export type Drawn = { "legend": Array<LegendEntry>; "time_scale": TimeScale | null };
+export type Effect = "mmu_is_upper_bound" | "unknown";
+export type EventDetail = { "after_bytes"?: number; "before_bytes"?: number; "capacity_bytes"?: number; "cause"?: string; "cycle"?: number; "duration_ms": number; "index": number; "kind": string; "line"?: number; "measures": Array<MeasureDetail>; "median_ms": number; "median_of": number; "phases": Array<PhaseDetail>; "remarks"?: Array<string>; "sizes_are_of_collection": boolean; "spaces": Array<SpaceDetail>; "start_ms"?: number };
+export type EventId = { "index": number; "track": TrackId };
+export type EventReport = { "after_bytes"?: number; "before_bytes"?: number; "capacity_bytes"?: number; "cause"?: string; "duration_ms": number; "index": number; "kind": string; "line"?: number; "remarks"?: Array<string>; "start_ms"?: number };
+export type ExcerptPlan = { "file": string; "input": number; "offset": number };
+export type FigureReport = { "baseline"?: number; "change"?: number; "current"?: number; "difference"?: number; "name": Metric; "reading"?: Reading2; "samples"?: string; "title": string; "unit": Unit };
+export type FileSummary = { "format"?: string; "lines": number; "name": string; "understood_lines": number; "unreadable"?: boolean };
+export type Finding = { "end_ms"?: number; "event"?: EventId; "folded_under"?: string; "line"?: number; "message": string; "name": string; "needs"?: string; "next_step"?: string; "numbers"?: Array<FindingNumber>; "severity"?: Severity; "start_ms"?: number; "status": Status; "title": string };
+export type FindingNumber = { "name": string; "value": number };
+export type FlameOptions = { "measure": Measure; "search": string; "zoom": number };
+export type FloorReport = { "at_ms": number; "bytes": number; "index": number };
+export type Focus = { "caller": number | null; "covered_share": number | null; "deepest": number | null; "is_from_report": boolean; "largest_callee": number | null; "matches": string | null; "name": string; "next": number | null; "previous": number | null; "size": string };
+export type Footprint = { "committed_bytes": number; "heap_bytes": number; "limit_bytes"?: number; "limit_from_log"?: boolean; "max_heap_bytes"?: number; "not_resident_bytes"?: number; "notes": Array<string>; "parts": Array<Part>; "resident_bytes"?: number; "sources": Array<PartSource>; "summary": string };
+export type FormatEntry = { "recording": string; "runtime": Runtime; "title": string };
+export type HeapReport = { "allocated_bytes"?: number; "allocation_bytes_per_s"?: number; "last_used_bytes"?: number; "max_bytes"?: number; "peak_committed_bytes"?: number; "peak_used_bytes": number; "promoted_bytes"?: number; "promotion_bytes_per_s"?: number };
+export type HistogramBin = { "count": number; "count_by_kind": Array<number>; "from_ms": number; "to_ms": number };
+export type KeyFigure = { "hint": string | null; "label": string; "path": string; "text": string | null; "value": number | null };
+export type KnownPool = { "key": PoolKey; "label": string; "most_holes": number };
+export type Lane = "heap" | "metaspace" | "rates" | "pauses" | "concurrent" | "stalls" | "safepoints" | "utilization";
+export type LaneChoice = { "by_default": boolean; "lane": Lane; "title": string };
+export type LeakReport = { "basis": string; "floor_count": number; "floors": Array<FloorReport>; "includes_garbage"?: boolean; "limit_bytes"?: number; "median_floor_bytes": number; "track": TrackId; "trend"?: TrendReport; "warm_up_end_ms"?: number };
+export type LegendEntry = { "color": Color; "is_pause_kind": boolean; "name": string; "shown": boolean };
+export type List = "all" | "live" | "at_peak";
+export type LivePoint = { "at_ms": number; "live_bytes": number };
+export type Measure = "live_bytes" | "live_count" | "peak_bytes" | "total_bytes" | "total_count" | "live_waste_bytes" | "total_waste_bytes";
+export type MeasureDetail = { "name": string; "unit": Unit; "value": number };
+export type MemoryFile = { "committed_bytes": number; "name": string; "range_count": number };
+export type Metric = "allocation_bytes_per_s" | "running_ms" | "pause_count" | "pause_total_ms" | "paused_share" | "pause_ms_per_gib" | "p50_ms" | "p90_ms" | "p99_ms" | "max_ms" | "stalled_share" | "floor_bytes" | "peak_used_bytes" | "peak_committed_bytes" | "native_committed_bytes" | "arena_bytes" | "resident_bytes" | "allocated_bytes" | "peak_live_bytes" | "live_bytes";
+export type MmuPoint = { "start_ms"?: number; "utilization"?: number; "window_ms": number };
+export type MomentFormat = { "local_zero_ms"?: number; "shows_date": boolean };
+export type MomentReport = { "pause_count"?: number; "safepoint_ms"?: number; "sentence": string; "share"?: number; "stalled_ms"?: number; "stopped_ms"?: number; "worst"?: EventReport; "worst_phase"?: string; "worst_safepoint"?: EventReport };
+export type NamedStats = { "count"?: number; "max_ms"?: number; "mean_ms"?: number; "name": string; "p50_ms"?: number; "p90_ms"?: number; "p999_ms"?: number; "p99_ms"?: number; "share"?: number; "total_ms": number };
+export type NativeSiteReport = { "committed_bytes": number; "committed_change_bytes"?: number; "count"?: number; "kind": SiteKind; "reserved_bytes": number; "stack": Array<string>; "tag"?: string };
+export type NativeSnapshot = { "at_ms"?: number; "committed_bytes"?: number; "committed_change_bytes"?: number; "files"?: Array<MemoryFile>; "partial"?: boolean; "reserved_bytes"?: number; "tags": Array<TagReport> };
+export type Node = { "depth": number; "is_open": boolean | null; "name": string };
+export type Note = { "effect"?: Effect; "text": string; "topic": Topic };
+export type OverrunReport = { "allocated_by": Array<string> };
+export type Overview = { "default_run": number; "files": Array<FileSummary>; "has_comparison": boolean; "reduced": Array<Reduction> | null; "runs": Array<RunEntry>; "view": PageView; "warnings": Array<Warning> };
+export type PackageReport = { "categories"?: Array<CategoryReport>; "live_bytes"?: number; "live_count"?: number; "live_waste_bytes"?: number; "name": string; "peak_bytes"?: number; "total_bytes"?: number; "total_count"?: number; "total_waste_bytes"?: number };
+export type PageAllocator = { "allocated_segment_bytes": number; "allocated_segment_count": number; "current_bytes": number; "decommitted_bytes": number; "name": string; "peak_bytes": number; "recommitted_bytes": number; "released_bytes": number; "released_segment_bytes": number; "released_segment_count": number; "requested_bytes": number };
+export type PageView = { "clock"?: string; "count"?: Array<string>; "event"?: [TrackId, number]; "from"?: number; "goal"?: number; "hideCause"?: Array<string>; "hideKind"?: Array<string>; "lane"?: Array<string>; "limit"?: number; "resident"?: number; "run"?: number; "section"?: string; "start"?: string; "to"?: number; "window"?: number; "zone"?: number };
+export type Panel = { "largest": Array<Sizes>; "run": number; "title": string };
+export type Part = { "bytes": number; "kind": PartKind; "name": string };
+export type PartKind = "live-heap" | "free-heap" | "tag" | "malloc-free" | "unexplained" | "heap" | "unlisted";
+export type PartSource = { "format": string; "run": number; "snapshot"?: number };
+export type PauseStats = { "count"?: number; "max_ms"?: number; "mean_ms"?: number; "p50_ms"?: number; "p90_ms"?: number; "p999_ms"?: number; "p99_ms"?: number; "share"?: number; "total_ms": number };
+export type PhaseDetail = { "depth": number; "duration_ms"?: number; "median_ms"?: number; "name": string };
+export type PhaseReport = { "count"?: number; "depth": number; "name": string; "outside_pauses"?: boolean; "self_ms"?: number; "total_ms"?: number };
+export type PoolKey = { "address": string | null; "name": string; "twins_before": number };
+export type PoolReport = { "address"?: string; "buckets": Array<number>; "buckets_are_estimates"?: boolean; "free_bytes"?: number; "holes": number; "largest_bytes"?: number; "largest_is_lower_bound"?: boolean; "name": string };
+export type Quantity = "blocks" | "bytes" | "waste";
+export type RankingKind = "phases" | "concurrent_phases" | "arenas" | "native_tags" | "live_sites" | "allocating_sites";
+export type RankingReport = { "changes": Array<ChangeReport>; "measure": string; "name": RankingKind; "title": string; "unit": Unit; "unlisted": number };
+export type Reading = { "ends_collection": boolean; "number": number; "pool": PoolReport; "reason": string | null; "starts_collection": boolean; "time_ms": number | null };
+export type Reading2 = "lower" | "higher" | "same" | "maybe-noise" | "too-few-pauses" | "not-comparable";
+export type Rect = { "bottom": number; "left": number; "right": number; "top": number };
+export type Recycler = { "alignment_bytes": number; "request_bytes": number; "request_count": number };
+export type Reduction = { "left_out": Array<string>; "selection": Selection };
+export type RowView = { "cells": Array<[string | null, number | null]>; "key": number; "node": Node | null; "stacks": Array<[string, Array<string>]>; "swatch": Swatch };
+export type RunEntry = { "duration_ms": number | null; "file": string | null; "format": string; "listed_pauses": number; "title": string };
+export type RunReport = { "allocations"?: AllocationReport; "allocator"?: Record<string, number>; "arena_totals"?: ArenaTotals; "arenas"?: ArenaLists; "collector"?: string; "cycles"?: Array<CycleReport>; "findings"?: Array<Finding>; "footprint"?: Footprint; "format": string; "free_lists"?: Array<SnapshotReport>; "heap"?: HeapReport; "label"?: string; "leak"?: LeakReport; "longest_pauses"?: Array<EventReport>; "mmu"?: Array<MmuPoint>; "mmu_curve"?: Array<MmuPoint>; "native"?: Array<NativeSnapshot>; "native_growth"?: Array<TagGrowth>; "native_sites"?: Array<NativeSiteReport>; "notes"?: Array<Note>; "page_allocators"?: Array<PageAllocator>; "pause_goal_ms"?: number; "pause_histogram"?: Array<HistogramBin>; "pauses"?: PauseStats; "pauses_by_cause"?: Array<NamedStats>; "pauses_by_kind"?: Array<NamedStats>; "phases"?: Array<PhaseReport>; "recycler"?: Recycler; "runtime": Runtime; "runtime_version"?: string; "safepoints"?: PauseStats; "settings"?: Array<Setting>; "stalls"?: PauseStats; "time"?: TimeReport };
+export type RunView = { "arena_terms": ArenaTerms; "causes": Array<Array<Finding>>; "extent": [number, number]; "figures": Array<KeyFigure>; "flame_measures": Array<[Measure, string]>; "kinds": Array<Colored>; "lanes": Array<LaneChoice>; "listed_pauses": number; "pools": Array<KnownPool>; "report": RunReport; "tally": string };
+export type Runtime = "HotSpot" | "OpenJ9" | "SpiderMonkey" | "V8" | "Go" | "ChakraCore" | "MMgc" | "Native" | "Custom";
+export type Select = { "run": number; "view": PageView };
+export type Selection = { "count_safepoints": boolean; "count_stalls": boolean; "from_ms": number | null; "hidden_causes": Array<string>; "hidden_kinds": Array<string>; "to_ms": number | null };
+export type Setting = { "name": string; "private": boolean; "value": string };
+export type SettingReport = { "baseline"?: string; "current"?: string; "name": string };
+export type Severity = "note" | "warning" | "error";
+export type ShareRequest = { "base"?: string; "detailed"?: boolean; "include_private": boolean; "view": PageView };
+export type SharedLink = { "is_whole": boolean; "left_out": Array<string>; "url": string };
+export type SideReport = { "mmu_curve"?: Array<[number, number]>; "name"?: string; "percentile_curve"?: Array<[number, number]>; "title": string };
+export type SiteKind = "malloc" | "mmap" | "file";
+export type SiteReport = { "live_bytes"?: number; "live_count"?: number; "live_waste_bytes"?: number; "name": string; "peak_bytes"?: number; "stack": Array<string>; "tag"?: string; "total_bytes"?: number; "total_count"?: number; "total_waste_bytes"?: number };
+export type SizeReport = { "from_bytes": number; "live_bytes"?: number; "live_count"?: number; "live_waste_bytes"?: number; "peak_bytes"?: number; "total_bytes"?: number; "total_count"?: number; "total_waste_bytes"?: number };
+export type Sizes = { "alignment_bytes": number | null; "allocated_bytes": number | null; "count": number; "name": string; "request_bytes": number | null; "reuse_bytes": number | null };
+export type SnapshotReport = { "ends_collection"?: boolean; "number": number; "pools": Array<PoolReport>; "reason"?: string; "time_ms"?: number };
+export type Sort = { "column": number; "descending": boolean };
+export type SpaceDetail = { "after_bytes"?: number; "before_bytes"?: number; "capacity_bytes"?: number; "name": string };
+export type Statistic = "total" | "max" | "average";
+export type Status = "fired" | "cannot-tell" | "clear";
+export type Style = { "local_zero_ms"?: number; "theme": Theme; "toggled"?: Array<string>; "width": number };
+export type Swatch = "danger" | "rest" | { "series": number };
+export type TableId = "native" | "native-growth" | "native-sites" | "native-tags" | "memory-files" | "mmu" | "footprint-totals" | "footprint" | "cycles" | "findings" | "overruns" | "allocations" | "packages" | "allocation-sites" | "block-sizes" | "categories" | "writes-after-free" | "heap" | "rates" | "free-lists" | "hole-sizes" | "allocator" | "page-allocators" | "recycler" | "floors" | "phases" | "concurrent-phases" | "pause-totals" | "pause-kinds" | "pause-causes" | "longest-pauses" | "pause-histogram" | "settings" | "arenas" | "live-arenas" | "peak-arenas" | "arena-usage" | "live-bytes" | "other";
+export type TableRequest = { "count": number; "first": number; "moments": MomentFormat; "sort"?: Sort; "table": TableSpec; "toggled"?: Array<string> };
+export type TableSpec = "files" | "longest_pauses" | "compared_settings" | "compared_figures" | { "report": TableId } | { "pauses": { "cycle"?: number; "durations_ms"?: [number, number] } } | { "phase_tree": { "outside_pauses": boolean } } | { "event_sizes": [TrackId, number] } | { "event_phases": [TrackId, number] } | { "mmu_curve": { "percentiles": Array<[number, Array<number>]> } } | { "worst_windows": Array<MmuPoint> } | { "arenas": [List, Statistic] } | { "threads": [List, Statistic] } | { "hole_sizes": { "pool"?: PoolKey; "snapshot"?: number } } | { "holes_over_snapshots": { "pool"?: PoolKey } } | { "largest_holes": { "pool"?: PoolKey } } | { "pools": { "snapshot"?: number } } | { "tags": { "by_reserved": boolean; "snapshot": number } } | { "memory_files": { "snapshot": number } } | { "callees": FlameOptions } | { "categories": { "package": number } } | { "sites": { "category": number; "package": number } } | { "compared_curves": { "is_mmu": boolean } } | { "ranking": number };
+export type TableView = { "columns": Array<ColumnView>; "rows": Array<RowView>; "total": number };
+export type TagGrowth = { "first_bytes": number; "growth_bytes": number; "last_bytes": number; "name": string };
+export type TagReport = { "committed_bytes": number; "committed_change_bytes"?: number; "name": string; "reserved_bytes": number };
+export type Target = { "event": { "index": number; "track": TrackId } } | { "durations": { "from_ms": number; "to_ms": number } } | { "window": { "window_ms": number } } | { "item": number };
+export type Theme = { "accent": Color; "background": Color; "danger": Color; "grid": Color; "muted": Color; "occupancy": Color; "rest": Color; "series": Array<Color>; "text": Color };
+export type Thread = { "largest": Array<Sizes>; "run": number; "total": Sizes };
+export type TimeReport = { "end_ms": number; "running_ms": number; "start_ms": number; "utc_offset_minutes"?: number; "wall_zero_ms"?: number };
+export type TimeScale = { "from": number; "left": number; "right": number; "to": number };
+export type Tip = { "color": Color | null; "lines": Array<string>; "mark": Rect | null; "moment_ms": number | null; "rows": Array<[string, string]>; "target": Target | null; "title": string };
+export type Topic = "pauses" | "mmu" | "heap" | "phases" | "cycles" | "arenas" | "free_lists" | "native" | "allocations" | "run";
+export type TrackId = "pauses" | "concurrent" | "heap" | "stalls" | "safepoints" | "notices" | "summaries";
+export type TrendReport = { "bytes_per_hour": number; "end_bytes": number; "end_ms": number; "high_bytes_per_hour": number; "low_bytes_per_hour": number; "start_bytes": number; "start_ms": number; "time_to_limit_ms"?: number };
+export type Unit = "text" | "count" | "ms" | "bytes" | "rate" | "ordinal" | "moment" | "share";
+export type Usage = { "axis": Axis; "series": Record<string, Array<[number, number]>> };
+export type Warning = { "count": number; "file": string; "line"?: number; "message": string };
+export type WriteReport = { "address": string; "allocated_by": Array<string>; "at_ms"?: number; "block_bytes"?: number; "count": number; "freed_by": Array<string> };
 
-/** From one moment or length to another, in milliseconds. */
-export type Span = [number, number];
-export type TrackId = "pauses" | "concurrent" | "heap" | "stalls" | "safepoints" | "notices";
-export type EventRef = [TrackId, number];
-
-/** A file, or the address of one. */
-export interface Input {
-  name: string;
-  size?: number;
-  blob?: Blob;
-  url?: string;
-  /** The dropped folder that it was found in. There, a file that is no trace is no mistake. */
-  folder?: string;
-}
-
-export interface Progress {
-  name: string;
-  bytes: number;
-  total?: number;
-}
-
-export interface FormatEntry {
-  runtime: string;
-  title: string;
-  recording: string;
-}
-
-export interface FileSummary {
-  name: string;
-  format?: string;
-  lines: number;
-  understood_lines: number;
-}
-
-export interface Warning {
-  file: string;
-  line?: number;
-  message: string;
-  count: number;
-}
-
-export interface Overview extends ShareOverview, CompareOverview {
-  files: FileSummary[];
-  warnings: Warning[];
-  default_run: number;
-  runs: {
-    title: string;
-    format: string;
-    file: string | null;
-    listed_pauses: number;
-    duration_ms: number | null;
-  }[];
-}
-
-export interface ReportOptions {
-  selection: {
-    from_ms?: number;
-    to_ms?: number;
-    hidden_kinds: string[];
-    hidden_causes: string[];
-    count_stalls: boolean;
-    count_safepoints: boolean;
-  };
-  pause_goal_ms?: number;
-  limit_bytes?: number;
-  resident_bytes?: number;
-}
-
-export interface TimeReport {
-  start_ms: number;
-  end_ms: number;
-  running_ms: number;
-  wall_zero_ms?: number;
-  utc_offset_minutes?: number;
-}
-
-export interface PauseStats {
-  count?: number;
-  total_ms: number;
-  share?: number;
-  mean_ms?: number;
-  p50_ms?: number;
-  p90_ms?: number;
-  p99_ms?: number;
-  p999_ms?: number;
-  max_ms?: number;
-}
-
-export type NamedStats = PauseStats & { name: string };
-
-export interface HistogramBin {
-  from_ms: number;
-  to_ms: number;
-  count: number;
-}
-
-export interface EventReport {
-  index: number;
-  start_ms?: number;
-  duration_ms: number;
-  kind: string;
-  cause?: string;
-  remarks?: string[];
-  before_bytes?: number;
-  after_bytes?: number;
-  capacity_bytes?: number;
-  line?: number;
-}
-
-export interface MmuPoint {
-  window_ms: number;
-  utilization?: number;
-  start_ms?: number;
-}
-
-export interface PhaseReport {
-  name: string;
-  depth: number;
-  total_ms?: number;
-  self_ms?: number;
-  count?: number;
-  outside_pauses?: boolean;
-}
-
-export interface CycleReport {
-  index: number;
-  start_ms?: number;
-  end_ms?: number;
-  reason?: string;
-  first_pause?: number;
-  slices?: number;
-  total_ms: number;
-  max_pause_ms?: number;
-  mmu_20ms?: number;
-  mmu_50ms?: number;
-  reported_mmu_20ms?: number;
-  reported_mmu_50ms?: number;
-  mark_ms?: number;
-  sweep_ms?: number;
-  mark_roots_ms?: number;
-  mark_gray_ms?: number;
-  scc_total_ms?: number;
-  scc_max_ms?: number;
-  all_zones?: boolean;
-  zones_collected?: number;
-  zones?: number;
-  nonincremental_reason?: string;
-  resets?: number;
-  minor_gcs?: number;
-  chunks_added?: number;
-  chunks_removed?: number;
-  heap_before_bytes?: number;
-  heap_after_bytes?: number;
-  partial?: boolean;
-}
-
-export type Topic =
-  | "pauses"
-  | "mmu"
-  | "heap"
-  | "phases"
-  | "cycles"
-  | "arenas"
-  | "free_lists"
-  | "native"
-  | "allocations"
-  | "run";
-
-export interface RunReport
-  extends VerdictFields,
-    FootprintFields,
-    ArenaFields,
-    FreeListFields,
-    NativeFields,
-    AllocationFields {
-  format: string;
-  runtime: string;
-  collector?: string;
-  label?: string;
-  time?: TimeReport;
-  pauses?: PauseStats;
-  pauses_by_kind?: NamedStats[];
-  pauses_by_cause?: NamedStats[];
-  pause_histogram?: HistogramBin[];
-  longest_pauses?: EventReport[];
-  stalls?: PauseStats;
-  safepoints?: PauseStats;
-  mmu?: MmuPoint[];
-  mmu_curve?: MmuPoint[];
-  cycles?: CycleReport[];
-  phases?: PhaseReport[];
-  heap?: {
-    peak_used_bytes: number;
-    last_used_bytes?: number;
-    peak_committed_bytes?: number;
-    max_bytes?: number;
-    allocation_bytes_per_s?: number;
-    promotion_bytes_per_s?: number;
-  };
-  settings?: { name: string; value: string; private: boolean }[];
-  notes?: { topic: Topic; text: string }[];
-}
-
-/** A colour by its role in the theme. */
-export type Swatch = { series: number } | "danger" | "rest";
-
-export interface Colored {
-  name: string;
-  swatch: Swatch;
-}
-
-export interface RunView {
-  report: RunReport;
-  kinds: Colored[];
-  phases: Colored[];
-  lanes: { lane: string; title: string; by_default: boolean }[];
-  /** All that the timeline can show: milliseconds, or pause numbers when there is no clock. */
-  extent: Span;
-  /** How many pauses the engine holds a row for. */
-  listed_pauses: number;
-}
-
-export interface DetailPhase {
-  name: string;
-  depth: number;
-  duration_ms?: number | null;
-  median_ms?: number | null;
-}
-
-export interface SpaceDetail {
-  name: string;
-  before_bytes?: number | null;
-  after_bytes?: number | null;
-  capacity_bytes?: number | null;
-}
-
-export interface EventDetail extends EventReport {
-  median_ms?: number | null;
-  median_of: number;
-  spaces: SpaceDetail[];
-  sizes_are_of_collection: boolean;
-  measures: { name: string; value: number; unit: "ms" | "bytes" | "count" | "share" }[];
-  phases: DetailPhase[];
-  cycle?: number | null;
-}
-
-export interface MomentReport {
-  worst: EventReport | null;
-  worst_safepoint: EventReport | null;
-  sentence: string;
-}
-
-export interface PauseQuery {
-  sort?: string;
-  descending?: boolean;
-  durations_ms?: Span;
-  cycle?: number;
-}
-
-/** Colours are 0xRRGGBB. */
-export type Theme = Record<string, number | number[]>;
-
-/** One key, the chart's name, with its options: see `Chart` in src/chart/mod.rs. */
-export type ChartSpec = Record<string, object>;
-
-export interface ChartRequest {
-  chart: ChartSpec;
-  style: { width: number; theme: Theme; local_zero_ms?: number; toggled: string[] };
-}
-
-export interface Rect {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
-
-export interface LegendEntry {
-  name: string;
-  color: number;
-  shown: boolean;
-  is_pause_kind: boolean;
-}
-
-export interface TimeScale {
-  left: number;
-  right: number;
-  from: number;
-  to: number;
-}
-
-export interface Drawn {
-  legend: LegendEntry[];
-  time_scale: TimeScale | null;
-  height: number;
-}
-
-/** What a click selects. Exactly one is present. */
-export interface Target {
-  event?: { track: TrackId; index: number };
-  durations?: { from_ms: number; to_ms: number };
-  window?: { window_ms: number };
-  /** Whatever the chart numbers: a snapshot, a bar, a frame. */
-  item?: number;
-}
-
-export interface Tip {
-  title: string;
-  color: number | null;
-  rows: [string, string][];
-  lines: string[];
-  mark: Rect | null;
-  moment_ms: number | null;
-  target: Target | null;
-}
-
-/** A window length with what 99.9%, 99% and 95% of such windows reach. */
-export type Percentiles = [number, [number, number, number]];
-
-/** Each method of the worker, with its argument and its result. */
-export interface Calls extends ShareCalls, CompareCalls, AllocationCalls, FootprintCalls {
-  formats: [undefined, FormatEntry[]];
-  load: [Input[], Overview];
-  select: [{ run: number; start?: string; options: ReportOptions }, RunView];
-  draw: [ChartRequest & { pixelRatio: number }, Drawn & { bitmap: ImageBitmap }];
-  tip: [ChartRequest & { pointer: [number, number] }, Tip | null];
-  svg: [ChartRequest & { title: string }, string];
-  resolve_time: [{ text: string; utc_offset_minutes?: number }, Span];
-  check_start: [string, undefined];
-  moment: [Span, MomentReport];
-  event: [EventRef, EventDetail | null];
-  excerpt: [EventRef, { file: string; lines: [number, string][] } | null];
-  worst_windows: [number, { start_ms: number; utilization: number }[]];
-  utilization_percentiles: [Float64Array, Percentiles[]];
-  pause_rows: [{ query: PauseQuery; first: number; count: number }, [number, EventReport[]]];
-  pause_csv: [{ query: PauseQuery; first: number; count: number }, string];
-  csv: [(string | number | null)[][], string];
-  report_json: [undefined, string];
+/** Each request with its argument and its reply. */
+export interface Requests {
+  formats: [null, Array<FormatEntry>];
+  begin_file: [string, null];
+  begin_folder: [string, null];
+  begin_file_in_folder: [string, null];
+  fail_file: [string, null];
+  finish: [null, Overview];
+  begin_excerpt: [[TrackId, number], ExcerptPlan | null];
+  finish_excerpt: [null, Array<[number, string]>];
+  select: [Select, RunView];
+  report_json: [null, string];
+  chart_height: [ChartRequest, number];
+  tip: [[ChartRequest, [number, number]], Tip | null];
+  svg: [[ChartRequest, string], string];
+  table: [TableRequest, TableView];
+  table_csv: [TableRequest, string];
+  resolve_time: [[string, number | null], [number, number]];
+  moment: [[number, number], MomentReport];
+  event: [[TrackId, number], EventDetail | null];
+  worst_windows: [number, Array<MmuPoint>];
+  utilization_percentiles: [Array<number>, Array<[number, Array<number>]>];
+  arena_threads: [[List, Statistic], Array<Thread>];
+  pool_readings: [PoolKey | null, Array<Reading>];
+  flame_focus: [FlameOptions, Focus | null];
+  to_baseline: [null, string];
+  set_baseline: [string | null, null];
+  choose_baseline_run: [number, null];
+  comparison: [null, Compared | null];
+  link: [ShareRequest, SharedLink];
+  markdown: [ShareRequest, string];
+  format: [[Unit, number], string];
+  format_moment: [[MomentFormat, number], string];
+  parse_view: [string, PageView];
+  format_view: [PageView, string];
+  parse_size: [string, number];
+  parse_goal: [string, number];
+  check_start: [string, null];
 }

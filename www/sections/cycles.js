@@ -2,33 +2,13 @@
 
 /** @import { Session } from "../app/session.js" */
 /** @import { CycleReport } from "../engine/types.js" */
-/** @import { Column } from "../widgets/columns.js" */
 /** @import { Section } from "../app/section.js" */
 
 import { card, cardHeading, facts, notes } from "../ui/card.js";
 import { button, el, fill } from "../ui/dom.js";
 import { bytes, count, duration } from "../ui/format.js";
 import { createTable } from "../widgets/table.js";
-import { pauseColumns, pauseRowActions } from "./pauses.js";
-
-const MOST_SLICES = 10_000;
-const REPORTED = "As the engine printed it";
-
-/** @type {Column<CycleReport>[]} */
-const COLUMNS = [
-  { title: "Cycle", unit: "count", value: (cycle) => cycle.index + 1 },
-  { title: "Start", unit: "moment", value: (cycle) => cycle.start_ms },
-  { title: "Reason", value: (cycle) => cycle.reason },
-  { title: "Slices", unit: "count", value: (cycle) => cycle.slices },
-  { title: "Total", unit: "ms", value: (cycle) => cycle.total_ms, bar: () => ({ series: 0 }) },
-  { title: "Longest", unit: "ms", value: (cycle) => cycle.max_pause_ms },
-  { title: "MMU 20 ms", unit: "share", value: (cycle) => cycle.mmu_20ms },
-  { title: "Reported 20 ms", unit: "share", hint: REPORTED, value: (cycle) => cycle.reported_mmu_20ms },
-  { title: "MMU 50 ms", unit: "share", value: (cycle) => cycle.mmu_50ms },
-  { title: "Reported 50 ms", unit: "share", hint: REPORTED, value: (cycle) => cycle.reported_mmu_50ms },
-  { title: "Resets", unit: "count", value: (cycle) => cycle.resets },
-  { title: "Non-incremental", value: (cycle) => cycle.nonincremental_reason },
-];
+import { pauseRowActions } from "./pauses.js";
 
 /** @type {Section} */
 export const cyclesSection = {
@@ -40,14 +20,16 @@ export const cyclesSection = {
     let chosen;
     const table = createTable(session, {
       name: "Cycles",
-      columns: COLUMNS,
+      spec: { report: "cycles" },
+      follows: false,
       empty: "No cycles are selected",
-      onSelect: (cycle) => show(cycle.index),
-      isSelected: (cycle) => cycle === chosen,
+      onSelect: show,
+      isSelected: (index) => index === chosen?.index,
     });
     const slices = createTable(session, {
       name: "Slices",
-      columns: pauseColumns(session),
+      spec: () => ({ pauses: { cycle: chosen?.index } }),
+      follows: false,
       limit: 8,
       empty: "The trace does not list this cycle's slices",
       ...pauseRowActions(session),
@@ -65,17 +47,12 @@ export const cyclesSection = {
       const cycles = session.report.cycles ?? [];
       chosen = cycles.find((cycle) => cycle.index === index);
       chosen ??= cycles.reduce((most, cycle) => (cycle.total_ms > most.total_ms ? cycle : most), cycles[0]);
-      table.show(cycles);
+
       detail.hidden = !chosen;
-      if (!chosen) return;
+      if (!chosen) return table.show();
       fill(heading, cycleHeading(session, chosen));
       fill(about, telemetry(chosen));
-      const [, rows] = await session.engine.call("pause_rows", {
-        query: { cycle: chosen.index },
-        first: 0,
-        count: MOST_SLICES,
-      });
-      slices.show(rows);
+      await Promise.all([table.show(), slices.show()]);
     }
     session.on("figures", () => show(chosen?.index));
     const explanation =
@@ -99,7 +76,7 @@ function cycleHeading(session, { index, start_ms, end_ms, partial }) {
     end_ms !== undefined &&
     button("Zoom to it", () => session.reveal([start_ms, end_ms]));
   const explanation = partial && "The trace or the selection leaves some of its slices out.";
-  return cardHeading({ title: `Cycle ${count(index + 1)}`, explanation, tools: zoom }, "h3");
+  return cardHeading({ title: `Cycle ${index}`, explanation, tools: zoom }, "h3");
 }
 
 /** @param {CycleReport} cycle */
@@ -117,6 +94,8 @@ function telemetry(cycle) {
     ["SCC sweep total", time(cycle.scc_total_ms)],
     ["SCC sweep longest", time(cycle.scc_max_ms)],
     ["All zones collected", cycle.all_zones !== undefined && `${cycle.all_zones ? "yes" : "no"}${zones}`],
+    ["Non-incremental", cycle.nonincremental_reason],
+    ["Resets", number(cycle.resets)],
     ["Minor GCs", number(cycle.minor_gcs)],
     ["Chunks added", number(cycle.chunks_added)],
     ["Chunks removed", number(cycle.chunks_removed)],

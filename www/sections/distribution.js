@@ -1,8 +1,6 @@
 // How pauses are distributed: by length in the histogram, and in time in the MMU curve.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { HistogramBin } from "../engine/types.js" */
-/** @import { Column } from "../widgets/columns.js" */
 /** @import { Section } from "../app/section.js" */
 
 import { card } from "../ui/card.js";
@@ -10,13 +8,6 @@ import { el } from "../ui/dom.js";
 import { createChart } from "../widgets/chart.js";
 import { createTable } from "../widgets/table.js";
 import { createMmu } from "./mmu.js";
-
-/** @type {Column<HistogramBin>[]} */
-const BIN_COLUMNS = [
-  { title: "From", unit: "ms", value: (bin) => bin.from_ms },
-  { title: "To", unit: "ms", value: (bin) => bin.to_ms },
-  { title: "Pauses", unit: "count", value: (bin) => bin.count },
-];
 
 /** @type {Section} */
 export const distributionSection = {
@@ -40,10 +31,11 @@ function createHistogram(session) {
     await session.pickDurations([isFirst ? 0 : from_ms, to_ms]);
     document.querySelector(".pause-list")?.scrollIntoView({ block: "nearest" });
   }
-  const table = createTable(session, { name: "Pause histogram", columns: BIN_COLUMNS, onSelect: pick });
-  session.on("figures", () =>
-    table.show(session.report.pause_histogram?.filter((bin) => bin.count > 0) ?? []),
-  );
+  const table = createTable(session, {
+    name: "Pause histogram",
+    spec: { report: "pause-histogram" },
+    onSelect: (bin) => pick((session.report.pause_histogram ?? [])[bin]),
+  });
   const chart = createChart(session, {
     name: "pause-histogram",
     title: "Pause lengths",

@@ -2,8 +2,6 @@
 
 /** @import { Session } from "../app/session.js" */
 /** @import { LegendEntry } from "../engine/types.js" */
-/** @import { Column } from "../widgets/columns.js" */
-/** @import { FootprintPart } from "../engine/footprint.js" */
 /** @import { Section } from "../app/section.js" */
 
 import { Stopped } from "../engine/engine.js";
@@ -14,18 +12,6 @@ import { swatch } from "../ui/theme.js";
 import { createChart } from "../widgets/chart.js";
 import { createTable } from "../widgets/table.js";
 
-/** @type {Record<FootprintPart["kind"], string>} */
-const MEANINGS = {
-  "live-heap": "Left by the last collection",
-  "free-heap": "Room for new objects",
-  heap: "Live and free together",
-  tag: "NMT tag",
-  unlisted: "In NMT's total, under no tag",
-  "malloc-free": "Freed, but kept by the allocator",
-  unexplained: "Native libraries, mapped files",
-};
-const DIRECT_BUFFER_TAG = "Other";
-
 /** @type {Section[]} */
 export const footprintSections = [
   { id: "footprint", title: "Footprint", applies: ({ report }) => report.footprint, create: createFootprint },
@@ -34,14 +20,26 @@ export const footprintSections = [
 /** @param {Session} session */
 function createFootprint(session) {
   const [summary, notes] = [el("p"), el("div")];
-  const table = createPartTable(session);
+  /** @type {LegendEntry[]} */
+  let legend = [];
+  const table = createTable(session, {
+    name: "Footprint by part",
+    spec: { report: "footprint" },
+    limit: 8,
+    follows: false,
+    decorate: (cells, row) =>
+      cells[0].prepend(swatch(legend.find(({ name }) => name === row.cells[0][0])?.color ?? "rest")),
+  });
   const chart = createChart(session, {
     name: "footprint",
     title: "Footprint",
     explanation: "A container is killed for all that the process holds, of which the heap is one part.",
     above: [createSizeFields(session), el("div", { class: "answer" }, summary)],
     spec: () => ({ footprint: {} }),
-    onDrawn: ({ legend }) => table.colorBy(legend),
+    onDrawn(drawn) {
+      legend = drawn.legend;
+      return table.show();
+    },
   });
   session.on("figures", () => {
     const { footprint } = session.report;
@@ -52,43 +50,6 @@ function createFootprint(session) {
     );
   });
   return card(chart.element, table.element, notes);
-}
-
-/** @param {Session} session */
-function createPartTable(session) {
-  /** @type {LegendEntry[]} */
-  let legend = [];
-  const color = (/** @type {FootprintPart} */ part) => legend.find(({ name }) => name === part.name)?.color;
-  const shareOf = (/** @type {FootprintPart} */ part) => {
-    const limit = session.report.footprint?.limit_bytes;
-    return limit ? part.bytes / limit : undefined;
-  };
-  /** @type {Column<FootprintPart>[]} */
-  const columns = [
-    {
-      title: "Part",
-      value: (part) => part.name,
-      render: (part) => [swatch(color(part) ?? "rest"), part.name],
-    },
-    { title: "Size", unit: "bytes", value: (part) => part.bytes },
-    { title: "Of limit", unit: "share", value: shareOf },
-    { title: "What it is", value: meaning },
-  ];
-  const table = createTable(session, { name: "Footprint by part", columns, limit: 8 });
-  const show = () => table.show(session.report.footprint?.parts.toSorted((a, b) => b.bytes - a.bytes) ?? []);
-  session.on("figures", show);
-
-  /** @param {LegendEntry[]} drawn */
-  function colorBy(drawn) {
-    legend = drawn;
-    show();
-  }
-  return { element: table.element, colorBy };
-}
-
-/** @param {FootprintPart} part */
-function meaning({ name, kind }) {
-  return name === DIRECT_BUFFER_TAG ? `${MEANINGS.tag}, mostly direct buffers` : MEANINGS[kind];
 }
 
 /** @param {Session} session */

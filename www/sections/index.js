@@ -48,13 +48,13 @@ export function showSections(session, container) {
   const all = [...above, ...below];
   const create = (/** @type {Section} */ section) =>
     el("div", { id: section.id, class: "section" }, section.create(session));
-  const figures = createFigures(session, () => all.flatMap((section) => section.figures?.(session) ?? []));
+
   fill(
     container,
     all.length > 3 && contents(session, all),
     createWarnings(session),
     above.map(create),
-    figures,
+    createFigures(session),
     below.map(create),
   );
 }

@@ -2,26 +2,11 @@
 
 /** @import { Session } from "../app/session.js" */
 /** @import { FileSummary, Warning } from "../engine/types.js" */
-/** @import { Column } from "../widgets/columns.js" */
 /** @import { Section } from "../app/section.js" */
 
-import { card, cardHeading } from "../ui/card.js";
 import { el } from "../ui/dom.js";
 import { count, counted } from "../ui/format.js";
-import { createTable } from "../widgets/table.js";
-
-/** @type {Column<FileSummary>[]} */
-const FILE_COLUMNS = [
-  { title: "File", value: (file) => file.name },
-  { title: "Format", value: (file) => file.format ?? "not read" },
-  { title: "Lines", unit: "count", value: (file) => (file.format ? file.lines : undefined) },
-  {
-    title: "Understood",
-    unit: "count",
-    hint: "The rest is the program's own output, or detail that gclens has no use for",
-    value: (file) => (file.format ? file.understood_lines : undefined),
-  },
-];
+import { tableCard } from "../widgets/table.js";
 
 /** @type {Section} */
 export const inputSection = {
@@ -31,27 +16,18 @@ export const inputSection = {
     session.hasEveryRow && (session.overview.files.length > 0 || whole.report.settings),
   create(session) {
     const [{ files }, { settings }] = [session.overview, session.whole.report];
-    const fileTable = createTable(session, { name: "Files", columns: FILE_COLUMNS, limit: 6 });
-    const settingTable = createTable(session, {
-      name: "Settings",
-      limit: 6,
-      columns: [
-        { title: "Setting", value: (/** @type {{ name: string, value: string }} */ setting) => setting.name },
-        { title: "Value", value: (setting) => setting.value },
-      ],
-    });
-    fileTable.show(files);
-    settingTable.show(settings ?? []);
     return el(
       "div",
       { class: "pair" },
       files.length > 0 &&
-        card(cardHeading({ title: "Input", explanation: understood(files) }), fileTable.element),
+        tableCard(session, { name: "Files", spec: "files", limit: 6, explanation: understood(files) }),
       settings &&
-        card(
-          cardHeading({ title: "Settings", explanation: "As the trace gives them" }),
-          settingTable.element,
-        ),
+        tableCard(session, {
+          name: "Settings",
+          spec: { report: "settings" },
+          limit: 6,
+          explanation: "As the trace gives them",
+        }),
     );
   },
 };

@@ -1,8 +1,7 @@
 // The MMU curve, and from a point on it to the worst windows of that length.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { MmuPoint, Percentiles, RunView } from "../engine/types.js" */
-/** @import { Column } from "../widgets/columns.js" */
+/** @import { MmuPoint, Requests, RunView } from "../engine/types.js" */
 
 import { toggled } from "../app/view.js";
 import { card, cardHeading, notes } from "../ui/card.js";
@@ -18,20 +17,11 @@ const WORK_PER_CALL = 200_000;
 
 /** @param {Session} session */
 export function createMmu(session) {
-  /** @type {Percentiles[]} */
+  /** @type {Requests["utilization_percentiles"][1]} */
   let percentiles = [];
   /** The figures that those belong to. @type {RunView | undefined} */
   let percentilesOf;
-  const reached = (/** @type {MmuPoint} */ point) => percentiles.find(([ms]) => ms === point.window_ms)?.[1];
-  /** @type {Column<MmuPoint>[]} */
-  const columns = [
-    { title: "Window", unit: "ms", value: (point) => point.window_ms },
-    { title: "Minimum", unit: "share", value: (point) => point.utilization },
-    { title: "99.9%", unit: "share", value: (point) => reached(point)?.[0] },
-    { title: "99%", unit: "share", value: (point) => reached(point)?.[1] },
-    { title: "95%", unit: "share", value: (point) => reached(point)?.[2] },
-    { title: "Worst starts at", unit: "moment", value: (point) => point.start_ms },
-  ];
+
   /** A shortened report knows only where the worst one starts. @param {number} window */
   function listWorst(window) {
     if (session.hasEveryRow) return session.change({ window }, "replace");
@@ -40,8 +30,9 @@ export function createMmu(session) {
   }
   const table = createTable(session, {
     name: "MMU",
-    columns,
-    onSelect: (point) => listWorst(point.window_ms),
+    spec: () => ({ mmu_curve: { percentiles } }),
+    follows: false,
+    onSelect: (key) => listWorst((session.report.mmu_curve ?? [])[key].window_ms),
   });
   const addButton = button("Add percentiles", addPercentiles, { class: "quiet", hidden: true });
   const footer = el("div", { class: "card-foot" });
@@ -52,22 +43,19 @@ export function createMmu(session) {
     const step = Math.ceil(WORK_PER_CALL / (figures.report.pauses?.count || 1));
     addButton.hidden = true;
     for (let first = 0; first < windows.length; first += step) {
-      const more = await session.engine.call(
-        "utilization_percentiles",
-        Float64Array.from(windows.slice(first, first + step)),
-      );
+      const more = await session.engine.call("utilization_percentiles", windows.slice(first, first + step));
       if (session.current !== figures) return;
       percentiles = [...percentiles, ...more];
       await chart.canvas.redraw();
     }
-    table.show(figures.report.mmu_curve ?? []);
+    await table.show();
   }
 
   session.on("figures", () => {
     const { report } = session;
     const isNew = percentilesOf !== session.current;
     if (isNew) [percentiles, percentilesOf] = [[], session.current];
-    table.show(report.mmu_curve ?? []);
+    table.show();
     if (!isNew) return;
     fill(footer, notes(report, "mmu"), whatCounts(session));
     const pauses = report.pauses?.count ?? 0;
@@ -108,25 +96,17 @@ function whatCounts(session) {
 function createWorstWindows(session) {
   const heading = el("div");
   const length = () => session.view.window ?? 0;
+  const startOf = (/** @type {number} */ key) => windows?.[key]?.start_ms ?? 0;
   const table = createTable(session, {
     name: "Worst windows",
     empty: "No window of this length has a pause",
-    /** @type {Column<{ start_ms: number, utilization: number }>[]} */
-    columns: [
-      { title: "Starts at", unit: "moment", value: (window) => window.start_ms },
-      { title: "Left to the program", unit: "share", value: (window) => window.utilization },
-      {
-        title: "Stopped",
-        unit: "ms",
-        value: (window) => (1 - window.utilization) * length(),
-        bar: () => "danger",
-      },
-    ],
-    onSelect: ({ start_ms }) => session.reveal([start_ms, start_ms + length()]),
-    isSelected: ({ start_ms }) => start_ms === session.highlight?.[0],
+    spec: () => ({ worst_windows: windows ?? [] }),
+    follows: false,
+    onSelect: (key) => session.reveal([startOf(key), startOf(key) + length()]),
+    isSelected: (key) => startOf(key) === session.highlight?.[0],
   });
   const element = el("div", { class: "worst-windows", hidden: true }, heading, table.element);
-  /** @type {{ start_ms: number, utilization: number }[] | undefined} */
+  /** @type {MmuPoint[] | undefined} */
   let windows;
   let listedLength = 0;
   session.on("figures", async () => {
@@ -146,7 +126,7 @@ function createWorstWindows(session) {
       heading,
       cardHeading({ title, explanation: "Click one to zoom the timeline to it.", tools: close }, "h3"),
     );
-    table.show(windows ?? []);
+    await table.show();
   });
   return element;
 }

@@ -1,7 +1,7 @@
 // The Share dialog: four forms of the report, and what each of them includes.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { Link } from "../engine/share.js" */
+/** @import { SharedLink } from "../engine/types.js" */
 
 import { openDialog } from "../ui/dialog.js";
 import { button, checkbox, copyButton, el, fill } from "../ui/dom.js";
@@ -9,11 +9,11 @@ import { counted } from "../ui/format.js";
 import { latest } from "../ui/latest.js";
 import { segmented } from "../ui/segmented.js";
 import { hostedCopy, isPublicPage, isWeb, ownAddress, rememberHostedCopy } from "./address.js";
-import { saveReport, wishOf } from "./outputs.js";
+import { saveReport } from "./outputs.js";
 
 /** @typedef {"short" | "detailed" | "html" | "markdown"} Form */
 /** @typedef {{ form: Form, includePrivate: boolean, hosted: string }} Choices */
-/** @typedef {{ text: string, link?: Link }} Result */
+/** @typedef {{ text: string, link?: SharedLink }} Result */
 
 /** @type {[Form, string][]} */
 const FORMS = [
@@ -77,9 +77,14 @@ export async function openShareDialog(session) {
 async function produce(session, { form, includePrivate, hosted }) {
   if (form === "html") return { text: "" };
   const base = hosted || ownAddress();
-  const wish = { ...wishOf(session, includePrivate), base, detailed: form === "detailed" };
-  const link = await session.engine.call("link", wish);
-  return { link, text: form === "markdown" ? await session.engine.call("markdown", wish) : link.url };
+  const request = {
+    view: session.view,
+    include_private: includePrivate,
+    base,
+    detailed: form === "detailed",
+  };
+  const link = await session.engine.call("link", request);
+  return { link, text: form === "markdown" ? await session.engine.call("markdown", request) : link.url };
 }
 
 /**

@@ -8,7 +8,7 @@ import { menuItem } from "../ui/menu.js";
 import { download, fileStem } from "../widgets/download.js";
 import { rememberedBase } from "./address.js";
 import { openShareDialog } from "./dialog.js";
-import { saveReport, wishOf } from "./outputs.js";
+import { saveReport } from "./outputs.js";
 
 /** @type {Section[]} */
 export const shareSections = [
@@ -31,8 +31,8 @@ export function shareButton(session) {
  */
 export function exportItems(session) {
   const saveMarkdown = async () => {
-    const wish = { ...wishOf(session, false), base: rememberedBase() };
-    download(`${fileStem(session)}.md`, await session.engine.call("markdown", wish));
+    const request = { view: session.view, include_private: false, base: rememberedBase() };
+    download(`${fileStem(session)}.md`, await session.engine.call("markdown", request));
   };
   return [
     menuItem("Report as one HTML file", () => saveReport(session, false)),
@@ -43,8 +43,7 @@ export function exportItems(session) {
 /** @param {Session} session */
 function banner(session) {
   const { left_out = [], selection } = session.overview.reduced?.[session.runIndex] ?? {};
-  const first = left_out.find((entry) => entry.endsWith(" pauses")) ?? left_out[0];
-  const more = left_out.filter((entry) => entry !== first);
+  const [first, ...more] = left_out;
   const { time } = session.whole.report;
   const hidden = [...(selection?.hidden_kinds ?? []), ...(selection?.hidden_causes ?? [])];
   const isRange = (selection?.from_ms ?? selection?.to_ms ?? null) !== null;

@@ -72,7 +72,7 @@ function runPicker(session) {
  */
 function actions(shell, session) {
   const saveJson = async () => {
-    download(`${fileStem(session)}.json`, await session.engine.call("report_json", undefined));
+    download(`${fileStem(session)}.json`, await session.engine.call("report_json", null));
   };
   return el(
     "nav",

@@ -1,13 +1,13 @@
 // The page around a report: which of its four states it is in, the URL, and what went wrong.
 
-/** @import { Input } from "../engine/types.js" */
+/** @import { Input } from "../engine/calls.js" */
 /** @import { Source } from "../app/sources.js" */
-/** @import { View } from "../app/view.js" */
 
 import { createProgress } from "../app/progress.js";
 import { Session, scrollToSection } from "../app/session.js";
 import { localSource, namedSource } from "../app/sources.js";
-import { formatFragment, parseFragment } from "../app/view.js";
+import { formatFragment, splitFragment } from "../app/view.js";
+import { askNow } from "../engine/assets.js";
 import { Engine, Stopped } from "../engine/engine.js";
 import { prepareComparison } from "../sections/compare/baseline.js";
 import { showSections } from "../sections/index.js";
@@ -44,10 +44,10 @@ export class Shell {
 
   /** Shows what the URL names. */
   async followUrl() {
-    const { source: key, view } = parseFragment(location.hash);
+    const { source: key, view } = splitFragment(location.hash);
     if (this.session?.source.key === key) {
       this.#cancel();
-      return this.session.restore(view);
+      return this.session.restore(askNow("parse_view", view));
     }
     try {
       const source = await namedSource(key);
@@ -62,7 +62,7 @@ export class Shell {
 
   /** @param {Input[]} inputs */
   openInputs(inputs) {
-    if (inputs.length > 0) return this.#open(localSource(inputs), {}, "push");
+    if (inputs.length > 0) return this.#open(localSource(inputs), "", "push");
   }
 
   /** @param {string} fragment */
@@ -96,7 +96,7 @@ export class Shell {
 
   /**
    * @param {Source} source
-   * @param {View} view
+   * @param {string} view its parameters
    * @param {"push" | "replace"} entry
    */
   async #open(source, view, entry) {
@@ -110,7 +110,7 @@ export class Shell {
     try {
       const overview = await engine.call("load", source.inputs);
       // A pasted link or a saved report brings its own view.
-      const opening = overview.view && !formatFragment("", view) ? parseFragment(overview.view).view : view;
+      const opening = view ? askNow("parse_view", view) : overview.view;
       const session = new Session(engine, source, overview, opening);
       session.on("run", () => this.#showRun(session), { lasting: true });
       await prepareComparison(session);
@@ -152,7 +152,7 @@ export class Shell {
    * @param {Error} error
    */
   async #restart(session, error) {
-    await this.#open(session.source, { run: session.view.run }, "replace");
+    await this.#open(session.source, formatFragment("", { run: session.view.run }), "replace");
     this.alert(`${error.message}\nThe engine was restarted and the trace read again.`);
   }
 

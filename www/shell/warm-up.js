@@ -2,7 +2,6 @@
 // So while the user looks for a file, a throwaway engine works through a made-up log. All engines
 // share its compiled code.
 
-import { reportOptions } from "../app/view.js";
 import { Engine } from "../engine/engine.js";
 import { theme } from "../ui/theme.js";
 
@@ -10,7 +9,8 @@ const PAUSES = 20_000;
 /** Every so many pauses have their detail lines too. */
 const DETAIL_EVERY = 4;
 const ANALYSES = 12;
-const CHARTS = ["timeline", "overview", "pause-histogram", "mmu", "phases"];
+/** @type {import("../engine/types.js").Chart[]} */
+const CHARTS = [{ timeline: {} }, { overview: {} }, { "pause-histogram": {} }, { mmu: {} }, { phases: {} }];
 
 /** @param {number} number */
 function pauseLines(number) {
@@ -31,15 +31,15 @@ function pauseLines(number) {
 
 /** @param {Engine} engine */
 async function exercise(engine) {
-  await engine.call("formats", undefined);
+  await engine.call("formats", null);
   const blob = new Blob([Array.from({ length: PAUSES }, (_, number) => pauseLines(number)).join("")]);
   await engine.call("load", [{ name: "warm-up", blob }]);
   for (let round = 0; round < ANALYSES; round++) {
     // Another filter each time, so that nothing is reused.
-    await engine.call("select", { run: 0, options: reportOptions({ hideKind: [String(round)] }) });
+    await engine.call("select", { run: 0, view: { hideKind: [String(round)] } });
   }
   const style = { width: 1200, theme: theme(), toggled: [] };
-  for (const name of CHARTS) await engine.call("draw", { chart: { [name]: {} }, style, pixelRatio: 1 });
+  for (const chart of CHARTS) await engine.call("draw", { chart, style, pixelRatio: 1 });
 }
 
 /** @returns {() => void} ends it early, when real work arrives */

@@ -56,7 +56,7 @@ function recording() {
   const element = el("div", { class: "recording card" });
   const list = el("dl");
   Engine.spare()
-    .call("formats", undefined)
+    .call("formats", null)
     .then((formats) => {
       const show = (/** @type {string} */ runtime) =>
         fill(list, formats.filter((format) => format.runtime === runtime).map(recipe));

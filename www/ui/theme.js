@@ -1,6 +1,6 @@
 // The style sheet's colours, for the engine to draw with and for swatches beside text.
 
-/** @import { Colored, Swatch, Theme } from "../engine/types.js" */
+/** @import { Swatch, Theme } from "../engine/types.js" */
 
 import { el } from "./dom.js";
 
@@ -43,12 +43,4 @@ export function swatch(color) {
   const element = el("span", { class: "swatch" });
   element.style.setProperty("--color", cssColor(color));
   return element;
-}
-
-/**
- * @param {Colored[]} colored
- * @param {string} name
- */
-export function swatchOf(colored, name) {
-  return colored.find((entry) => entry.name === name)?.swatch ?? "rest";
 }

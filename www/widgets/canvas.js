@@ -1,6 +1,7 @@
 // A picture that the engine draws: kept at the size of its box, with a tooltip under the pointer.
 
-/** @import { ChartRequest, ChartSpec, Drawn, Rect, Target, TimeScale, Tip } from "../engine/types.js" */
+/** @import { Chart, ChartRequest, Drawn, Rect, TimeScale, Tip } from "../engine/types.js" */
+/** @import { Picked } from "../engine/calls.js" */
 /** @import { Session } from "../app/session.js" */
 
 import { el } from "../ui/dom.js";
@@ -45,9 +46,9 @@ export class ChartCanvas {
    * @param {Session} session
    * @param {object} options
    * @param {string} options.label for screen readers
-   * @param {() => ChartSpec} options.spec
-   * @param {(drawn: Drawn) => void} [options.onDrawn]
-   * @param {(target: Target) => unknown} [options.onSelect] a mark was clicked
+   * @param {() => Chart} options.spec
+   * @param {(drawn: Drawn) => unknown} [options.onDrawn]
+   * @param {(target: Picked) => unknown} [options.onSelect] a mark was clicked
    */
   constructor(session, options) {
     this.session = session;
@@ -108,8 +109,8 @@ export class ChartCanvas {
     this.#canvas.classList.toggle("is-dark", isDark);
     this.drawn = drawn;
     this.#mark.hidden = true;
-    this.options.onDrawn?.(drawn);
     if (this.#pointer) this.#probe();
+    await this.options.onDrawn?.(drawn);
   }
 
   /** @param {MouseEvent | undefined} pointer */
@@ -125,7 +126,7 @@ export class ChartCanvas {
     const { left, top } = this.#canvas.getBoundingClientRect();
     /** @type {[number, number]} */
     const pointer = [Math.floor(clientX - left), Math.floor(clientY - top)];
-    return this.session.engine.call("tip", { ...this.request(), pointer });
+    return this.session.engine.call("tip", [this.request(), pointer]);
   }
 
   async #showTip() {

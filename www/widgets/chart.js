@@ -1,6 +1,7 @@
 // A chart with all that every chart has: a title, a legend that toggles, its data, and export.
 
-/** @import { ChartSpec, Drawn, LegendEntry, Target } from "../engine/types.js" */
+/** @import { Chart, Drawn, LegendEntry } from "../engine/types.js" */
+/** @import { Picked } from "../engine/calls.js" */
 /** @import { Session } from "../app/session.js" */
 /** @import { Child } from "../ui/dom.js" */
 
@@ -22,10 +23,10 @@ import { download, fileStem, pngOf } from "./download.js";
  * @param {Child} [options.explanation] one line on what it shows
  * @param {Child} [options.tools] controls beside the title
  * @param {Child} [options.above] what stands between the title and the legend
- * @param {() => ChartSpec} options.spec
+ * @param {() => Chart} options.spec
  * @param {HTMLElement} [options.table] its data, behind a switch, unless a table stands beside it
- * @param {(drawn: Drawn) => void} [options.onDrawn]
- * @param {(target: Target) => unknown} [options.onSelect]
+ * @param {(drawn: Drawn) => unknown} [options.onDrawn]
+ * @param {(target: Picked) => unknown} [options.onSelect]
  */
 export function createChart(
   session,
@@ -41,7 +42,7 @@ export function createChart(
       const state = JSON.stringify(drawn.legend);
       if (state !== shownLegend) showLegend(legend, drawn.legend, toggle);
       shownLegend = state;
-      onDrawn?.(drawn);
+      return onDrawn?.(drawn);
     },
   });
 
@@ -52,7 +53,7 @@ export function createChart(
     return canvas.redraw();
   }
 
-  const svg = () => session.engine.call("svg", { ...canvas.request(), title });
+  const svg = () => session.engine.call("svg", [canvas.request(), title]);
   const stem = `${fileStem(session)}-${name}`;
   const save = menu(
     "Save",

@@ -1,123 +1,122 @@
-// What tables share: how a column reads, sorts and exports a row.
+// What tables share: asking the engine for rows, and showing them and their headings.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { Swatch } from "../engine/types.js" */
+/** @import { ColumnView, RowView, Sort, TableSpec } from "../engine/types.js" */
 /** @import { Child } from "../ui/dom.js" */
-/** @import { Unit } from "../ui/format.js" */
 
 import { button, el } from "../ui/dom.js";
-import { UNITS } from "../ui/format.js";
-import { cssColor } from "../ui/theme.js";
+import { cssColor, swatch } from "../ui/theme.js";
+import { download, fileStem } from "./download.js";
+
+/** Millions of rows are too long for one string. */
+const CSV_ROWS_PER_CALL = 100_000;
 
 /**
- * @template Row
- * @typedef {object} Column
- * @property {string} title
- * @property {(row: Row) => string | number | null | undefined} value what is sorted and exported
- * @property {Unit | "moment"} [unit] absent for text
- * @property {string} [hint] explains the title
- * @property {(row: Row, isSorted: boolean) => Child} [render] in place of the formatted value
- * @property {(row: Row) => Swatch} [bar] draws the value as a bar of this colour too
+ * @typedef {object} RowOptions
+ * @property {(key: number, row: RowView) => unknown} [onSelect]
+ * @property {(key: number) => boolean} [isSelected]
+ * @property {(cells: HTMLCollectionOf<HTMLTableCellElement>, row: RowView) => void} [decorate]
  */
 
-/** @typedef {{ title: string, descending: boolean }} Sort */
-
 /**
- * @template Row
- * @param {Column<Row>[]} columns
+ * @param {Session} session
+ * @param {string} name
+ * @param {TableSpec} table
  * @param {Sort | undefined} sort
- * @param {((column: Column<Row>) => unknown) | undefined} onSort
  */
-export function headingRow(columns, sort, onSort) {
+export async function saveCsv(session, name, table, sort) {
+  const parts = [];
+  for (let first = 0; ; first += CSV_ROWS_PER_CALL) {
+    const request = { table, sort, first, count: CSV_ROWS_PER_CALL, moments: session.clock.format };
+    const text = await session.engine.call("table_csv", request);
+    if (!text) break;
+    parts.push(new Blob([text]));
+  }
+  download(`${fileStem(session)}-${name.toLowerCase().replaceAll(/\W+/g, "-")}.csv`, new Blob(parts));
+}
+
+/**
+ * Replaces a table's heading without losing the keyboard's place in it.
+ * @param {HTMLTableSectionElement} head
+ * @param {ColumnView[]} columns
+ * @param {Sort | undefined} sort
+ * @param {(sort: Sort, isTurnedBack: boolean) => unknown} onSort
+ */
+export function showHeading(head, columns, sort, onSort) {
   const cells = columns.map((column) => {
-    const order = sort?.title === column.title && (sort.descending ? "descending" : "ascending");
-    const label = onSort ? button(column.title, () => onSort(column)) : column.title;
+    const { index, title, hint, unit } = column;
+    // Figures start with the largest, text and time from the top; the same column again turns around.
+    const [isSorted, atFirst] = [sort?.column === index, !["text", "moment", "ordinal"].includes(unit)];
+    const descending = isSorted ? !sort?.descending : atFirst;
+    const label =
+      index === null
+        ? title
+        : button(title, () => onSort({ column: index, descending }, isSorted && descending === atFirst));
+    const order = isSorted && (sort?.descending ? "descending" : "ascending");
     return el(
       "th",
-      { scope: "col", class: cellClass(column), title: column.hint, "aria-sort": order },
+      { scope: "col", class: cellClass(column), title: hint ?? undefined, "aria-sort": order },
       label,
     );
   });
-  return el("tr", {}, cells);
+  const focused = [...head.querySelectorAll("button")].findIndex((element) => element.matches(":focus"));
+  head.replaceChildren(el("tr", {}, cells));
+  head.querySelectorAll("button")[focused]?.focus();
 }
 
-/** @param {Column<any>} column */
-function cellClass({ unit, bar }) {
-  if (unit === "moment") return "moment";
-  return bar ? "number with-bar" : unit ? "number" : "text";
-}
-
-/**
- * Figures start with the largest, text and time from the top; the same column again turns around.
- * @param {Sort | undefined} sort
- * @param {Column<any>} column
- * @returns {Sort}
- */
-export function nextSort(sort, { title, unit }) {
-  return { title, descending: sort?.title === title ? !sort.descending : Boolean(unit && unit !== "moment") };
+/** @param {ColumnView} column */
+function cellClass({ unit, has_bar }) {
+  if (unit === "moment" || unit === "text") return unit;
+  return has_bar ? "number with-bar" : "number";
 }
 
 /**
- * @template Row
- * @param {Session} session
- * @param {Column<Row>[]} columns
- * @param {Row} row
- * @param {{ isSorted?: boolean, greatest?: Map<Column<Row>, number>, onSelect?: (row: Row) => unknown }} options
+ * @param {ColumnView[]} columns
+ * @param {RowView} row
+ * @param {RowOptions} options
  */
-export function bodyRow(session, columns, row, { isSorted = false, greatest, onSelect }) {
-  const cells = columns.map((column) => {
-    const value = column.value(row);
-    const content = column.render?.(row, isSorted) ?? formatted(session, column, value);
-    const hint = typeof value === "string" && value.length > 24 ? value : undefined;
-    const cell = el("td", { class: cellClass(column), title: hint }, content);
-    if (column.bar && typeof value === "number") {
-      cell.style.setProperty("--share", String(Math.abs(value) / (greatest?.get(column) || 1)));
-      cell.style.setProperty("--color", cssColor(column.bar(row)));
+export function bodyRow(columns, row, { onSelect, isSelected, decorate }) {
+  const cells = columns.map((column, index) => {
+    const [text, share] = row.cells[index];
+    const content =
+      column.stack === null
+        ? (text ?? el("span", { class: "muted" }, column.unit !== "text" && "–"))
+        : briefStack(row.stacks[column.stack][1]);
+    const title = text !== null && text.length > 24 && text;
+    const cell = el(
+      "td",
+      { class: cellClass(column), title },
+      column.has_swatch && swatch(row.swatch),
+      content,
+    );
+    if (share !== null) {
+      cell.style.setProperty("--share", String(share));
+      cell.style.setProperty("--color", cssColor(row.swatch));
     }
     return cell;
   });
-  const element = el("tr", { tabindex: onSelect && 0 }, cells);
+  const element = el("tr", { tabindex: onSelect && 0, class: isSelected?.(row.key) && "is-selected" }, cells);
+  decorate?.(element.cells, row);
   if (onSelect) {
-    element.onclick = () => onSelect(row);
+    element.onclick = () => onSelect(row.key, row);
     element.onkeydown = (event) => {
-      if (event.key === "Enter" && event.target === element) onSelect(row);
+      if (event.key === "Enter" && event.target === element) onSelect(row.key, row);
     };
   }
   return element;
 }
 
 /**
- * @param {Session} session
- * @param {Column<any>} column
- * @param {string | number | null | undefined} value
+ * As many frames as may fit, such as `Map::at (map.h:12)`: without parameters, folders or a library.
+ * @param {string[]} frames
+ * @returns {Child}
  */
-function formatted(session, { unit }, value) {
-  if (value === undefined || value === null) return el("span", { class: "muted" }, unit ? "–" : "");
-  if (typeof value === "string" || !unit) return String(value);
-  return unit === "moment" ? session.clock.moment(value) : UNITS[unit].format(value);
-}
-
-/**
- * The heading and the raw values, for the engine to write as CSV.
- * @template Row
- * @param {Column<Row>[]} columns
- * @param {Row[]} rows
- */
-export function rawCells(columns, rows) {
-  const heading = columns.map(({ title, unit }) => {
-    const raw = unit === "moment" ? "ms" : unit && UNITS[unit].raw;
-    return raw ? `${title} (${raw})` : title;
+function briefStack(frames) {
+  const [innermost = "(no stack)", ...callers] = frames.slice(0, 6).map((frame) => {
+    const [, name = frame, place = ""] = /^(.*) \(([^()]*)\)$/.exec(frame) ?? [];
+    const file = place.split(/[/\\]/).at(-1) ?? "";
+    const bare = name.replace(/(?<=[\w>])(?<!operator)\(.*\)( const)?(\+0x\w+)?$/, "");
+    return /:\d+$/.test(file) || (file && name.startsWith("0x")) ? `${bare} (${file})` : bare;
   });
-  return [heading, ...rows.map((row) => columns.map((column) => column.value(row) ?? null))];
-}
-
-/**
- * Replaces a table's heading without losing the keyboard's place in it.
- * @param {HTMLTableSectionElement} head
- * @param {HTMLTableRowElement} row
- */
-export function replaceHeading(head, row) {
-  const focused = [...head.querySelectorAll("button")].findIndex((element) => element.matches(":focus"));
-  head.replaceChildren(row);
-  row.querySelectorAll("button")[focused]?.focus();
+  return [innermost, el("span", { class: "muted" }, callers.map((caller) => ` ← ${caller}`).join(""))];
 }

@@ -1,11 +1,12 @@
 // A table that scrolls through millions of rows, of which the page holds only those in view.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { Column, Sort } from "./columns.js" */
+/** @import { Sort, TableSpec } from "../engine/types.js" */
+/** @import { RowOptions } from "./columns.js" */
 
 import { el } from "../ui/dom.js";
 import { latest } from "../ui/latest.js";
-import { bodyRow, headingRow, nextSort, replaceHeading } from "./columns.js";
+import { bodyRow, showHeading } from "./columns.js";
 
 /** As in tables.css. */
 const ROW_PIXELS = 28;
@@ -14,19 +15,12 @@ const ROWS_IN_VIEW = 12;
 const MOST_PIXELS = 4_000_000;
 
 /**
- * @template Row
  * @param {Session} session
- * @param {object} options
- * @param {string} options.name
- * @param {Column<Row>[]} options.columns
- * @param {Sort} options.sort at first
- * @param {(sort: Sort, first: number, count: number) => Promise<[number, Row[]]>} options.fetch
- *   the total, and those rows
- * @param {(total: number) => void} options.onTotal
- * @param {(row: Row) => unknown} options.onSelect
- * @param {(row: Row) => boolean} options.isSelected
+ * @param {{ name: string, spec: () => TableSpec, onTotal: (total: number) => void } & RowOptions} options
  */
-export function createLongTable(session, { name, columns, sort, fetch, onTotal, onSelect, isSelected }) {
+export function createLongTable(session, { name, spec, onTotal, ...rowOptions }) {
+  /** @type {Sort} */
+  let sort = { column: 0, descending: false };
   let [first, total, ownScrollTop] = [0, 0, 0];
   const [head, body] = [el("thead"), el("tbody")];
   const track = el("div", {}, el("table", { "aria-label": name }, head, body));
@@ -39,21 +33,15 @@ export function createLongTable(session, { name, columns, sort, fetch, onTotal, 
   const scrollRange = () => Math.min(lastFirst() * ROW_PIXELS, MOST_PIXELS);
 
   const show = latest(async () => {
-    /** @type {Row[]} */
-    let rows;
-    [total, rows] = await fetch(sort, first, ROWS_IN_VIEW);
+    const request = { table: spec(), sort, first, count: ROWS_IN_VIEW, moments: session.clock.format };
+    const view = await session.engine.call("table", request);
+    total = view.total;
     const focused = [...body.rows].findIndex((row) => row.matches(":focus"));
     const height = (Math.min(total, ROWS_IN_VIEW) + 1) * ROW_PIXELS;
     element.style.maxHeight = `${height + 1}px`;
     track.style.height = `${height + scrollRange()}px`;
-    replaceHeading(head, headingRow(columns, sort, sortBy));
-    body.replaceChildren(
-      ...rows.map((row) => {
-        const line = bodyRow(session, columns, row, { onSelect });
-        line.classList.toggle("is-selected", isSelected(row));
-        return line;
-      }),
-    );
+    showHeading(head, view.columns, sort, sortBy);
+    body.replaceChildren(...view.rows.map((row) => bodyRow(view.columns, row, rowOptions)));
     body.rows[focused]?.focus({ preventScroll: true });
     onTotal(total);
   });
@@ -66,9 +54,9 @@ export function createLongTable(session, { name, columns, sort, fetch, onTotal, 
     return show();
   }
 
-  /** @param {Column<Row>} column */
-  function sortBy(column) {
-    sort = nextSort(sort, column);
+  /** @param {Sort} next */
+  function sortBy(next) {
+    sort = next;
     scrollToRow(0);
   }
 

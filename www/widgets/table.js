@@ -1,109 +1,129 @@
-// A sortable table of rows that the page holds, with CSV export.
+// One of the engine's tables, which sorts, folds where it is a tree, and saves as CSV.
 
 /** @import { Session } from "../app/session.js" */
-/** @import { Column, Sort } from "./columns.js" */
+/** @import { Node, Sort, TableSpec, TableView } from "../engine/types.js" */
+/** @import { RowOptions } from "./columns.js" */
 
-import { button, el } from "../ui/dom.js";
+import { toggled } from "../app/view.js";
+import { card, cardHeading } from "../ui/card.js";
+import { button, el, fill } from "../ui/dom.js";
 import { count } from "../ui/format.js";
-import { bodyRow, headingRow, nextSort, rawCells, replaceHeading } from "./columns.js";
-import { download, fileStem } from "./download.js";
+import { latest } from "../ui/latest.js";
+import { bodyRow, saveCsv, showHeading } from "./columns.js";
 
 const MORE_ROWS = 200;
 
 /**
- * Columns that no row has a value for are left out.
- * @template Row
+ * @typedef {object} TableOptions
+ * @property {string} name for screen readers and the exported file
+ * @property {TableSpec | (() => TableSpec)} spec
+ * @property {number} [limit] how many rows show at first
+ * @property {string} [empty] what to say when there are none
+ * @property {boolean} [follows] false when its owner calls `show`, and not each change of the figures
+ * @property {(view: TableView) => void} [onShown]
+ */
+
+/**
  * @param {Session} session
- * @param {object} options
- * @param {string} options.name for screen readers and the exported file
- * @param {Column<Row>[]} options.columns
- * @param {number} [options.limit] how many rows show at first
- * @param {string} [options.empty] what to say when there are none
- * @param {(row: Row) => unknown} [options.onSelect]
- * @param {(row: Row) => boolean} [options.isSelected]
- * @param {(row: Row) => boolean} [options.isFolded] hidden while the rows are in their own order
+ * @param {TableOptions & RowOptions} options
  */
 export function createTable(
   session,
-  { name, columns, limit = 10, empty = "Nothing is selected", ...options },
+  { name, spec, limit = 10, empty = "Nothing is selected", follows = true, onShown, ...rowOptions },
 ) {
-  /** @type {Row[]} */
-  let rows = [];
   /** @type {Sort | undefined} */
   let sort;
-  const [head, body] = [el("thead"), el("tbody")];
-  const status = el("span", { class: "muted" });
-  const more = button("Show more", () => show(rows, limit + MORE_ROWS), { class: "quiet" });
-  const save = button("CSV", saveCsv, { class: "quiet", "aria-label": `Save ${name} as CSV` });
+  /** The paths of the tree's rows that the user opened or closed. @type {string[]} */
+  let switched = [];
+  const wanted = () => (typeof spec === "function" ? spec() : spec);
+  const [head, body, status] = [el("thead"), el("tbody"), el("span", { class: "muted" })];
+  const more = button("Show more", showMore, { class: "quiet" });
+  const save = button("CSV", () => saveCsv(session, name, wanted(), sort), {
+    class: "quiet",
+    "aria-label": `Save ${name} as CSV`,
+  });
   const table = el("table", { "aria-label": name }, head, body);
   const scroller = el(
     "div",
     { class: "table-scroll", tabindex: 0, role: "group", "aria-label": name },
     table,
   );
-  const element = el(
-    "div",
-    { class: "table" },
-    scroller,
-    el("div", { class: "table-foot" }, status, more, save),
-  );
 
-  const filledColumns = () =>
-    columns.filter((column) => rows.some((row) => (column.value(row) ?? "") !== ""));
-
-  function sorted() {
-    const column = columns.find(({ title }) => title === sort?.title);
-    if (!column) return rows;
-    const direction = sort?.descending ? -1 : 1;
-    return rows.toSorted((a, b) => {
-      const [first, second] = [column.value(a) ?? -Infinity, column.value(b) ?? -Infinity];
-      if (!column.unit)
-        return direction * String(first).localeCompare(String(second), "en", { numeric: true });
-      return direction * (Number(first > second) - Number(first < second));
-    });
-  }
-
-  async function saveCsv() {
-    const csv = await session.engine.call("csv", rawCells(filledColumns(), sorted()));
-    download(`${fileStem(session)}-${name.toLowerCase().replaceAll(/\W+/g, "-")}.csv`, csv);
-  }
-
-  /** @param {Column<Row>} column */
-  function sortBy(column) {
-    // A third click goes back to the table's own order, which for a tree is the tree.
-    const isTurned =
-      sort?.title === column.title && sort.descending !== nextSort(undefined, column).descending;
-    sort = isTurned ? undefined : nextSort(sort, column);
-    show(rows);
-  }
-
-  /** @param {Row[]} newRows */
-  function show(newRows, newLimit = limit) {
-    [rows, limit] = [newRows, newLimit];
-    const shown = filledColumns();
-    const listed = sort ? sorted() : rows.filter((row) => !options.isFolded?.(row));
-    const largest = (/** @type {Column<Row>} */ column) =>
-      rows.reduce((most, row) => Math.max(most, Math.abs(Number(column.value(row)) || 0)), 0);
-    const greatest = new Map(shown.filter((column) => column.bar).map((column) => [column, largest(column)]));
+  const show = latest(async () => {
+    const request = {
+      table: wanted(),
+      sort,
+      first: 0,
+      count: limit,
+      moments: session.clock.format,
+      toggled: switched,
+    };
+    const view = await session.engine.call("table", request);
+    const { columns, rows, total } = view;
     const focused = [...body.rows].findIndex((row) => row.contains(document.activeElement));
-    replaceHeading(head, headingRow(shown, sort, sortBy));
-    body.replaceChildren(
-      ...listed.slice(0, limit).map((row) => {
-        const line = bodyRow(session, shown, row, {
-          isSorted: Boolean(sort),
-          greatest,
-          onSelect: options.onSelect,
-        });
-        line.classList.toggle("is-selected", options.isSelected?.(row) ?? false);
+    onShown?.(view);
+    showHeading(head, columns, sort, sortBy);
+    fill(
+      body,
+      rows.map((row) => {
+        const line = bodyRow(columns, row, rowOptions);
+        if (row.node) fill(line.cells[0], treeLabel(row.node, row.cells[0][0] ?? ""));
         return line;
       }),
     );
     (body.rows[focused]?.querySelector("button") ?? body.rows[focused])?.focus({ preventScroll: true });
-    more.hidden = listed.length <= limit;
-    save.hidden = scroller.hidden = rows.length === 0;
-    status.textContent =
-      rows.length === 0 ? empty : more.hidden ? "" : `${count(limit)} of ${count(listed.length)}`;
+    more.hidden = total <= limit;
+    save.hidden = scroller.hidden = total === 0;
+    status.textContent = total === 0 ? empty : more.hidden ? "" : `${count(limit)} of ${count(total)}`;
+  });
+
+  function showMore() {
+    limit += MORE_ROWS;
+    return show();
   }
 
-  return { element, show: (/** @type {Row[]} */ newRows) => show(newRows) };
+  /**
+   * A third click goes back to the table's own order, which for a tree is the tree.
+   * @param {Sort} next
+   * @param {boolean} isTurnedBack
+   */
+  function sortBy(next, isTurnedBack) {
+    sort = isTurnedBack ? undefined : next;
+    return show();
+  }
+
+  /**
+   * @param {Node} node
+   * @param {string} path
+   */
+  function treeLabel({ depth, name, is_open }, path) {
+    const flip = () => {
+      switched = toggled(switched, path);
+      return show();
+    };
+    const attributes = {
+      class: "twisty",
+      "aria-expanded": String(is_open),
+      "aria-label": `Phases of ${path}`,
+    };
+    const twisty = is_open === null ? el("span", { class: "twisty" }) : button("", flip, attributes);
+    const label = el("span", { class: "tree-label" }, twisty, name);
+    label.style.setProperty("--depth", String(Math.min(depth, 12)));
+    return label;
+  }
+
+  if (follows) session.on("figures", show);
+  return {
+    element: el("div", { class: "table" }, scroller, el("div", { class: "table-foot" }, status, more, save)),
+    show,
+  };
+}
+
+/**
+ * A table under its own heading.
+ * @param {Session} session
+ * @param {TableOptions & RowOptions & { explanation?: string }} options
+ */
+export function tableCard(session, { explanation, ...options }) {
+  return card(cardHeading({ title: options.name, explanation }), createTable(session, options).element);
 }

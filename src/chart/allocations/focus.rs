@@ -2,36 +2,34 @@
 
 use super::FlameOptions;
 use super::tree::{Call, Flame};
+use crate::base::units;
 use crate::chart::Scene;
 use crate::model::allocations::StackId;
+use crate::report::table::{Table, TableId, Unit, col, row};
 use serde::Serialize;
 
 const LISTED_CALLEES: usize = 200;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Focus {
-    frame: FrameRow,
+    name: String,
+    /// `1.5 MiB (12%)`.
+    size: String,
     caller: Option<StackId>,
     /// Its neighbours under the same caller.
     previous: Option<StackId>,
     next: Option<StackId>,
     /// Where the largest callee of each frame leads in the end.
     deepest: Option<StackId>,
-    /// The largest first.
-    callees: Vec<FrameRow>,
+    largest_callee: Option<StackId>,
+    #[serde(skip)]
+    pub callees: Table,
     /// What was allocated below frames that match the search, in the whole tree.
-    matched: Option<(u64, f64)>,
+    matches: Option<String>,
     /// The share of the trace's own figure that the tree holds, when sites are missing from it.
     covered_share: Option<f64>,
     is_from_report: bool,
-}
-
-#[derive(Debug, Serialize)]
-struct FrameRow {
-    stack: StackId,
-    name: String,
-    value: u64,
-    share: f64,
 }
 
 impl Focus {
@@ -41,10 +39,20 @@ impl Focus {
 
     fn of_flame(flame: &Flame<'_>) -> Self {
         let Flame { profile, tree, measure, zoom, is_from_report } = *flame;
-        let row = |stack| {
-            let value = tree.value(stack);
-            FrameRow { stack, name: flame.title(stack), value, share: tree.share(value) }
+        let column = measure.column(profile.accuracy);
+        let part = |value: u64| {
+            let amount = if measure.is_count() {
+                units::counted(value, "block")
+            } else {
+                units::bytes(value as f64)
+            };
+            format!("{}{amount} ({})", column.mark, units::percent(tree.share(value)))
         };
+        let callees = tree.callees(zoom).iter().take(LISTED_CALLEES).map(|&(.., stack)| {
+            row![flame.title(stack), tree.value(stack), tree.share(tree.value(stack))]
+                .key(stack.index())
+        });
+        let columns = [col("Callee", Unit::Text), column.clone(), col("Of all", Unit::Share).bar()];
         let caller = profile.stacks.caller(zoom);
         let siblings = caller.map_or(&[][..], |caller| tree.callees(caller));
         let place = siblings.iter().position(|call| call.2 == zoom).unwrap_or(0);
@@ -53,13 +61,18 @@ impl Focus {
         let held = tree.value(StackId::EMPTY);
         let whole = measure.of(&profile.figures).filter(|&whole| whole > held);
         Self {
-            frame: row(zoom),
+            name: flame.title(zoom),
+            size: part(tree.value(zoom)),
             caller,
             previous: place.checked_sub(1).and_then(sibling),
             next: sibling(place + 1),
             deepest: std::iter::successors(Some(zoom), largest_callee).last(),
-            callees: tree.callees(zoom).iter().take(LISTED_CALLEES).map(|it| row(it.2)).collect(),
-            matched: tree.matched(StackId::EMPTY).map(|value| (value, tree.share(value))),
+            largest_callee: largest_callee(&zoom),
+            callees: Table::new(TableId::Other, "Callees", &columns, callees),
+            matches: tree.matched(StackId::EMPTY).map(|value| match value {
+                0 => "No match".to_owned(),
+                _ => format!("Matches: {}", part(value)),
+            }),
             covered_share: (whole.filter(|_| profile.sites_are_capped))
                 .map(|whole| held as f64 / whole as f64),
             is_from_report,
@@ -81,12 +94,12 @@ mod tests {
     fn a_report_without_its_profile_gives_a_tree_of_its_largest_sites() {
         let site = |(name, bytes): (&str, u64)| SiteReport {
             stack: vec![name.to_owned(), "main".to_owned()],
-            figures: Figures::live(bytes, 1).into(),
+            figures: Figures::live(bytes, 1),
             ..SiteReport::default()
         };
         let mut report = RunReport::default();
         report.allocations.allocations = Some(AllocationReport {
-            figures: Figures::live(1000, 9).into(),
+            figures: Figures::live(1000, 9),
             site_count: Some(9),
             sites: [("read", 200), ("parse", 600)].map(site).into(),
             ..AllocationReport::default()
@@ -96,9 +109,9 @@ mod tests {
         let scene = Scene { run: &run, selection: &selection, report: &report, index: &index };
         let options = FlameOptions { measure: Measure::LiveBytes, zoom: 1, search: "read".into() };
         let focus = Focus::of(&scene, &options).unwrap();
-        let callees: Vec<_> = focus.callees.iter().map(|it| (it.name.as_str(), it.value)).collect();
-        assert_eq!(callees, [("parse", 600), ("read", 200)]);
-        assert_eq!(focus.matched, Some((200, 0.25)));
+        let callees: Vec<_> = focus.callees.rows.iter().map(|row| &row.cells[..2]).collect();
+        assert_eq!(callees, [["parse".into(), 600.0.into()], ["read".into(), 200.0.into()]]);
+        assert_eq!(focus.matches.as_deref(), Some("Matches: 200 B (25%)"));
         assert_eq!((focus.is_from_report, focus.covered_share), (true, Some(0.8)));
     }
 }

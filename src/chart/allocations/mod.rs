@@ -15,11 +15,12 @@ use super::style::Swatch;
 use super::tip::{Tip, exact_moment};
 use super::{Scene, Style};
 use crate::base::units;
-use crate::model::allocations::{Accuracy, Figures};
-use crate::report::allocations::AllocationReport;
+use crate::model::allocations::Accuracy;
+use crate::report::allocations::{AllocationReport, Measure};
 use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Options {
     Flame(FlameOptions),
@@ -27,7 +28,8 @@ pub(crate) enum Options {
     Live {},
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct FlameOptions {
     measure: Measure,
     /// The number of the stack that fills the width; 0 is the whole tree.
@@ -35,30 +37,9 @@ pub(crate) struct FlameOptions {
     search: String,
 }
 
-/// The figure that gives a frame its width.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Measure {
-    LiveBytes,
-    LiveCount,
-    PeakBytes,
-    TotalBytes,
-    TotalCount,
-    LiveWasteBytes,
-    TotalWasteBytes,
-}
-
 impl Measure {
-    fn of(self, figures: &Figures) -> Option<u64> {
-        match self {
-            Self::LiveBytes => figures.live_bytes,
-            Self::LiveCount => figures.live_count,
-            Self::PeakBytes => figures.peak_bytes,
-            Self::TotalBytes => figures.total_bytes,
-            Self::TotalCount => figures.total_count,
-            Self::LiveWasteBytes => figures.live_waste_bytes,
-            Self::TotalWasteBytes => figures.total_waste_bytes,
-        }
+    fn unit(self) -> Unit {
+        if self.is_count() { Unit::Count } else { Unit::Bytes }
     }
 
     fn label(self) -> &'static str {
@@ -71,17 +52,13 @@ impl Measure {
         }
     }
 
-    fn unit(self) -> Unit {
-        if matches!(self, Self::LiveCount | Self::TotalCount) { Unit::Count } else { Unit::Bytes }
-    }
-
     /// Exact where the trace is, and marked as an estimate or a bound where it is not.
     fn text(self, value: u64, accuracy: Option<Accuracy>) -> String {
-        match (self.unit(), accuracy) {
-            (Unit::Count, Some(Accuracy::LowerBound)) => {
+        match (self.is_count(), accuracy) {
+            (true, Some(Accuracy::LowerBound)) => {
                 format!("at least {}", units::counted(value, "block"))
             }
-            (Unit::Count, _) => units::counted(value, "block"),
+            (true, _) => units::counted(value, "block"),
             (_, None) => super::native::exact_bytes(value),
             (_, Some(Accuracy::LowerBound)) => format!("at least {}", units::bytes(value as f64)),
             (_, Some(_)) => format!("≈ {}", units::bytes(value as f64)),

@@ -17,6 +17,7 @@ const LABEL_WIDTH: i32 = 52;
 const LEAST_HEIGHT: i32 = 2;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Quantity {
     Blocks,

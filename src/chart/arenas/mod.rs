@@ -16,6 +16,7 @@ const PANEL_HEADING: i32 = 26;
 const LEAST_PANEL_WIDTH: i32 = 380;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Options {
     Ranking {
@@ -34,6 +35,7 @@ pub(crate) enum Options {
 
 /// The largest arenas of one thread. The page passes them, since a scene holds one run.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Panel {
     run: usize,
     title: String,

@@ -8,12 +8,16 @@ use crate::chart::plot::Plot;
 use crate::chart::style::{Color, Swatch, Theme};
 use crate::model::free_lists::{BUCKETS, bucket_floor_bytes};
 use crate::report::free_lists::bucket_title;
-use crate::report::free_lists::readings::Reading;
+use crate::report::free_lists::readings::PoolReading;
 
 const LEAST_COLUMN_WIDTH: i32 = 3;
 const LEAST_ROWS: usize = 4;
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, readings: &[Reading<'_>], picked: &[Reading<'_>]) {
+pub(super) fn draw(
+    canvas: &mut Canvas<'_>,
+    readings: &[PoolReading<'_>],
+    picked: &[PoolReading<'_>],
+) {
     let is_filled = |&bucket: &usize| readings.iter().any(|it| it.pool.buckets[bucket] > 0);
     let Some(highest) = (0..BUCKETS).rfind(is_filled) else {
         return canvas.placeholder(canvas.bounds(), "No holes");
@@ -39,7 +43,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, readings: &[Reading<'_>], picked: &[
     draw_key(canvas, &plot, most, if is_estimate { "≈ Holes" } else { "Holes" });
 }
 
-fn column_of(plot: &Plot, readings: &[Reading<'_>]) -> Rect {
+fn column_of(plot: &Plot, readings: &[PoolReading<'_>]) -> Rect {
     let (from, to) = span_of(readings);
     let left = plot.x.pixel(from);
     plot.column(left, plot.x.pixel(to).max(left + LEAST_COLUMN_WIDTH))
@@ -49,7 +53,7 @@ fn column_of(plot: &Plot, readings: &[Reading<'_>]) -> Rect {
 fn draw_cell(
     canvas: &mut Canvas<'_>,
     plot: &Plot,
-    group: &[Reading<'_>],
+    group: &[PoolReading<'_>],
     bucket: usize,
     most: u64,
 ) {

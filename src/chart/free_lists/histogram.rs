@@ -8,7 +8,7 @@ use crate::chart::plot::Plot;
 use crate::chart::style::Swatch;
 use crate::chart::tip::Tip;
 use crate::model::free_lists::{BUCKETS, bucket_floor_bytes};
-use crate::report::free_lists::readings::Reading;
+use crate::report::free_lists::readings::PoolReading;
 use crate::report::free_lists::{PoolReport, bucket_title};
 
 /// Where the log scale starts, so that a single hole has a bar.
@@ -17,7 +17,11 @@ const LEAST_LABELLED_WIDTH: i32 = 20;
 
 type Series<'a> = ((&'static str, Swatch), &'a PoolReport);
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, picked: &[Reading<'_>], earlier: Option<&Reading<'_>>) {
+pub(super) fn draw(
+    canvas: &mut Canvas<'_>,
+    picked: &[PoolReading<'_>],
+    earlier: Option<&PoolReading<'_>>,
+) {
     let mut series = series_of(picked, earlier);
     let is_estimate = series.iter().any(|(_, pool)| pool.buckets_are_estimates);
     let has_holes = series.iter().any(|(_, pool)| pool.holes > 0);
@@ -34,7 +38,10 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, picked: &[Reading<'_>], earlier: Opt
     (0..BUCKETS).for_each(|bucket| draw_bucket(canvas, &plot, &series, bucket));
 }
 
-fn series_of<'a>(picked: &'a [Reading<'_>], earlier: Option<&'a Reading<'_>>) -> Vec<Series<'a>> {
+fn series_of<'a>(
+    picked: &'a [PoolReading<'_>],
+    earlier: Option<&'a PoolReading<'_>>,
+) -> Vec<Series<'a>> {
     match (picked, earlier) {
         ([start, end], _) => vec![(BEFORE, &start.pool), (AFTER, &end.pool)],
         ([this], Some(earlier)) if this.number.checked_sub(earlier.number) == Some(1) => vec![

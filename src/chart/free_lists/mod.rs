@@ -12,7 +12,7 @@ use super::tip::{Target, Tip, exact_moment};
 use super::{Scene, Style};
 use crate::base::units;
 use crate::report::free_lists::PoolReport;
-use crate::report::free_lists::readings::{PoolKey, Reading};
+use crate::report::free_lists::readings::{PoolKey, PoolReading, picked};
 use serde::Deserialize;
 
 const BEFORE: (&str, Swatch) = ("Before the collection", Swatch::Series(1));
@@ -21,6 +21,7 @@ const AFTER: (&str, Swatch) = ("After the collection", Swatch::Series(0));
 const PICKED: Swatch = Swatch::Series(3);
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub(crate) struct Options {
     kind: Kind,
     /// Absent for all pools together.
@@ -30,6 +31,7 @@ pub(crate) struct Options {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(rename_all = "snake_case")]
 enum Kind {
     Histogram,
@@ -48,29 +50,25 @@ pub(super) fn height(_scene: &Scene<'_>, options: &Options, _style: &Style) -> i
 
 pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     let readings = scene.report.free_lists.readings(options.pool.as_ref());
-    let Some(last) = readings.len().checked_sub(1) else {
+    let Some((earlier, picked)) = picked(&readings, options.snapshot) else {
         return canvas.placeholder(canvas.bounds(), "No snapshot is selected");
     };
-    let found = readings.iter().position(|reading| Some(reading.number) == options.snapshot);
-    let index = found.unwrap_or(last);
-    let picked = &readings[index - usize::from(readings[index].ends_collection)
-        ..=index + usize::from(readings[index].starts_collection)];
     match options.kind {
-        Kind::Histogram => histogram::draw(canvas, picked, readings[..index].last()),
+        Kind::Histogram => histogram::draw(canvas, picked, earlier),
         Kind::HeatMap => heat_map::draw(canvas, &readings, picked),
         Kind::Trend => trend::draw(canvas, &readings, picked),
     }
 }
 
 /// A plot with a column for each snapshot. The caller labels `y`.
-fn snapshot_plot(canvas: &Canvas<'_>, readings: &[Reading<'_>], (y, up): (Axis, &str)) -> Plot {
+fn snapshot_plot(canvas: &Canvas<'_>, readings: &[PoolReading<'_>], (y, up): (Axis, &str)) -> Plot {
     let (from, to) = span_of(readings);
     Plot::filling(canvas, (Axis::new(Unit::Count, from, to), "Snapshot"), (y, up))
 }
 
 /// The outer edges of the readings' columns.
-fn span_of(readings: &[Reading<'_>]) -> (f64, f64) {
-    let place = |reading: Option<&Reading<'_>>| reading.map_or(0.0, |it| it.number as f64);
+fn span_of(readings: &[PoolReading<'_>]) -> (f64, f64) {
+    let place = |reading: Option<&PoolReading<'_>>| reading.map_or(0.0, |it| it.number as f64);
     (place(readings.first()) - 0.5, place(readings.last()) + 0.5)
 }
 
@@ -89,7 +87,7 @@ fn holes_in(pool: &PoolReport, bucket: usize) -> String {
     format!("{about}{}", units::count(pool.buckets[bucket]))
 }
 
-fn snapshot_tip(reading: &Reading<'_>, style: &Style) -> Tip {
+fn snapshot_tip(reading: &PoolReading<'_>, style: &Style) -> Tip {
     let title = format!("Snapshot {}", units::count(reading.number as u64));
     Tip { moment_ms: reading.time_ms, ..Tip::new(title) }
         .row("Reason", reading.reason.map(str::to_owned))

@@ -8,7 +8,7 @@ use crate::chart::canvas::{Canvas, Point, Rect};
 use crate::chart::plot::Plot;
 use crate::chart::style::{Color, Swatch};
 use crate::model::arenas::keep_extremes;
-use crate::report::free_lists::readings::Reading;
+use crate::report::free_lists::readings::PoolReading;
 
 const SUM: &str = "All holes together";
 const MOST_POINTS: usize = 600;
@@ -18,7 +18,11 @@ const MOST_LABELS: u32 = 7;
 /// Snapshot numbers with sizes.
 type Points = Vec<(i64, u64)>;
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, readings: &[Reading<'_>], picked: &[Reading<'_>]) {
+pub(super) fn draw(
+    canvas: &mut Canvas<'_>,
+    readings: &[PoolReading<'_>],
+    picked: &[PoolReading<'_>],
+) {
     if readings.iter().all(|reading| reading.pool.largest_bytes.is_none()) {
         return canvas.placeholder(canvas.bounds(), "The largest hole is not known");
     }
@@ -40,15 +44,18 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, readings: &[Reading<'_>], picked: &[
     add_tip(canvas, &plot, readings);
 }
 
-fn points_of(readings: &[Reading<'_>], size: &dyn Fn(&Reading<'_>) -> Option<u64>) -> Points {
+fn points_of(
+    readings: &[PoolReading<'_>],
+    size: &dyn Fn(&PoolReading<'_>) -> Option<u64>,
+) -> Points {
     let known = readings.iter().filter_map(|it| Some((it.number as i64, size(it)?)));
     keep_extremes(known.collect(), MOST_POINTS, |number| number)
 }
 
 /// Fills the legend, and gives the lines that are switched on, the topmost last.
-fn lines(canvas: &mut Canvas<'_>, readings: &[Reading<'_>]) -> Vec<(Color, Points)> {
+fn lines(canvas: &mut Canvas<'_>, readings: &[PoolReading<'_>]) -> Vec<(Color, Points)> {
     let has_collections = readings.iter().any(|reading| reading.ends_collection);
-    let largest = |is_wanted: &dyn Fn(&Reading<'_>) -> bool| {
+    let largest = |is_wanted: &dyn Fn(&PoolReading<'_>) -> bool| {
         points_of(readings, &|it| it.pool.largest_bytes.filter(|_| is_wanted(it)))
     };
     let unpaired =
@@ -70,7 +77,11 @@ fn lines(canvas: &mut Canvas<'_>, readings: &[Reading<'_>]) -> Vec<(Color, Point
 }
 
 /// Its heights are powers of two. No hole at all lies one step below the smallest.
-fn doubling_plot(canvas: &Canvas<'_>, readings: &[Reading<'_>], lines: &[(Color, Points)]) -> Plot {
+fn doubling_plot(
+    canvas: &Canvas<'_>,
+    readings: &[PoolReading<'_>],
+    lines: &[(Color, Points)],
+) -> Plot {
     let sizes = || lines.iter().flat_map(|line| &line.1).map(|point| point.1);
     let powers = || sizes().filter_map(u64::checked_ilog2);
     let (low, high) = (powers().min().unwrap_or(0), powers().max().unwrap_or(0) + 1);
@@ -96,7 +107,7 @@ fn pixel_of(plot: &Plot, (number, bytes): (i64, u64)) -> Point {
     plot.point(number as f64, if bytes == 0 { plot.y.from } else { (bytes as f64).log2() })
 }
 
-fn mark_lower_bounds(canvas: &mut Canvas<'_>, plot: &Plot, readings: &[Reading<'_>]) {
+fn mark_lower_bounds(canvas: &mut Canvas<'_>, plot: &Plot, readings: &[PoolReading<'_>]) {
     let bounds =
         points_of(readings, &|it| it.pool.largest_bytes.filter(|_| it.pool.largest_is_lower_bound));
     let color = canvas.theme.text;
@@ -107,9 +118,9 @@ fn mark_lower_bounds(canvas: &mut Canvas<'_>, plot: &Plot, readings: &[Reading<'
     }
 }
 
-fn add_tip(canvas: &mut Canvas<'_>, plot: &Plot, readings: &[Reading<'_>]) {
+fn add_tip(canvas: &mut Canvas<'_>, plot: &Plot, readings: &[PoolReading<'_>]) {
     let Some((pointer_x, _)) = canvas.pointer else { return };
-    let distance = |it: &&Reading<'_>| (plot.x.pixel(it.number as f64) - pointer_x).abs();
+    let distance = |it: &&PoolReading<'_>| (plot.x.pixel(it.number as f64) - pointer_x).abs();
     let Some(reading) = readings.iter().min_by_key(distance) else { return };
     let (pool, style) = (&reading.pool, canvas.style);
     let (x, y) = pixel_of(plot, (reading.number as i64, pool.largest_bytes.unwrap_or(0)));

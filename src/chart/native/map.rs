@@ -26,6 +26,7 @@ const MAGNIFICATION: u64 = 8;
 const WIDE_RANGE_PIXELS: u64 = 5;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub(crate) struct Options {
     snapshot: usize,
     first_file: usize,

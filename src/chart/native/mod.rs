@@ -21,6 +21,7 @@ const OTHER_TAGS: &str = "The rest";
 
 /// A snapshot is given by its index in the report.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Options {
     Series(usize),

@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 const LANE_HEADING: i32 = 22;
 
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(default)]
 pub(crate) struct Options {
     /// What is in view. It leads the selection during a gesture.
@@ -40,6 +41,7 @@ pub(crate) struct Options {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Lane {
     Heap,
@@ -54,6 +56,7 @@ pub(crate) enum Lane {
 
 /// A lane that a run has the data for.
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct LaneChoice {
     lane: Lane,
     title: &'static str,

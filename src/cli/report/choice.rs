@@ -61,7 +61,7 @@ impl ChoiceArgs {
             selection.count_stalls |= self.count_stalls;
             selection.count_safepoints |= self.count_safepoints;
         }
-        let mut options = trace.link_view().options;
+        let mut options = trace.link_view().options();
         options.pause_goal_ms = self.pause_goal.or(options.pause_goal_ms);
         options.limit_bytes = self.limit.or(options.limit_bytes);
         options.resident_bytes = self.resident.or(options.resident_bytes);
@@ -109,7 +109,7 @@ impl Choice {
         Request {
             run,
             options: self.options_of(run),
-            view: shared.map(|shared| shared.view.clone()).unwrap_or_default(),
+            view: shared.map(|_| trace.link_view()).unwrap_or_default(),
             include_private: false,
             comparison: trace.comparison().cloned(),
         }

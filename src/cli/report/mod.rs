@@ -8,9 +8,10 @@ pub(super) use choice::ChoiceArgs;
 pub(super) use range::RangeArgs;
 
 use super::link::LinkArgs;
-use super::{Failure, files, print, site};
+use super::site::Page;
+use super::{Failure, files, print};
 use crate::analysis::View;
-use crate::render::json;
+use crate::base::json;
 use crate::render::runtime_form::{FLAT_MMGC_WRITER, WRITERS};
 use crate::share::{self, Request, saved};
 use crate::trace::Trace;
@@ -49,13 +50,15 @@ pub(super) struct Args {
     link: LinkArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
+pub(super) fn run(args: &Args, page: Result<Page, Failure>) -> Result<ExitCode, Failure> {
     let mut trace = files::load(&args.files)?;
     let choice = args.choice.apply(&mut trace)?;
     let request =
         || Request { include_private: args.link.include_private, ..choice.request(&trace) };
     match args {
-        Args { html: Some(path), .. } => write_saved_page(&trace, &request(), path, &args.files),
+        Args { html: Some(path), .. } => {
+            write_saved_page(&trace, &request(), path, &args.files, page)
+        }
         Args { form: Some(form), .. } => print(&in_runtime_form(&trace, &choice, form, args.flat)?),
         Args { csv: Some(table), .. } => print(&tables::csv(&trace, &choice, table)?),
         Args { markdown: true, .. } => {
@@ -72,13 +75,12 @@ fn write_saved_page(
     request: &Request,
     path: &Path,
     inputs: &[PathBuf],
+    page: Result<Page, Failure>,
 ) -> Result<(), Failure> {
     if files::is_input(path, inputs, trace) {
         return Err(Failure(format!("cannot write {}: it is one of the inputs", path.display())));
     }
-    let site = site::files()?;
-    let file = |path: &str| site.iter().find(|file| file.0 == path).map(|file| file.1);
-    let page = saved::page(&saved::Site::new(&file).blank_page()?, &trace.data, request)?;
+    let page = saved::page(&page?.blank()?, &trace.data, request)?;
     files::write_whole(path, &page)
 }
 

@@ -5,7 +5,7 @@ use crate::analysis::View;
 use crate::cli::{Failure, complain};
 use crate::model::TrackId;
 use crate::render::csv;
-use crate::report::table::Table;
+use crate::report::pauses::{EventReport, pause_list};
 use crate::trace::Trace;
 
 const ALL_PAUSES: &str = "pauses";
@@ -21,12 +21,14 @@ pub(super) fn csv(trace: &Trace, choice: &Choice, name: &str) -> Result<String, 
             Some(all_pauses(trace, choice, run)?)
         } else {
             let tables = trace.data.run_report(run, &choice.options_of(run)).tables();
-            for name in
-                lists_pauses.then_some(ALL_PAUSES).into_iter().chain(tables.iter().map(name_of))
+            for name in lists_pauses
+                .then(|| ALL_PAUSES.to_owned())
+                .into_iter()
+                .chain(tables.iter().map(|it| it.id.name()))
             {
                 names.extend((!names.contains(&name)).then_some(name));
             }
-            tables.iter().find(|table| name_of(table) == name).map(csv::table)
+            tables.iter().find(|table| table.id.name() == name).map(csv::table)
         };
         if let Some(text) = text {
             say_what_it_covers(trace, choice, run);
@@ -36,15 +38,18 @@ pub(super) fn csv(trace: &Trace, choice: &Choice, name: &str) -> Result<String, 
     Err(Failure(format!("there is no table \"{name}\"; this trace has: {}", names.join(", "))))
 }
 
-/// The summary's table of totals gives its name up to the list of all pauses.
-fn name_of(table: &Table) -> &'static str {
-    if table.id == ALL_PAUSES { "pause-totals" } else { table.id }
-}
-
 fn all_pauses(trace: &Trace, choice: &Choice, run: usize) -> Result<String, Failure> {
     let runs = trace.data.rows("the list of all pauses")?;
-    let (view, mut text) = (View::new(&runs[run], &choice.selections[run]), String::new());
-    csv::pauses(view.run, view.events(TrackId::Pauses).map(|(row, ..)| row), &mut text);
+    let view = View::new(&runs[run], &choice.selections[run]);
+    let mut pauses = view
+        .events(TrackId::Pauses)
+        .map(|(row, ..)| EventReport::of(view.run, TrackId::Pauses, row))
+        .peekable();
+    let mut text = csv::table(&pause_list([]));
+    // In parts, since a table takes far more memory than its text.
+    while pauses.peek().is_some() {
+        csv::write_rows(&mut text, &pause_list(pauses.by_ref().take(1000)));
+    }
     Ok(text)
 }
 

@@ -12,7 +12,7 @@ pub(crate) use words::size;
 
 use crate::analysis::{Selection, View, heap};
 use crate::base::order::Order;
-use crate::model::native::{NativeSize, NativeSnapshot};
+use crate::model::native::{NativeSize, NativeSnapshot, NativeTag};
 use crate::model::{Collector, Run, TagRole};
 use crate::report::ReportOptions;
 use crate::report::footprint::{Footprint, Part, PartKind, PartSource};
@@ -67,7 +67,7 @@ impl HeapMapping {
 }
 
 fn part(name: &str, kind: PartKind, bytes: u64) -> Part {
-    Part { name: name.to_owned(), kind, bytes }
+    Part { name: name.to_owned(), kind, role: TagRole::Other, bytes }
 }
 
 fn heap_size(snapshot: &NativeSnapshot) -> NativeSize {
@@ -103,10 +103,13 @@ fn heap_parts(committed_bytes: u64, live_bytes: Option<u64>) -> Vec<Part> {
 
 fn add_tags(footprint: &mut Footprint, snapshot: &NativeSnapshot) {
     let outside_heap = snapshot.tags.iter().filter(|tag| tag.role != TagRole::Heap);
-    let mut tags: Vec<_> = outside_heap.map(|tag| (&*tag.name, tag.size.committed_bytes)).collect();
-    tags.order_by_key(|&(_, bytes)| Reverse(bytes));
-    let listed = tags.into_iter().take(MOST_TAGS).filter(|&(_, bytes)| bytes > 0);
-    footprint.parts.extend(listed.map(|(name, bytes)| part(name, PartKind::Tag, bytes)));
+    let part_of = |tag: &NativeTag| Part {
+        role: tag.role,
+        ..part(&tag.name, PartKind::Tag, tag.size.committed_bytes)
+    };
+    let mut tags: Vec<_> = outside_heap.map(part_of).collect();
+    tags.order_by_key(|tag| Reverse(tag.bytes));
+    footprint.parts.extend(tags.into_iter().take(MOST_TAGS).filter(|tag| tag.bytes > 0));
 
     let total_bytes = snapshot.total.unwrap_or_default().committed_bytes;
     if let unlisted @ 1.. = total_bytes.saturating_sub(footprint.total_bytes()) {

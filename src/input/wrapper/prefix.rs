@@ -9,7 +9,7 @@
 use super::{Entry, Stamps, stream};
 use crate::base::order::Order;
 use crate::base::scan::Scan;
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 const PREFIX_BYTES: usize = 400;
 const CUTS: usize = 64;
@@ -58,7 +58,7 @@ pub(crate) struct Prefixes {
     /// Who wrote the latest line. A line with no prefix is taken to be theirs too.
     stream: Vec<u8>,
     /// The writers in the sample.
-    known_writers: BTreeSet<Vec<u8>>,
+    known_writers: HashSet<Vec<u8>>,
     in_long_line: bool,
 }
 
@@ -227,9 +227,9 @@ impl Shape {
             let printed = texts.iter().filter(|text| !text.trim_ascii().is_empty());
             self.gap = self.gap.max(printed.map(|text| Scan(text).spaces()).min().unwrap_or(0));
         }
-        let mut values: Vec<BTreeSet<&[u8]>> = Vec::new();
+        let mut values: Vec<HashSet<&[u8]>> = Vec::new();
         for (index, word) in prefixes.iter().flat_map(|prefix| stream::words(prefix).enumerate()) {
-            values.resize_with(values.len().max(index + 1), BTreeSet::new);
+            values.resize_with(values.len().max(index + 1), HashSet::default);
             values[index].insert(word);
         }
         let hardly_repeats = |count: usize| count >= 4 && count * 4 > prefixes.len() * 3;

@@ -6,7 +6,7 @@ use crate::import::{FORMATS, FileImporters, Folders};
 use crate::input::wrapper::Entry;
 use crate::input::{Backlog, Line, Lines};
 use crate::model::{Diagnostics, Run, Source, limits};
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 /// The importers of a load. Files are joined into one run only within a stream, so each
 /// has its own.
@@ -15,7 +15,7 @@ pub(in crate::load) struct Imports {
     pub diag: Diagnostics,
     importers: Vec<Box<dyn FileImporters>>,
     /// By stream and format.
-    indices: BTreeMap<(Vec<u8>, usize), usize>,
+    indices: HashMap<(Vec<u8>, usize), usize>,
 }
 
 impl Imports {
@@ -56,7 +56,7 @@ impl Imports {
 #[derive(Clone, Default)]
 pub(in crate::load) struct Streams {
     streams: Vec<Stream>,
-    indices: BTreeMap<Vec<u8>, usize>,
+    indices: HashMap<Vec<u8>, usize>,
     /// The index of the latest line's stream.
     latest: usize,
     /// Lines that nobody understood, for an importer that starts later.

@@ -15,8 +15,8 @@ use crate::model::diagnostics::Checkpoint;
 use crate::model::{FileId, FileSummary, Origin, Source, Warning};
 use crate::trace::Trace;
 use fingerprint::Fingerprint;
+use foldhash::HashMap;
 use link::LinkDetector;
-use std::collections::BTreeMap;
 
 #[derive(Clone, Default)]
 pub(super) struct FileLoader {
@@ -25,7 +25,7 @@ pub(super) struct FileLoader {
     links: LinkDetector,
     file: Option<PlainFile>,
     /// The names of the files that were kept.
-    by_fingerprint: BTreeMap<(u64, u32), String>,
+    by_fingerprint: HashMap<(u64, u32), String>,
 }
 
 #[derive(Clone)]

@@ -40,6 +40,7 @@ pub(crate) struct Allocations {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Accuracy {
     /// Sizes were printed in whole KiB.
@@ -52,6 +53,7 @@ pub(crate) enum Accuracy {
 
 /// What some blocks amount to. Live is at the end of the trace, total is over all of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Figures {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub live_bytes: Option<u64>,

@@ -60,6 +60,7 @@ pub(crate) struct FrameId(pub u32);
 
 /// Greater than the id of its caller. The default is the stack with no frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub(crate) struct StackId(pub u32);
 
 impl StackId {

@@ -5,8 +5,8 @@ use crate::analysis::View;
 use crate::base::order::Order;
 use crate::model::arenas::{Arena, Arenas, Counter, Counters, PageAllocator, Recycler};
 use crate::render::terminal::plain;
+use foldhash::HashSet;
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
 const WIDTH: usize = 104;
@@ -49,9 +49,9 @@ impl<'a> Thread<'a> {
 
 /// Reports of one id read back as one run, so a run with no id of its own gets an unused one.
 fn distinct_ids(threads: &[Thread<'_>]) -> Vec<u64> {
-    let taken: BTreeSet<_> = threads.iter().filter_map(|thread| thread.arenas.thread).collect();
+    let taken: HashSet<_> = threads.iter().filter_map(|thread| thread.arenas.thread).collect();
     let mut unused = (0..).filter(|id| !taken.contains(id));
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::default();
     let own_ids = threads.iter().map(|thread| thread.arenas.thread.filter(|&id| seen.insert(id)));
     own_ids.filter_map(|own| own.or_else(|| unused.next())).collect()
 }

@@ -1,6 +1,9 @@
 //! The `allocations` section. Its lists are capped, so that a link can carry it.
 
+mod measure;
 mod tables;
+
+pub(crate) use measure::Measure;
 
 use super::table::Table;
 use crate::analysis::View;
@@ -21,6 +24,7 @@ const TOP_SITES: usize = 30;
 const FRAMES: usize = 24;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct AllocationSection {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,6 +32,7 @@ pub(crate) struct AllocationSection {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct AllocationReport {
     #[serde(flatten)]
@@ -53,6 +58,7 @@ pub(crate) struct AllocationReport {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct PackageReport {
     pub name: String,
     #[serde(flatten)]
@@ -62,6 +68,7 @@ pub(crate) struct PackageReport {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct CategoryReport {
     pub name: String,
     #[serde(flatten)]
@@ -70,6 +77,7 @@ pub(crate) struct CategoryReport {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct SiteReport {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,6 +90,7 @@ pub(crate) struct SiteReport {
 
 /// The blocks of `from_bytes` up to twice that.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct SizeReport {
     pub from_bytes: u64,
     #[serde(flatten)]
@@ -89,12 +98,14 @@ pub(crate) struct SizeReport {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct LivePoint {
     pub at_ms: f64,
     pub live_bytes: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct WriteReport {
     pub address: String,
     pub count: u64,
@@ -107,6 +118,7 @@ pub(crate) struct WriteReport {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct OverrunReport {
     pub allocated_by: Vec<String>,
 }
@@ -118,7 +130,7 @@ impl AllocationSection {
     }
 
     pub fn tables(&self) -> Vec<Table> {
-        self.allocations.as_ref().map_or_else(Vec::new, tables::of)
+        self.allocations.as_ref().map_or_else(Vec::new, AllocationReport::tables)
     }
 }
 

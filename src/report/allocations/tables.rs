@@ -1,98 +1,134 @@
 //! The tables of the `allocations` section.
 
-use super::{AllocationReport, SiteReport, WriteReport};
+use super::{AllocationReport, Measure, PackageReport, SiteReport};
 use crate::base::order::Order;
 use crate::base::units;
 use crate::model::allocations::{Accuracy, Figures};
-use crate::report::table::{Cell, Table, Unit, row};
+use crate::report::table::{Column, Row, Table, TableId, Unit, col, row};
 use std::cmp::Reverse;
 
-const FIGURE_COLUMNS: [(&str, Unit); 7] = [
-    ("Live", Unit::Bytes),
-    ("Live blocks", Unit::Count),
-    ("At peak", Unit::Bytes),
-    ("Total", Unit::Bytes),
-    ("Total blocks", Unit::Count),
-    ("Live waste", Unit::Bytes),
-    ("Total waste", Unit::Bytes),
-];
+const ALLOCATED_BY: &str = "Allocated by";
 
-pub(super) fn of(report: &AllocationReport) -> Vec<Table> {
-    let title = match report.accuracy {
-        None => "Allocations",
-        Some(Accuracy::Rounded) => "Allocations (up to 1 KiB too low)",
-        Some(Accuracy::Sampled) => "Allocations (estimated from samples)",
-        Some(Accuracy::LowerBound) => "Allocations (at least)",
-    };
-    let whole = [(row![report.site_count], report.figures)];
-    let whole = whole.into_iter().filter(|(_, figures)| *figures != Figures::default());
-    let packages = report.packages.iter().map(|package| (row![&package.name], package.figures));
-    let sites = report.sites.iter().map(|site| (row![innermost(site)], site.figures));
-    let sizes = report.sizes.iter().map(|size| (row![size.from_bytes], size.figures));
-    vec![
-        writes_after_free(&report.writes_after_free),
-        Table::new(
-            "overruns",
-            "Writes past the end of a block",
-            &[("Allocated by", Unit::Text)],
-            report.overruns.iter().map(|overrun| row![one_line(&overrun.allocated_by)]),
-        ),
-        with_figures("allocations", title, &[("Sites", Unit::Count)], whole),
-        with_figures("packages", "Packages", &[("Package", Unit::Text)], packages),
-        categories(report),
-        with_figures("allocation-sites", "Allocation sites", &[("Site", Unit::Text)], sites),
-        with_figures("block-sizes", "Block sizes", &[("From", Unit::Bytes)], sizes),
-    ]
-}
-
-fn with_figures(
-    id: &'static str,
-    title: &str,
-    first_columns: &[(&'static str, Unit)],
-    rows: impl IntoIterator<Item = (Vec<Cell>, Figures)>,
-) -> Table {
-    let rows = rows.into_iter().map(|(mut cells, it)| {
-        cells.extend(row![it.live_bytes, it.live_count, it.peak_bytes]);
-        cells.extend(row![
-            it.total_bytes,
-            it.total_count,
-            it.live_waste_bytes,
-            it.total_waste_bytes
-        ]);
-        cells
-    });
-    Table::new(id, title, &[first_columns, &FIGURE_COLUMNS].concat(), rows)
-}
-
-fn categories(report: &AllocationReport) -> Table {
-    let mut rows = Vec::new();
-    for package in &report.packages {
-        rows.extend(
-            package.categories.iter().map(|it| (row![&it.name, &package.name], it.figures)),
-        );
+impl AllocationReport {
+    pub(super) fn tables(&self) -> Vec<Table> {
+        let title = match self.accuracy {
+            None => "Allocations",
+            Some(Accuracy::Rounded) => "Allocations (up to 1 KiB too low)",
+            Some(Accuracy::Sampled) => "Allocations (estimated from samples)",
+            Some(Accuracy::LowerBound) => "Allocations (at least)",
+        };
+        let whole =
+            (self.figures != Figures::default()).then(|| (row![self.site_count], self.figures));
+        let packages = self.packages.iter().map(|package| (row![&package.name], package.figures));
+        let sizes = self.sizes.iter().map(|size| (row![size.from_bytes], size.figures));
+        let overruns = self
+            .overruns
+            .iter()
+            .map(|it| row![one_line(&it.allocated_by)].stack(ALLOCATED_BY, &it.allocated_by));
+        let live = self.live_over_time.iter().map(|point| row![point.at_ms, point.live_bytes]);
+        vec![
+            self.write_table(),
+            Table::new(
+                TableId::Overruns,
+                "Writes past the end of a block",
+                &[col(ALLOCATED_BY, Unit::Text).stack(0)],
+                overruns,
+            ),
+            self.with_figures(
+                TableId::Allocations,
+                title,
+                &[col("Sites", Unit::Count)],
+                Vec::from_iter(whole),
+            ),
+            self.with_figures(
+                TableId::Packages,
+                "Packages",
+                &[col("Package", Unit::Text)],
+                packages.collect(),
+            ),
+            self.category_table(&self.packages),
+            self.site_table(&self.sites),
+            self.with_figures(
+                TableId::BlockSizes,
+                "Block sizes",
+                &[col("From", Unit::Bytes)],
+                sizes.collect(),
+            ),
+            Table::new(
+                TableId::LiveBytes,
+                "Live bytes over time",
+                &[col("At", Unit::Moment), col("Live", Unit::Bytes)],
+                live,
+            ),
+        ]
     }
-    rows.order_by_key(|(_, figures)| Reverse(figures.live_bytes));
-    let columns = [("Category", Unit::Text), ("Package", Unit::Text)];
-    with_figures("categories", "Categories", &columns, rows)
-}
 
-fn writes_after_free(writes: &[WriteReport]) -> Table {
-    let columns = [
-        ("Block", Unit::Text),
-        ("Writes", Unit::Count),
-        ("Allocated by", Unit::Text),
-        ("Freed by", Unit::Text),
-    ];
-    let rows = writes.iter().map(|write| {
-        let size = write.block_bytes.map(|bytes| format!(", {}", units::bytes(bytes as f64)));
-        let block = format!("{}{}", write.address, size.unwrap_or_default());
-        row![block, write.count, one_line(&write.allocated_by), one_line(&write.freed_by)]
-    });
-    Table::new("writes-after-free", "Writes after free", &columns, rows)
-}
+    /// The first figure that the trace has is drawn as a bar.
+    fn with_figures(
+        &self,
+        id: TableId,
+        title: &str,
+        first_columns: &[Column],
+        rows: Vec<(Row, Figures)>,
+    ) -> Table {
+        let barred = Measure::ALL.into_iter().find(|it| it.of(&self.figures) > Some(0));
+        let columns = Measure::ALL
+            .map(|it| Column { has_bar: Some(it) == barred, ..it.column(self.accuracy) });
+        let rows =
+            rows.into_iter().map(|(row, figures)| row.and(Measure::ALL.map(|it| it.of(&figures))));
+        Table::new(id, title, &[first_columns, &columns].concat(), rows)
+    }
 
-fn innermost(site: &SiteReport) -> &String {
-    site.stack.first().unwrap_or(&site.name)
+    /// A row's key is the category's place in its package.
+    pub fn category_table(&self, packages: &[PackageReport]) -> Table {
+        let mut rows = Vec::new();
+        for package in packages {
+            let categories = package.categories.iter().enumerate();
+            rows.extend(
+                categories.map(|(key, it)| (row![&it.name, &package.name].key(key), it.figures)),
+            );
+        }
+        rows.order_by_key(|(_, figures)| Reverse(figures.live_bytes));
+        self.with_figures(
+            TableId::Categories,
+            "Categories",
+            &[col("Category", Unit::Text), col("Package", Unit::Text)],
+            rows,
+        )
+    }
+
+    pub fn site_table(&self, sites: &[SiteReport]) -> Table {
+        let rows = sites.iter().map(|it| {
+            let row = row![it.stack.first().unwrap_or(&it.name), it.tag.as_ref()];
+            (row.stack(ALLOCATED_BY, &it.stack), it.figures)
+        });
+        let columns = [col("Site", Unit::Text).stack(0), col("Tag", Unit::Text).detail()];
+        self.with_figures(TableId::AllocationSites, "Allocation sites", &columns, rows.collect())
+    }
+
+    fn write_table(&self) -> Table {
+        let columns = [
+            col("Block", Unit::Text),
+            col("Writes", Unit::Count),
+            col("First write", Unit::Moment).detail(),
+            col(ALLOCATED_BY, Unit::Text).stack(0),
+            col("Freed by", Unit::Text).stack(1),
+        ];
+        let rows = self.writes_after_free.iter().map(|write| {
+            let size = write.block_bytes.map(|bytes| format!(", {}", units::bytes(bytes as f64)));
+            let block = format!("{}{}", write.address, size.unwrap_or_default());
+            row![
+                block,
+                write.count,
+                write.at_ms,
+                one_line(&write.allocated_by),
+                one_line(&write.freed_by)
+            ]
+            .stack(ALLOCATED_BY, &write.allocated_by)
+            .stack("Freed by", &write.freed_by)
+        });
+        Table::new(TableId::WritesAfterFree, "Writes after free", &columns, rows)
+    }
 }
 
 fn one_line(stack: &[String]) -> Option<String> {

@@ -5,7 +5,7 @@ mod tables;
 mod totals;
 pub(crate) mod usage;
 
-pub(crate) use tables::gauge_title;
+pub(crate) use tables::{arena_table, gauge_meaning, gauge_title};
 
 use crate::analysis::View;
 use crate::base::order::Order;
@@ -19,6 +19,7 @@ use totals::ArenaTotals;
 use usage::Usage;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct ArenaSection {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,6 +37,7 @@ pub(crate) struct ArenaSection {
 
 /// Each list has the most allocated first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct ArenaLists {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,6 +55,7 @@ pub(crate) struct ArenaLists {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct ArenaReport {
     pub name: String,

@@ -3,11 +3,12 @@
 use super::totals::sum;
 use super::{ArenaLists, ArenaReport};
 use crate::base::order::Order;
-use crate::model::arenas::Counter;
+use crate::model::arenas::{Counter, Counters};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum List {
     All,
@@ -15,7 +16,8 @@ pub(crate) enum List {
     AtPeak,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Statistic {
     Total,
@@ -24,6 +26,7 @@ pub(crate) enum Statistic {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Sizes {
     pub name: String,
     pub count: u64,
@@ -31,6 +34,16 @@ pub(crate) struct Sizes {
     pub request_bytes: Option<u64>,
     pub alignment_bytes: Option<u64>,
     pub reuse_bytes: Option<u64>,
+}
+
+impl Statistic {
+    pub fn of(self, arena: &ArenaReport) -> &Counters {
+        match self {
+            Self::Total => &arena.total,
+            Self::Max => &arena.max,
+            Self::Average => &arena.average,
+        }
+    }
 }
 
 impl ArenaLists {
@@ -55,11 +68,7 @@ impl ArenaLists {
 
 impl Sizes {
     fn of(arena: &ArenaReport, statistic: Statistic) -> Self {
-        let counters = match statistic {
-            Statistic::Total => &arena.total,
-            Statistic::Max => &arena.max,
-            Statistic::Average => &arena.average,
-        };
+        let counters = statistic.of(arena);
         let get = |counter| counters.get(&counter).copied();
         Self {
             name: arena.name.clone(),

@@ -5,6 +5,7 @@ use crate::model::arenas::{Counter, Gauge};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct ArenaTotals {
     /// How many ever began.

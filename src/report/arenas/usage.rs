@@ -4,6 +4,7 @@ use crate::analysis::View;
 use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::model::arenas::{Arenas, Gauge, keep_extremes};
+use crate::report::table::{Cell, Row, Table, TableId, Unit, col, row};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 const MAX_POINTS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Axis {
     TimeMs,
@@ -19,6 +21,7 @@ pub(crate) enum Axis {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Usage {
     pub axis: Axis,
     /// Places on the axis, in order, and the bytes there.
@@ -29,6 +32,30 @@ pub(crate) struct Usage {
 type Series = BTreeMap<Gauge, Vec<(i64, u64)>>;
 
 impl Usage {
+    /// Series share a row where they have a point at the same place.
+    pub(super) fn table(&self) -> Table {
+        let mut columns = vec![match self.axis {
+            Axis::TimeMs => col("time", Unit::Moment),
+            Axis::Snapshot => col("snapshot", Unit::Count),
+        }];
+        let (mut points, mut rows) = (Vec::new(), Vec::<Row>::new());
+        for (&gauge, series) in &self.series {
+            points.extend(series.iter().map(|&(place, bytes)| (place, columns.len(), bytes)));
+            columns.push(col(super::gauge_title(gauge), Unit::Bytes));
+        }
+        points.order_by(|a, b| a.0.total_cmp(&b.0));
+        for (place, column, bytes) in points {
+            let has_room =
+                |row: &mut Row| row.cells[0] == place.into() && row.cells[column] == Cell::Absent;
+            let mut row = rows
+                .pop_if(has_room)
+                .unwrap_or_else(|| row![place].and(vec![Cell::Absent; self.series.len()]));
+            row.cells[column] = bytes.into();
+            rows.push(row);
+        }
+        Table::new(TableId::ArenaUsage, "Usage", &columns, rows)
+    }
+
     /// Absent when there are not two points to draw.
     pub fn of(arenas: &Arenas, view: &View<'_>) -> Option<Self> {
         let is_timed = arenas.snapshots.iter().all(|snapshot| snapshot.time.is_some());

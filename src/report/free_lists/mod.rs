@@ -1,14 +1,15 @@
 //! The `free_lists` section.
 
 pub(crate) mod readings;
+pub(crate) mod tables;
 
-use super::table::{Table, Unit, row};
 use crate::analysis::View;
 use crate::base::{Nanos, units};
 use crate::model::free_lists::{BUCKETS, Pool, bucket_floor_bytes};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct FreeListSection {
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -16,6 +17,7 @@ pub(crate) struct FreeListSection {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct SnapshotReport {
     /// Its place in the whole run, from 1.
@@ -31,6 +33,7 @@ pub(crate) struct SnapshotReport {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct PoolReport {
     pub name: String,
@@ -66,65 +69,6 @@ impl FreeListSection {
             follows_start = is_selected && snapshot.starts_collection;
         }
         Self { free_lists }
-    }
-
-    pub fn tables(&self) -> Vec<Table> {
-        self.size_table().into_iter().chain([self.pool_table()]).collect()
-    }
-
-    fn pool_table(&self) -> Table {
-        let columns = [
-            ("snapshot", Unit::Count),
-            ("time", Unit::Moment),
-            ("reason", Unit::Text),
-            ("pool", Unit::Text),
-            ("holes", Unit::Count),
-            ("free", Unit::Bytes),
-            ("largest", Unit::Bytes),
-            ("largest, at least", Unit::Bytes),
-        ];
-        let rows = self.free_lists.iter().rev().flat_map(|snapshot| {
-            snapshot.pools.iter().map(|pool| {
-                row![
-                    snapshot.number,
-                    snapshot.time_ms,
-                    snapshot.reason.as_ref(),
-                    &pool.name,
-                    pool.holes,
-                    pool.free_bytes,
-                    pool.largest_bytes.filter(|_| !pool.largest_is_lower_bound),
-                    pool.largest_bytes.filter(|_| pool.largest_is_lower_bound),
-                ]
-            })
-        });
-        Table::new("free-lists", "Free lists, latest first", &columns, rows)
-    }
-
-    /// The last collection's two histograms, or else the last snapshot's, over all pools.
-    fn size_table(&self) -> Option<Table> {
-        let is_whole = |pair: &[SnapshotReport]| pair[0].pools.len() == pair[1].pools.len();
-        let collection =
-            self.free_lists.windows(2).rfind(|pair| pair[1].ends_collection && is_whole(pair));
-        let (before, after, when, heading) = match collection {
-            Some(pair) => (Some(&pair[0]), &pair[1], "around the last collection", "after"),
-            None => (None, self.free_lists.last()?, "in the last snapshot", "holes"),
-        };
-        let is_estimate = after.pools.iter().any(|pool| pool.buckets_are_estimates);
-        let title =
-            format!("Holes by size {when}{}", if is_estimate { " (estimated)" } else { "" });
-        let columns = [("size", Unit::Text), ("before", Unit::Count), (heading, Unit::Count)];
-        let rows = (0..BUCKETS).rev().filter_map(|bucket| {
-            let (before, after) = (before.map(|it| it.holes_in(bucket)), after.holes_in(bucket));
-            (before > Some(0) || after > 0).then(|| row![bucket_title(bucket), before, after])
-        });
-        Some(Table::new("hole-sizes", title, &columns, rows))
-    }
-}
-
-impl SnapshotReport {
-    /// Over all its pools.
-    pub fn holes_in(&self, bucket: usize) -> u64 {
-        self.pools.iter().fold(0, |sum, pool| sum.saturating_add(pool.buckets[bucket]))
     }
 }
 

@@ -2,10 +2,12 @@
 
 use super::{FreeListSection, PoolReport, SnapshotReport};
 use crate::model::free_lists::bucket_floor_bytes;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 /// Names one pool in every snapshot.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct PoolKey {
     name: String,
     /// Given only where the name is not enough.
@@ -15,7 +17,8 @@ pub(crate) struct PoolKey {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Reading<'a> {
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct PoolReading<'a> {
     pub number: usize,
     pub time_ms: Option<f64>,
     pub reason: Option<&'a str>,
@@ -27,10 +30,51 @@ pub(crate) struct Reading<'a> {
     pub pool: PoolReport,
 }
 
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct KnownPool {
+    pub key: PoolKey,
+    pub label: String,
+    pub most_holes: u64,
+}
+
 impl FreeListSection {
+    /// In order of first appearance.
+    pub fn pools(&self) -> Vec<KnownPool> {
+        let mut repeated = HashSet::default();
+        for snapshot in &self.free_lists {
+            let mut seen = HashSet::default();
+            repeated.extend(
+                snapshot.pools.iter().map(|pool| &pool.name).filter(|&name| !seen.insert(name)),
+            );
+        }
+        let (mut known, mut indexes) = (Vec::<KnownPool>::new(), HashMap::default());
+        for snapshot in &self.free_lists {
+            let mut twins = HashMap::default();
+            for PoolReport { name, address, holes, .. } in &snapshot.pools {
+                let address = address.as_ref().filter(|_| repeated.contains(name));
+                let twins_before =
+                    *twins.entry((name, address)).and_modify(|count| *count += 1).or_insert(0);
+                let index = *indexes.entry((name, address, twins_before)).or_insert(known.len());
+                if index == known.len() {
+                    let twin = (twins_before > 0).then(|| format!("({})", twins_before + 1));
+                    let label = address
+                        .into_iter()
+                        .chain(&twin)
+                        .fold(name.clone(), |label, more| label + " " + more);
+                    let key =
+                        PoolKey { name: name.clone(), address: address.cloned(), twins_before };
+                    known.push(KnownPool { key, label, most_holes: 0 });
+                }
+                known[index].most_holes = known[index].most_holes.max(*holes);
+            }
+        }
+        known
+    }
+
     /// Of the snapshots that have the pool. Without a key, each snapshot's pools are added up.
-    pub fn readings(&self, key: Option<&PoolKey>) -> Vec<Reading<'_>> {
-        let mut readings: Vec<Reading<'_>> = Vec::new();
+    pub fn readings(&self, key: Option<&PoolKey>) -> Vec<PoolReading<'_>> {
+        let mut readings: Vec<PoolReading<'_>> = Vec::new();
         let mut pools_before = 0;
         for snapshot in &self.free_lists {
             let Some(pools) = pools_of(snapshot, key) else { continue };
@@ -45,7 +89,7 @@ impl FreeListSection {
                 start.starts_collection = true;
             }
             pools_before = pools.len();
-            readings.push(Reading {
+            readings.push(PoolReading {
                 number: snapshot.number,
                 time_ms: snapshot.time_ms,
                 reason: snapshot.reason.as_deref(),
@@ -58,7 +102,10 @@ impl FreeListSection {
     }
 }
 
-fn pools_of<'a>(snapshot: &'a SnapshotReport, key: Option<&PoolKey>) -> Option<&'a [PoolReport]> {
+pub(crate) fn pools_of<'a>(
+    snapshot: &'a SnapshotReport,
+    key: Option<&PoolKey>,
+) -> Option<&'a [PoolReport]> {
     let Some(key) = key else {
         return Some(&snapshot.pools[..]).filter(|pools| !pools.is_empty());
     };
@@ -68,7 +115,7 @@ fn pools_of<'a>(snapshot: &'a SnapshotReport, key: Option<&PoolKey>) -> Option<&
     snapshot.pools.iter().filter(matches).nth(key.twins_before).map(std::slice::from_ref)
 }
 
-fn merged(pools: &[PoolReport]) -> PoolReport {
+pub(super) fn merged(pools: &[PoolReport]) -> PoolReport {
     let mut all = PoolReport { free_bytes: Some(0), ..PoolReport::default() };
     for pool in pools {
         all.holes = all.holes.saturating_add(pool.holes);
@@ -87,6 +134,23 @@ fn merged(pools: &[PoolReport]) -> PoolReport {
 fn least_largest(pool: &PoolReport) -> Option<u64> {
     let highest = pool.buckets.iter().rposition(|&count| count > 0);
     highest.filter(|_| !pool.buckets_are_estimates).map(bucket_floor_bytes)
+}
+
+/// The reading before that of snapshot `number`, or before the last; and that one, with the other
+/// of its collection.
+pub(crate) fn picked<'a, 'b>(
+    readings: &'a [PoolReading<'b>],
+    number: Option<usize>,
+) -> Option<(Option<&'a PoolReading<'b>>, &'a [PoolReading<'b>])> {
+    let index = readings
+        .iter()
+        .position(|it| Some(it.number) == number)
+        .or(readings.len().checked_sub(1))?;
+    let (back, on) = (
+        usize::from(readings[index].ends_collection),
+        usize::from(readings[index].starts_collection),
+    );
+    Some((readings[..index].last(), &readings[index - back..=index + on]))
 }
 
 #[cfg(test)]

@@ -19,6 +19,7 @@ pub(super) use run::StoredRun;
 use super::reduce::StoredSummary;
 use super::{Comparison, Shared};
 use crate::base::bytes::{ByteReader, write_varint};
+use crate::base::json::to_compact;
 use crate::dataset::{Dataset, LeftOut, Runs, Summary};
 use crate::model::{FileSummary, Warning, limits};
 use serde::{Deserialize, Serialize};
@@ -103,7 +104,7 @@ impl Head<'_> {
         columns: Vec<u8>,
         edit: &mut dyn FnMut(&str) -> Option<String>,
     ) -> Option<String> {
-        let json = json::change_strings(&serde_json::to_string(self).ok()?, edit).into_bytes();
+        let json = json::change_strings(&to_compact(self), edit).into_bytes();
         // With room for what the edits and a tree's way of writing numbers may add.
         let weight = run::sum([self.weight(), json_weight(&json)].into_iter());
         let weight = weight.saturating_add(weight / 4);

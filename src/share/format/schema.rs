@@ -76,7 +76,7 @@ objects! {
         collector_name: "collector", version: "version", cpus: "cpus", memory_bytes: "memory_bytes",
         max_heap_bytes: "max_heap_bytes", pause_goal: "pause_goal",
         from_process_start: "from_process_start", settings: "settings";
-        collector, newest_release, maps_heap_thrice, has_private_file_names
+        collector, newest_release, maps_heap_thrice, has_private_file_names, arena_kind
     }
     Cycle {
         start: "start", reason: "reason", nonincremental: "nonincremental", resets: "resets",

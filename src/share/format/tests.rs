@@ -89,7 +89,7 @@ fn extreme_number() -> impl Strategy<Value = Value> {
 /// Everything that the command and the page do with a trace.
 fn use_fully(data: &Dataset) {
     let report = data.report(&ReportOptions::new(), &vec![Default::default(); data.run_count()]);
-    assert!(!crate::render::json::to_text(&report).is_empty() && !report.to_string().is_empty());
+    assert!(!crate::base::json::to_text(&report).is_empty() && !report.to_string().is_empty());
     let request = Request::default();
     if let Ok(link) = Link::of(data, &request, &Base::default(), Length::Short) {
         assert!(link.url.len() <= 2000 && share::ticket(data, &request, &link).contains(&link.url));
@@ -178,6 +178,28 @@ fn ids_and_times_that_no_trace_gives_are_refused() {
             Some(OpenError::Invalid),
             "{pointer}"
         );
+    }
+}
+
+#[test]
+fn what_a_later_release_adds_is_skipped() {
+    let (head, columns) = head_and_columns(&CONTENTS[0]);
+    let report = |head: &Value| {
+        let data = open_content(content_of(head, columns.clone())).unwrap();
+        serde_json::to_value(data.run_report(0, &ReportOptions::new())).unwrap()
+    };
+    let known = report(&head);
+    let mut wider = head.clone();
+    for part in ["", "/runs/0", "/runs/0/body", "/runs/0/body/about", "/runs/0/classes/0"] {
+        wider.pointer_mut(part).unwrap()["later"] = json!([{ "a": 1 }]);
+    }
+    assert_eq!(report(&wider), known);
+    for name in ["/runs/0/body/runtime", "/runs/0/tracks/1/track", "/runs/0/tracks/0/measures/0"] {
+        let mut head = head.clone();
+        *head.pointer_mut(name).unwrap() = json!("later");
+        let report = report(&head);
+        assert_eq!(report["pauses"], known["pauses"], "{name}");
+        assert!(report["notes"].to_string().contains("A newer gclens"), "{name}");
     }
 }
 

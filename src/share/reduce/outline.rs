@@ -83,7 +83,7 @@ pub(super) fn one_of_each_kind(run: &Run) -> Vec<usize> {
     for (row, class, duration) in View::new(run, &Selection::default()).events(TrackId::Pauses) {
         longest[class.index()] = longest[class.index()].max(Some((duration, row)));
     }
-    let mut kinds = BTreeSet::new();
+    let mut kinds = foldhash::HashSet::default();
     let used = run.classes.all().iter().zip(longest).filter_map(|(class, it)| Some((class, it?.1)));
     used.filter(|(class, _)| kinds.insert(&class.kind)).map(|(_, row)| row).collect()
 }

@@ -2,6 +2,7 @@
 
 mod files;
 mod limits;
+mod loader;
 mod packing;
 mod robustness;
 mod wrappers;

@@ -4,7 +4,7 @@ mod outputs;
 mod stored;
 
 use crate::fixtures::traces_in;
-use crate::support::{command, fixture, gclens, project_path, report, stdout_of};
+use crate::support::{command, corpus, fixture, gclens, report, stdout_of};
 use serde_json::Value;
 use std::fmt::Write;
 use std::path::Path;
@@ -81,13 +81,10 @@ fn every_fixture_gives_a_short_link_with_its_key_figures() {
     check_short_links(&fixture(""));
 }
 
-/// A larger collection of traces, where there is one beside the checkout.
 #[test]
+#[ignore = "needs GCLENS_CORPUS"]
 fn every_corpus_trace_gives_a_short_link_with_its_key_figures() {
-    let corpus = project_path("../shared/corpus");
-    if corpus.is_dir() {
-        check_short_links(&corpus);
-    }
+    check_short_links(&corpus());
 }
 
 #[test]
@@ -218,6 +215,23 @@ fn the_address_comes_from_a_flag_or_the_environment_and_is_never_invented() {
     assert!(output.stdout.starts_with(BASE.as_bytes()) && output.stderr.is_empty());
     let refusal = failure_of(&["link", "--base", "javascript:alert(1)", LONG_TRACE]);
     assert!(refusal.contains("not an http or https address"));
+}
+
+#[test]
+fn names_that_do_not_look_private_stay_out_too() {
+    let stream = r#"{"gclens": 1, "name": "db7"}
+{"ev": "file_open", "id": 1, "name": "tenants/acme"}
+{"ev": "file_alloc", "id": 1, "offset": 0, "size": 4096, "tag": "heap"}
+{"ev": "payroll"}
+"#;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("events.jsonl");
+    std::fs::write(&path, stream).unwrap();
+    let shared = |flags: &[&str]| report(link(&[flags, &[path.to_str().unwrap()]].concat()));
+    for secret in ["db7", "acme", "payroll"] {
+        assert!(shared(&["--include-private"]).to_string().contains(secret), "{secret}");
+        assert!(!shared(&[]).to_string().contains(secret), "{secret}");
+    }
 }
 
 #[test]

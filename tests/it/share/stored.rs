@@ -1,8 +1,9 @@
-//! What version 1 wrote. These files are never made again: a change that fails here has broken links
+//! What each format version wrote; names that begin `v2-` are of version 2.
+//! These files are never made again: a change that fails here has broken links
 //! that people hold. `figures.json` has, by JSON pointer, the figures of the traces that they came from.
 
 use super::json_of;
-use crate::support::{fixture, fixture_bytes, project_path};
+use crate::support::{fixture, fixture_bytes, named, project_path};
 use serde_json::{Map, Value};
 
 #[test]
@@ -19,6 +20,12 @@ fn stored_links_and_a_saved_report_give_their_figures() {
             );
         }
     }
+}
+
+#[test]
+fn version_1_keeps_its_findings() {
+    let run = &json_of(&["share/zgc-detailed.txt"])["runs"][0];
+    assert_eq!(named(&run["findings"], "allocation-stall")["status"], "fired");
 }
 
 /// The stored links use only a part of it, and other links the rest.

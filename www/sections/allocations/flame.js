@@ -1,9 +1,7 @@
 // The flame graph with its measure, its search and its zoom.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../widgets/columns.js" */
-/** @import { Unit } from "../../ui/format.js" */
-/** @import { Allocations, FlameOptions, Focus, FrameRow } from "../../engine/allocations.js" */
+/** @import { FlameOptions, Focus } from "../../engine/types.js" */
 
 import { button, el, fill } from "../../ui/dom.js";
 import { percent } from "../../ui/format.js";
@@ -11,11 +9,10 @@ import { latest } from "../../ui/latest.js";
 import { segmented } from "../../ui/segmented.js";
 import { createChart } from "../../widgets/chart.js";
 import { createTable } from "../../widgets/table.js";
-import { amount, MEASURES } from "./measures.js";
 
 /** The stack that each key zooms to. @type {Record<string, (focus: Focus) => number | null | undefined>} */
 const KEYS = {
-  ArrowDown: (focus) => focus.callees[0]?.stack,
+  ArrowDown: (focus) => focus.largest_callee,
   ArrowUp: (focus) => focus.caller,
   ArrowLeft: (focus) => focus.previous,
   ArrowRight: (focus) => focus.next,
@@ -27,37 +24,37 @@ const KEYS = {
 /**
  * Absent when no site has any figure.
  * @param {Session} session
- * @param {Allocations} allocations
  */
-export function createFlame(session, allocations) {
-  const offered = MEASURES.filter(({ measure }) => allocations.sites?.some((site) => site[measure]));
+export function createFlame(session) {
+  const offered = session.whole.flame_measures;
   if (offered.length === 0) return undefined;
   /** @type {FlameOptions} */
-  const options = { measure: offered[0].measure, zoom: 0, search: "" };
+  const options = { measure: offered[0][0], zoom: 0, search: "" };
   const zoomTo = (/** @type {number} */ zoom) => change({ zoom });
-  const status = createStatus(allocations, (stack) => {
+  const status = createStatus((stack) => {
     // The button may be disabled next, and would drop the focus.
     chart.canvas.element.focus({ preventScroll: true });
     return zoomTo(stack);
   });
-  const callees = createCallees(session, zoomTo);
+  const callees = createTable(session, {
+    name: "Callees",
+    spec: () => ({ callees: options }),
+    empty: "This frame has no callees",
+    onSelect: zoomTo,
+  });
 
   const describe = latest(async () => {
-    const { unit } = offered.find(({ measure }) => measure === options.measure) ?? offered[0];
     const focus = await session.engine.call("flame_focus", options);
-    if (!focus) return;
-    status.show(focus, unit);
-    callees.show(focus.callees.map((callee) => ({ ...callee, [unit]: callee.value })));
+    if (focus) status.show(focus);
   });
 
   /** @param {Partial<FlameOptions>} changed */
   function change(changed) {
     Object.assign(options, changed);
-    return Promise.all([chart.canvas.redraw(), describe()]);
+    return Promise.all([chart.canvas.redraw(), describe(), callees.show()]);
   }
 
-  const choices = offered.map(({ measure, title }) => /** @type {const} */ ([measure, title]));
-  const measures = segmented("Width of a frame", choices, options.measure, (measure) => change({ measure }));
+  const measures = segmented("Width of a frame", offered, options.measure, (measure) => change({ measure }));
   const search = el("input", { type: "text", placeholder: "Search frames", "aria-label": "Search frames" });
   search.spellcheck = false;
   search.oninput = () => change({ search: search.value.trim() });
@@ -98,31 +95,10 @@ function listenToKeys(graph, follow) {
 }
 
 /**
- * @param {Session} session
- * @param {(stack: number) => unknown} zoomTo
- */
-function createCallees(session, zoomTo) {
-  /** @type {Column<FrameRow & { bytes?: number, count?: number }>[]} */
-  const columns = [
-    { title: "Callee", value: (callee) => callee.name },
-    { title: "Size", unit: "bytes", value: (callee) => callee.bytes },
-    { title: "Blocks", unit: "count", value: (callee) => callee.count },
-    { title: "Of all", unit: "share", value: (callee) => callee.share, bar: () => ({ series: 0 }) },
-  ];
-  return createTable(session, {
-    name: "Callees",
-    columns,
-    empty: "This frame has no callees",
-    onSelect: (callee) => zoomTo(callee.stack),
-  });
-}
-
-/**
  * Where the zoom is, the way back, what the search matched, and what the graph leaves out.
- * @param {Allocations} allocations
  * @param {(stack: number) => unknown} zoomTo
  */
-function createStatus(allocations, zoomTo) {
+function createStatus(zoomTo) {
   let caller = 0;
   const back = [button("Show all", () => zoomTo(0)), button("Zoom out", () => zoomTo(caller))];
   const [name, size] = [el("span", { class: "ellipsis" }), el("span", { class: "muted" })];
@@ -132,20 +108,13 @@ function createStatus(allocations, zoomTo) {
   return {
     element: el("div", { class: "flame-status" }, back, words),
     coverage,
-    /**
-     * @param {Focus} focus
-     * @param {Unit} unit
-     */
-    show(focus, unit) {
-      const noun = (/** @type {number} */ blocks) => (blocks === 1 ? "block" : "blocks");
-      /** @type {(value: number, share: number) => string} */
-      const part = (value, share) =>
-        `${amount(allocations, unit, value)}${unit === "count" ? ` ${noun(value)}` : ""} (${percent(share)})`;
+    /** @param {Focus} focus */
+    show(focus) {
       caller = focus.caller ?? 0;
       for (const control of back) control.disabled = focus.caller === null;
-      name.textContent = name.title = focus.frame.name;
-      size.textContent = part(focus.frame.value, focus.frame.share);
-      fill(matches, focus.matched && (focus.matched[0] ? `Matches: ${part(...focus.matched)}` : "No match"));
+      name.textContent = name.title = focus.name;
+      size.textContent = focus.size;
+      fill(matches, focus.matches);
       fill(coverage, coverageNote(focus));
     },
   };

@@ -1,8 +1,7 @@
 // Call stacks as text, and tables whose rows open one.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../widgets/columns.js" */
-/** @import { Child } from "../../ui/dom.js" */
+/** @import { TableOptions } from "../../widgets/table.js" */
 
 import { copyButton, el, fill } from "../../ui/dom.js";
 import { createTable } from "../../widgets/table.js";
@@ -11,7 +10,7 @@ import { createTable } from "../../widgets/table.js";
  * @param {string} title
  * @param {string[]} frames innermost first
  */
-export function stackView(title, frames) {
+function stackView(title, frames) {
   const lines = frames.map((frame) => el("li", { title: frame }, el("code", {}, frame)));
   const copy = copyButton(() => frames.join("\n"));
   copy.className = "quiet";
@@ -24,74 +23,27 @@ export function stackView(title, frames) {
 }
 
 /**
- * `Map::at (map.h:12)`: without parameters, folders or a library, so that callers fit beside it.
- * @param {string} frame
- */
-function brief(frame) {
-  const [, name = frame, place = ""] = /^(.*) \(([^()]*)\)$/.exec(frame) ?? [];
-  const file = place.split(/[/\\]/).at(-1) ?? "";
-  const bare = name.replace(/(?<=[\w>])(?<!operator)\(.*\)( const)?(\+0x\w+)?$/, "");
-  return /:\d+$/.test(file) || (file && name.startsWith("0x")) ? `${bare} (${file})` : bare;
-}
-
-/**
- * Sorts and exports the whole stack, and shows as much of it as fits.
- * @template Row
- * @param {string} title
- * @param {(row: Row) => string[]} stackOf
- * @returns {Column<Row>}
- */
-export function stackColumn(title, stackOf) {
-  return {
-    title,
-    value: (row) => stackOf(row).join(" ← ") || "(no stack)",
-    render(row) {
-      const [innermost = "(no stack)", ...callers] = stackOf(row).slice(0, 6).map(brief);
-      const rest = callers.map((caller) => ` ← ${caller}`);
-      return [innermost, el("span", { class: "muted" }, rest.join(""))];
-    },
-  };
-}
-
-/**
  * A table that shows below itself the stacks of the row that was chosen last.
- * @template Row
  * @param {Session} session
- * @param {object} options
- * @param {string} options.name
- * @param {Column<Row>[]} options.columns
- * @param {(row: Row) => Child} options.stacks
- * @param {boolean} [options.opensFirst] the first row is chosen from the start
+ * @param {TableOptions & { opensFirst?: boolean }} options
  */
-export function createStackTable(session, { name, columns, stacks, opensFirst = false }) {
-  /** @type {Row[]} */
-  let rows = [];
-  /** @type {Row | undefined} */
-  let chosen;
+export function createStackTable(session, { opensFirst = false, ...options }) {
+  /** @type {number | undefined} */
+  let chosen = opensFirst ? 0 : undefined;
   const detail = el("div", { class: "call-stacks" });
   const table = createTable(session, {
-    name,
-    columns,
-    isSelected: (row) => row === chosen,
-    onSelect(row) {
-      choose(row === chosen ? undefined : row);
+    ...options,
+    isSelected: (key) => key === chosen,
+    onShown: ({ rows }) =>
+      fill(
+        detail,
+        rows.find(({ key }) => key === chosen)?.stacks.map((stack) => stackView(...stack)),
+      ),
+    async onSelect(key) {
+      chosen = key === chosen ? undefined : key;
+      await table.show();
       detail.scrollIntoView({ block: "nearest" });
     },
   });
-
-  /** @param {Row | undefined} row */
-  function choose(row) {
-    chosen = row;
-    table.show(rows);
-    fill(detail, row !== undefined && stacks(row));
-  }
-
-  return {
-    element: el("div", { class: "stack-table" }, table.element, detail),
-    /** @param {Row[]} newRows */
-    show(newRows) {
-      rows = newRows;
-      choose(rows.find((row) => row === chosen) ?? (opensFirst ? rows[0] : undefined));
-    },
-  };
+  return { element: el("div", { class: "stack-table" }, table.element, detail), show: table.show };
 }

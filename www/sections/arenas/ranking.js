@@ -1,9 +1,7 @@
 // The largest arenas as bars and all of them as a table, under two switches.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { RunReport } from "../../engine/types.js" */
-/** @import { Column } from "../../widgets/columns.js" */
-/** @import { ArenaReport, ListName, Statistic } from "../../engine/arenas.js" */
+/** @import { ArenaReport, List, Statistic } from "../../engine/types.js" */
 
 import { card, notes } from "../../ui/card.js";
 import { el } from "../../ui/dom.js";
@@ -14,7 +12,7 @@ import { createTable } from "../../widgets/table.js";
 
 const MOST_BARS = 12;
 
-/** @type {[ListName, string][]} */
+/** @type {[List, string][]} */
 const LISTS = [
   ["all", "All"],
   ["live", "Live"],
@@ -27,43 +25,18 @@ const STATISTIC_MEANINGS = {
   average: ", averaged by name",
 };
 
-/** Each a key, a title and a hint. */
-const COUNTERS = [
-  ["allocated_bytes", "Allocated", "Blocks taken from the system"],
-  ["request_bytes", "Requested", "What was asked for, reuse included, so it can exceed what was allocated"],
-  ["alignment_bytes", "Padding", "Added to requests to align them"],
-  ["reuse_bytes", "Reused", "The part of the requests that a free list served"],
-  ["freelist_bytes", "Freed", "Put on a free list; a reuse takes nothing off"],
-  ["request_count", "Requests"],
-  ["reuse_count", "Reuses"],
-  ["freelist_count", "Frees"],
-  ["reset_count", "Resets"],
-];
-
-const WORDS = { title: "Arenas", many: "arenas", run: "Thread", size: "Allocated" };
-/** @type {Record<string, Partial<typeof WORDS>>} */
-const OWN_WORDS = {
-  "v8-zones": { title: "Zones", many: "zones", run: "Isolate" },
-  "malloc-info": { title: "Heaps", many: "heaps", size: "From the system" },
-  "jemalloc-stats": { size: "Active pages" },
-};
-
-/** What the runtime calls its arenas, its runs, and the bytes that an arena holds. @param {RunReport} report */
-export function wordsOf({ format }) {
-  return { ...WORDS, ...OWN_WORDS[format] };
-}
-
 /**
  * @param {Session} session
- * @param {(list: ListName, statistic: Statistic) => unknown} onChoose
+ * @param {(list: List, statistic: Statistic) => unknown} onChoose
  */
 export function createRanking(session, onChoose) {
   const { report } = session.whole;
-  const { title, many, size: size_title } = wordsOf(report);
+  const { title, many, size: size_title, size_meaning } = session.whole.arena_terms;
   const lists = LISTS.filter(([name]) => report.arenas?.[name]);
   const statistics = statisticsOf(lists.flatMap(([name]) => report.arenas?.[name] ?? []));
   const choose = () => {
     show();
+    table.show();
     chart.canvas.redraw();
     onChoose(list.value, statistic.value);
   };
@@ -71,8 +44,13 @@ export function createRanking(session, onChoose) {
   const list = segmented(`Which ${many}`, lists, first[0], choose);
   const statistic = segmented("Statistic", statistics, "total", choose);
   const explanation = el("span");
-  const columns = columnsOf(report, () => statistic.value);
-  const table = createTable(session, { name: title, columns, limit: MOST_BARS, empty: "" });
+
+  const table = createTable(session, {
+    name: title,
+    spec: () => ({ arenas: [list.value, statistic.value] }),
+    limit: MOST_BARS,
+    empty: "",
+  });
   // With only a size for each arena, the table says no more than the bars.
   const isTableOpen = report.arenas?.[first[0]]?.some((arena) => arena.total?.request_bytes !== undefined);
   const chart = createChart(session, {
@@ -90,10 +68,12 @@ export function createRanking(session, onChoose) {
     const { arenas } = session.report;
     // The report leaves out a peak that is the last snapshot.
     const rows = arenas?.[list.value] ?? (list.value === "at_peak" ? arenas?.live : undefined) ?? [];
-    const size = (/** @type {ArenaReport} */ arena) => arena[statistic.value]?.allocated_bytes ?? -1;
-    table.show(rows.toSorted((a, b) => size(b) - size(a)));
+    const meaning =
+      size_meaning && statistic.value === "total"
+        ? `, by ${size_meaning}`
+        : STATISTIC_MEANINGS[statistic.value];
     explanation.textContent = [
-      `${title} ${LIST_MEANINGS[list.value]}${meaningOf(report, statistic.value)}.`,
+      `${title} ${LIST_MEANINGS[list.value]}${meaning}.`,
       rows.length > MOST_BARS && `The bars are the ${MOST_BARS} largest of ${count(rows.length)} listed.`,
       arenas?.covers_whole_run && "These counters cover the whole run, not the selected range.",
     ]
@@ -104,19 +84,6 @@ export function createRanking(session, onChoose) {
   session.on("figures", show);
   session.on("figures", () => onChoose(list.value, statistic.value));
   return card(chart.element, isTableOpen && table.element, notes(report, "arenas"));
-}
-
-/**
- * A native allocator has one arena of each name, and its own idea of their size.
- * @param {RunReport} report
- * @param {Statistic} statistic
- */
-function meaningOf({ format }, statistic) {
-  if (format === "jemalloc-stats") return ", by their active pages";
-  if (format !== "malloc-info") return STATISTIC_MEANINGS[statistic];
-  return statistic === "max"
-    ? ", by the most that each has held"
-    : ", by what each holds of the system's memory";
 }
 
 /**
@@ -132,42 +99,6 @@ function statisticsOf(arenas) {
   ];
   /** @type {(arena: ArenaReport, name: Statistic) => boolean} */
   const differs = (arena, name) =>
-    Object.entries(arena[name] ?? {}).some(([key, value]) => value !== arena.total?.[key]);
+    Object.entries(arena[name] ?? {}).some(([key, value]) => value !== Reflect.get(arena.total ?? {}, key));
   return all.filter(([name]) => name === "total" || arenas.some((arena) => differs(arena, name)));
-}
-
-/**
- * @param {RunReport} report
- * @param {() => Statistic} statistic
- * @returns {Column<ArenaReport>[]}
- */
-function columnsOf(report, statistic) {
-  const [size, ...others] = counterColumns(
-    (/** @type {ArenaReport} */ arena, key) => arena[statistic()]?.[key],
-  );
-  return [
-    { title: "Name", value: (arena) => arena.name },
-    {
-      title: "Count",
-      unit: "count",
-      hint: "How many have this name",
-      value: (arena) => (report.allocator ? undefined : arena.count),
-    },
-    { ...size, title: wordsOf(report).size },
-    ...others,
-  ];
-}
-
-/**
- * @template Row
- * @param {(row: Row, key: string) => number | null | undefined} counter
- * @returns {Column<Row>[]}
- */
-export function counterColumns(counter) {
-  return COUNTERS.map(([key, title, hint]) => ({
-    title,
-    hint,
-    unit: key.endsWith("_bytes") ? "bytes" : "count",
-    value: (row) => counter(row, key),
-  }));
 }

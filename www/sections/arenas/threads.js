@@ -1,14 +1,12 @@
 // The threads of one file side by side. Each is a run of its own.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../widgets/columns.js" */
-/** @import { ListName, Statistic, Thread } from "../../engine/arenas.js" */
+/** @import { List, Statistic, Thread } from "../../engine/types.js" */
 
 import { card } from "../../ui/card.js";
 import { fill } from "../../ui/dom.js";
 import { createChart } from "../../widgets/chart.js";
 import { createTable } from "../../widgets/table.js";
-import { counterColumns, wordsOf } from "./ranking.js";
 
 const MOST_PANELS = 6;
 
@@ -22,36 +20,42 @@ export function createThreads(session) {
   let threads = [];
   /** @type {ReturnType<typeof createParts> | undefined} */
   let parts;
-  let shownFor = "";
+  /** @type {[List, Statistic] | []} */
+  let shownFor = [];
 
   /**
-   * @param {ListName} list
+   * @param {List} list
    * @param {Statistic} statistic
    */
   async function show(list, statistic) {
-    if (session.overview.runs.length < 2 || shownFor === list + statistic) return;
-    shownFor = list + statistic;
+    if (session.overview.runs.length < 2 || shownFor.join() === [list, statistic].join()) return;
+    shownFor = [list, statistic];
     threads = await session.engine.call("arena_threads", [list, statistic]);
     if (threads.length < 2) return;
-    threads.sort((a, b) => (b.total.allocated_bytes ?? 0) - (a.total.allocated_bytes ?? 0));
+
     if (!parts) {
-      parts = createParts(session, () => threads.slice(0, MOST_PANELS), threads.length > MOST_PANELS);
+      parts = createParts(
+        session,
+        () => /** @type {[List, Statistic]} */ (shownFor),
+        () => threads.slice(0, MOST_PANELS),
+        threads.length > MOST_PANELS,
+      );
       fill(element, parts.chart.element, parts.table.element);
       element.hidden = false;
     }
-    parts.table.show(threads);
-    await parts.chart.canvas.redraw();
+    await Promise.all([parts.table.show(), parts.chart.canvas.redraw()]);
   }
   return { element, show };
 }
 
 /**
  * @param {Session} session
+ * @param {() => [List, Statistic]} chosen
  * @param {() => Thread[]} drawn
  * @param {boolean} isCut
  */
-function createParts(session, drawn, isCut) {
-  const { run: noun, many, title } = wordsOf(session.whole.report);
+function createParts(session, chosen, drawn, isCut) {
+  const { run: noun, many } = session.whole.arena_terms;
   const open = (/** @type {number} */ run) => run !== session.runIndex && session.chooseRun(run);
   const panel = (/** @type {Thread} */ { run, total, largest }) => ({
     run,
@@ -66,17 +70,13 @@ function createParts(session, drawn, isCut) {
     spec: () => ({ arenas: { threads: drawn().map(panel) } }),
     onSelect: ({ item }) => item !== undefined && open(item),
   });
-  /** @type {Column<Thread>[]} */
-  const columns = [
-    { title: noun, value: ({ total }) => total.name },
-    { title, unit: "count", value: ({ total }) => total.count },
-    ...counterColumns((/** @type {Thread} */ { total }, key) => Reflect.get(total, key)),
-  ];
+
   const table = createTable(session, {
     name: `Totals by ${noun.toLowerCase()}`,
-    columns,
-    onSelect: ({ run }) => open(run),
-    isSelected: ({ run }) => run === session.runIndex,
+    spec: () => ({ threads: chosen() }),
+    follows: false,
+    onSelect: open,
+    isSelected: (run) => run === session.runIndex,
   });
   return { chart, table };
 }

@@ -3,7 +3,7 @@
 
 /** @import { Session } from "../../app/session.js" */
 /** @import { Frame } from "../../app/section.js" */
-/** @import { Input } from "../../engine/types.js" */
+/** @import { Input } from "../../engine/calls.js" */
 
 import { createProgress } from "../../app/progress.js";
 import { fileInput } from "../../app/sources.js";
@@ -22,7 +22,7 @@ export async function prepareComparison(session) {
   reading?.stop();
   const { engine, overview, source } = session;
   if (source.baseline) await readBaseline(session, source.baseline, engine.onProgress);
-  else if (await engine.call("is_comparing", undefined)) overview.baselineWarnings = [];
+  else if (overview.has_comparison) session.baselineWarnings = [];
 }
 
 /**
@@ -40,8 +40,8 @@ export function chooseBaseline(shell, session) {
 
 /** @param {Session} session */
 export async function removeBaseline(session) {
-  await session.engine.call("set_baseline", undefined);
-  session.source.baseline = session.overview.baselineWarnings = undefined;
+  await session.engine.call("set_baseline", null);
+  session.source.baseline = session.baselineWarnings = undefined;
   await session.rebuild();
 }
 
@@ -79,9 +79,9 @@ async function readBaseline(session, inputs, onProgress) {
   engine.onProgress = onProgress;
   try {
     const { warnings } = await engine.call("load", inputs);
-    await session.engine.call("set_baseline", await engine.call("to_baseline", undefined));
+    await session.engine.call("set_baseline", await engine.call("to_baseline", null));
     session.source.baseline = inputs;
-    session.overview.baselineWarnings = warnings;
+    session.baselineWarnings = warnings;
   } finally {
     engine.stop();
   }

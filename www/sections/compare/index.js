@@ -3,14 +3,14 @@
 /** @import { Session } from "../../app/session.js" */
 /** @import { Frame } from "../../app/section.js" */
 /** @import { Section } from "../../app/section.js" */
-/** @import { Shown } from "../../engine/compare.js" */
+/** @import { Compared, FigureReport, RankingReport } from "../../engine/types.js" */
 
 import { card, cardHeading } from "../../ui/card.js";
 import { button, el, fill } from "../../ui/dom.js";
+import { count } from "../../ui/format.js";
 import { createTable } from "../../widgets/table.js";
 import { chooseBaseline, removeBaseline } from "./baseline.js";
 import { CURVES, createCurves } from "./curves.js";
-import { FIGURE_COLUMNS, rankingCard, SETTING_COLUMNS } from "./tables.js";
 
 const BASELINE_WARNINGS = 3;
 
@@ -19,7 +19,7 @@ export const compareSections = [
   {
     id: "compare",
     title: "Comparison",
-    applies: (_, session) => session.overview.baselineWarnings,
+    applies: (_, session) => session.baselineWarnings,
     create: createComparison,
   },
 ];
@@ -41,11 +41,12 @@ function createComparison(session) {
   const rankings = el("div", { class: "pair" });
 
   async function refresh() {
-    const shown = await session.engine.call("comparison", undefined);
+    const shown = await session.engine.call("comparison", null);
     if (!shown) return;
-    summary.show(shown);
-    fill(rankings, ...shown.report.rankings.map((ranking) => rankingCard(session, ranking)));
-    await Promise.all(curves.map(({ show }) => show(shown.report)));
+    const cards = shown.report.rankings.map((ranking, index) => rankingCard(session, ranking, index));
+    const drawn = curves.map(({ show }) => show(shown.report));
+    fill(rankings, await Promise.all(cards));
+    await Promise.all([summary.show(shown), ...drawn]);
   }
   session.on("figures", refresh);
   return el(
@@ -62,15 +63,35 @@ function createComparison(session) {
  */
 function createSummary(session, refresh) {
   const [sides, verdict, notes] = [el("span"), el("div"), el("div")];
-  const settings = createTable(session, { name: "Settings that differ", columns: SETTING_COLUMNS, limit: 5 });
-  const figures = createTable(session, { name: "Compared figures", columns: FIGURE_COLUMNS, limit: 30 });
+  const settings = createTable(session, {
+    name: "Settings that differ",
+    spec: "compared_settings",
+    follows: false,
+    limit: 5,
+  });
+  /** @type {FigureReport[]} */
+  let compared = [];
+  const figures = createTable(session, {
+    name: "Compared figures",
+    spec: "compared_figures",
+    limit: 30,
+    follows: false,
+    decorate(cells, { key }) {
+      const { name, baseline, current, reading } = compared[key];
+      if (baseline !== undefined)
+        Object.assign(cells[1].dataset, { compared: `${name}.baseline`, value: baseline });
+      if (current !== undefined)
+        Object.assign(cells[2]?.dataset ?? {}, { compared: `${name}.current`, value: current });
+      for (const cell of reading ? [...cells].slice(3, 5) : []) cell.dataset.reading = reading;
+    },
+  });
   figures.element.classList.add("compared-figures");
   const picker = el("select", { "aria-label": "Baseline run", hidden: true });
   picker.onchange = () => session.engine.call("choose_baseline_run", picker.selectedIndex).then(refresh);
   const remove = button("Remove baseline", () => removeBaseline(session), { class: "quiet" });
   const heading = cardHeading({ title: "Did my change help?", explanation: sides, tools: [picker, remove] });
 
-  /** @param {Shown} shown */
+  /** @param {Compared} shown */
   function show({ report, baseline_runs, baseline_run }) {
     const [baseline, current] = [report.baseline, report.current].map((side) => side.name ?? side.title);
     const scope = baseline_run === null ? "As shared: " : session.range ? "The selected range of " : "";
@@ -83,17 +104,35 @@ function createSummary(session, refresh) {
       el("p", { class: "comparison-headline" }, report.headline),
       warnings.map((warning) => el("p", { class: "warnings" }, warning)),
     );
-    settings.show(report.settings);
+
     settings.element.hidden = report.settings.length === 0;
-    figures.show(report.figures);
+    compared = report.figures;
     fill(notes, ...report.notes.map((note) => el("p", { class: "note" }, note)));
+    return Promise.all([settings.show(), figures.show()]);
   }
   return { element: card(heading, verdict, settings.element, figures.element, notes), show };
 }
 
 /** @param {Session} session */
-function baselineWarnings({ overview: { baselineWarnings: all = [] } }) {
+function baselineWarnings({ baselineWarnings: all = [] }) {
   const texts = all.map(({ file, line, message }) => `Baseline ${file}${line ? `:${line}` : ""}: ${message}`);
   const more = texts.splice(BASELINE_WARNINGS).length;
   return more > 0 ? [...texts, `And ${more} more about the baseline.`] : texts;
+}
+
+/**
+ * @param {Session} session
+ * @param {RankingReport} ranking
+ * @param {number} index
+ */
+async function rankingCard(session, { title, measure, unlisted }, index) {
+  const table = createTable(session, {
+    name: `${title}, by change`,
+    spec: { ranking: index },
+    limit: 6,
+    follows: false,
+  });
+  await table.show();
+  const rest = unlisted > 0 ? ` ${count(unlisted)} more changed less.` : "";
+  return card(cardHeading({ title, explanation: `By change in ${measure}.${rest}` }, "h3"), table.element);
 }

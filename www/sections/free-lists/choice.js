@@ -1,17 +1,17 @@
 // Which pool and which snapshot the charts show, and the controls that pick them.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Pool, Pools } from "./pools.js" */
-/** @import { Reading } from "../../engine/free-lists.js" */
+
+/** @import { KnownPool, PoolReading } from "../../engine/types.js" */
 
 import { button, el } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
 import { latest } from "../../ui/latest.js";
 
 export class Choice {
-  /** The chosen pool in each selected snapshot. @type {Reading[]} */
+  /** The chosen pool in each selected snapshot. @type {PoolReading[]} */
   readings = [];
-  /** What can be picked: a collection's two readings, or any other by itself. @type {Reading[][]} */
+  /** What can be picked: a collection's two readings, or any other by itself. @type {PoolReading[][]} */
   stops = [];
   /** The snapshot that the user picked. @type {number | undefined} */
   #wanted;
@@ -21,7 +21,7 @@ export class Choice {
 
   /**
    * @param {Session} session
-   * @param {Pool | undefined} pool absent for all pools together
+   * @param {KnownPool | undefined} pool absent for all pools together
    */
   constructor(session, pool) {
     this.session = session;
@@ -38,14 +38,14 @@ export class Choice {
     return candidates.find((position) => position >= 0) ?? this.stops.length - 1;
   }
 
-  /** @returns {Reading[]} */
+  /** @returns {PoolReading[]} */
   get picked() {
     return this.stops[this.position] ?? [];
   }
 
-  /** @param {"histogram" | "heat_map" | "trend"} kind */
-  chart(kind) {
-    return { "free-lists": { kind, pool: this.pool?.key, snapshot: this.picked.at(-1)?.number } };
+  /** The picked pool and snapshot, as the engine takes them. */
+  get place() {
+    return { pool: this.pool?.key, snapshot: this.picked.at(-1)?.number };
   }
 
   /** @param {() => unknown} listener */
@@ -53,7 +53,7 @@ export class Choice {
     this.#listeners.push(listener);
   }
 
-  /** @param {Pool | undefined} pool */
+  /** @param {KnownPool | undefined} pool */
   pickPool(pool) {
     this.pool = pool;
     return this.#refresh();
@@ -80,12 +80,9 @@ export class Choice {
   }
 }
 
-/**
- * @param {Choice} choice
- * @param {Pools} pools
- */
-export function poolPicker(choice, pools) {
-  const options = [undefined, ...pools.all];
+/** @param {Choice} choice */
+export function poolPicker(choice) {
+  const options = [undefined, ...choice.session.whole.pools];
   // A shortened report may have lost some pools.
   const together = choice.session.hasEveryRow ? "All pools" : "All listed pools";
   const select = el(

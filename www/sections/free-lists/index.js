@@ -1,28 +1,18 @@
 // Free lists: a pool's holes by size, how they changed, and its largest.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Figure } from "../../app/section.js" */
 /** @import { Section } from "../../app/section.js" */
-/** @import { PoolReport, SnapshotReport } from "../../engine/free-lists.js" */
+/** @import { PoolReport, TableSpec } from "../../engine/types.js" */
 
-import { card, notes } from "../../ui/card.js";
+import { card, cardHeading, notes } from "../../ui/card.js";
 import { el, fill } from "../../ui/dom.js";
 import { bytes, count } from "../../ui/format.js";
 import { createChart } from "../../widgets/chart.js";
-import { GAUGES } from "../arenas/usage.js";
+import { createTable, tableCard } from "../../widgets/table.js";
 import { Choice, poolPicker, snapshotPicker } from "./choice.js";
-import { Pools } from "./pools.js";
-import {
-  createAllocatorTotals,
-  createPoolsCard,
-  heatMapTable,
-  histogramTable,
-  trendTable,
-} from "./tables.js";
 
 /** A change over fewer snapshots is all in the histogram. */
 const LEAST_SERIES = 3;
-const LONGEST_NAME = 16;
 
 /** @type {[string, (pool: PoolReport) => string | undefined][]} */
 const SUMMARY = [
@@ -44,36 +34,28 @@ export const freeListsSections = [
     title: "Free lists",
     applies: ({ report }) => report.free_lists || report.allocator,
     create,
-    figures: (session) => [...allocatorFigures(session), ...poolFigures(session)],
   },
 ];
 
-/** @type {WeakMap<SnapshotReport[], Pools>} */
-const knownPools = new WeakMap();
-
-/** @param {Session} session */
-function poolsOf({ whole }) {
-  const snapshots = whole.report.free_lists ?? [];
-  const pools = knownPools.get(snapshots) ?? new Pools(snapshots);
-  knownPools.set(snapshots, pools);
-  return pools;
-}
-
 /** @param {Session} session */
 function create(session) {
-  const { report } = session.whole;
-  if (!report.free_lists) return card(createAllocatorTotals(session), notes(report, "free_lists"));
-  const pools = poolsOf(session);
+  const { report, pools } = session.whole;
+  const totals =
+    report.allocator &&
+    tableCard(session, {
+      name: "Allocator totals",
+      spec: { report: "allocator" },
+      explanation: "Of the whole process, at the last snapshot.",
+    });
+  if (!report.free_lists) return el("div", {}, totals, notes(report, "free_lists"));
+  const [busiest] = pools.toSorted((a, b) => b.most_holes - a.most_holes);
   // A native allocator's pools are alike, while a collector's each have a job of their own.
-  const choice = new Choice(session, report.allocator ? undefined : pools.busiest);
-  const tables = [
-    pools.all.length > 1 && createPoolsCard(choice, pools),
-    report.allocator && card(createAllocatorTotals(session)),
-  ];
+  const choice = new Choice(session, report.allocator ? undefined : busiest);
+  const tables = [pools.length > 1 && createPools(choice), totals];
   return el(
     "div",
     { class: "stack" },
-    card(createHistogram(choice, pools), createSummary(choice), notes(report, "free_lists")),
+    card(createHistogram(choice), createSummary(choice), notes(report, "free_lists")),
     report.free_lists.length >= LEAST_SERIES && createSeries(choice),
     tables.some(Boolean) && el("div", { class: "pair" }, tables),
   );
@@ -87,25 +69,22 @@ function create(session) {
 function chartOf(choice, kind, options) {
   const chart = createChart(choice.session, {
     ...options,
-    spec: () => choice.chart(kind),
+    spec: () => ({ "free-lists": { kind, ...choice.place } }),
     onSelect: ({ item }) => choice.pickSnapshot(item),
   });
   choice.onChange(chart.canvas.redraw);
   return chart.element;
 }
 
-/**
- * @param {Choice} choice
- * @param {Pools} pools
- */
-function createHistogram(choice, pools) {
+/** @param {Choice} choice */
+function createHistogram(choice) {
   return chartOf(choice, "histogram", {
     name: "free-lists",
     title: "Free lists",
     explanation: "The holes in free memory, counted by size. Many small and no large ones is fragmentation.",
-    tools: pools.all.length > 1 && poolPicker(choice, pools),
+    tools: choice.session.whole.pools.length > 1 && poolPicker(choice),
     above: (choice.session.whole.report.free_lists?.at(-1)?.number ?? 0) > 1 && snapshotPicker(choice),
-    table: histogramTable(choice),
+    table: tableOf(choice, { name: "Holes by size", spec: () => ({ hole_sizes: choice.place }), limit: 22 }),
   });
 }
 
@@ -129,48 +108,52 @@ function createSeries(choice) {
     name: "free-list-heat-map",
     title: "Holes over snapshots",
     explanation: "How many holes had each size. Click to pick a snapshot.",
-    table: heatMapTable(choice),
+    table: snapshotTable(choice, "Holes over snapshots", () => ({ holes_over_snapshots: choice.place })),
   });
   const trend = chartOf(choice, "trend", {
     name: "largest-hole",
     title: "Largest hole",
     explanation: "No larger request fits in the free list.",
-    table: trendTable(choice),
+    table: snapshotTable(choice, "Largest hole", () => ({ largest_holes: choice.place })),
   });
   return el("div", { class: "pair" }, card(heatMap), card(trend));
 }
 
 /**
- * @param {Session} session
- * @returns {Figure[]}
+ * @param {Choice} choice
+ * @param {Parameters<typeof createTable>[1]} options
  */
-function allocatorFigures({ whole }) {
-  return Object.keys(whole.report.allocator ?? {}).map((key) => {
-    const [label, hint] = GAUGES[key] ?? [key];
-    return { path: `allocator.${key}`, label, hint, unit: "bytes" };
-  });
+function tableOf(choice, options) {
+  const table = createTable(choice.session, { ...options, follows: false });
+  choice.onChange(table.show);
+  return table.element;
 }
 
 /**
- * The pool that had the most holes, in the last selected snapshot that has it.
- * @param {Session} session
- * @returns {Figure[]}
+ * @param {Choice} choice
+ * @param {string} name
+ * @param {() => TableSpec} spec
  */
-function poolFigures(session) {
-  const [pools, snapshots] = [poolsOf(session), session.report.free_lists ?? []];
-  const placeIn = (/** @type {SnapshotReport} */ snapshot) =>
-    pools.in(snapshot).findIndex(({ pool }) => pool === pools.busiest);
-  const last = snapshots.findLastIndex((snapshot) => placeIn(snapshot) >= 0);
-  if (last < 0) return [];
-  const place = placeIn(snapshots[last]);
-  const { name, largest_bytes, largest_is_lower_bound } = snapshots[last].pools[place];
-  const shortName = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;
-  const where = pools.all.length > 1 ? ` in ${shortName}` : "";
-  const [path, hint] = [`free_lists.${last}.pools.${place}`, `In snapshot ${snapshots[last].number}`];
-  /** @type {Figure[]} */
-  const figures = [{ path: `${path}.holes`, label: `Holes${where}`, unit: "count", hint }];
-  const label = `Largest hole${where}${largest_is_lower_bound ? ", at least" : ""}`;
-  if (largest_bytes !== undefined)
-    figures.push({ path: `${path}.largest_bytes`, label, unit: "bytes", hint });
-  return figures;
+function snapshotTable(choice, name, spec) {
+  return tableOf(choice, {
+    name,
+    spec,
+    onSelect: (number) => choice.pickSnapshot(number),
+    isSelected: (key) => choice.picked.some(({ number }) => number === key),
+  });
+}
+
+/** Every pool in the picked snapshot. @param {Choice} choice */
+function createPools(choice) {
+  const { pools } = choice.session.whole;
+  const table = tableOf(choice, {
+    name: "Pools",
+    spec: () => ({ pools: choice.place }),
+    onSelect: (key) => choice.pickPool(pools[key]),
+    isSelected: (key) => pools[key] === choice.pool,
+  });
+  return card(
+    cardHeading({ title: "Pools", explanation: "In the snapshot above. Click one to chart it." }),
+    table,
+  );
 }

@@ -2,8 +2,7 @@
 
 /** @import { Session } from "../../app/session.js" */
 /** @import { ChartCanvas } from "../../widgets/canvas.js" */
-/** @import { Column } from "../../widgets/columns.js" */
-/** @import { MemoryFile, NativeTag, Snapshot } from "../../engine/native.js" */
+/** @import { NativeSnapshot } from "../../engine/types.js" */
 
 import { card, cardHeading } from "../../ui/card.js";
 import { button, el } from "../../ui/dom.js";
@@ -11,23 +10,8 @@ import { count } from "../../ui/format.js";
 import { createChart } from "../../widgets/chart.js";
 import { createTable } from "../../widgets/table.js";
 
-/** @type {Column<NativeTag>[]} */
-const TAG_COLUMNS = [
-  { title: "Tag", value: (tag) => tag.name },
-  { title: "Committed", unit: "bytes", value: (tag) => tag.committed_bytes },
-  { title: "Change", unit: "bytes", hint: "Since the baseline", value: (tag) => tag.committed_change_bytes },
-  { title: "Reserved", unit: "bytes", value: (tag) => tag.reserved_bytes },
-];
-
-/** @type {Column<MemoryFile>[]} */
-const FILE_COLUMNS = [
-  { title: "File", value: (file) => file.name },
-  { title: "Committed", unit: "bytes", value: (file) => file.committed_bytes, bar: () => "rest" },
-  { title: "Ranges", unit: "count", value: (file) => file.range_count },
-];
-
-/** A stream of memory files reserves just what it commits. @param {Snapshot[]} snapshots */
-export function reservesMore(snapshots) {
+/** A stream of memory files reserves just what it commits. @param {NativeSnapshot[]} snapshots */
+function reservesMore(snapshots) {
   return snapshots.some((it) =>
     [it, ...it.tags].some((size) => size.reserved_bytes !== size.committed_bytes),
   );
@@ -126,12 +110,16 @@ export function createSnapshot(session, picker) {
  * @param {{ name: string, title: string, explanation: string }} words
  */
 function createTags(session, picker, size, words) {
-  const table = createTable(session, { name: `${words.title} by tag`, columns: TAG_COLUMNS });
-  const spec = () => ({ native: { [size]: picker.index } });
-  const chart = createChart(session, { ...words, level: "h3", spec, table: table.element });
-  picker.follow(chart, () => {
-    table.show(picker.snapshot?.tags.toSorted((a, b) => b[`${size}_bytes`] - a[`${size}_bytes`]) ?? []);
+  const table = createTable(session, {
+    name: `${words.title} by tag`,
+    spec: () => ({ tags: { snapshot: picker.index, by_reserved: size === "reserved" } }),
+    follows: false,
   });
+  const spec = () => ({
+    native: size === "reserved" ? { reserved: picker.index } : { committed: picker.index },
+  });
+  const chart = createChart(session, { ...words, level: "h3", spec, table: table.element });
+  picker.follow(chart, table.show);
   return chart.element;
 }
 
@@ -147,15 +135,16 @@ function createFiles(session, picker) {
   const zoom = [];
   const table = createTable(session, {
     name: "Memory files",
-    columns: FILE_COLUMNS,
+    spec: () => ({ memory_files: { snapshot: picker.index } }),
+    follows: false,
     empty: "This snapshot has no memory file",
     onSelect(file) {
-      first = files().indexOf(file);
+      first = file;
       return redraw();
     },
   });
   if (!session.hasEveryRow) {
-    picker.follow(undefined, () => table.show(files()));
+    picker.follow(undefined, table.show);
     const explanation = "This shared report kept their sums, and not their maps.";
     return [cardHeading({ title: "Memory files", explanation }, "h3"), table.element];
   }
@@ -184,6 +173,6 @@ function createFiles(session, picker) {
     out.disabled = zoom.length === 0;
     return chart.canvas.redraw();
   }
-  picker.follow(chart, () => table.show(files()));
+  picker.follow(chart, table.show);
   return chart.element;
 }

@@ -1,6 +1,6 @@
 // Mouse, wheel and touch on the timeline and its overview.
 
-/** @import { Span } from "../../engine/types.js" */
+/** @import { Span } from "../../engine/calls.js" */
 /** @import { ChartCanvas } from "../../widgets/canvas.js" */
 /** @import { Viewport } from "./viewport.js" */
 

@@ -1,7 +1,8 @@
 // Time as people know it: going to a moment, typing a range, and choosing the clock and its zone.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { EventReport, Span, TrackId } from "../../engine/types.js" */
+/** @import { Span } from "../../engine/calls.js" */
+/** @import { EventReport, TrackId } from "../../engine/types.js" */
 
 import { zoneName } from "../../app/clock.js";
 import { Stopped } from "../../engine/engine.js";
@@ -32,7 +33,7 @@ const ZONES = [
 export function createGoTo(session) {
   const answer = el("div", { class: "answer", role: "status" });
   const resolve = (/** @type {string} */ text) =>
-    session.engine.call("resolve_time", { text, utc_offset_minutes: session.clock.zone });
+    session.engine.call("resolve_time", [text, session.clock.zone ?? null]);
   /** The range that the answer is about. */
   let answered = "";
 
@@ -48,15 +49,13 @@ export function createGoTo(session) {
         `The trace runs from ${session.clock.moment(start)} to ${session.clock.moment(end)}, so it does not cover ${text}.`,
       );
     }
-    const worst = moment.worst && session.hasEveryRow ? moment.worst : undefined;
+    const { worst, sentence } = moment;
     await session.selectRange(
       [Math.max(start, Math.min(span[0], worst?.start_ms ?? Infinity)), Math.min(end, span[1])],
       { event: worst && ["pauses", worst.index] },
     );
     answered = String(session.range);
-    const sentence = session.hasEveryRow
-      ? moment.sentence
-      : "This report keeps only the worst pauses, so it cannot say how long the program was stopped.";
+
     const title = `${session.clock.moment(span[0])} to ${session.clock.moment(span[1])}`;
     fill(
       answer,

@@ -1,24 +1,16 @@
 // One pause in full: why it ran, what it freed, its phases against their medians, and its lines.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { DetailPhase, EventDetail, EventRef, SpaceDetail } from "../../engine/types.js" */
-/** @import { Column } from "../../widgets/columns.js" */
+/** @import { EventRef } from "../../engine/calls.js" */
+/** @import { EventDetail } from "../../engine/types.js" */
 
+import { askNow } from "../../engine/assets.js";
 import { Stopped } from "../../engine/engine.js";
 import { cardHeading, facts } from "../../ui/card.js";
 import { button, copyButton, el, fill } from "../../ui/dom.js";
-import { count, duration, UNITS } from "../../ui/format.js";
+import { count, duration } from "../../ui/format.js";
 import { latest } from "../../ui/latest.js";
 import { createTable } from "../../widgets/table.js";
-import { phaseSwatch, treeLabel } from "../phases.js";
-
-/** @type {Column<SpaceDetail>[]} */
-const SPACE_COLUMNS = [
-  { title: "Space", value: (space) => space.name },
-  { title: "Before", unit: "bytes", value: (space) => space.before_bytes },
-  { title: "After", unit: "bytes", value: (space) => space.after_bytes },
-  { title: "Committed", unit: "bytes", value: (space) => space.capacity_bytes },
-];
 
 /** @param {Session} session */
 export function createInspector(session) {
@@ -35,9 +27,10 @@ export function createInspector(session) {
     if (wanted === shown) return;
     shown = wanted;
     const detail = event && (await session.engine.call("event", event));
+    const parts = event && detail && (await content(session, event, detail));
     element.hidden = !detail;
     const focused = element.contains(document.activeElement) && document.activeElement?.ariaLabel;
-    fill(element, event && detail && content(session, event, detail));
+    fill(element, parts);
     if (focused)
       [...element.querySelectorAll("button")].find((control) => control.ariaLabel === focused)?.focus();
   });
@@ -63,7 +56,7 @@ export async function stepToPause(session, step) {
  * @param {EventRef} event
  * @param {EventDetail} detail
  */
-function content(session, event, detail) {
+async function content(session, event, detail) {
   const { start_ms: start, duration_ms: length } = detail;
   const tools = [
     start !== undefined && button("Zoom to it", () => session.reveal([start, start + length], event)),
@@ -84,27 +77,20 @@ function content(session, event, detail) {
   const about = facts([
     ["Cause", detail.cause],
     ["Remarks", detail.remarks?.join(", ")],
-    ["Cycle", typeof detail.cycle === "number" && count(detail.cycle + 1)],
+    ["Cycle", typeof detail.cycle === "number" && String(detail.cycle)],
     ...detail.measures.map(
-      ({ name, value, unit }) => /** @type {[string, string]} */ ([name, UNITS[unit].format(value)]),
+      ({ name, value, unit }) => /** @type {[string, string]} */ ([name, askNow("format", [unit, value])]),
     ),
   ]);
-  const [space, ...sizes] = SPACE_COLUMNS;
-  const spaceTitle = detail.sizes_are_of_collection ? "Over the whole collection" : space.title;
-  const spaces = createTable(session, {
-    name: "Sizes",
-    columns: [{ ...space, title: spaceTitle }, ...sizes],
-  });
+  const spaces = createTable(session, { name: "Sizes", spec: { event_sizes: event }, follows: false });
   const phases = createTable(session, {
     name: "Phases of the pause",
-    columns: phaseColumns(session),
+    spec: { event_phases: event },
     limit: 12,
-    // Of a long list, what took next to no time would push the rest out of sight.
-    isFolded: (phase) => detail.phases.length > 12 && (phase.duration_ms ?? length) < length / 100,
+    follows: false,
   });
   const saysMore = detail.phases.length > 1 || detail.phases.some((phase) => phase.duration_ms !== length);
-  spaces.show(detail.spaces);
-  phases.show(detail.phases);
+  await Promise.all([spaces.show(), phases.show()]);
   return [
     cardHeading(
       { title: title.filter(Boolean).join(" "), explanation: againstMedian(session, detail), tools },
@@ -130,32 +116,6 @@ function againstMedian(session, { duration_ms, median_ms, median_of }) {
   const times = duration_ms / median_ms;
   const factor = times >= 10 ? count(times) : times.toFixed(times < 0.1 ? 2 : 1);
   return `${factor} times the median of its kind, which is ${duration(median_ms)} over ${count(median_of)} of them.`;
-}
-
-/**
- * @param {Session} session
- * @returns {Column<DetailPhase>[]}
- */
-function phaseColumns(session) {
-  return [
-    {
-      title: "Phase",
-      value: (phase) => phase.name,
-      render: (phase, isSorted) => (isSorted ? phase.name : treeLabel(phase)),
-    },
-    {
-      title: "Time",
-      unit: "ms",
-      value: (phase) => phase.duration_ms,
-      bar: (phase) => phaseSwatch(session, phase.name),
-    },
-    {
-      title: "Median",
-      unit: "ms",
-      hint: "In pauses of the same kind",
-      value: (phase) => (session.hasEveryRow ? phase.median_ms : undefined),
-    },
-  ];
 }
 
 /**

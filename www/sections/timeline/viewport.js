@@ -2,7 +2,7 @@
 // when the gesture rests, since figures cost more than a frame.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Span } from "../../engine/types.js" */
+/** @import { Span } from "../../engine/calls.js" */
 
 const REST_MS = 180;
 /** Ten microseconds. */

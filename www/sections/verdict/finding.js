@@ -1,8 +1,8 @@
 // One fired finding, with its consequences folded under it.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { EventRef } from "../../engine/types.js" */
-/** @import { Finding } from "../../engine/verdict.js" */
+/** @import { EventRef } from "../../engine/calls.js" */
+/** @import { Finding } from "../../engine/types.js" */
 
 import { button, el } from "../../ui/dom.js";
 

@@ -1,8 +1,7 @@
 // Is it leaking? The floors after old collections, and how fast they grow.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Column } from "../../widgets/columns.js" */
-/** @import { Finding, Floor, Leak } from "../../engine/verdict.js" */
+/** @import { Finding, LeakReport } from "../../engine/types.js" */
 
 import { card } from "../../ui/card.js";
 import { el, fill } from "../../ui/dom.js";
@@ -10,22 +9,16 @@ import { bytes, count, duration } from "../../ui/format.js";
 import { createChart } from "../../widgets/chart.js";
 import { createTable } from "../../widgets/table.js";
 
-/** @type {Column<Floor>[]} */
-const FLOOR_COLUMNS = [
-  { title: "At", unit: "moment", value: (floor) => floor.at_ms },
-  { title: "Heap after", unit: "bytes", value: (floor) => floor.bytes },
-];
 const ANSWERS = { fired: "Probably", clear: "No", "cannot-tell": "Cannot tell" };
 
 /** @param {Session} session */
 export function createLeak(session) {
   const answer = el("div", { class: "leak-answer" });
-  const table = createTable(session, { name: "Floors", columns: FLOOR_COLUMNS });
+  const table = createTable(session, { name: "Floors", spec: { report: "floors" } });
   session.on("figures", () => {
     const { leak, findings } = session.report;
     const finding = findings?.find(({ name }) => name === "live-set-growth");
     fill(answer, finding && sentence(finding), leak && growthFigures(leak, finding?.status === "fired"));
-    table.show(leak?.floors ?? []);
   });
   const chart = createChart(session, {
     name: "leak",
@@ -47,7 +40,7 @@ function sentence({ status, severity, message }) {
 }
 
 /**
- * @param {Leak} leak
+ * @param {LeakReport} leak
  * @param {boolean} isGrowing
  */
 function growthFigures({ trend, floor_count, median_floor_bytes, limit_bytes, includes_garbage }, isGrowing) {

@@ -1,8 +1,9 @@
 // The verdict: a headline, the findings that fired, and the other rules' answers.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Finding } from "../../engine/verdict.js" */
+/** @import { Finding } from "../../engine/types.js" */
 
+import { askNow } from "../../engine/assets.js";
 import { card } from "../../ui/card.js";
 import { button, el, fill } from "../../ui/dom.js";
 import { counted } from "../../ui/format.js";
@@ -30,7 +31,7 @@ export function createVerdict(session) {
     const findings = session.report.findings ?? [];
     const fired = findings.filter(({ status }) => status === "fired");
     const rest = findings.filter(({ status }) => status !== "fired");
-    const groups = groupByCause(fired);
+    const groups = session.current.causes;
     const shown = showsAll ? groups : groups.slice(0, CAUSES_SHOWN);
     fill(headline, headlineOf(session, fired, groups));
     headline.dataset.severity = fired[0]?.severity ?? "none";
@@ -52,30 +53,14 @@ export function createVerdict(session) {
 }
 
 /**
- * Each cause followed by its consequences, in the order of the worst among them.
- * @param {Finding[]} fired the worst first
- */
-function groupByCause(fired) {
-  const causes = fired.map((finding) => fired.find(({ name }) => name === finding.folded_under) ?? finding);
-  return [...new Set(causes)].map((cause) => [
-    cause,
-    ...fired.filter((finding) => finding !== cause && finding.folded_under === cause.name),
-  ]);
-}
-
-/**
  * @param {Session} session
  * @param {Finding[]} fired
  * @param {Finding[][]} groups
  */
 function headlineOf(session, fired, groups) {
-  const counts = ["error", "warning", "note"].flatMap((severity) => {
-    const count = fired.filter((finding) => finding.severity === severity).length;
-    return count > 0 ? [counted(count, severity)] : [];
-  });
   const { hideKind = [], hideCause = [] } = session.view;
   const remarks = [
-    counts.join(", "),
+    fired.length > 0 && session.current.tally,
     session.range && "in the selected range",
     hideKind.length + hideCause.length > 0 && "without the hidden pauses",
   ];
@@ -113,13 +98,15 @@ function answerItem({ name, status, title, message, needs }) {
 
 /** @param {Session} session */
 function goalField(session) {
-  const input = el("input", { type: "text", inputmode: "decimal", class: "goal" });
+  const input = el("input", { type: "text", class: "goal" });
   input.oninput = () => input.setCustomValidity("");
   input.onchange = () => {
-    const goal = input.value.trim() ? Number(input.value.replace(/ms\s*$/, "")) : undefined;
-    const isValid = goal === undefined || (goal >= 0.001 && goal <= 1e9);
-    input.setCustomValidity(isValid ? "" : "Give milliseconds, such as 50 or 0.5.");
-    if (input.reportValidity()) session.change({ goal });
+    try {
+      return session.change({ goal: input.value.trim() ? askNow("parse_goal", input.value) : undefined });
+    } catch (error) {
+      input.setCustomValidity(error instanceof Error ? error.message : "");
+      input.reportValidity();
+    }
   };
   session.on("figures", () => {
     input.placeholder = String(session.whole.report.pause_goal_ms);

@@ -98,7 +98,12 @@ fn keep_setting(name: &[u8], value: &[u8], jvm: &mut Jvm) {
         b"Heap Region Size" | b"Heap region size" => jvm.region_bytes = Scan(value).size(),
         _ => {}
     }
-    keep(&scan::text(name), &scan::text(value), name == b"Heap Backing File", jvm);
+    keep(
+        &scan::text(name),
+        &scan::text(value),
+        matches!(name, b"Heap Backing File" | b"Heap backed by file"),
+        jvm,
+    );
 }
 
 pub(super) fn keep(name: &str, value: &str, private: bool, jvm: &mut Jvm) {

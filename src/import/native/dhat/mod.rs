@@ -12,6 +12,7 @@
 mod frames;
 
 use crate::base::scan;
+use crate::base::scan::Affix;
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::json::{self, JsonWalker, Step, Visit, Visitor};
@@ -170,7 +171,7 @@ impl Importer for Dhat {
             diag.refuse(line.source, TOO_MANY_SITES);
         }
         self.last_line = line.source;
-        was_inside || line.text.trim_ascii_start().starts_with(b"{")
+        was_inside || line.text.trim_ascii_start().has_prefix(b"{")
     }
 
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {

@@ -1,0 +1,108 @@
+//! Writes JSON. Both layouts share one serializer, since each would compile every type again.
+
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+use std::io::{Result, Write};
+
+/// The report, its runs, a run, a section's list and one entry of that.
+const INDENTED_DEPTH: usize = 5;
+
+/// Indented, but each value of an entry stays on one line: a line for each bucket of each pool
+/// would make the report of a long series several times the size of its trace.
+pub(crate) fn to_text(value: &impl Serialize) -> String {
+    write(value, 0) + "\n"
+}
+
+pub(crate) fn to_compact(value: &impl Serialize) -> String {
+    write(value, INDENTED_DEPTH)
+}
+
+fn write(value: &impl Serialize, depth: usize) -> String {
+    let mut text = Vec::new();
+    let mut serializer = Serializer::with_formatter(&mut text, Layout { depth, is_empty: false });
+    value.serialize(&mut serializer).expect("every key is a string");
+    String::from_utf8(text).expect("JSON is UTF-8")
+}
+
+struct Layout {
+    depth: usize,
+    /// The innermost open object or array has nothing in it yet.
+    is_empty: bool,
+}
+
+impl Layout {
+    #[inline]
+    fn open<W: ?Sized + Write>(&mut self, out: &mut W, bracket: u8) -> Result<()> {
+        (self.depth, self.is_empty) = (self.depth + 1, true);
+        out.write_all(&[bracket])
+    }
+
+    #[inline]
+    fn next<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
+        if !std::mem::take(&mut self.is_empty) {
+            out.write_all(b",")?;
+        }
+        self.break_line(out, self.depth)
+    }
+
+    #[inline]
+    fn close<W: ?Sized + Write>(&mut self, out: &mut W, bracket: u8) -> Result<()> {
+        if !std::mem::take(&mut self.is_empty) {
+            self.break_line(out, self.depth - 1)?;
+        }
+        self.depth -= 1;
+        out.write_all(&[bracket])
+    }
+
+    #[inline]
+    fn break_line<W: ?Sized + Write>(&self, out: &mut W, indents: usize) -> Result<()> {
+        const DEEPEST: &[u8; 1 + 2 * INDENTED_DEPTH] = b"\n          ";
+        if self.depth > INDENTED_DEPTH { Ok(()) } else { out.write_all(&DEEPEST[..=2 * indents]) }
+    }
+}
+
+impl Formatter for Layout {
+    fn begin_array<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
+        self.open(out, b'[')
+    }
+
+    fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, _first: bool) -> Result<()> {
+        self.next(out)
+    }
+
+    fn end_array<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
+        self.close(out, b']')
+    }
+
+    fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
+        self.open(out, b'{')
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, _first: bool) -> Result<()> {
+        self.next(out)
+    }
+
+    fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
+        if self.depth > INDENTED_DEPTH { out.write_all(b":") } else { out.write_all(b": ") }
+    }
+
+    fn end_object<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
+        self.close(out, b'}')
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn only_the_values_of_an_entry_stay_on_one_line() {
+        let report = |pools| json!({"runs": [{"a": [], "list": [{"pools": pools}]}], "z": {}});
+        let pools = json!([{"buckets": [1, 2], "name": "x"}, {}]);
+        let indented = serde_json::to_string_pretty(&report(json!("POOLS"))).unwrap();
+        assert_eq!(
+            super::to_text(&report(pools.clone())),
+            indented.replace("\"POOLS\"", &pools.to_string()) + "\n"
+        );
+    }
+}

@@ -1,0 +1,218 @@
+//! The row of key figures.
+
+use super::memory::ArenaTerms;
+use crate::base::text::{capitalized, shortened};
+use crate::model::allocations::Accuracy;
+use crate::report::RunReport;
+use crate::report::allocations::{AllocationReport, Measure};
+use crate::report::arenas::{gauge_meaning, gauge_title};
+use crate::report::free_lists::readings::{KnownPool, pools_of};
+use crate::report::native::NativeSection;
+use crate::report::table::{Cell, Column, Unit, col};
+use serde::Serialize;
+
+const LAST_SNAPSHOT: &str = "In the last snapshot";
+
+/// One that the selection lacks is listed too, so that the page can keep its place.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(super) struct KeyFigure {
+    /// Of its value in the run's report: `pauses.count`.
+    path: String,
+    label: String,
+    hint: Option<&'static str>,
+    value: Option<f64>,
+    text: Option<String>,
+}
+
+#[derive(Default)]
+struct Figures(Vec<KeyFigure>);
+
+pub(super) fn of(report: &RunReport, terms: &ArenaTerms, pools: &[KnownPool]) -> Vec<KeyFigure> {
+    let mut figures = Figures::default();
+    figures.add_collector(report);
+    figures.add_arenas(report, terms);
+    figures.add_pool(report, pools);
+    figures.add_native(&report.native);
+    report.allocations.allocations.iter().for_each(|profile| figures.add_allocations(profile));
+    figures.0
+}
+
+impl Figures {
+    fn add(
+        &mut self,
+        path: &str,
+        Column { title, unit, hint, mark, .. }: Column,
+        value: impl Into<Cell>,
+    ) {
+        let value = value.into().number();
+        let text = value.map(|value| format!("{mark}{}", unit.format(value)));
+        self.0.push(KeyFigure { path: path.to_owned(), label: title, hint, value, text });
+    }
+
+    fn add_collector(&mut self, report: &RunReport) {
+        let (pauses, heap) = (report.pauses.pauses.as_ref(), report.heap.heap.as_ref());
+        let stats = pauses.cloned().unwrap_or_default();
+        let rate = |title| Column {
+            mark: "≈ ",
+            ..col(title, Unit::BytesPerSecond).hint("An estimate from the sizes around collections")
+        };
+        self.add(
+            "pauses.count",
+            col("Pauses", Unit::Count).hint("Times the collector stopped the program"),
+            stats.count,
+        );
+        self.add("pauses.total_ms", col("Time paused", Unit::Millis), pauses.map(|it| it.total_ms));
+        self.add(
+            "pauses.share",
+            col("Share of time", Unit::Share).hint("Time paused against running time"),
+            stats.share,
+        );
+        self.add("pauses.p50_ms", col("Median", Unit::Millis), stats.p50_ms);
+        self.add(
+            "pauses.p99_ms",
+            col("p99", Unit::Millis).hint("99% of pauses are this long or shorter"),
+            stats.p99_ms,
+        );
+        self.add("pauses.max_ms", col("Longest", Unit::Millis), stats.max_ms);
+        let stall =
+            col("Longest stall", Unit::Millis).hint("One thread waiting for memory; no pause");
+        self.add("stalls.max_ms", stall, report.pauses.stalls.as_ref().map(|it| it.max_ms));
+        self.add("heap.peak_used_bytes", size("Peak heap"), heap.map(|it| it.peak_used_bytes));
+        self.add("heap.last_used_bytes", size("After last GC"), heap.map(|it| it.last_used_bytes));
+        self.add(
+            "heap.allocation_bytes_per_s",
+            rate("Allocation"),
+            heap.map(|it| it.allocation_bytes_per_s),
+        );
+        self.add(
+            "heap.promotion_bytes_per_s",
+            rate("Promotion"),
+            heap.map(|it| it.promotion_bytes_per_s),
+        );
+    }
+
+    /// An allocator's own totals stand in for the arenas'. Beside pauses, only two are shown.
+    fn add_arenas(&mut self, report: &RunReport, ArenaTerms { title, many, .. }: &ArenaTerms) {
+        for (&gauge, &bytes) in &report.arenas.allocator {
+            let path =
+                format!("allocator.{}", serde_json::json!(gauge).as_str().unwrap_or_default());
+            self.add(
+                &path,
+                Column { hint: gauge_meaning(gauge), ..size(&capitalized(gauge_title(gauge))) },
+                bytes,
+            );
+        }
+        if !report.arenas.allocator.is_empty() {
+            return;
+        }
+        let (totals, has_room) = (
+            report.arenas.arena_totals.clone().unwrap_or_default(),
+            report.pauses.pauses.is_none(),
+        );
+        if has_room {
+            self.add(
+                "arena_totals.count",
+                col(title, Unit::Count).hint("Every one that began"),
+                totals.count,
+            );
+            self.add(
+                "arena_totals.allocated_bytes",
+                size("Allocated in all"),
+                totals.allocated_bytes,
+            );
+            self.add(
+                "arena_totals.live_count",
+                col(&format!("Live {many}"), Unit::Count),
+                totals.live_count,
+            );
+        }
+        self.add("arena_totals.live_bytes", size(&format!("In live {many}")), totals.live_bytes);
+        self.add("arena_totals.peak_bytes", size(&format!("Peak in {many}")), totals.peak_bytes);
+        if let Some(recycler) = report.arenas.recycler.filter(|_| has_room) {
+            self.add(
+                "recycler.request_bytes",
+                size("Asked of the recycler"),
+                recycler.request_bytes,
+            );
+        }
+    }
+
+    /// The one that had the most holes, in the last selected snapshot that has it.
+    fn add_pool(&mut self, report: &RunReport, pools: &[KnownPool]) -> Option<()> {
+        let key = &pools.iter().rev().max_by_key(|pool| pool.most_holes)?.key;
+        let mut snapshots = report.free_lists.free_lists.iter().enumerate().rev();
+        let (at, snapshot, pool) =
+            snapshots.find_map(|(at, it)| Some((at, it, &pools_of(it, Some(key))?[0])))?;
+        let place = snapshot.pools.iter().position(|it| std::ptr::eq(it, pool))?;
+        let path = format!("free_lists.{at}.pools.{place}");
+        let name = if pools.len() > 1 {
+            format!(" in {}", shortened(&pool.name, 16))
+        } else {
+            String::new()
+        };
+        let bound = if pool.largest_is_lower_bound { ", at least" } else { "" };
+        self.add(
+            &format!("{path}.holes"),
+            col(&format!("Holes{name}"), Unit::Count).hint(LAST_SNAPSHOT),
+            pool.holes,
+        );
+        self.add(
+            &format!("{path}.largest_bytes"),
+            size(&format!("Largest hole{name}{bound}")).hint(LAST_SNAPSHOT),
+            pool.largest_bytes,
+        );
+        Some(())
+    }
+
+    fn add_native(&mut self, NativeSection { native, native_growth, .. }: &NativeSection) {
+        let (last, total) = (native.len().saturating_sub(1), native.last().and_then(|it| it.total));
+        let mut sizes =
+            native.iter().flat_map(|it| it.tags.iter().map(|tag| tag.size).chain(it.total));
+        self.add(
+            &format!("native.{last}.committed_bytes"),
+            size("Native committed").hint(LAST_SNAPSHOT),
+            total.map(|it| it.committed_bytes),
+        );
+        if sizes.any(|size| size.reserved_bytes != size.committed_bytes) {
+            self.add(
+                &format!("native.{last}.reserved_bytes"),
+                size("Native reserved").hint(LAST_SNAPSHOT),
+                total.map(|it| it.reserved_bytes),
+            );
+        }
+        if let Some(tag) = native_growth.first().filter(|tag| tag.growth_bytes > 0) {
+            self.add(
+                "native_growth.0.growth_bytes",
+                size(&format!("Grew most: {}", shortened(&tag.name, 40))),
+                tag.growth_bytes,
+            );
+        }
+    }
+
+    fn add_allocations(&mut self, profile: &AllocationReport) {
+        for measure in Measure::ALL {
+            let mut column = Column { title: measure.title(), ..measure.column(profile.accuracy) };
+            if profile.accuracy == Some(Accuracy::LowerBound) {
+                (column.title, column.mark) = (column.title + ", at least", "");
+            }
+            let path =
+                format!("allocations.{}", serde_json::json!(measure).as_str().unwrap_or_default());
+            self.add(&path, column, measure.of(&profile.figures));
+        }
+        self.add(
+            "allocations.site_count",
+            col("Sites", Unit::Count).hint("Distinct stacks that allocated"),
+            profile.site_count,
+        );
+        self.add(
+            "allocations.write_after_free_count",
+            col("Writes after free", Unit::Count),
+            profile.write_after_free_count,
+        );
+    }
+}
+
+fn size(title: &str) -> Column {
+    col(title, Unit::Bytes)
+}

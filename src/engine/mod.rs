@@ -1,0 +1,121 @@
+//! What the page asks, as typed requests. `www/engine/types.d.ts` is generated from them.
+
+mod charts;
+mod compare;
+mod drill;
+mod figures;
+mod load;
+mod memory;
+mod select;
+mod share;
+mod table_view;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod text;
+#[cfg(test)]
+mod typescript;
+
+use crate::analysis::listing::Listing;
+use crate::base::json::to_compact;
+use crate::base::units::MomentFormat;
+use crate::chart::Tip;
+use crate::chart::allocations::{FlameOptions, Focus};
+use crate::load::{Excerpt, Loader};
+use crate::model::TrackId;
+use crate::report::arenas::ranking::{List, Statistic};
+use crate::report::free_lists::readings::{PoolKey, PoolReading};
+use crate::report::mmu::MmuPoint;
+use crate::report::moment::{EventDetail, MomentReport};
+use crate::report::table::Unit;
+use crate::share::PageView;
+use crate::trace::Trace;
+use serde::Deserialize;
+
+/// The page shows its message.
+pub(crate) type Failure = Box<dyn std::error::Error>;
+type Answer<T> = Result<T, Failure>;
+/// From one moment to another, in milliseconds.
+type Span = (f64, f64);
+type EventRef = (TrackId, usize);
+
+/// One trace, and what the user has selected in it.
+#[derive(Default)]
+pub(crate) struct Session {
+    pub loader: Loader,
+    trace: Trace,
+    selected: Option<select::Selected>,
+    /// The run whose wall clock is the user's and not the trace's.
+    started_run: Option<usize>,
+    excerpt: Option<Excerpt>,
+    /// Kept between requests, since sorting millions of rows takes a while.
+    listing: Option<Listing>,
+    comparing: compare::Comparing,
+}
+
+/// Each is a method of `Session`, with its argument and its reply.
+macro_rules! requests {
+    ($($method:ident($argument:ty) -> $reply:ty;)*) => {
+        #[derive(Deserialize)]
+        #[allow(non_camel_case_types)]
+        pub(crate) enum Request {
+            $($method($argument),)*
+        }
+
+        impl Session {
+            /// The reply as JSON text, in which a 64-bit number becomes the nearest double.
+            pub fn answer(&mut self, request: Request) -> Answer<String> {
+                Ok(match request {
+                    $(Request::$method(argument) => {
+ let reply: $reply = self.$method(argument)?;
+ to_compact(&reply)
+ })*
+                })
+            }
+        }
+
+        #[cfg(test)]
+        fn declare_requests(types: &mut typescript::Declarations) {
+            $(types.add::<$argument, $reply>(stringify!($method));)*
+        }
+    };
+}
+
+requests! {
+    formats(()) -> Vec<load::FormatEntry>;
+    begin_file(String) -> ();
+    begin_folder(String) -> ();
+    begin_file_in_folder(String) -> ();
+    fail_file(String) -> ();
+    finish(()) -> load::Overview<'_>;
+    begin_excerpt(EventRef) -> Option<load::ExcerptPlan<'_>>;
+    finish_excerpt(()) -> Vec<(u64, String)>;
+    select(select::Select) -> select::RunView<'_>;
+    report_json(()) -> String;
+    chart_height(charts::ChartRequest) -> i32;
+    tip((charts::ChartRequest, (i32, i32))) -> Option<Tip>;
+    svg((charts::ChartRequest, String)) -> String;
+    table(table_view::TableRequest) -> table_view::TableView;
+    table_csv(table_view::TableRequest) -> String;
+    resolve_time((String, Option<i32>)) -> Span;
+    moment(Span) -> MomentReport;
+    event(EventRef) -> Option<EventDetail>;
+    worst_windows(f64) -> Vec<MmuPoint>;
+    utilization_percentiles(Vec<f64>) -> Vec<(f64, [f64; 3])>;
+    arena_threads((List, Statistic)) -> Vec<memory::Thread>;
+    pool_readings(Option<PoolKey>) -> Vec<PoolReading<'_>>;
+    flame_focus(FlameOptions) -> Option<Focus>;
+    to_baseline(()) -> String;
+    set_baseline(Option<String>) -> ();
+    choose_baseline_run(usize) -> ();
+    comparison(()) -> Option<compare::Compared<'_>>;
+    link(share::ShareRequest) -> share::SharedLink;
+    markdown(share::ShareRequest) -> String;
+    format((Unit, f64)) -> String;
+    format_moment((MomentFormat, f64)) -> String;
+    parse_view(String) -> PageView;
+    format_view(PageView) -> String;
+    parse_size(String) -> u64;
+    parse_goal(String) -> f64;
+    check_start(String) -> ();
+}

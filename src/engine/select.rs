@@ -1,0 +1,146 @@
+//! The selected run and range, whose figures every later request refers to.
+
+use super::figures::{self, KeyFigure};
+use super::memory::{self, ArenaTerms};
+use super::{Answer, Session, Span};
+use crate::analysis::{Selection, View};
+use crate::base::json;
+use crate::base::typed::TypedTime;
+use crate::chart::{self, Colored, LaneChoice, RunIndex, Scene};
+use crate::compare::Comparison;
+use crate::report::allocations::Measure;
+use crate::report::findings::Finding;
+use crate::report::free_lists::readings::KnownPool;
+use crate::report::table::Table;
+use crate::report::{ReportOptions, RunReport};
+use crate::share::PageView;
+use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
+
+pub(super) struct Selected {
+    pub run: usize,
+    pub options: ReportOptions,
+    pub report: RunReport,
+    pub tables: OnceCell<Vec<Table>>,
+    pub comparison: OnceCell<Comparison>,
+    /// Those of the whole run.
+    pub pools: Vec<KnownPool>,
+    index: RunIndex,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Select {
+    run: usize,
+    view: PageView,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(super) struct RunView<'a> {
+    report: &'a RunReport,
+    figures: Vec<KeyFigure>,
+    /// Each cause followed by its consequences, in the order of the worst among them.
+    causes: Vec<Vec<&'a Finding>>,
+    /// `1 error, 2 warnings`.
+    tally: String,
+    kinds: &'a [Colored],
+    lanes: &'a [LaneChoice],
+    /// All that the timeline can show: milliseconds, or pause numbers when there is no clock.
+    extent: Span,
+    /// How many pauses the engine holds a row for.
+    listed_pauses: usize,
+    arena_terms: ArenaTerms,
+    pools: &'a [KnownPool],
+    /// What can give a frame of the flame graph its width, with its title.
+    flame_measures: Vec<(Measure, String)>,
+}
+
+impl Session {
+    pub(super) fn select(&mut self, Select { run: number, view }: Select) -> Answer<RunView<'_>> {
+        self.give_start(number, view.start.as_deref());
+        let (data, mut options) = (&self.trace.data, view.options());
+        let (run, summary) =
+            (data.outlines().get(number).ok_or("there is no such run")?, data.run_summary(number));
+        if let Some(summary) = summary {
+            // The legend may still hide kinds from the timeline.
+            let hidden_kinds = [view.hide_kind, summary.selection.hidden_kinds.clone()].concat();
+            options.selection = Selection { hidden_kinds, ..summary.selection.clone() };
+        }
+        let earlier =
+            self.selected.take().filter(|it| it.run == number).map(|it| (it.index, it.pools));
+        let (index, pools) = earlier.unzip();
+        let index = index.filter(|index| index.serves(&options.selection));
+        let mut index = index.unwrap_or_else(|| RunIndex::new(run, &options.selection));
+        index.lanes.retain(|lane| summary.is_none() || !lane.needs_every_row());
+        let pools = pools.unwrap_or_else(|| memory::pools(run, summary));
+        let report =
+            summary.map_or_else(|| data.run_report(number, &options), |it| it.report.clone());
+        self.listing = None;
+        let Selected { report, index, pools, .. } = self.selected.insert(Selected {
+            run: number,
+            options,
+            report,
+            tables: OnceCell::new(),
+            comparison: OnceCell::new(),
+            pools,
+            index,
+        });
+        let (findings, arena_terms) = (&report.findings, ArenaTerms::of(run));
+        let with_consequences =
+            |cause| std::iter::once(cause).chain(findings.consequences(cause)).collect();
+        let sites = report.allocations.allocations.iter().flat_map(|profile| &profile.sites);
+        let measures = Measure::ALL
+            .into_iter()
+            .filter(|it| sites.clone().any(|site| it.of(&site.figures) > Some(0)));
+        Ok(RunView {
+            report,
+            figures: figures::of(report, &arena_terms, pools),
+            causes: findings.causes().into_iter().map(with_consequences).collect(),
+            tally: findings.tally(),
+            kinds: &index.kinds,
+            lanes: &index.lanes,
+            extent: chart::extent(run),
+            listed_pauses: run.pauses().len(),
+            arena_terms,
+            pools,
+            flame_measures: measures.map(|it| (it, it.title())).collect(),
+        })
+    }
+
+    /// What `gclens report --json` prints for the current selection.
+    pub(super) fn report_json(&self, _: ()) -> Answer<String> {
+        Ok(json::to_text(&self.trace.report(&self.selected()?.options)))
+    }
+
+    fn give_start(&mut self, number: usize, start: Option<&str>) {
+        let Ok(runs) = self.trace.data.rows_mut("a start time") else { return };
+        if let Some(run) = self.started_run.take() {
+            runs[run].clock.wall = None;
+        }
+        let wall = start.and_then(|text| TypedTime::parse(text).ok()?.as_start());
+        if let Some(run) = runs.get_mut(number).filter(|run| run.clock.wall.is_none()) {
+            (run.clock.wall, self.started_run) = (wall, Some(number));
+        }
+    }
+
+    pub(super) fn selected(&self) -> Answer<&Selected> {
+        Ok(self.selected.as_ref().ok_or("no run is selected")?)
+    }
+
+    pub(super) fn scene(&self) -> Answer<Scene<'_>> {
+        let Selected { run, options, report, index, .. } = self.selected()?;
+        Ok(Scene {
+            run: &self.trace.data.outlines()[*run],
+            selection: &options.selection,
+            report,
+            index,
+        })
+    }
+
+    /// Fails for a summary, whose few rows give no true figure.
+    pub(super) fn rows(&self, what: &'static str) -> Answer<View<'_>> {
+        let Selected { run, options, .. } = self.selected()?;
+        Ok(View::new(&self.trace.data.rows(what)?[*run], &options.selection))
+    }
+}

@@ -1,0 +1,107 @@
+//! Requests as the page makes them.
+
+use super::Session;
+use serde_json::{Value, json};
+
+fn ask(session: &mut Session, request: Value) -> Result<Value, String> {
+    let reply = session.answer(serde_json::from_value(request).unwrap());
+    reply.map(|text| serde_json::from_str(&text).unwrap()).map_err(|error| error.to_string())
+}
+
+fn opened(bytes: &[u8]) -> Session {
+    let mut session = Session::default();
+    ask(&mut session, json!({ "begin_file": "trace" })).unwrap();
+    session.loader.push(bytes);
+    ask(&mut session, json!({ "finish": null })).unwrap();
+    ask(&mut session, json!({ "select": { "run": 0, "view": {} } })).unwrap();
+    session
+}
+
+fn three_pauses() -> Session {
+    opened(
+        b"[1.010s][info][gc] GC(0) Pause Young (Normal) 6M->2M(96M) 10.000ms
+[2.030s][info][gc,start] GC(1) Pause Full (System.gc())
+[2.030s][info][gc,phases] GC(1) Phase 1: Mark live objects 20.000ms
+[2.030s][info][gc] GC(1) Pause Full (System.gc()) 8M->1M(96M) 30.000ms
+[3.020s][info][gc] GC(2) Pause Young (Normal) 7M->3M(96M) 20.000ms\n",
+    )
+}
+
+/// The text of one column.
+fn column(session: &mut Session, title: &str, mut request: Value) -> Vec<String> {
+    (request["first"], request["count"], request["moments"]) =
+        (json!(0), json!(9), json!({ "shows_date": false }));
+    let table = ask(session, json!({ "table": request })).unwrap();
+    let index =
+        table["columns"].as_array().unwrap().iter().position(|it| it["title"] == title).unwrap();
+    table["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row["cells"][index][0].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+fn figures_and_tables_follow_the_selection() {
+    let mut session = three_pauses();
+    let view = ask(&mut session, json!({ "parse_view": "from=1500&hide-kind=Full" })).unwrap();
+    let figures =
+        &ask(&mut session, json!({ "select": { "run": 0, "view": view } })).unwrap()["figures"];
+    assert_eq!(
+        (&figures[1]["path"], &figures[1]["text"]),
+        (&json!("pauses.total_ms"), &json!("20 ms"))
+    );
+    assert_eq!(
+        column(&mut session, "Kind", json!({ "table": { "report": "pause-kinds" } })),
+        ["Young"]
+    );
+}
+
+#[test]
+fn tables_sort_and_trees_fold() {
+    let mut session = three_pauses();
+    for table in [json!("longest_pauses"), json!({ "pauses": {} })] {
+        let request = json!({ "table": table, "sort": { "column": 1, "descending": false } });
+        assert_eq!(column(&mut session, "Start", request), ["1.000 s", "3.000 s", "2.000 s"]);
+    }
+    let mut phases = |toggled: &[&str]| {
+        column(
+            &mut session,
+            "Phase",
+            json!({ "table": { "phase_tree": { "outside_pauses": false } }, "toggled": toggled }),
+        )
+        .len()
+    };
+    assert_eq!([phases(&[]), phases(&["Pause Full"])], [3, 2]);
+}
+
+#[test]
+fn a_goal_is_typed_as_in_the_command() {
+    let goal = |text: &str| ask(&mut Session::default(), json!({ "parse_goal": text }));
+    assert_eq!([goal("1s"), goal("50")], [Ok(json!(1000.0)), Ok(json!(50.0))]);
+    assert!(goal("soon").unwrap_err().contains("not a pause goal"));
+}
+
+#[test]
+fn a_shortened_report_refuses_what_needs_every_row() {
+    let line = |at: u64| {
+        format!(
+            "[{at}.5s][info][gc] GC({at}) Pause Young (Normal) 6M->2M(96M) {}.5ms\n",
+            at * at % 97
+        )
+    };
+    let mut session = opened((0..9000).map(line).collect::<String>().as_bytes());
+    assert_eq!(
+        ask(&mut session, json!({ "worst_windows": 100 })).unwrap().as_array().unwrap().len(),
+        10
+    );
+    let link =
+        ask(&mut session, json!({ "link": { "view": {}, "include_private": false } })).unwrap();
+    let mut received = opened(link["url"].as_str().unwrap().as_bytes());
+    assert!(
+        ask(&mut received, json!({ "worst_windows": 100 }))
+            .unwrap_err()
+            .contains("needs every row")
+    );
+}

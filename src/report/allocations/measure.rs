@@ -1,0 +1,73 @@
+//! The figures that allocations have, and how exact they are.
+
+use crate::model::allocations::{Accuracy, Figures};
+use crate::report::table::{Column, Unit, col};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Measure {
+    LiveBytes,
+    LiveCount,
+    PeakBytes,
+    TotalBytes,
+    TotalCount,
+    LiveWasteBytes,
+    TotalWasteBytes,
+}
+
+impl Measure {
+    pub const ALL: [Self; 7] = [
+        Self::LiveBytes,
+        Self::LiveCount,
+        Self::PeakBytes,
+        Self::TotalBytes,
+        Self::TotalCount,
+        Self::LiveWasteBytes,
+        Self::TotalWasteBytes,
+    ];
+
+    pub fn of(self, figures: &Figures) -> Option<u64> {
+        match self {
+            Self::LiveBytes => figures.live_bytes,
+            Self::LiveCount => figures.live_count,
+            Self::PeakBytes => figures.peak_bytes,
+            Self::TotalBytes => figures.total_bytes,
+            Self::TotalCount => figures.total_count,
+            Self::LiveWasteBytes => figures.live_waste_bytes,
+            Self::TotalWasteBytes => figures.total_waste_bytes,
+        }
+    }
+
+    pub fn is_count(self) -> bool {
+        matches!(self, Self::LiveCount | Self::TotalCount)
+    }
+
+    pub fn column(self, accuracy: Option<Accuracy>) -> Column {
+        let (title, hint) = match self {
+            Self::LiveBytes => ("Live", "Not freed at the end of the trace"),
+            Self::LiveCount => ("Live blocks", "Not freed at the end of the trace"),
+            Self::PeakBytes => ("At peak", "Live when the whole heap was largest"),
+            Self::TotalBytes => ("Total", "Ever allocated"),
+            Self::TotalCount => ("Total blocks", "Ever allocated"),
+            Self::LiveWasteBytes => ("Live waste", "Got beyond what was asked for"),
+            Self::TotalWasteBytes => ("Total waste", "Got beyond what was asked for"),
+        };
+        let mark = match accuracy {
+            Some(Accuracy::LowerBound) => "≥ ",
+            Some(_) if !self.is_count() => "≈ ",
+            _ => "",
+        };
+        Column {
+            mark,
+            ..col(title, if self.is_count() { Unit::Count } else { Unit::Bytes }).hint(hint)
+        }
+    }
+
+    /// Where it stands without the other columns.
+    pub fn title(self) -> String {
+        let suffix = if matches!(self, Self::LiveBytes | Self::TotalBytes) { " bytes" } else { "" };
+        self.column(None).title + suffix
+    }
+}

@@ -1,0 +1,67 @@
+//! What the page calls. It converts between JavaScript's values and the engine's, and nothing more.
+
+use crate::chart::Backend;
+use crate::engine::{self, Failure};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use web_sys::OffscreenCanvasRenderingContext2d;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Defined by the page. A panic would otherwise reach it as a bare `unreachable`.
+    #[wasm_bindgen(js_name = reportPanic)]
+    fn report_panic(message: &str);
+}
+
+/// One trace, and what the user has selected in it.
+#[wasm_bindgen]
+pub struct Session(engine::Session);
+
+#[wasm_bindgen]
+impl Session {
+    /// A session with nothing loaded.
+    #[wasm_bindgen(constructor)]
+    pub fn start() -> Self {
+        std::panic::set_hook(Box::new(|panic| report_panic(&panic.to_string())));
+        Self(engine::Session::default())
+    }
+
+    /// Takes `{ method: argument }`, and gives the reply as JSON text.
+    pub fn answer(&mut self, request: JsValue) -> Result<String, JsError> {
+        self.0.answer(argument(request)?).map_err(thrown)
+    }
+
+    /// See [`crate::Loader::push`].
+    pub fn push(&mut self, chunk: &[u8]) -> bool {
+        self.0.loader.push(chunk)
+    }
+
+    /// Says whether more of the file is needed.
+    pub fn push_excerpt(&mut self, chunk: &[u8]) -> bool {
+        self.0.push_excerpt(chunk)
+    }
+
+    /// Draws on a context that is scaled to CSS pixels, and gives `Drawn` as JSON text.
+    pub fn draw(
+        &self,
+        request: JsValue,
+        context: &OffscreenCanvasRenderingContext2d,
+    ) -> Result<String, JsError> {
+        let request = argument(request)?;
+        let drawn = self.0.draw(&request, |size| Backend::Canvas(context, size)).map_err(thrown)?;
+        Ok(crate::base::json::to_compact(&drawn))
+    }
+
+    /// As bytes, since it may be longer than a string can be.
+    pub fn saved_page(&self, request: JsValue, blank: &str) -> Result<Vec<u8>, JsError> {
+        Ok(self.0.saved_page(&argument(request)?, blank).map_err(thrown)?.into_bytes())
+    }
+}
+
+fn argument<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| thrown(error.into()))
+}
+
+fn thrown(failure: Failure) -> JsError {
+    JsError::new(&failure.to_string())
+}

@@ -1,0 +1,55 @@
+// What the worker adds to the engine's own requests, and the script that wasm-bindgen generates.
+
+import type { ChartRequest, Drawn, Requests, ShareRequest, Target, TrackId } from "./types.js";
+
+/** From one moment or length to another, in milliseconds. */
+export type Span = [number, number];
+export type EventRef = [TrackId, number];
+
+/** What was clicked in a chart: exactly one of these fields is there. */
+export type Picked = { [Form in Target as keyof Form]?: Form[keyof Form] };
+
+/** A file, or the address of one. */
+export interface Input {
+  name: string;
+  size?: number;
+  blob?: Blob;
+  url?: string;
+  /** The dropped folder that it was found in. There, a file that is no trace is no mistake. */
+  folder?: string;
+}
+
+export interface Progress {
+  name: string;
+  bytes: number;
+  total?: number;
+}
+
+export interface Calls extends Requests {
+  load: [Input[], Requests["finish"][1]];
+  draw: [ChartRequest & { pixelRatio: number }, Drawn & { bitmap: ImageBitmap }];
+  excerpt: [EventRef, { file: string; lines: [number, string][] } | null];
+  saved_page: [[ShareRequest, string], Uint8Array<ArrayBuffer>];
+}
+
+export type Ask = <Method extends keyof Requests>(
+  method: Method,
+  argument: Requests[Method][0],
+) => Requests[Method][1];
+
+/** As in src/web.rs. */
+export interface EngineSession {
+  answer(request: object): string;
+  push(chunk: Uint8Array): boolean;
+  push_excerpt(chunk: Uint8Array): boolean;
+  draw(request: ChartRequest, context: OffscreenCanvasRenderingContext2D): string;
+  saved_page(request: ShareRequest, blank: string): Uint8Array;
+}
+
+declare global {
+  const wasm_bindgen: {
+    (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+    Session: new () => EngineSession;
+  };
+  var reportPanic: (message: string) => void;
+}
