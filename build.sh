@@ -64,8 +64,17 @@ need_firefox() {
     install_packages "Install Firefox, or set FIREFOX to its path." firefox-esr
 }
 
+# As `cargo build --release`, but with the engine and the library side by side. See build/engine.rs.
 build() {
   need_rust
+  local -x GCLENS_ENGINE=$CARGO_TARGET_DIR/engine
+  local wasm=$CARGO_TARGET_DIR/$WASM/wasm/gclens.wasm script
+  CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 cargo rustc --lib --crate-type cdylib --target "$WASM" \
+    --profile wasm --no-default-features --features web &
+  script=$(cargo build --release --lib --message-format json-render-diagnostics |
+    grep -o '[^"]*/gclens-[^/"]*/build-script-main')
+  wait $!
+  [ "$GCLENS_ENGINE/engine.js" -nt "$wasm" ] || "$script" "$wasm" >/dev/null
   cargo build --release
   rm -rf dist
   target/release/gclens site dist
@@ -92,10 +101,6 @@ case "${1:-build}" in
     build
     echo "Built dist/ and target/release/gclens."
     ;;
-  site)
-    CARGO_PROFILE_WASM_LTO=true CARGO_PROFILE_WASM_CODEGEN_UNITS=1 build
-    echo "Built dist/."
-    ;;
   run)
     build
     exec target/release/gclens view "${@:2}"
@@ -111,6 +116,6 @@ case "${1:-build}" in
     node bench/main.js "${@:2}"
     ;;
   *)
-    fail "usage: ./build.sh [run [FILE...] | site | test | bench [PART...]]"
+    fail "usage: ./build.sh [run [FILE...] | test | bench [PART...]]"
     ;;
 esac

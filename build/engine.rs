@@ -1,4 +1,7 @@
-//! Writes the engine's WebAssembly and its JavaScript glue to `OUT_DIR/engine`.
+//! Writes the engine's WebAssembly and its JavaScript glue to the folder `GCLENS_ENGINE`.
+//!
+//! Cargo compiles the library only after this script has ended. `build.sh` compiles both at once:
+//! it names the folder itself, and later runs this script with the compiled engine as its argument.
 
 use std::env;
 use std::error::Error;
@@ -10,29 +13,32 @@ const TARGET: &str = "wasm32-unknown-unknown";
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 pub fn build() -> Outcome<()> {
-    for watched in ["src", "Cargo.toml"] {
-        println!("cargo::rerun-if-changed={watched}");
+    println!("cargo::rerun-if-env-changed=GCLENS_ENGINE");
+    if let Some(folder) = env::var_os("GCLENS_ENGINE") {
+        return env::args_os().nth(1).map_or(Ok(()), |wasm| bind(wasm.as_ref(), folder.as_ref()));
     }
-    println!("cargo::rerun-if-env-changed=CARGO_PROFILE_WASM_LTO");
-    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let generated = out.join("engine");
+    let folder = out.join("engine");
+    println!("cargo::rustc-env=GCLENS_ENGINE={}", folder.display());
     if cfg!(clippy) {
         // Linting runs nothing, and would pay for a build of its own.
-        return Ok(std::fs::create_dir_all(generated)?);
+        return Ok(std::fs::create_dir_all(folder)?);
     }
+    println!("cargo::rerun-if-changed=src\ncargo::rerun-if-changed=Cargo.toml");
     require_target()?;
-    wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(compile_engine(&root, &out.join("wasm"))?)
+    bind(&compile_engine(env::var("CARGO_MANIFEST_DIR")?.as_ref(), &out.join("wasm"))?, &folder)
+}
+
+fn bind(wasm: &Path, folder: &Path) -> Outcome<()> {
+    Ok(wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(wasm)
         .out_name("engine")
         // A classic script, because a page opened from a file cannot start a module worker.
         .no_modules(true)?
         .typescript(false)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(&generated)?;
-
-    Ok(())
+        .generate(folder)?)
 }
 
 fn require_target() -> Outcome<()> {

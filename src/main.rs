@@ -3,7 +3,7 @@
 #[cfg(feature = "page")]
 fn main() -> std::process::ExitCode {
     static WWW: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/www");
-    static ENGINE: include_dir::Dir<'_> = include_dir::include_dir!("$OUT_DIR/engine");
+    static ENGINE: include_dir::Dir<'_> = include_dir::include_dir!("$GCLENS_ENGINE");
     let (mut folders, mut files) = (vec![&WWW, &ENGINE], Vec::new());
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());

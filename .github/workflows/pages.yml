@@ -34,7 +34,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup update stable
-      - run: ./build.sh site
+      - run: ./build.sh
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist

@@ -134,24 +134,6 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// As `starts_with` and `ends_with`, which a build for size leaves as calls to `memcmp`.
-pub(crate) trait Affix {
-    fn has_prefix(&self, literal: &[u8]) -> bool;
-    fn has_suffix(&self, literal: &[u8]) -> bool;
-}
-
-impl Affix for [u8] {
-    #[inline(always)]
-    fn has_prefix(&self, literal: &[u8]) -> bool {
-        self.get(..literal.len()) == Some(literal)
-    }
-
-    #[inline(always)]
-    fn has_suffix(&self, literal: &[u8]) -> bool {
-        self.len().checked_sub(literal.len()).is_some_and(|start| self[start..] == *literal)
-    }
-}
-
 /// In billionths.
 const DECIMAL_PLACES: [i64; 9] =
     [100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100, 10, 1];

@@ -1,7 +1,6 @@
 //! What a format implements, and the form in which a load holds it.
 
 use super::join::{Folders, Join};
-use crate::base::scan::Affix;
 use crate::input::{Line, Lines};
 use crate::model::{Diagnostics, Run, Source};
 
@@ -88,7 +87,7 @@ impl<I: Importer> FileImporters for Files<I> {
         let mut count = 0;
         for line in lines {
             let is_understood = self.current.line(&line, diag);
-            if !is_understood || line.text.has_prefix(b"<") {
+            if !is_understood || line.text.starts_with(b"<") {
                 return (count, Some((line, is_understood)));
             }
             count += 1;

@@ -10,10 +10,7 @@ use crate::model::{Source, limits};
 use quick_xml::escape::unescape;
 use quick_xml::events::attributes::Attributes;
 use std::borrow::Cow;
-use std::cell::OnceCell;
-
-/// More than any runtime writes in one tag. Further ones are not read.
-const SPLIT_ATTRIBUTES: usize = 16;
+use std::cell::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum TagKind {
@@ -35,8 +32,8 @@ pub(crate) struct Tag<'a> {
     pub source: Source,
     /// What follows the name.
     attributes: &'a [u8],
-    /// Those, split when one is first asked for.
-    split: OnceCell<[(&'a str, &'a str); SPLIT_ATTRIBUTES]>,
+    /// Where the last search ended. Attributes are mostly asked for in the order they are written.
+    unread: Cell<&'a str>,
 }
 
 impl<'a> Tag<'a> {
@@ -56,24 +53,22 @@ impl<'a> Tag<'a> {
             name,
             source,
             attributes,
-            split: OnceCell::new(),
+            unread: Cell::default(),
         })
     }
 
     /// An attribute's value as written.
     #[inline]
     pub fn raw(&self, name: &str) -> Option<&'a [u8]> {
-        let split = self.split.get_or_init(|| {
-            let mut split = [("", ""); SPLIT_ATTRIBUTES];
-            let mut attributes = Attributes::new(str::from_utf8(self.attributes).unwrap_or(""), 0);
-            for (slot, attribute) in split.iter_mut().zip(attributes.with_checks(false).flatten()) {
-                if let Cow::Borrowed(value) = attribute.value {
-                    *slot = (attribute.key.0, value);
-                }
-            }
-            split
-        });
-        split.iter().find(|(key, _)| *key == name).map(|(_, value)| value.as_bytes())
+        let search = |text: &'a str| {
+            let mut attributes = Attributes::new(text, 0);
+            let found = attributes.with_checks(false).flatten().find(|it| it.key.0 == name)?;
+            let Cow::Borrowed(value) = found.value else { return None };
+            let end = value.as_ptr().addr() + value.len() - text.as_ptr().addr();
+            self.unread.set(text.get(end + 1..).unwrap_or_default());
+            Some(value.as_bytes())
+        };
+        search(self.unread.get()).or_else(|| search(str::from_utf8(self.attributes).ok()?))
     }
 
     /// An attribute's value with its entities decoded. An unknown one stays as it is.

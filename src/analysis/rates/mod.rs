@@ -91,7 +91,6 @@ impl Sum {
     }
 
     #[inline]
-    #[inline]
     fn zip(self, other: Self, combine: impl Fn(i64, i64) -> i64) -> Self {
         Self {
             bytes: combine(self.bytes, other.bytes),

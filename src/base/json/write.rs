@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
+use std::io::BufWriter;
 use std::io::{Result, Write};
 
 /// The report, its runs, a run, a section's list and one entry of that.
@@ -18,10 +19,11 @@ pub(crate) fn to_compact(value: &impl Serialize) -> String {
 }
 
 fn write(value: &impl Serialize, depth: usize) -> String {
-    let mut text = Vec::new();
+    // Unlike those of a bare vector, its small writes are inlined.
+    let mut text = BufWriter::new(Vec::new());
     let mut serializer = Serializer::with_formatter(&mut text, Layout { depth, is_empty: false });
     value.serialize(&mut serializer).expect("every key is a string");
-    String::from_utf8(text).expect("JSON is UTF-8")
+    String::from_utf8(text.into_inner().expect("a vector has room")).expect("JSON is UTF-8")
 }
 
 struct Layout {
@@ -62,30 +64,37 @@ impl Layout {
 }
 
 impl Formatter for Layout {
+    #[inline]
     fn begin_array<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
         self.open(out, b'[')
     }
 
+    #[inline]
     fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, _first: bool) -> Result<()> {
         self.next(out)
     }
 
+    #[inline]
     fn end_array<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
         self.close(out, b']')
     }
 
+    #[inline]
     fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
         self.open(out, b'{')
     }
 
+    #[inline]
     fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, _first: bool) -> Result<()> {
         self.next(out)
     }
 
+    #[inline]
     fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
         if self.depth > INDENTED_DEPTH { out.write_all(b":") } else { out.write_all(b": ") }
     }
 
+    #[inline]
     fn end_object<W: ?Sized + Write>(&mut self, out: &mut W) -> Result<()> {
         self.close(out, b'}')
     }

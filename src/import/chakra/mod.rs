@@ -15,7 +15,6 @@
 mod rows;
 mod thread;
 
-use crate::base::scan::Affix;
 use crate::base::scan::Scan;
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
@@ -97,10 +96,10 @@ impl Importer for ChakraMemory {
             self.current = Some(ThreadReport::new(Some(id), line.source));
             return true;
         }
-        if text.has_prefix(REPORT_HEADING.as_bytes()) {
+        if text.starts_with(REPORT_HEADING.as_bytes()) {
             self.end_thread(diag);
             self.nameless_is_outdated |=
-                text.has_suffix(b"(All threads)") && self.indexes.contains_key(&None);
+                text.ends_with(b"(All threads)") && self.indexes.contains_key(&None);
             return true;
         }
         let repeats = |report: &ThreadReport| report.is_finished() && thread::is_heading(text);

@@ -1,6 +1,5 @@
 //! The rows of the tables. Names and numbers both outgrow their columns, so nothing goes by position.
 
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::model::arenas::{Counter, PageAllocator, Recycler};
 
@@ -13,7 +12,7 @@ pub(super) struct Printed {
 
 impl Printed {
     fn read(word: &[u8]) -> Option<Self> {
-        let was_negative = word.has_prefix(b"-");
+        let was_negative = word.starts_with(b"-");
         let digits = &word[usize::from(was_negative)..];
         let value = match (str::from_utf8(digits).ok()?.parse::<u64>().ok()?, was_negative) {
             (value, false) => value,

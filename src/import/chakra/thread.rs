@@ -3,7 +3,6 @@
 use super::FORMAT;
 use super::rows::{self, ArenaRow, Printed};
 use crate::base::scan;
-use crate::base::scan::Affix;
 use crate::model::arenas::{Arena, Arenas, Counter, PageAllocator, Recycler};
 use crate::model::{Diagnostics, Run, Source, Topic, limits};
 use foldhash::HashMap;
@@ -37,7 +36,7 @@ impl Table {
             b"Arena Average" => (Self::Averages, "#Alloc"),
             _ => return None,
         };
-        columns.trim_ascii_start().has_prefix(first_column.as_bytes()).then_some(table)
+        columns.trim_ascii_start().starts_with(first_column.as_bytes()).then_some(table)
     }
 }
 
@@ -101,7 +100,7 @@ impl ThreadReport {
             if self.table().is_some() && !text.is_empty() {
                 diag.warn_about(source, "a table row is not understood", scan::text(text));
             }
-            return self.place == Place::Heading(Table::Pages) && text.has_prefix(b":");
+            return self.place == Place::Heading(Table::Pages) && text.starts_with(b":");
         }
         true
     }

@@ -1,6 +1,5 @@
 //! What one line of a dump says.
 
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::model::allocations::{Figures, Frame};
 
@@ -44,11 +43,11 @@ impl<'a> Row<'a> {
         let mut scan = Scan(text);
         let row = match text {
             b"" => Some(Self::Foreign),
-            _ if indent.has_prefix(b"\t\t\t") => Some(Self::Frame(text)),
+            _ if indent.starts_with(b"\t\t\t") => Some(Self::Frame(text)),
             [b'0', b'x', digits @ ..] if digits.iter().all(u8::is_ascii_hexdigit) => {
                 Some(Self::Frame(text))
             }
-            _ if text.has_suffix(b" items -") => stack(scan).or_else(|| flat(scan)),
+            _ if text.ends_with(b" items -") => stack(scan).or_else(|| flat(scan)),
             _ if scan::contains(text, " items, avg ") => group(text, !indent.is_empty()),
             _ if scan.eat("Memory allocation report for ") => grouped_heading(scan),
             _ if scan.eat("ReferenceAddress ") => Some(Self::SimpleHeading),

@@ -3,7 +3,6 @@
 //! A part is known to begin and end as a value does. What lies within is for its reader to check.
 
 use super::extent::{Extent, quote_or_backslash};
-use crate::base::scan::Affix;
 use crate::model::limits;
 
 /// Gives `each` every key, as written between its quotes, and its value. `None` unless `json` is one
@@ -100,7 +99,7 @@ fn other_length(text: &[u8]) -> Option<usize> {
         b'"' | b'{' | b'[' => Extent::default().find_end(text, true, limits::NESTING).ok()?,
         _ => ["true", "false", "null"]
             .iter()
-            .find(|word| text.has_prefix(word.as_bytes()))
+            .find(|word| text.starts_with(word.as_bytes()))
             .map(|word| word.len()),
     }
 }

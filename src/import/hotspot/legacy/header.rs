@@ -1,7 +1,6 @@
 //! What a log says of its JVM and of its own rotation.
 
 use crate::base::Nanos;
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::input::Timestamp;
 use crate::model::{Collector, Metadata, Setting, limits};
@@ -35,7 +34,7 @@ impl Clue {
 
 /// `OpenJDK 64-Bit Server VM (25.472-b08) for linux-amd64 JRE (1.8.0_472-b08), built on`
 pub(super) fn starts_with_version(line: &[u8]) -> bool {
-    (line.has_prefix(b"OpenJDK ") || line.has_prefix(b"Java HotSpot(TM) "))
+    (line.starts_with(b"OpenJDK ") || line.starts_with(b"Java HotSpot(TM) "))
         && version(line).is_some()
 }
 

@@ -6,7 +6,6 @@ use super::header::{Clue, FileMark};
 use super::pause::{Kind, Pause};
 use super::syntax::{self, Sizes, Stamp};
 use crate::base::Nanos;
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::import::hotspot::meaning;
 use crate::import::join::{Link, TimedPiece};
@@ -136,7 +135,7 @@ impl Jvm {
     /// Reads a concurrent record from after its opening words to before its `]`.
     pub fn add_concurrent(&mut self, collector: Clue, text: &[u8], source: Source) {
         self.suggest(Some(collector));
-        self.announces_steps |= text.has_suffix(b", start");
+        self.announces_steps |= text.ends_with(b", start");
         let mut scan = Scan(text);
         let name = syntax::label(&mut scan);
         let name = name.strip_suffix(b"-end").unwrap_or(name);

@@ -5,7 +5,6 @@ use super::jvm::Beginning;
 use super::reader::{Reader, State};
 use super::syntax::{self, STOPPED, Stamp};
 use crate::base::Nanos;
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::import::hotspot::java_error::out_of_memory_cause;
 use crate::import::meaning::OUT_OF_MEMORY;
@@ -56,7 +55,7 @@ const STATISTICS: [&str; 27] = [
 impl Reader {
     /// `tail` is what follows the last bracket of `line`.
     pub fn read_line_end(&mut self, line: &[u8], tail: &[u8], diag: &mut Diagnostics) {
-        if tail.trim_ascii_end().has_suffix(b" seconds") {
+        if tail.trim_ascii_end().ends_with(b" seconds") {
             self.is_understood |= self.read_stopped_time(tail, diag).is_some()
                 || scan::contains(tail, "Application time: ");
         }
@@ -124,8 +123,8 @@ impl Reader {
             read_trigger(scan).clone_into(&mut self.trigger);
         } else if scan.eat("Metaspace ") {
             self.read_metaspace(scan);
-        } else if line.has_prefix(b"Heap") || line.has_prefix(b"{Heap") {
-            self.is_in_heap_after = line.has_prefix(b"Heap after ");
+        } else if line.starts_with(b"Heap") || line.starts_with(b"{Heap") {
+            self.is_in_heap_after = line.starts_with(b"Heap after ");
         }
         matches!(line.trim_ascii_end(), b"Heap" | b"}")
             || STATISTICS.iter().any(|start| Scan(line).eat(start))
@@ -170,7 +169,7 @@ impl Reader {
     fn read_error(&mut self, line: &[u8]) -> bool {
         if let Some(cause) = out_of_memory_cause(line) {
             self.jvm.add_notice(OUT_OF_MEMORY, Some(cause), self.source);
-        } else if line.has_prefix(b"GC locker: Trying a full collection") {
+        } else if line.starts_with(b"GC locker: Trying a full collection") {
             self.jvm.add_notice("GC locker", Some("scavenge failed".to_owned()), self.source);
         } else {
             return false;

@@ -3,7 +3,6 @@
 use super::header::Clue;
 use super::syntax::{self, Sizes};
 use crate::base::Nanos;
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::base::words::{self, Word};
 use crate::model::{Class, Event, Measure, PhaseId, Phases, Scope, Source, Space};
@@ -129,7 +128,8 @@ impl Pause {
 
     /// Takes in words that say what sort of pause this is, and says whether they did.
     fn qualify(&mut self, words: &[u8]) -> bool {
-        if let Some(index) = REMARKS.iter().position(|remark| words.has_prefix(remark.as_bytes())) {
+        if let Some(index) = REMARKS.iter().position(|remark| words.starts_with(remark.as_bytes()))
+        {
             self.remarks |= 1 << index;
             return true;
         }
@@ -174,7 +174,7 @@ impl Pause {
             self.event.set(Measure::TenuringThreshold, scan.integer().filter(|_| has_threshold));
             return true;
         }
-        scan.0.has_prefix(b"GC time ") && self.qualify(scan.0)
+        scan.0.starts_with(b"GC time ") && self.qualify(scan.0)
     }
 
     pub fn starts_cycle(&self) -> bool {
@@ -232,8 +232,7 @@ impl Pause {
     pub fn move_references_under(&mut self, parent: usize) {
         for index in 0..parent {
             let step = &mut self.steps[index];
-            if step.duration.is_some()
-                && self.step_names[step.name.clone()].has_suffix(b"Reference")
+            if step.duration.is_some() && self.step_names[step.name.clone()].ends_with(b"Reference")
             {
                 let moved = Step { parent: Some(parent), ..step.clone() };
                 step.duration = None;

@@ -5,7 +5,6 @@ use super::header::Clue;
 use super::jvm::{Beginning, Jvm};
 use super::pause::{Kind, Pause};
 use super::syntax::{self, Opening, Stamp};
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::base::{Nanos, words};
 use crate::input::Line;
@@ -107,12 +106,12 @@ impl Reader {
     fn read_g1_row(&mut self, line: &[u8]) -> bool {
         let mut scan = Scan(line);
         let indent = scan.spaces();
-        if self.state != State::AfterRecord || !scan.eat("[") || scan.0.has_prefix(b"Times") {
+        if self.state != State::AfterRecord || !scan.eat("[") || scan.0.starts_with(b"Times") {
             return false;
         }
-        let is_g1 = self.pause.kind.collector == Some(Clue::G1) || scan.0.has_prefix(b"Eden");
+        let is_g1 = self.pause.kind.collector == Some(Clue::G1) || scan.0.starts_with(b"Eden");
         // The metaspace, or what another thread prints, may share the line.
-        let is_alone = line.has_suffix(b"]") && memchr::memchr(b'[', scan.0).is_none();
+        let is_alone = line.ends_with(b"]") && memchr::memchr(b'[', scan.0).is_none();
         if !is_g1 || (indent == 0 && Opening::read(&mut scan.clone(), false) != Opening::Other) {
             return false;
         }
@@ -155,12 +154,12 @@ impl Reader {
                 let Some(text) = scan.until("]") else { return scan.0 = &[] };
                 self.jvm.clock.advance(Stamp::ending(before));
                 // What a cycle frees is read from the pauses around it, so they must be in order.
-                let frees = collector == Clue::SHENANDOAH || text.has_prefix(b"sweep:");
+                let frees = collector == Clue::SHENANDOAH || text.starts_with(b"sweep:");
                 if frees && self.state == State::AfterRecord {
                     self.end_pause(diag);
                 }
                 self.jvm.add_concurrent(collector, text, self.source);
-                self.times_are_concurrent = collector == Clue::CMS && !text.has_suffix(b"-start");
+                self.times_are_concurrent = collector == Clue::CMS && !text.ends_with(b"-start");
             }
             Opening::Times => {
                 let times = Scan(scan.take_while(|byte| byte != b']'));
@@ -191,7 +190,7 @@ impl Reader {
         if scan.eat("G1Ergonomics ") {
             self.read_ergonomics(before, scan.take_while(|byte| byte != b']'));
             scan.eat("]");
-        } else if !scan.0.has_prefix(b"0x") {
+        } else if !scan.0.starts_with(b"0x") {
             let name = syntax::label(&mut scan.clone());
             if name == b"YG occupancy" && self.state == State::InRecord {
                 self.pause.widen_to(Kind::REMARK);
@@ -240,11 +239,11 @@ impl Reader {
         // Only Shenandoah counts in milliseconds; otherwise that is a row, or the program's output.
         let takes_millis = self.pause.kind.collector == Some(Clue::SHENANDOAH);
         let duration =
-            syntax::closing_duration(text).filter(|_| takes_millis || text.has_suffix(b" secs"));
+            syntax::closing_duration(text).filter(|_| takes_millis || text.ends_with(b" secs"));
         let is_outermost = self.state == State::InRecord && self.brackets.len() == 1;
         match (duration, self.brackets.last()) {
             (Some(duration), _) if is_outermost => self.close_pause(duration),
-            (None, _) if is_outermost && text.has_suffix(b", start") => {
+            (None, _) if is_outermost && text.ends_with(b", start") => {
                 self.jvm.announces_steps = true;
                 self.state = State::Idle;
                 self.brackets.clear();
@@ -256,7 +255,7 @@ impl Reader {
             (None, Some(bracket)) if !is_outermost && bracket.line == self.source.line => {
                 self.pop(None)
             }
-            (Some(_), None) if text.has_suffix(b" secs") => {
+            (Some(_), None) if text.ends_with(b" secs") => {
                 self.end_pause(diag);
                 self.has_paused_since_stop = true;
                 diag.warn(

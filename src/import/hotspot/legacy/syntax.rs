@@ -2,7 +2,6 @@
 
 use super::header::Clue;
 use super::pause::Kind;
-use crate::base::scan::Affix;
 use crate::base::scan::Scan;
 use crate::base::{Nanos, words};
 use crate::input::Timestamp;
@@ -63,7 +62,7 @@ fn date(scan: &mut Scan<'_>) -> Option<Timestamp> {
     let mut ahead = *scan;
     scan.0.get(10).filter(|&&byte| byte == b'T')?;
     let date = Timestamp::read(&mut ahead).filter(|date| date.utc_offset_minutes.is_some())?;
-    (!ahead.0.has_prefix(b" ")).then(|| *scan = ahead).map(|()| date)
+    (!ahead.0.starts_with(b" ")).then(|| *scan = ahead).map(|()| date)
 }
 
 /// Always three decimals, which tells where it ends when another stamp is glued to it.
@@ -145,7 +144,7 @@ fn bracketed_size(scan: &mut Scan<'_>) -> Option<i64> {
 pub(super) fn parenthesized<'a>(scan: &mut Scan<'a>) -> Option<&'a [u8]> {
     let inner = scan.0.strip_prefix(b"(")?;
     let mut end = words::position(inner, |word| word.equal(b'(') | word.equal(b')'))?;
-    if inner[end..].has_prefix(b"()") {
+    if inner[end..].starts_with(b"()") {
         end += 2;
     }
     scan.0 = inner[end..].strip_prefix(b")")?;
@@ -228,7 +227,7 @@ impl Opening {
             return Some(Self::Concurrent(Clue::CMS));
         } else if scan.eat("Concurrent ") {
             let is_step =
-                scan.0.has_suffix(b", start]") || crate::base::scan::contains(scan.0, " ms]");
+                scan.0.ends_with(b", start]") || crate::base::scan::contains(scan.0, " ms]");
             return is_step.then_some(Self::Concurrent(Clue::SHENANDOAH));
         } else if scan.eat("Pause ") {
             return Kind::SHENANDOAH.into_iter().find(|kind| scan.eat(kind.name)).map(Self::Pause);

@@ -1,7 +1,6 @@
 //! The parts of a line: `[decorator]... GC(number) message`.
 
 use crate::base::Nanos;
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::input::Timestamp;
 use crate::model::Source;
@@ -36,7 +35,7 @@ impl<'a> Entry<'a> {
     #[inline(always)]
     pub fn split_expecting(width: usize, line: &'a [u8], source: Source) -> Self {
         match line.split_at_checked(width) {
-            Some(([b'[', .., b']'], rest)) if rest.has_prefix(b" GC(") => {
+            Some(([b'[', .., b']'], rest)) if rest.starts_with(b" GC(") => {
                 Self::split_at(line, width, source)
             }
             _ => Self::split(line, source),
@@ -48,7 +47,7 @@ impl<'a> Entry<'a> {
     pub fn embedded_in(line: &'a [u8], source: Source) -> Option<Self> {
         let end = scan::find(line, "] GC(")? + 1;
         let mut start = end;
-        while line[..start].has_suffix(b"]")
+        while line[..start].ends_with(b"]")
             && let Some(open) = memchr::memrchr2(b'[', b']', &line[..start - 1])
             && line[open] == b'['
         {

@@ -12,7 +12,6 @@
 mod frames;
 
 use crate::base::scan;
-use crate::base::scan::Affix;
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::input::json::{self, JsonWalker, Step, Visit, Visitor};
@@ -171,7 +170,7 @@ impl Importer for Dhat {
             diag.refuse(line.source, TOO_MANY_SITES);
         }
         self.last_line = line.source;
-        was_inside || line.text.trim_ascii_start().has_prefix(b"{")
+        was_inside || line.text.trim_ascii_start().starts_with(b"{")
     }
 
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {

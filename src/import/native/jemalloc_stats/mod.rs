@@ -13,7 +13,6 @@ mod document;
 
 use crate::accumulate::arenas::{Dump, DumpSeries};
 use crate::base::scan;
-use crate::base::scan::Affix;
 use crate::import::join::{Folders, Join};
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
@@ -49,7 +48,7 @@ fn begins_document(line: &[u8]) -> bool {
     let Some((_, value)) = scan::split_once(line, KEY) else { return false };
     let Some(members) = value.trim_ascii_start().strip_prefix(b"{") else { return false };
     let (members, keys) = (members.trim_ascii(), ["\"version\"", "\"arenas\"", "\"stats"]);
-    members.is_empty() || keys.iter().any(|key| members.has_prefix(key.as_bytes()))
+    members.is_empty() || keys.iter().any(|key| members.starts_with(key.as_bytes()))
 }
 
 /// Only the values of `KEY` are walked, each afresh, so that neither a bracket in the program's

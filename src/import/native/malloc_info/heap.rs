@@ -51,8 +51,10 @@ impl Heap {
 
     /// Takes an element of the heap. `None` says that it is damaged.
     pub fn read(&mut self, tag: &Tag<'_>) -> Option<()> {
+        if let b"size" | b"unsorted" = tag.name {
+            return self.read_bin(tag);
+        }
         match (tag.name, tag.raw("type")) {
-            (b"size" | b"unsorted", _) => self.read_bin(tag)?,
             (b"total", Some(b"fast" | b"rest")) => {
                 self.stated
                     .get_or_insert_default()
@@ -66,11 +68,12 @@ impl Heap {
     }
 
     fn read_bin(&mut self, tag: &Tag<'_>) -> Option<()> {
+        let from = number(tag, "from");
         let (to, total, count) = (number(tag, "to")?, number(tag, "total")?, number(tag, "count")?);
         // Only a fast bin's sizes are without the flag bit, and its `from` is a mere label.
         let flag = to & 1;
         let is_one_size = to.checked_mul(count) == Some(total);
-        let from = if is_one_size { to } else { number(tag, "from")? };
+        let from = if is_one_size { to } else { from? };
         let (smallest, largest) = (from.checked_sub(flag)?, to - flag);
         let bytes = total.checked_sub(flag * count)?;
         if is_one_size {

@@ -12,7 +12,6 @@
 pub(super) mod timings;
 
 use crate::accumulate::slices::{Listing, Slice};
-use crate::base::scan::Affix;
 use crate::base::scan::{self, contains};
 use crate::base::{Nanos, WallClock};
 use crate::import::spidermonkey::text::MAJOR_ONLY;
@@ -65,7 +64,7 @@ impl Importer for Statistics {
 
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let starts_line = !std::mem::replace(&mut self.in_line, line.continues);
-        let starts_cycle = starts_line && line.text.has_prefix(b"{\"");
+        let starts_cycle = starts_line && line.text.starts_with(b"{\"");
         if starts_cycle && self.walker.is_inside_document() && !self.cycles.in_list {
             diag.warn(self.document, CUT);
             self.walker = JsonWalker::default();

@@ -13,7 +13,6 @@ use super::OpenRun;
 use super::values::{bare_millis, count, millis, pair, share};
 use crate::accumulate::slices::{Listing, Slice};
 use crate::base::Nanos;
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::input::Line;
 use crate::model::cycle::Cycle;
@@ -30,7 +29,7 @@ pub(super) struct Flat {
 }
 
 pub(super) fn looks_like_slice(text: &[u8]) -> bool {
-    text.has_prefix(b"Slice: ") && scan::contains(text, "Pause: ")
+    text.starts_with(b"Slice: ") && scan::contains(text, "Pause: ")
 }
 
 impl Flat {
@@ -47,7 +46,7 @@ impl Flat {
         if let Some(phases) = text.strip_prefix(b"Totals:") {
             self.listing.totals = phase_times(phases, open);
             self.has_totals = true;
-        } else if text.has_prefix(b"Slice: ") {
+        } else if text.starts_with(b"Slice: ") {
             let Some(slice) = self.slice(text, open) else {
                 diag.warn_about(line.source, "a slice was not understood", scan::text(text));
                 self.has_lost_a_slice = true;

@@ -18,7 +18,6 @@ pub(super) use values::budget;
 
 use crate::accumulate::slices::Listing;
 use crate::base::Nanos;
-use crate::base::scan::Affix;
 use crate::base::scan::{self, Scan};
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
@@ -169,13 +168,13 @@ impl TimerLog {
         if nested::slice_number(text).is_some() || flat::looks_like_slice(text) {
             diag.warn(source, "a slice that belongs to no `GC(T+…)` line was left out");
         }
-        (follows_totals && text.has_suffix(b"ms")) || (text == b"-------" && self.current.is_none())
+        (follows_totals && text.ends_with(b"ms")) || (text == b"-------" && self.current.is_none())
     }
 
     fn begin_record(&mut self, text: &[u8], source: Source, diag: &mut Diagnostics) -> bool {
         self.end_record(diag);
         let is_known = |opening: &Opening<'_>| {
-            opening.rest.has_prefix(b"=") || scan::contains(opening.rest, "Total Time: ")
+            opening.rest.starts_with(b"=") || scan::contains(opening.rest, "Total Time: ")
         };
         let Some(opening) = Opening::read(text).filter(is_known) else {
             diag.warn_about(source, "a collection was not understood", scan::text(text));
@@ -186,7 +185,7 @@ impl TimerLog {
             self.has_gone_back = true;
             self.end_run(diag);
         }
-        let is_flat = !opening.rest.has_prefix(b"=");
+        let is_flat = !opening.rest.starts_with(b"=");
         let open = self.current.get_or_insert_with(|| OpenRun::new(diag, source, &opening));
         (open.not_before, open.is_flat) = (opening.start, is_flat);
         let start = opening.start.map(|start| open.after_last_slice(start));
