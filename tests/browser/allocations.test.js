@@ -68,7 +68,11 @@ test("packages lead to categories, and those to stacks", async () => {
   const open = (name) => page.getByRole("table", { name, exact: true }).locator("tbody tr").first().click();
   assert.deepEqual(await first("Packages"), ["doc::", "600 B"]);
   await open("Packages");
-  assert.deepEqual(await first("Categories"), ["doc::Node::add", "600 B"]);
+  assert.deepEqual((await tableRows(page, "Categories"))[0].slice(0, 3), [
+    "doc::Node::add",
+    "doc::",
+    "600 B",
+  ]);
   await open("Categories");
   assert.deepEqual(await first("Stacks"), ["doc::Node::add ← parse ← main", "600 B"]);
   await page.getByRole("button", { name: "All packages" }).click();

@@ -88,7 +88,7 @@ test("threads stand side by side, and a click opens one", async () => {
     "428 KiB",
     "512 KiB",
   ]);
-  assert.deepEqual(await tableRows(page, "Recycler"), [["Recycler", "17.8 MiB", "872 KiB", "222,912"]]);
+  assert.deepEqual(await tableRows(page, "Recycler"), [["222,912", "17.8 MiB", "872 KiB"]]);
 });
 
 test("only what a trace has is offered", async () => {

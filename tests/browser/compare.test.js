@@ -21,7 +21,7 @@ async function assertYoungGenerationsCompared(page) {
   assert.match(text, /The paused share fell from 6\.73% to 0\.55%/);
   assert.match(text, /13 pauses, so its p99 is just the maximum/);
   const phases = await tableRows(page, "Phases in pauses, by change");
-  assert.deepEqual(phases[0], ["Pause Young", "2.68 s", "220 ms", "−2.46 s"]);
+  assert.deepEqual(phases[0], ["Pause Young", "2.68 s", "220 ms", "-2.46 s"]);
 }
 
 test("the sample opens compared, with both runs' curves", async () => {

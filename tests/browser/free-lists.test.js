@@ -41,12 +41,11 @@ test("pools of one name are told apart, and markup stays text", async () => {
     ]),
   );
   await showTable(page);
-  const counts = async () =>
-    (await tableRows(page, "Holes by size")).slice(0, 3).map((row) => row.slice(2).join(" to "));
-  assert.deepEqual(await counts(), ["1 to 3", "0 to 0", "0 to 0"]);
+  const counts = async () => (await tableRows(page, "Holes by size")).map((row) => row.slice(1).join(" to "));
+  assert.deepEqual(await counts(), ["1 to 3"]);
   await page.getByRole("combobox", { name: "Pool" }).selectOption(`${MARKUP} B0`);
   await page.locator("tr.is-selected", { hasText: "B0" }).waitFor();
-  assert.deepEqual(await counts(), ["0 to 0", "1 to 1", "0 to 1"]);
+  assert.deepEqual(await counts(), ["0 to 1", "1 to 1"]);
   await caption(page, MARKUP);
   assert.equal(await page.locator("img[src=x]").count(), 0);
 });
@@ -75,7 +74,7 @@ test("one snapshot has no picker, heat map or trend, and estimates say so", asyn
   const totals = await tableRows(page, "Allocator totals");
   assert.deepEqual(
     totals.map(([name]) => name),
-    ["From the system", "Free", "Mapped singly"],
+    ["from the system", "free", "mapped singly"],
   );
 });
 

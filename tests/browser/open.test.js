@@ -45,6 +45,8 @@ test("a G1 log gives its known figures and draws every chart", async () => {
 test("a SpiderMonkey log lists its cycles, and a cycle its slices and telemetry", async () => {
   const page = await site.withFiles(fixture("spidermonkey/js102-incremental-resets.log"));
   assert.equal(await stat(page, "pauses.count"), 205);
+  await page.getByRole("table", { name: "Cycles" }).getByRole("button", { name: "Start" }).click();
+  await page.locator("#cycles th[aria-sort=ascending]").waitFor();
   const [first] = await tableRows(page, "Cycles");
   assert.deepEqual(first.slice(2, 10), [
     "DEBUG_GC",
@@ -107,7 +109,7 @@ test("a dropped folder of rotated files is one run", async () => {
     await browser.send("Input.dispatchDragEvent", { type, x: 600, y: 260, data });
   }
   await statBecomes(page, "pauses.count", 71);
-  assert.equal((await tableRows(page, "Files")).length, readdirSync(data.files[0]).length);
+  assert.equal((await tableRows(await ready(page), "Files")).length, readdirSync(data.files[0]).length);
 });
 
 test("a restart is another run, and added files join the trace", async () => {

@@ -50,7 +50,10 @@ test("text from a trace stays text in the page, in SVG and in CSV", async () => 
   const csv = await downloaded(page, () =>
     page.getByRole("button", { name: "Save Longest pauses as CSV" }).click(),
   );
-  assert.match(String(csv), /^Start \(ms\),Duration \(ms\),Kind,Cause\r\n10,90,[\w-]+,'=SUM\(A1\)\r\n$/);
+  assert.match(
+    String(csv),
+    /^Start \(ms\),Duration \(ms\),Kind,Cause,.*\r\n10,90,[\w-]+,'=SUM\(A1\),+2\r\n$/,
+  );
 });
 
 test("a chart saves as PNG, all pauses as CSV, and the figures as JSON", async () => {
@@ -92,28 +95,7 @@ async function everyState(options, check) {
   }
 }
 
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds nothing serious in the ${colorScheme} theme`, () =>
-    everyState({ colorScheme }, async (page, state) => {
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() =>
-        axe.run({ preload: false, resultTypes: ["violations"] }),
-      );
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      assert.deepEqual(
-        serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-        [],
-        state,
-      );
-    }));
-}
-
-test("nothing is wider than a phone", () =>
-  everyState({ viewport: { width: 360, height: 740 } }, async (page, state) => {
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, state);
-  }));
-
-test("each documented hook finds one element", () =>
+test("in every state axe finds nothing serious, hooks are unique, and a phone is wide enough", () =>
   everyState({}, async (page, state) => {
     const hooks = await page.evaluate(() =>
       [...document.querySelectorAll("[data-chart], [data-stat], input[type=file]")].map(
@@ -122,4 +104,27 @@ test("each documented hook finds one element", () =>
     );
     assert.deepEqual(hooks, [...new Set(hooks)], state);
     assert.ok((await page.getByRole("button", { name: "Share" }).count()) <= 1, state);
+
+    await page.evaluate(axe.source);
+    assert.deepEqual(await seriousViolations(page, {}), [], state);
+    // The dark theme changes only colours.
+    await page.emulateMedia({ colorScheme: "dark" });
+    assert.deepEqual(
+      await seriousViolations(page, { runOnly: ["color-contrast", "link-in-text-block"] }),
+      [],
+      `${state}, dark`,
+    );
+    await page.emulateMedia({ colorScheme: "light" });
+
+    const wide = page.viewportSize();
+    await page.setViewportSize({ width: 360, height: 740 });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, state);
+    await page.setViewportSize(wide);
   }));
+
+async function seriousViolations(page, rules) {
+  const options = { preload: false, resultTypes: ["violations"], ...rules };
+  const { violations } = await page.evaluate((options) => axe.run(options), options);
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}

@@ -90,7 +90,7 @@ test("a view survives a short link, a paste, a saved file and saving that again"
     assert.match(copy.url(), /from=1000&to=9000/);
     assert.equal((await heading(copy)).match(/[\d.]+ [mµ]s/)[0], pause.match(/[\d.]+ [mµ]s/)[0]);
   }
-  assert.match(await linkOf(saved), /^#r=gc1/);
+  assert.match(await linkOf(saved), /^#r=gc2/);
 });
 
 test("a detailed link holds every row, and a short one says that it does not", async () => {
@@ -112,7 +112,7 @@ test("a hosted copy is remembered, and only if it is http or https", async () =>
   await page.getByText("An address starts with").waitFor();
   await page.getByLabel("Hosted copy").fill("https://example.com/gclens/");
   await page.keyboard.press("Escape");
-  assert.match(await linkOf(page), /^https:\/\/example\.com\/gclens\/#r=gc1/);
+  assert.match(await linkOf(page), /^https:\/\/example\.com\/gclens\/#r=gc2/);
 });
 
 test("markup in a name stays text, and the file's name is shared only when ticked", async () => {

@@ -23,7 +23,7 @@ export type EventDetail = { "after_bytes"?: number; "before_bytes"?: number; "ca
 export type EventId = { "index": number; "track": TrackId };
 export type EventReport = { "after_bytes"?: number; "before_bytes"?: number; "capacity_bytes"?: number; "cause"?: string; "duration_ms": number; "index": number; "kind": string; "line"?: number; "remarks"?: Array<string>; "start_ms"?: number };
 export type ExcerptPlan = { "file": string; "input": number; "offset": number };
-export type FigureReport = { "baseline"?: number; "change"?: number; "current"?: number; "difference"?: number; "name": Metric; "reading"?: Reading2; "samples"?: string; "title": string; "unit": Unit };
+export type FigureReport = { "baseline"?: number; "change"?: number; "current"?: number; "difference"?: number; "name": Metric; "reading"?: Reading; "samples"?: string; "title": string; "unit": Unit };
 export type FileSummary = { "format"?: string; "lines": number; "name": string; "understood_lines": number; "unreadable"?: boolean };
 export type Finding = { "end_ms"?: number; "event"?: EventId; "folded_under"?: string; "line"?: number; "message": string; "name": string; "needs"?: string; "next_step"?: string; "numbers"?: Array<FindingNumber>; "severity"?: Severity; "start_ms"?: number; "status": Status; "title": string };
 export type FindingNumber = { "name": string; "value": number };
@@ -67,12 +67,12 @@ export type PauseStats = { "count"?: number; "max_ms"?: number; "mean_ms"?: numb
 export type PhaseDetail = { "depth": number; "duration_ms"?: number; "median_ms"?: number; "name": string };
 export type PhaseReport = { "count"?: number; "depth": number; "name": string; "outside_pauses"?: boolean; "self_ms"?: number; "total_ms"?: number };
 export type PoolKey = { "address": string | null; "name": string; "twins_before": number };
+export type PoolReading = { "ends_collection": boolean; "number": number; "pool": PoolReport; "reason": string | null; "starts_collection": boolean; "time_ms": number | null };
 export type PoolReport = { "address"?: string; "buckets": Array<number>; "buckets_are_estimates"?: boolean; "free_bytes"?: number; "holes": number; "largest_bytes"?: number; "largest_is_lower_bound"?: boolean; "name": string };
 export type Quantity = "blocks" | "bytes" | "waste";
 export type RankingKind = "phases" | "concurrent_phases" | "arenas" | "native_tags" | "live_sites" | "allocating_sites";
 export type RankingReport = { "changes": Array<ChangeReport>; "measure": string; "name": RankingKind; "title": string; "unit": Unit; "unlisted": number };
-export type Reading = { "ends_collection": boolean; "number": number; "pool": PoolReport; "reason": string | null; "starts_collection": boolean; "time_ms": number | null };
-export type Reading2 = "lower" | "higher" | "same" | "maybe-noise" | "too-few-pauses" | "not-comparable";
+export type Reading = "lower" | "higher" | "same" | "maybe-noise" | "too-few-pauses" | "not-comparable";
 export type Rect = { "bottom": number; "left": number; "right": number; "top": number };
 export type Recycler = { "alignment_bytes": number; "request_bytes": number; "request_count": number };
 export type Reduction = { "left_out": Array<string>; "selection": Selection };
@@ -143,7 +143,7 @@ export interface Requests {
   worst_windows: [number, Array<MmuPoint>];
   utilization_percentiles: [Array<number>, Array<[number, Array<number>]>];
   arena_threads: [[List, Statistic], Array<Thread>];
-  pool_readings: [PoolKey | null, Array<Reading>];
+  pool_readings: [PoolKey | null, Array<PoolReading>];
   flame_focus: [FlameOptions, Focus | null];
   to_baseline: [null, string];
   set_baseline: [string | null, null];

@@ -194,7 +194,15 @@ fn what_a_later_release_adds_is_skipped() {
         wider.pointer_mut(part).unwrap()["later"] = json!([{ "a": 1 }]);
     }
     assert_eq!(report(&wider), known);
-    for name in ["/runs/0/body/runtime", "/runs/0/tracks/1/track", "/runs/0/tracks/0/measures/0"] {
+    let mut tracks = head.clone();
+    let later = json!({ "track": "later", "rows": 0, "measures": [], "phase_times": 0 });
+    tracks["runs"][0]["tracks"].as_array_mut().unwrap().insert(0, later);
+    let skipped = open_content(content_of(&tracks, [&[2; 6], &columns[..]].concat())).unwrap();
+    assert_eq!(
+        skipped.run_report(0, &ReportOptions::new()).pauses,
+        open_content(CONTENTS[0].clone()).unwrap().run_report(0, &ReportOptions::new()).pauses
+    );
+    for name in ["/runs/0/body/runtime", "/runs/0/tracks/0/measures/0"] {
         let mut head = head.clone();
         *head.pointer_mut(name).unwrap() = json!("later");
         let report = report(&head);

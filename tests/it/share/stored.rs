@@ -24,8 +24,8 @@ fn stored_links_and_a_saved_report_give_their_figures() {
 
 #[test]
 fn version_1_keeps_its_findings() {
-    let run = &json_of(&["share/zgc-detailed.txt"])["runs"][0];
-    assert_eq!(named(&run["findings"], "allocation-stall")["status"], "fired");
+    let run = &json_of(&["share/cms-range-detailed.txt"])["runs"][0];
+    assert_eq!(named(&run["findings"], "full-gc-fallback")["status"], "fired");
 }
 
 /// The stored links use only a part of it, and other links the rest.
