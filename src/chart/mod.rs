@@ -24,19 +24,18 @@ mod style;
 mod timeline;
 mod tip;
 
-pub(crate) use backend::Backend;
-pub(crate) use canvas::Drawn;
-pub(crate) use index::{Colored, RunIndex};
-pub(crate) use style::{Style, Swatch};
-pub(crate) use timeline::{LaneChoice, extent};
-pub(crate) use tip::Tip;
-
 use crate::analysis::Selection;
 use crate::model::Run;
 use crate::report::RunReport;
+pub(crate) use backend::Backend;
 use canvas::Canvas;
+pub(crate) use canvas::Drawn;
+pub(crate) use index::{Colored, RunIndex};
 use plotters::backend::SVGBackend;
 use serde::Deserialize;
+pub(crate) use style::{Style, Swatch};
+pub(crate) use timeline::{LaneChoice, extent};
+pub(crate) use tip::Tip;
 
 /// What charts are drawn from.
 pub(crate) struct Scene<'a> {

@@ -2,12 +2,11 @@
 
 mod summary;
 
-pub(crate) use summary::{LeftOut, RunSummary, Summary};
-
 use crate::analysis::{Selection, View};
 use crate::findings::{self, footprint};
 use crate::model::{FileSummary, Run, Warning};
 use crate::report::{Report, ReportOptions, RunReport};
+pub(crate) use summary::{LeftOut, RunSummary, Summary};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Dataset {

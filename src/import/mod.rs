@@ -16,11 +16,10 @@ mod v8;
 
 mod join;
 
+use crate::model::{Diagnostics, Run, Runtime, Source};
 pub(crate) use importer::{FileImporters, Importer, importers};
 pub(crate) use join::Folders;
 pub(crate) use meaning::interpret;
-
-use crate::model::{Diagnostics, Run, Runtime, Source};
 
 /// Every format, in the order they are offered a line.
 pub(crate) const FORMATS: &[Format] = &[

@@ -8,12 +8,11 @@ mod excerpt;
 mod sniff;
 mod unpack;
 
+use crate::input::unpack::Unpacker;
+use crate::trace::Trace;
 pub(crate) use assemble::assemble;
 pub use error::{LoadError, LoadErrorKind};
 pub(crate) use excerpt::Excerpt;
-
-use crate::input::unpack::Unpacker;
-use crate::trace::Trace;
 use std::fmt::Display;
 use unpack::Members;
 

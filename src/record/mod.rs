@@ -27,9 +27,5 @@
 mod recorder;
 
 pub use crate::accumulate::arenas::PageAction;
-pub use crate::accumulate::arguments::Count;
-pub use crate::accumulate::arguments::Gains;
-pub use crate::accumulate::arguments::Pool;
-pub use crate::accumulate::arguments::SliceBegin;
-pub use crate::accumulate::arguments::SliceEnd;
+pub use crate::accumulate::arguments::{Count, Gains, Pool, SliceBegin, SliceEnd};
 pub use recorder::Recorder;

@@ -53,8 +53,7 @@ pub(crate) fn table(table: &Table, max_rows: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::table::row;
-    use crate::report::table::{TableId, col};
+    use crate::report::table::{TableId, col, row};
 
     #[test]
     fn markup_links_and_mentions_become_text() {

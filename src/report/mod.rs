@@ -22,12 +22,9 @@ pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 
+use crate::model::{FileSummary, Warning};
 pub use options::ReportOptions;
 pub(crate) use run::{RunReport, TimeReport};
-
-use crate::model::FileSummary;
-
-use crate::model::Warning;
 use serde::Serialize;
 
 /// The figures of a trace. It serializes as the JSON report and displays as the readable summary.

@@ -1,7 +1,6 @@
 //! What happened at one time: the answer to "go to 14:03", and to a click on a pause.
 
 pub(crate) use super::event_detail::EventDetail;
-
 use super::pauses::EventReport;
 use crate::analysis::mmu::Stops;
 use crate::analysis::{Selection, View, covered, pauses, phases};

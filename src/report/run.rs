@@ -16,18 +16,13 @@ use super::table::{Table, TableId, Unit, col, row};
 use crate::analysis::{Selection, View};
 use crate::base::json::or_default;
 use crate::base::units::MomentFormat;
-use crate::model::Effect;
-use serde::Deserializer;
+use crate::base::{Nanos, units};
+use crate::model::{Effect, Note, Run, Runtime, Setting, Topic, TrackId};
+use jiff::civil::{DateTime, date};
 use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::from_slice;
 use serde_json::value::RawValue;
-
-use crate::base::Nanos;
-use crate::model::{Note, Run, Runtime, Setting, Topic, TrackId};
-
-use crate::base::units;
-use jiff::civil::{DateTime, date};
-use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

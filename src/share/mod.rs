@@ -14,17 +14,15 @@ mod ticket;
 mod view;
 mod write;
 
-pub(crate) use find::find_link;
-pub(crate) use format::envelope::MAX_PAYLOAD_CHARS;
-pub(crate) use link::{Base, Length, Link};
-
-pub(crate) use ticket::ticket;
-pub(crate) use view::PageView;
-
 use crate::compare::Comparison;
 use crate::dataset::Dataset;
 use crate::report::ReportOptions;
+pub(crate) use find::find_link;
+pub(crate) use format::envelope::MAX_PAYLOAD_CHARS;
+pub(crate) use link::{Base, Length, Link};
 use std::borrow::Cow;
+pub(crate) use ticket::ticket;
+pub(crate) use view::PageView;
 
 /// What to share of a trace.
 #[derive(Default)]

@@ -5,8 +5,6 @@
 
 mod symbols;
 
-pub(crate) use symbols::Symbols;
-
 use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::model::allocations::{
@@ -15,6 +13,7 @@ use crate::model::allocations::{
 use crate::model::{Run, Source, limits};
 use foldhash::{HashMap, HashSet};
 use symbols::Address;
+pub(crate) use symbols::Symbols;
 
 /// At least this many of the latest freed blocks are remembered, and at most twice as many.
 const REMEMBERED_FREES: usize = 100_000;

@@ -11,14 +11,13 @@ mod snapshots;
 mod tests;
 mod thread;
 
-pub(crate) use dumps::{Dump, DumpSeries};
-pub use pages::PageAction;
-pub(crate) use snapshots::SnapshotSeries;
-
 use crate::base::Nanos;
 use crate::model::arenas::{Arenas, Counter};
 use crate::model::limits;
+pub(crate) use dumps::{Dump, DumpSeries};
 use foldhash::HashMap;
+pub use pages::PageAction;
+pub(crate) use snapshots::SnapshotSeries;
 use thread::{Fold, Thread};
 
 /// The profiler's own arena, which it leaves out of its figures.

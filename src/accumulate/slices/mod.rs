@@ -7,15 +7,14 @@ mod listing;
 
 mod slice;
 
-pub(crate) use listing::Listing;
-pub(crate) use slice::{OpenCycle, Slice, minor_class};
-
 use crate::base::Nanos;
 use crate::model::cycle::Cycle;
 use crate::model::{
     Class, Event, Measure, PhaseId, PhaseTime, Run, Scope, Source, TrackId, limits,
 };
 use foldhash::HashMap;
+pub(crate) use listing::Listing;
+pub(crate) use slice::{OpenCycle, Slice, minor_class};
 
 /// An operation that was out of place, and changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

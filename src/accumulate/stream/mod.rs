@@ -5,11 +5,6 @@ mod misuse;
 mod operation;
 mod parse;
 
-pub(crate) use misuse::Misuse;
-pub(crate) use operation::{ArenaOperation, BlockOperation, FileOperation, Id};
-pub(crate) use operation::{Operation, Text};
-pub(crate) use parse::Fields;
-
 use super::allocations::{AllocationRecorder, Symbols};
 use super::arenas::{ArenaAccumulator, ArenaError};
 use super::arguments::{Count, Pool, SliceBegin, SliceEnd};
@@ -20,6 +15,9 @@ use crate::base::Nanos;
 use crate::base::text::shortened;
 use crate::model::{Diagnostics, Run, Runtime, Source, ThreadKind, Topic, limits};
 use foldhash::HashMap;
+pub(crate) use misuse::Misuse;
+pub(crate) use operation::{ArenaOperation, BlockOperation, FileOperation, Id, Operation, Text};
+pub(crate) use parse::Fields;
 
 pub(crate) const FORMAT_ID: &str = "events";
 /// Changes only when an event's meaning does. New events and keys need no new version.

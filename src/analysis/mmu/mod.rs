@@ -10,11 +10,10 @@ mod tests;
 mod threads;
 mod window_bounds;
 
-pub(crate) use stops::Stops;
-pub(crate) use threads::side_by_side;
-
 use crate::base::order::Order;
 use crate::base::{Interval, Nanos};
+pub(crate) use stops::Stops;
+pub(crate) use threads::side_by_side;
 
 /// Eight round numbers a decade, in tenths.
 const CURVE_STEPS: [i64; 8] = [10, 15, 20, 25, 30, 40, 50, 70];

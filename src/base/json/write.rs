@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
-use std::io::BufWriter;
-use std::io::{Result, Write};
+use std::io::{BufWriter, Result, Write};
 
 /// The report, its runs, a run, a section's list and one entry of that.
 const INDENTED_DEPTH: usize = 5;

@@ -1,10 +1,9 @@
 //! A time as someone types it: `1500`, `90s`, `1h30m`, `14:03`, `2026-03-04T14:03:07.250+01:00`.
 
 use crate::base::scan::Scan;
+use crate::base::{Interval, Nanos, WallClock};
 use jiff::civil::{Time, date};
 use jiff::fmt::strtime::BrokenDownTime;
-
-use crate::base::{Interval, Nanos, WallClock};
 
 const MINUTE: Nanos = Nanos::from_secs(60);
 const HOUR: Nanos = Nanos::from_secs(3600);

@@ -5,9 +5,6 @@ mod focus;
 mod sizes;
 mod tree;
 
-pub(crate) use focus::Focus;
-pub(crate) use tree::FlameCache;
-
 use super::axis::{Axis, Unit};
 use super::canvas::{Canvas, Rect};
 use super::plot::Plot;
@@ -17,7 +14,9 @@ use super::{Scene, Style};
 use crate::base::units;
 use crate::model::allocations::Accuracy;
 use crate::report::allocations::{AllocationReport, Measure};
+pub(crate) use focus::Focus;
 use serde::Deserialize;
+pub(crate) use tree::FlameCache;
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]

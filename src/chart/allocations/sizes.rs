@@ -7,7 +7,6 @@ use crate::chart::canvas::{Align, Canvas, Rect};
 use crate::chart::plot::Plot;
 use crate::chart::style::Swatch;
 use crate::chart::tip::Tip;
-use crate::model::allocations::Figures;
 use crate::report::allocations::SizeReport;
 use serde::Deserialize;
 
@@ -34,7 +33,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, sizes: &[SizeReport], quantity: Quan
     let colors = [0, 4].map(|slot| canvas.theme.of(Swatch::Series(slot)));
     let shown = [canvas.series("Live", colors[0]), canvas.series("Freed", colors[1])];
     let parts = |size: &SizeReport| {
-        let [live, total] = [live, total].map(|it| it.of(&size.figures.into()).unwrap_or(0));
+        let [live, total] = [live, total].map(|it| it.of(&size.figures).unwrap_or(0));
         let parts = [live, total.saturating_sub(live)];
         [0, 1].map(|part| if shown[part] { parts[part] as f64 } else { 0.0 })
     };
@@ -68,7 +67,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, sizes: &[SizeReport], quantity: Quan
 }
 
 fn tip(size: &SizeReport, measures: [Measure; 2]) -> Tip {
-    let (from, figures) = (size.from_bytes as f64, Figures::from(size.figures));
+    let (from, figures) = (size.from_bytes as f64, size.figures);
     let title = match size.from_bytes {
         0 => "Blocks of no size".to_owned(),
         _ => format!("From {} to under {}", units::bytes(from), units::bytes(2.0 * from)),

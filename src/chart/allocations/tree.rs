@@ -133,10 +133,10 @@ fn profile_of_top_sites(report: &AllocationReport) -> Allocations {
     let (mut table, mut sites) = (StackTable::default(), Vec::new());
     for site in &report.sites {
         let stack = table.stack_of_names(&site.stack).unwrap_or_default();
-        sites.push(Site { stack, figures: site.figures.into(), ..Site::default() });
+        sites.push(Site { stack, figures: site.figures, ..Site::default() });
     }
     Allocations {
-        figures: report.figures.into(),
+        figures: report.figures,
         accuracy: report.accuracy,
         stacks: table.finish(),
         sites,
@@ -207,7 +207,7 @@ pub(super) mod tests {
     pub fn profile_of(stacks: &[(&str, u64)]) -> Allocations {
         let site = |&(frames, bytes): &(&str, u64)| SiteReport {
             stack: frames.split(' ').map(str::to_owned).collect(),
-            figures: Figures::live(bytes, 1).into(),
+            figures: Figures::live(bytes, 1),
             ..SiteReport::default()
         };
         let sites = stacks.iter().map(site).collect();

@@ -3,13 +3,12 @@
 mod bars;
 mod usage;
 
-pub(super) use bars::exact_bytes;
-
 use super::canvas::{Canvas, Rect, fitted};
 use super::tip::{Target, Tip};
 use super::{Scene, Style};
 use crate::report::arenas::ranking::{List, Sizes, Statistic};
 use bars::Bars;
+pub(super) use bars::exact_bytes;
 use serde::Deserialize;
 
 const PANEL_HEADING: i32 = 26;

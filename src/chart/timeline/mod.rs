@@ -8,9 +8,6 @@ mod rates;
 mod ruler;
 mod strip;
 
-pub(super) use overview::{HEIGHT as OVERVIEW_HEIGHT, draw as draw_overview};
-pub(super) use pauses::add_kinds_to_legend;
-
 use super::axis::{Axis, Unit};
 use super::canvas::{Align, Canvas, Rect, TimeScale};
 use super::plot::{Plot, RIGHT_MARGIN, X_LABELS, Y_LABELS};
@@ -18,6 +15,8 @@ use super::{RunIndex, Scene, Style};
 use crate::analysis::pauses::unlisted;
 use crate::analysis::{Selection, View};
 use crate::model::{Measure, Run, Space, TrackId};
+pub(super) use overview::{HEIGHT as OVERVIEW_HEIGHT, draw as draw_overview};
+pub(super) use pauses::add_kinds_to_legend;
 use ruler::Ruler;
 use serde::{Deserialize, Serialize};
 

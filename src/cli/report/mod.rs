@@ -4,9 +4,6 @@ mod choice;
 mod range;
 mod tables;
 
-pub(super) use choice::ChoiceArgs;
-pub(super) use range::RangeArgs;
-
 use super::link::LinkArgs;
 use super::site::Page;
 use super::{Failure, files, print};
@@ -16,7 +13,9 @@ use crate::render::runtime_form::{FLAT_MMGC_WRITER, WRITERS};
 use crate::share::{self, Request, saved};
 use crate::trace::Trace;
 use choice::Choice;
+pub(super) use choice::ChoiceArgs;
 use clap::builder::PossibleValuesParser;
+pub(super) use range::RangeArgs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 

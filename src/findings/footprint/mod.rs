@@ -8,8 +8,6 @@ mod inputs;
 
 mod words;
 
-pub(crate) use words::size;
-
 use crate::analysis::{Selection, View, heap};
 use crate::base::order::Order;
 use crate::model::native::{NativeSize, NativeSnapshot, NativeTag};
@@ -18,6 +16,7 @@ use crate::report::ReportOptions;
 use crate::report::footprint::{Footprint, Part, PartKind, PartSource};
 use inputs::Inputs;
 use std::cmp::Reverse;
+pub(crate) use words::size;
 
 /// More than any JDK has. The rest count as unlisted.
 const MOST_TAGS: usize = 40;

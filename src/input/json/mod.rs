@@ -6,11 +6,10 @@
 mod extent;
 mod parts;
 
-pub(crate) use parts::{elements, members};
-
 use super::Line;
 use crate::model::{Source, limits};
 use extent::Extent;
+pub(crate) use parts::{elements, members};
 
 /// One step from a document's root toward a value.
 #[derive(Clone, Debug, PartialEq)]

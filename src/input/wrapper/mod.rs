@@ -6,11 +6,10 @@ mod record;
 mod stamps;
 mod stream;
 
+use super::Line;
 pub(crate) use envelope::Envelopes;
 pub(crate) use prefix::{Prefixes, Sampled, possible_cuts};
 pub(crate) use stamps::Stamps;
-
-use super::Line;
 
 /// A line as the program wrote it. Its source is that of the file's lines that held it.
 #[derive(Clone, Copy, Debug)]

@@ -5,14 +5,13 @@ mod detect;
 mod streams;
 mod wrapping;
 
-pub(super) use streams::Imports;
-
 use crate::import::FORMATS;
 use crate::input::wrapper::{Entry, Prefixes, Stamps};
 use crate::input::{Line, LineSplitter};
 use crate::load::sniff::foreign;
 use crate::model::{FileId, limits};
 use detect::PrefixMatch;
+pub(super) use streams::Imports;
 use streams::Streams;
 use wrapping::{Search, Wrapping};
 

@@ -3,12 +3,11 @@
 mod packages;
 mod stacks;
 
-pub(crate) use packages::{Category, Package};
-pub(crate) use stacks::{Frame, FrameId, StackId, StackTable, Stacks, TOO_MANY_STACKS};
-
 use super::Source;
 use crate::base::Nanos;
+pub(crate) use packages::{Category, Package};
 use serde::{Deserialize, Serialize};
+pub(crate) use stacks::{Frame, FrameId, StackId, StackTable, Stacks, TOO_MANY_STACKS};
 
 /// Why a file past `limits::ALLOCATION_SITES` is refused.
 pub(crate) const TOO_MANY_SITES: &str = "it has more than 4 million sites or rows";

@@ -3,14 +3,13 @@
 mod measure;
 mod tables;
 
-pub(crate) use measure::Measure;
-
 use super::table::Table;
 use crate::analysis::View;
 use crate::base::order::Order;
 use crate::model::allocations::{
     Accuracy, Allocations, Category, Figures, Frame, Package, Site, WriteAfterFree,
 };
+pub(crate) use measure::Measure;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 

@@ -5,8 +5,6 @@ mod tables;
 mod totals;
 pub(crate) mod usage;
 
-pub(crate) use tables::{arena_table, gauge_meaning, gauge_title};
-
 use crate::analysis::View;
 use crate::base::order::Order;
 use crate::model::arenas::{
@@ -15,6 +13,7 @@ use crate::model::arenas::{
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+pub(crate) use tables::{arena_table, gauge_meaning, gauge_title};
 use totals::ArenaTotals;
 use usage::Usage;
 

@@ -14,14 +14,13 @@ mod track;
 mod tree;
 mod version1;
 
-pub(super) use run::StoredRun;
-
 use super::reduce::StoredSummary;
 use super::{Comparison, Shared};
 use crate::base::bytes::{ByteReader, write_varint};
 use crate::base::json::to_compact;
 use crate::dataset::{Dataset, LeftOut, Runs, Summary};
 use crate::model::{FileSummary, Warning, limits};
+pub(super) use run::StoredRun;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -8,8 +8,6 @@ mod outline;
 mod pauses;
 mod verdict;
 
-pub(super) use memory::stacks_of;
-
 use crate::analysis::Selection;
 use crate::base::order::Order;
 use crate::base::text::shortened;
@@ -18,6 +16,7 @@ use crate::dataset::{LeftOut, RunSummary};
 use crate::model::{Run, TrackId, limits};
 use crate::report::RunReport;
 use crate::report::pauses::{EventReport, LONGEST_PAUSES};
+pub(super) use memory::stacks_of;
 use outline::Outline;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,7 @@
 //! Markdown, CSV and the saved page.
 
 use super::{BASE, LONG_TRACE, failure_of, json_of};
-use crate::support::{fixture_bytes, gclens};
-use crate::support::{report, stdout_of};
+use crate::support::{fixture_bytes, gclens, report, stdout_of};
 
 #[test]
 fn markdown_has_the_verdict_the_figures_and_a_link_that_opens() {

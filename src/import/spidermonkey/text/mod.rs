@@ -14,8 +14,6 @@ mod flat;
 mod nested;
 mod values;
 
-pub(super) use values::budget;
-
 use crate::accumulate::slices::Listing;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
@@ -26,6 +24,7 @@ use crate::model::phase_names::PhaseNames;
 use crate::model::{Diagnostics, Note, PhaseTime, Run, Runtime, Source, Topic};
 use flat::Flat;
 use nested::Nested;
+pub(super) use values::budget;
 
 pub(crate) const FORMAT: Format = Format {
     id: "spidermonkey-text",
