@@ -50,6 +50,12 @@ impl Process {
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 
+    /// Where the run came from, when the load has several: `eu/pod-3`, `web-1`. Private.
+    pub fn source_name(&self) -> Option<String> {
+        let places: Vec<_> = [&self.source, &self.host].into_iter().flatten().cloned().collect();
+        (!places.is_empty()).then(|| places.join(", "))
+    }
+
     pub fn without_private(&self) -> Self {
         let Self { tool, pid, thread, .. } = self.clone();
         Self { tool, pid, thread, ..Self::default() }

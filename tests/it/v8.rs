@@ -113,9 +113,10 @@ fn only_known_scopes_are_phases_and_a_group_sums_its_members() {
 }
 
 #[test]
-fn verbose_statistics_give_the_heap_limit() {
+fn verbose_statistics_do_not_give_the_limit_of_old_space() {
     let run = only_run(fixture_bytes("v8/node20-verbose.log"));
-    assert_eq!(run["heap"]["max_bytes"], 4144u64 << 20);
+    assert_eq!(run["heap"]["max_bytes"], Value::Null);
+    assert!(run["heap"]["peak_used_bytes"].is_u64());
 }
 
 fn event(ph: &str, name: &str, ts: u64, dur: u64) -> Value {

@@ -10,6 +10,7 @@
 
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
+use crate::import::meaning::OUT_OF_MEMORY;
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::{
@@ -82,6 +83,13 @@ fn find_heading(line: &[u8]) -> Option<Scan<'_>> {
     candidates.find(|&(mut scan)| read_heading(&mut scan).is_some())
 }
 
+fn is_out_of_memory(line: &[u8]) -> bool {
+    let mut scan = Scan(line.trim_ascii_start());
+    let (is_fatal, is_runtime) = (scan.eat("fatal error: "), scan.eat("runtime: "));
+    (is_fatal || is_runtime) && scan.eat("out of memory")
+        || is_fatal && is_runtime && scan.eat("cannot allocate memory")
+}
+
 fn millis(scan: &mut Scan<'_>) -> Option<Nanos> {
     scan.decimal()?.of(Nanos::MILLISECOND)
 }
@@ -139,6 +147,7 @@ struct Process {
     last: Cycle,
     /// For each cause, the classes of a cycle's three steps and of the whole.
     classes: [Option<[ClassId; 4]>; 3],
+    has_crashed: bool,
 }
 
 impl Process {
@@ -158,7 +167,18 @@ impl Process {
             Topic::Heap,
             "Sizes are whole MiB, rounded down. The size after a cycle is what it marked live.",
         );
-        Self { run, last: first, classes: [None; 3] }
+        Self { run, last: first, classes: [None; 3], has_crashed: false }
+    }
+
+    /// The runtime says it in two lines, which are one crash.
+    fn run_out_of_memory(&mut self, source: Source) {
+        if !std::mem::replace(&mut self.has_crashed, true) {
+            let cause = Some("fatal error: out of memory".to_owned());
+            let class = Class { cause, ..Class::new(OUT_OF_MEMORY, Scope::None) };
+            let (class, end) =
+                (self.run.classes.intern(class), self.run.clock.span.map(|it| it.end));
+            self.run.push(TrackId::Notices, &Event::new(end, Nanos::ZERO, class, source));
+        }
     }
 
     fn classes(&mut self, cause: Cause) -> [ClassId; 4] {
@@ -232,7 +252,9 @@ impl GoTrace {
             false => Cause::HeapGrowth,
         };
         let goes_on = |process: &Process| {
-            cycle.number > process.last.number && cycle.start >= process.last.start
+            !process.has_crashed
+                && cycle.number > process.last.number
+                && cycle.start >= process.last.start
         };
         if !self.processes.last().is_some_and(goes_on) {
             self.processes.push(Process::new(cycle, source, diag));
@@ -259,6 +281,12 @@ impl Importer for GoTrace {
         {
             diag.warn_about(line.source, "a cycle was not understood", scan::text(line.text));
             return false;
+        }
+        if is_out_of_memory(line.text)
+            && let Some(process) = self.processes.last_mut()
+        {
+            process.run_out_of_memory(line.source);
+            return true;
         }
         let announces_periodic = line.text == b"GC forced";
         self.next_is_periodic |= announces_periodic;

@@ -3,6 +3,7 @@
 mod files;
 mod limits;
 mod loader;
+mod notices;
 mod packing;
 mod robustness;
 mod wrappers;

@@ -3,15 +3,16 @@
 use super::FORMAT;
 use super::clock::Clock;
 use super::header::{Clue, FileMark};
-use super::pause::{Kind, Pause};
+use super::pause::{Kind, OVERHEAD_LIMIT, Pause};
 use super::syntax::{self, Sizes, Stamp};
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::import::hotspot::meaning;
 use crate::import::join::{Link, TimedPiece};
+use crate::import::meaning::OUT_OF_MEMORY;
 use crate::model::{
-    Class, ClassId, Collector, Diagnostics, Event, Measure, Run, Scope, Source, Space, Topic,
-    TrackId,
+    Class, ClassId, Collector, Diagnostics, Event, Measure, Run, Scope, Setting, Source, Space,
+    Topic, TrackId,
 };
 use foldhash::HashMap;
 
@@ -130,6 +131,9 @@ impl Jvm {
         }
         self.last_kind = Some(pause.kind);
         self.run.push(TrackId::Pauses, &pause.event);
+        if pause.exceeds_overhead_limit() {
+            self.add_notice(OUT_OF_MEMORY, Some(OVERHEAD_LIMIT.to_owned()), pause.event.source);
+        }
     }
 
     /// Reads a concurrent record from after its opening words to before its `]`.
@@ -258,7 +262,7 @@ impl TimedPiece for Jvm {
         if next.run.metadata.from_process_start
             || same_start == Some(false)
             || overlaps
-            || !(flags.is_empty() || next_flags.is_empty() || flags == next_flags)
+            || !flags_agree(flags, next_flags)
         {
             return None;
         }
@@ -284,6 +288,18 @@ impl TimedPiece for Jvm {
             (false, _) => (is_close && !has_restart).then_some(Link::Later { is_proven: false }),
         }
     }
+}
+
+/// The first header is printed before ergonomics has run, which adds flags and aligns sizes.
+fn flags_agree(earlier: &[Setting], later: &[Setting]) -> bool {
+    let later: HashMap<_, _> = later.iter().map(|flag| (&flag.name, &flag.value)).collect();
+    let is_kept = |flag: &Setting| match later.get(&flag.name) {
+        Some(&value) => {
+            *value == flag.value || later.len() > earlier.len() && flag.name.ends_with("Size")
+        }
+        None => false,
+    };
+    later.is_empty() || earlier.iter().all(is_kept)
 }
 
 /// Names the flags that would record what the run lacks.

@@ -6,7 +6,7 @@ use super::reader::{Reader, State};
 use super::syntax::{self, STOPPED, Stamp};
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
-use crate::import::hotspot::java_error::out_of_memory_cause;
+use crate::import::hotspot::java_error::{metaspace_failure, out_of_memory_cause};
 use crate::import::meaning::OUT_OF_MEMORY;
 use crate::model::{ClassId, Diagnostics, Event, Measure, Space, Topic};
 
@@ -62,7 +62,7 @@ impl Reader {
         if !self.is_understood {
             let line = line.trim_ascii_start();
             self.is_understood =
-                self.read_statistics(line) || self.read_header(line, diag) || self.read_error(line);
+                self.read_error(line) || self.read_statistics(line) || self.read_header(line, diag);
         }
     }
 
@@ -167,7 +167,7 @@ impl Reader {
     }
 
     fn read_error(&mut self, line: &[u8]) -> bool {
-        if let Some(cause) = out_of_memory_cause(line) {
+        if let Some(cause) = out_of_memory_cause(line).or_else(|| metaspace_failure(line)) {
             self.jvm.add_notice(OUT_OF_MEMORY, Some(cause), self.source);
         } else if line.starts_with(b"GC locker: Trying a full collection") {
             self.jvm.add_notice("GC locker", Some("scavenge failed".to_owned()), self.source);

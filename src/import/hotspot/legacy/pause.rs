@@ -44,6 +44,9 @@ impl Kind {
     }
 }
 
+/// Parallel throws an `OutOfMemoryError` after the collection that says this.
+pub(super) const OVERHEAD_LIMIT: &str = "GC time is exceeding GCTimeLimit";
+
 const REMARKS: [&str; 8] = [
     "initial-mark",
     "to-space exhausted",
@@ -52,11 +55,12 @@ const REMARKS: [&str; 8] = [
     "concurrent mode failure",
     "concurrent mode interrupted",
     "GC time would exceed GCTimeLimit",
-    "GC time is exceeding GCTimeLimit",
+    OVERHEAD_LIMIT,
 ];
 
 /// The bit of the first remark.
 const INITIAL_MARK_BIT: u8 = 1;
+const OVERHEAD_LIMIT_BIT: u8 = 1 << 7;
 
 /// Longer words are not the JVM's.
 const LABEL_BYTES: usize = 80;
@@ -179,6 +183,10 @@ impl Pause {
 
     pub fn starts_cycle(&self) -> bool {
         self.kind == Kind::INITIAL_MARK || self.remarks & INITIAL_MARK_BIT != 0
+    }
+
+    pub fn exceeds_overhead_limit(&self) -> bool {
+        self.remarks & OVERHEAD_LIMIT_BIT != 0
     }
 
     /// A bare `--` in the record is how a failure to copy shows without details.

@@ -67,7 +67,8 @@ fn whole_size(scan: &mut Scan<'_>) -> Option<i64> {
     let (unit, rest) = match ahead.0 {
         [b'M', rest @ ..] => (1 << 20, rest),
         [b'K', rest @ ..] => (1 << 10, rest),
-        [b'B' | b'G' | b'T', ..] => return scan.size(),
+        // A GraalVM native image prints fractions.
+        [b'B' | b'G' | b'T' | b'.', ..] => return scan.size(),
         _ => return None,
     };
     scan.0 = rest;
@@ -78,7 +79,7 @@ fn whole_size(scan: &mut Scan<'_>) -> Option<i64> {
 #[inline(always)]
 pub(super) fn duration(scan: &mut Scan<'_>) -> Option<Nanos> {
     let number = scan.decimal()?;
-    match scan.eat("ms") {
+    match scan.eat("ms") || scan.eat(" ms") {
         true => number.of(Nanos::MILLISECOND),
         false => scan.expect("s").and(number.of(Nanos::SECOND)),
     }

@@ -37,6 +37,7 @@ use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::{Diagnostics, Run, Runtime};
 use entry::Entry;
+use notices::Notice;
 use parser::Outcome;
 use piece::Piece;
 
@@ -47,7 +48,15 @@ pub(crate) const FORMAT: Format = Format {
     recording: "java '-Xlog:gc*,safepoint:file=gc.log:time,uptime,level,tags' ...",
     input: Input::Lines {
         is_document: false,
-        markers: &["GC(", "Using ", "[gc", "[safepoint", "Safepoint \""],
+        markers: &[
+            "GC(",
+            "Using ",
+            "[gc",
+            "[safepoint",
+            "Safepoint \"",
+            "Total time for ",
+            " Stall (",
+        ],
         detect,
     },
     importers: importers::<UnifiedLog>,
@@ -62,6 +71,8 @@ fn detect(line: &[u8]) -> bool {
         None => {
             header::named_collector(entry.message).is_some()
                 || safepoints::Stop::read(entry.message).is_some_and(|_| is_decorated)
+                || (is_decorated
+                    && matches!(Notice::read(entry.message, None), Some(Notice::Stall(..))))
                 || (entry.has_gc_tags() && entry.stamp().uptime.is_some())
         }
     }

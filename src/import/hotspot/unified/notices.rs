@@ -5,6 +5,7 @@ use super::figures::{Change, Figures};
 use super::jvm::Jvm;
 use crate::base::Nanos;
 use crate::base::scan::Scan;
+use crate::import::hotspot::java_error::metaspace_failure;
 use crate::import::meaning::OUT_OF_MEMORY;
 use crate::model::{Class, Collector, Measure, Scope, Source, Space, Topic, TrackId};
 
@@ -46,6 +47,8 @@ impl Notice {
             Some(Self::OutOfMemory("Out Of Memory".to_owned()))
         } else if scan.eat("GC Overhead Limit exceeded too often") {
             Some(Self::OutOfMemory("GC Overhead Limit exceeded too often".to_owned()))
+        } else if let Some(cause) = metaspace_failure(message) {
+            Some(Self::OutOfMemory(cause))
         } else if scan.eat("Failed to allocate ") && collector == Some(Collector::Shenandoah) {
             scan.until(", ")?;
             Some(Self::FailedAllocation { bytes: scan.size()? })

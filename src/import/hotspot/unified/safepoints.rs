@@ -2,6 +2,7 @@
 
 use super::entry::Entry;
 use super::jvm::Jvm;
+use super::notices::Notice;
 use super::pauses::Pauses;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
@@ -23,6 +24,9 @@ const GC_OPERATIONS: [&str; 12] = [
     "ZMark",
     "ZRelocate",
 ];
+
+/// The JVM stops for this when it is to act on an `OutOfMemoryError`.
+const REPORT_OUT_OF_MEMORY: &str = "ReportJavaOutOfMemory";
 
 pub(super) struct Stop<'a> {
     /// Up to JDK 12 an earlier line has it.
@@ -74,7 +78,14 @@ impl Safepoints {
     pub fn stop(&mut self, entry: &Entry<'_>, stop: &Stop<'_>, pauses: &mut Pauses, jvm: &mut Jvm) {
         let is_first = !std::mem::replace(&mut jvm.run.records_safepoints, true);
         let operation = stop.operation.unwrap_or(&self.entered);
-        let mut is_gc = GC_OPERATIONS.iter().any(|start| operation.starts_with(start.as_bytes()));
+        if operation == REPORT_OUT_OF_MEMORY.as_bytes() {
+            Notice::OutOfMemory(REPORT_OUT_OF_MEMORY.to_owned()).record(entry, jvm);
+        }
+        // In a log of safepoints alone, nothing else stands for the collector's stops.
+        let logs_gc =
+            jvm.collector.is_some() || pauses.held().is_some() || !jvm.run.pauses().is_empty();
+        let mut is_gc =
+            logs_gc && GC_OPERATIONS.iter().any(|start| operation.starts_with(start.as_bytes()));
         let (mut duration, mut time_to_stop) = (stop.total, Some(stop.time_to_stop.0));
         let fits = |pause: Nanos| pause <= stop.total + Nanos::MICROSECOND;
         if let Some(pause) = pauses.awaiting_safepoint().filter(|pause| fits(pause.duration)) {

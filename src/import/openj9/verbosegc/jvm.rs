@@ -113,8 +113,12 @@ impl Jvm {
     /// The piece has ended.
     pub fn close(&mut self) {
         self.clock.now.inspect(|&now| self.run.observe(now));
-        self.run.metadata.from_process_start =
-            self.serials.is_some_and(|serials| serials.first <= serials.step.min(FIRST_ID));
+        // A kickoff, or Metronome's trigger, may take ids between the header and the first pause.
+        let is_first = |serials: Serials| match self.has_first_header {
+            true => serials.first <= serials.step,
+            false => serials.first <= serials.step.min(FIRST_ID),
+        };
+        self.run.metadata.from_process_start = self.serials.is_some_and(is_first);
         // The header of a rotated file may bear the stamp of the launch.
         if self.run.metadata.from_process_start && self.clock.now.is_some() {
             self.run.observe(Nanos::ZERO);

@@ -46,7 +46,7 @@ pub(super) struct Pause {
     pub cause: Option<String>,
     /// A global collection finishes marking that ran beside the program.
     pub ends_concurrent_mark: bool,
-    /// A partial collection takes regions outside eden.
+    /// A partial collection takes more regions outside eden than its survivors can fill.
     pub takes_old_regions: bool,
     /// The length of one of Metronome's synchronous collections.
     pub synchronous: Option<Nanos>,

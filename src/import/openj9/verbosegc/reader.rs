@@ -33,6 +33,9 @@ pub(super) struct Reader {
     pub kickoff: Option<(Nanos, Source)>,
     /// The same for a `concurrent-start`.
     concurrent: Option<(Nanos, Source)>,
+    /// What a concurrent scavenge has copied beside the program, for the pause that ends it.
+    between_pauses: Pause,
+    last_eden_regions: Option<i64>,
 }
 
 impl Reader {
@@ -48,6 +51,8 @@ impl Reader {
             heartbeat: None,
             kickoff: None,
             concurrent: None,
+            between_pauses: Pause::default(),
+            last_eden_regions: None,
         }
     }
 
@@ -116,6 +121,7 @@ b"attribute" => _ = self.jvm.read_attribute(tag),
     pub fn begin_jvm(&mut self, origin: Source, diag: &mut Diagnostics) {
         self.abandon_pause(diag);
         (self.kickoff, self.concurrent, self.heartbeat) = (None, None, None);
+        (self.between_pauses, self.last_eden_regions) = (Pause::default(), None);
         if self.jvm.clock.now.is_some() || !self.jvm.run.pauses().is_empty() {
             let mut next = Jvm::new(origin, diag);
             next.run.metadata.version.clone_from(&self.jvm.run.metadata.version);
@@ -126,7 +132,9 @@ b"attribute" => _ = self.jvm.read_attribute(tag),
 
     pub fn begin_pause(&mut self, source: Source) -> &mut Pause {
         (self.has_opening, self.side, self.phase) = (true, None, None);
-        self.pause.insert(Pause::new(self.jvm.clock.now, source))
+        let mut pause = std::mem::take(&mut self.between_pauses);
+        (pause.event.start, pause.event.source) = (self.jvm.clock.now, source);
+        self.pause.insert(pause)
     }
 
     /// The current pause will get no closing tag.
@@ -268,7 +276,11 @@ b"attribute" => _ = self.jvm.read_attribute(tag),
 
     /// The elements that say more of the current pause.
     fn read_detail(&mut self, tag: &Tag<'_>) -> Option<()> {
-        let pause = self.pause.as_mut()?;
+        let pause = match (&mut self.pause, tag.name) {
+            (Some(pause), _) => pause,
+            (None, b"memory-copied" | b"copy-failed") => &mut self.between_pauses,
+            (None, _) => return None,
+        };
         match tag.name {
             b"mem-info" => {
                 pause.set_sizes(self.side?, Space::Heap, tag.integer("free"), tag.integer("total"))
@@ -302,7 +314,12 @@ b"attribute" => _ = self.jvm.read_attribute(tag),
             b"scavenger-info" => {
                 pause.event.set(Measure::TenuringThreshold, tag.integer("tenureage"))
             }
-            b"regions" => pause.takes_old_regions |= tag.integer("other")? > 0,
+            b"regions" => {
+                // The other regions always include what survived the last collection's eden.
+                let eden = tag.integer("eden")?;
+                let survivors = self.last_eden_regions.replace(eden).unwrap_or(eden);
+                pause.takes_old_regions |= tag.integer("other")? > survivors;
+            }
             b"copy-failed" => pause.remark_on("copy-failed", tag, "type"),
             b"percolate-collect" | b"percolating_collect" => {
                 pause.remark_on("percolate", tag, "reason")

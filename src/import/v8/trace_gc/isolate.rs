@@ -3,7 +3,6 @@
 use super::collection::{Collection, Words};
 use super::name_value::PhaseKeys;
 use super::record::IsolateId;
-use crate::base::scan::Scan;
 use crate::base::{Interval, Nanos};
 use crate::import::join::{Chain, Link};
 use crate::import::meaning::OUT_OF_MEMORY;
@@ -25,7 +24,8 @@ pub(super) struct Isolate {
     /// The collections that a crash report gave first. Standard error can overtake standard
     /// output, so their own lines may still come.
     reported: Vec<(Nanos, Nanos)>,
-    has_crashed: bool,
+    /// What it said as it ran out of memory, and where. The notice goes after its last collection.
+    crash: Option<(String, Source)>,
     classes: HashMap<Vec<u8>, ClassId>,
     phase_keys: PhaseKeys,
     /// Scratch.
@@ -42,7 +42,7 @@ impl Isolate {
             run,
             logged_until: None,
             reported: Vec::new(),
-            has_crashed: false,
+            crash: None,
             classes: HashMap::default(),
             phase_keys: PhaseKeys::default(),
             class_key: Vec::new(),
@@ -57,7 +57,7 @@ impl Isolate {
     /// False when a collection at `moment` must be that of a new process with the same id.
     pub fn lives_at(&self, moment: Nanos, in_crash_report: bool) -> bool {
         match (in_crash_report, self.logged_until) {
-            (true, _) => !self.has_crashed,
+            (true, _) => self.crash.is_none(),
             (false, Some(until)) => moment >= until,
             (false, None) => true,
         }
@@ -120,28 +120,8 @@ impl Isolate {
         id
     }
 
-    pub fn run_out_of_memory(&mut self, words: &str, source: Source) {
-        if std::mem::replace(&mut self.has_crashed, true) {
-            return;
-        }
-        let class =
-            Class { cause: Some(words.to_owned()), ..Class::new(OUT_OF_MEMORY, Scope::None) };
-        let class = self.run.classes.intern(class);
-        let notice = Event::new(Some(self.span().end), Nanos::ZERO, class, source);
-        self.run.push(TrackId::Notices, &notice);
-    }
-
-    /// `Memory allocator, used: 5352 KB, available: 4238104 KB` adds up to the heap's limit.
-    pub fn read_statistic(&mut self, text: &[u8]) -> Option<()> {
-        let mut scan = Scan(text);
-        scan.expect("Memory allocator,")?;
-        let mut size = |name: &str| {
-            scan.until(name)?;
-            scan.spaces();
-            u64::try_from(scan.size()?).ok()
-        };
-        self.run.metadata.max_heap_bytes = Some(size("used:")? + size("available:")?);
-        Some(())
+    pub fn run_out_of_memory(&mut self, crash: (String, Source)) {
+        self.crash.get_or_insert(crash);
     }
 
     pub fn origin(&self) -> Source {
@@ -160,7 +140,7 @@ impl Chain for Isolate {
     fn link(&self, later: &Self) -> Option<(Link, Option<Nanos>)> {
         let goes_on = self.id == later.id
             && self.run.origin.file != later.run.origin.file
-            && !self.has_crashed
+            && self.crash.is_none()
             && self.span().end <= later.span().start + self.run.clock.tick;
         // Addresses are random, where pids in containers are all alike.
         goes_on.then_some((Link::Later { is_proven: self.run.process.thread.is_some() }, None))
@@ -168,14 +148,17 @@ impl Chain for Isolate {
 
     fn add(&mut self, later: Self, _: Link, _: &mut Diagnostics) {
         self.run.append_events(&later.run, Nanos::ZERO);
-        self.run.metadata.max_heap_bytes =
-            self.run.metadata.max_heap_bytes.or(later.run.metadata.max_heap_bytes);
         self.logged_until = self.logged_until.max(later.logged_until);
-        self.has_crashed = later.has_crashed;
+        self.crash = later.crash;
     }
 
     fn into_run(mut self) -> Run {
-        let run = &mut self.run;
+        let (end, run) = (self.span().end, &mut self.run);
+        if let Some((words, source)) = self.crash {
+            let class = Class { cause: Some(words), ..Class::new(OUT_OF_MEMORY, Scope::None) };
+            let class = run.classes.intern(class);
+            run.push(TrackId::Notices, &Event::new(Some(end), Nanos::ZERO, class, source));
+        }
         run.add_note(Note::mmu_bound(
             "MMU is an upper bound: marking steps stop the program too, and this log does not say \
              when. --trace-event-categories v8 records them.",

@@ -52,6 +52,10 @@ struct TraceGc {
     latest: Option<usize>,
     /// The last line that can belong to the `Last few GCs` of a crash report.
     crash_report_until: u64,
+    /// The isolate of the first crash report.
+    first_reported: Option<usize>,
+    /// An error that came before any collection: standard error can overtake standard output.
+    early_crash: Option<(String, Source)>,
 }
 
 impl Importer for TraceGc {
@@ -65,7 +69,10 @@ impl Importer for TraceGc {
         understood || self.remark(line, diag)
     }
 
-    fn finish(self, _: &mut Diagnostics) -> Vec<Isolate> {
+    fn finish(mut self, _: &mut Diagnostics) -> Vec<Isolate> {
+        if let Some((crash, index)) = self.early_crash.zip(self.first_reported.or(self.latest)) {
+            self.isolates[index].run_out_of_memory(crash);
+        }
         self.isolates
     }
 }
@@ -89,6 +96,7 @@ impl TraceGc {
         let index = self.isolate_at(id, record.end, in_crash_report, source, diag);
         self.isolates[index].add(&collection, record.end, in_crash_report, source);
         self.latest = Some(index);
+        self.first_reported = self.first_reported.or(in_crash_report.then_some(index));
         true
     }
 
@@ -126,14 +134,15 @@ impl TraceGc {
             self.crash_report_until = 0;
         } else if let Some(words) = out_of_memory_words(text) {
             self.crash_report_until = 0;
-            let Some(index) = self.latest else { return false };
-            self.isolates[index].run_out_of_memory(&scan::text(words), source);
-        } else if let Some((id, statistic)) = record::statistic(text) {
-            if let Some(&index) = self.by_id.get(&id) {
-                self.isolates[index].read_statistic(statistic);
+            let crash = (scan::text(words).into_owned(), source);
+            match self.latest {
+                Some(index) => self.isolates[index].run_out_of_memory(crash),
+                None => self.early_crash = Some(crash),
             }
         } else {
-            return false;
+            // The limit in `--trace-gc-verbose` includes a reserve for the young generation of
+            // unknown size, so it is not the one at which V8 dies.
+            return record::is_statistic(text);
         }
         true
     }

@@ -54,6 +54,11 @@ fn first_prefixed(text: &[u8]) -> Option<(usize, Record<'_>)> {
     memchr::memchr_iter(b'[', text).find_map(|at| {
         let mut scan = Scan(&text[at + 1..]);
         let isolate = IsolateId::read(&mut scan)?;
+        // Node 4 names the isolate again.
+        if scan.eat(" [I:") {
+            scan.hex()?;
+            scan.expect("]")?;
+        }
         Some((at, timestamped(Some(isolate), scan)?))
     })
 }
@@ -71,9 +76,7 @@ fn timestamped(isolate: Option<IsolateId>, mut scan: Scan<'_>) -> Option<Record<
 }
 
 /// Any other line that opens with an isolate, such as those of `--trace-gc-verbose`.
-pub(super) fn statistic(text: &[u8]) -> Option<(IsolateId, &[u8])> {
+pub(super) fn is_statistic(text: &[u8]) -> bool {
     let mut scan = Scan(text);
-    scan.expect("[")?;
-    let isolate = IsolateId::read(&mut scan).filter(|id| id.address.is_some())?;
-    Some((isolate, scan.0.trim_ascii_start()))
+    scan.eat("[") && IsolateId::read(&mut scan).is_some_and(|id| id.address.is_some())
 }
