@@ -3,7 +3,7 @@
 //! Each runtime's folder has its own words. They are read once for each class, when a load ends
 //! and when a link is opened, so a link holds only the words.
 
-use super::{events, hotspot, native, openj9, spidermonkey, v8};
+use super::{android, dotnet, events, hotspot, native, openj9, spidermonkey, v8};
 use crate::accumulate::allocations::is_mmgc_allocator;
 use crate::model::{Class, Collector, EventFlags, PhaseRoles, Run, Runtime, Scope};
 use bitflags::Flags;
@@ -33,6 +33,8 @@ pub(crate) fn interpret(run: &mut Run) {
         Runtime::SpiderMonkey => spidermonkey::meaning::interpret(run),
         Runtime::V8 => v8::meaning::interpret(run),
         Runtime::Go => run.metadata.collector = Collector::Go,
+        Runtime::DotNet => dotnet::meaning::interpret(run),
+        Runtime::Android => android::meaning::interpret(run),
         Runtime::Custom => events::interpret(run),
         Runtime::Native => native::interpret(run),
         Runtime::ChakraCore | Runtime::Mmgc => {}

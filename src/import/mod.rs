@@ -1,6 +1,8 @@
 //! A folder for each runtime, with an importer for each of its formats, behind one table.
 
+mod android;
 mod chakra;
+mod dotnet;
 mod events;
 mod go;
 mod hotspot;
@@ -9,9 +11,10 @@ mod meaning;
 mod mmgc;
 mod native;
 mod openj9;
+mod records;
+mod sites;
 mod spidermonkey;
-#[cfg(test)]
-mod tests;
+mod ticks;
 mod v8;
 
 mod join;
@@ -27,6 +30,7 @@ pub(crate) const FORMATS: &[Format] = &[
     hotspot::unified::FORMAT,
     hotspot::legacy::FORMAT,
     hotspot::nmt::FORMAT,
+    hotspot::jfr::FORMAT,
     openj9::verbosegc::FORMAT,
     openj9::freelist::FORMAT,
     v8::trace_gc::FORMAT,
@@ -38,13 +42,16 @@ pub(crate) const FORMATS: &[Format] = &[
     spidermonkey::profile::FORMAT,
     spidermonkey::firefox_profile::FORMAT,
     go::gctrace::FORMAT,
+    go::trace::FORMAT,
+    go::pprof::FORMAT,
+    dotnet::nettrace::FORMAT,
+    android::logcat::FORMAT,
     chakra::FORMAT,
     mmgc::FORMAT,
     native::malloc_info::FORMAT,
     native::jemalloc_stats::FORMAT,
     native::dhat::FORMAT,
-    #[cfg(test)]
-    tests::FORMAT,
+    native::heaptrack::FORMAT,
 ];
 
 pub(crate) struct Format {
@@ -70,7 +77,6 @@ pub(crate) enum Input {
         detect: fn(&[u8]) -> bool,
     },
     /// For a `ByteImporter`. `sniff` sees up to the first 512 bytes of the unpacked file.
-    #[cfg_attr(not(test), expect(dead_code, reason = "every format so far is text"))]
     Bytes { sniff: fn(&[u8]) -> bool },
 }
 

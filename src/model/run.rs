@@ -18,6 +18,10 @@ pub(crate) enum Runtime {
     SpiderMonkey,
     V8,
     Go,
+    #[serde(rename = ".NET")]
+    DotNet,
+    /// ART, and Dalvik before it.
+    Android,
     ChakraCore,
     #[serde(rename = "MMgc")]
     Mmgc,
@@ -36,6 +40,8 @@ impl Runtime {
             Self::SpiderMonkey => "SpiderMonkey",
             Self::V8 => "V8",
             Self::Go => "Go",
+            Self::DotNet => ".NET",
+            Self::Android => "Android",
             Self::ChakraCore => "ChakraCore",
             Self::Mmgc => "MMgc",
             Self::Native => "Native",

@@ -19,6 +19,7 @@ mod input;
 mod layers;
 mod native;
 mod openj9;
+mod recordings;
 mod regressions;
 mod share;
 mod snapshots;

@@ -1,6 +1,7 @@
-//! HotSpot's GC logs and native memory reports.
+//! HotSpot's GC logs, flight recordings and native memory reports.
 
 pub(super) mod java_error;
+pub(super) mod jfr;
 pub(super) mod legacy;
 pub(super) mod meaning;
 pub(super) mod nmt;

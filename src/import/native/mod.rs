@@ -1,6 +1,7 @@
 //! Native allocators and heap profilers.
 
 pub(super) mod dhat;
+pub(super) mod heaptrack;
 pub(super) mod jemalloc_stats;
 pub(super) mod malloc_info;
 

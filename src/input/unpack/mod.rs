@@ -1,14 +1,16 @@
-//! Opens gzip, zip and tar, nested in any way, as their bytes stream by.
+//! Opens gzip, Zstandard, zip and tar, nested in any way, as their bytes stream by.
 
 mod gzip;
 mod inflate;
 mod tar;
 mod zip;
+mod zstd;
 
 use crate::model::limits;
 use gzip::Gzip;
 use tar::Tar;
 use zip::Zip;
+use zstd::Zstd;
 
 /// How much of a file tells what it is: one tar header.
 const HEAD_BYTES: usize = tar::BLOCK_BYTES;
@@ -56,7 +58,7 @@ enum Piece<'a> {
     Member(&'a [u8]),
     Data(&'a [u8]),
     MemberEnd,
-    /// Another deflate stream goes on with the same file.
+    /// Another packed stream goes on with the same file.
     Restart,
     /// Ends the open member, if there is one.
     Damage(Damage),
@@ -68,6 +70,8 @@ type Out<'a> = &'a mut dyn FnMut(Piece<'_>) -> bool;
 trait Container {
     /// Returns false once there is nothing more to give.
     fn push(&mut self, input: &[u8], out: Out<'_>) -> bool;
+    /// The input has ended. Gives what was held back.
+    fn flush(&mut self, _out: Out<'_>) {}
     /// What is wrong if the input ends here.
     fn damage_at_end(&self) -> Option<Damage>;
 }
@@ -117,9 +121,11 @@ impl Unpacker {
         let packed = |container: Box<dyn Container>, open: Option<Self>| {
             Stage::Packed(container, Contents { open: open.map(Box::new), is_wanted: true })
         };
+        let only_file = || Self::at(Place { depth: self.place.depth + 1, ..self.place.clone() });
         self.stage = if head.starts_with(gzip::MAGIC) {
-            let place = Place { depth: self.place.depth + 1, ..self.place.clone() };
-            packed(Box::new(Gzip::new()), Some(Self::at(place)))
+            packed(Box::new(Gzip::new()), Some(only_file()))
+        } else if zstd::starts_frame(&head) {
+            packed(Box::<Zstd>::default(), Some(only_file()))
         } else if zip::MAGICS.iter().any(|magic| head.starts_with(magic)) {
             packed(Box::<Zip>::default(), None)
         } else if tar::is_header(&head) {
@@ -152,7 +158,12 @@ impl Unpacker {
         }
         match self.stage {
             Stage::Plain => sink.end(is_whole),
-            Stage::Packed(container, mut contents) => {
+            Stage::Packed(mut container, mut contents) => {
+                container.flush(&mut |piece| {
+                    contents.is_wanted =
+                        contents.is_wanted && contents.take(piece, &self.place, sink);
+                    contents.is_wanted
+                });
                 // A cut is told once, by the outermost container that it broke.
                 match container.damage_at_end().filter(|_| is_whole && contents.is_wanted) {
                     Some(damage) => contents.break_off(damage, &self.place, sink),

@@ -1,6 +1,5 @@
 //! What to say of a file that is no trace.
 
-use crate::base::bytes::ByteReader;
 use crate::base::scan;
 use crate::import::FORMATS;
 use crate::model::limits;
@@ -35,13 +34,6 @@ pub(in crate::load) fn by_signature(head: &[u8]) -> Option<String> {
             "the Memory panel of Chrome DevTools",
             "for pauses and allocations, run node with --trace-gc or --heap-prof",
         ),
-        _ if starts(b"FLR\0") => {
-            dump("a Java Flight Recorder file (JFR)", "JDK Mission Control", JVM_ADVICE)
-        }
-        _ if starts(b"Nettrace") => {
-            "it is a .NET trace (nettrace), which gclens does not read; open it in PerfView".into()
-        }
-        _ if starts(b"\x28\xb5\x2f\xfd") => packed("zstd", "zstd -d"),
         _ if starts(b"\xfd7zXZ\0") => packed("xz", "xz -d"),
         [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A', b'Y', ..] => packed("bzip2", "bzip2 -d"),
         _ if starts(b"7z\xbc\xaf\x27\x1c") => packed("7z", "7z x"),
@@ -58,14 +50,9 @@ fn is_heap_snapshot(head: &[u8]) -> bool {
 }
 
 /// For a file that was read and had no trace line.
-pub(in crate::load) fn no_trace(head: &[u8], first_line: &[u8], has_long_line: bool) -> String {
+pub(in crate::load) fn no_trace(_head: &[u8], first_line: &[u8], has_long_line: bool) -> String {
     let is_control = |byte: &u8| byte.is_ascii_control() && *byte != b'\t';
     let is_binary = first_line.iter().any(is_control);
-    if is_binary && is_pprof(head) {
-        return "it is a pprof profile, not a trace; open it with `go tool pprof`, or, for pauses, \
-                run the program with GODEBUG=gctrace=1"
-            .to_owned();
-    }
     let what = match first_line {
         [] if !has_long_line => return "it is empty".to_owned(),
         _ if is_binary => "it is binary".to_owned(),
@@ -75,22 +62,6 @@ pub(in crate::load) fn no_trace(head: &[u8], first_line: &[u8], has_long_line: b
         true => format!("it is no known trace, and {}; {what}", long_line()),
         false => format!("it is no known trace; {what}"),
     }
-}
-
-/// pprof has no signature. It is a protocol buffer whose fields are numbered up to 15.
-fn is_pprof(head: &[u8]) -> bool {
-    let mut head = ByteReader(head);
-    const FIELDS_CHECKED: usize = 4;
-    let mut skip_field = || {
-        let key = head.varint()?;
-        let value = head.varint()?;
-        match (key >> 3, key & 7) {
-            (7..=15, 0) => Some(()),
-            (1..=6 | 11 | 13, 2) => head.take(value.try_into().ok()?).map(drop),
-            _ => None,
-        }
-    };
-    (0..FIELDS_CHECKED).all(|_| skip_field().is_some())
 }
 
 pub(in crate::load) fn long_line() -> String {
@@ -107,5 +78,8 @@ pub(in crate::load) fn accepted() -> String {
         }
     }
     let lines = runtimes.iter().map(|(name, titles)| format!("\n  {name}: {}", titles.join("; ")));
-    format!("gclens reads these, plain or in gzip, zip or tar:{}", lines.collect::<String>())
+    format!(
+        "gclens reads these, plain or in gzip, Zstandard, zip or tar:{}",
+        lines.collect::<String>()
+    )
 }

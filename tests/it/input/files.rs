@@ -25,16 +25,10 @@ fn a_file_that_is_no_trace_is_shown_with_what_is_accepted() {
 
 #[test]
 fn related_files_are_named_with_what_to_do() {
-    let pprof =
-        gzip(b"\x0a\x04\x08\x01\x10\x02\x0a\x04\x08\x03\x10\x04\x60\x80\x20\x32\x00\x32\x01a");
-    let files: [(&[u8], &str); 10] = [
+    let files: [(&[u8], &str); 6] = [
         (b"JAVA PROFILE 1.0.2\0", "Eclipse MAT"),
         (b"\0\x12portable heap dump", "phd"),
         (br#"{"snapshot":{"meta":{"node_fields":["#, "DevTools"),
-        (b"FLR\0\0\x02", "Mission Control"),
-        (b"Nettrace\x14\0", "PerfView"),
-        (&pprof, "go tool pprof"),
-        (b"\x28\xb5\x2f\xfd", "zstd -d"),
         (b"\xfd7zXZ\0", "xz -d"),
         (b"BZh91AY&SY", "bzip2 -d"),
         (b"7z\xbc\xaf\x27\x1c", "7z x"),

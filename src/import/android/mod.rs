@@ -1,0 +1,4 @@
+//! What ART and Dalvik write to logcat.
+
+pub(super) mod logcat;
+pub(super) mod meaning;

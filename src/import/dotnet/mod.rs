@@ -1,0 +1,4 @@
+//! .NET's EventPipe traces.
+
+pub(super) mod meaning;
+pub(super) mod nettrace;

@@ -1,0 +1,102 @@
+//! Allocation ticks by type and stack. Stacks are addresses, whose names come last or never.
+
+use super::fields::Fields;
+use crate::base::order::Order;
+use crate::import::sites::{SiteTable, allocated};
+use crate::model::allocations::{Frame, StackId, TOO_MANY_STACKS};
+use crate::model::{Diagnostics, Run, Topic, limits};
+use foldhash::HashMap;
+use std::ops::Range;
+
+#[derive(Clone, Default)]
+pub(super) struct Samples {
+    /// The addresses of every stack since the last sequence point, and where each id's lie. Most
+    /// belong to other events, so they are interned only when a tick names them.
+    addresses: Vec<u64>,
+    by_id: HashMap<u32, Result<StackId, Range<usize>>>,
+    by_address: SiteTable,
+    methods: Vec<(Range<u64>, String)>,
+}
+
+impl Samples {
+    /// Reads a `StackBlock`.
+    pub fn stacks(&mut self, mut block: Fields<'_>, pointer_bytes: usize) -> Option<()> {
+        let (first, count) = (block.u32()?, block.u32()?);
+        for index in 0..count {
+            let mut stack = Fields(block.u32().and_then(|bytes| block.take(bytes as usize))?);
+            let start = self.addresses.len();
+            self.addresses.extend(std::iter::from_fn(|| stack.unsigned(pointer_bytes)));
+            self.by_id.insert(first.wrapping_add(index), Err(start..self.addresses.len()));
+        }
+        (self.addresses.len().max(self.by_id.len()) <= limits::STACKS).then_some(())
+    }
+
+    pub fn forget_stack_ids(&mut self) {
+        self.addresses.clear();
+        self.by_id.clear();
+    }
+
+    pub fn add(&mut self, stack_id: u32, type_name: String, bytes: u64) {
+        let table = &mut self.by_address.stacks;
+        let stack = self.by_id.get_mut(&stack_id).map_or(StackId::EMPTY, |known| {
+            let stack = known.clone().unwrap_or_else(|range| {
+                self.addresses[range].iter().rfold(StackId::EMPTY, |caller, &address| {
+                    let frame = table.frame(&address.to_le_bytes(), |_| Frame::at(address));
+                    table.call(caller, frame)
+                })
+            });
+            *known = Ok(stack);
+            stack
+        });
+        let tag = Some(type_name).filter(|name| !name.is_empty());
+        self.by_address.add(stack, tag, &allocated(bytes));
+    }
+
+    pub fn method(&mut self, fields: Fields<'_>) -> Option<()> {
+        let (start, size) = (fields.at(16)?.u64()?, fields.at(24)?.u32()?);
+        let mut names = fields.at(36)?;
+        let name = format!("{}.{}", names.text()?, names.text()?);
+        if self.methods.len() <= limits::FRAMES {
+            self.methods.push((start..start.checked_add(size.into())?, name));
+        }
+        Some(())
+    }
+
+    /// Merges the stacks that differ only in where they are inside their methods.
+    pub fn add_to(mut self, run: &mut Run, diag: &mut Diagnostics) {
+        if self.by_address.is_empty() {
+            return;
+        }
+        if self.methods.len() > limits::FRAMES {
+            diag.refuse(run.origin, TOO_MANY_STACKS);
+        }
+        self.methods.order_by_key(|(code, _)| code.start);
+        let (raw, mut named) = (self.by_address.finish(run.origin, diag), SiteTable::default());
+        let mut frames = Vec::new();
+        for frame in &raw.stacks.frames {
+            let address = frame.address.unwrap_or(0);
+            let below = self.methods.partition_point(|(code, _)| code.start <= address);
+            // A call that ends its method returns to the byte after it.
+            frames.push(
+                match self.methods[..below].last().filter(|(code, _)| address <= code.end) {
+                    Some((_, name)) => named.stacks.frame(name.as_bytes(), Frame::named),
+                    None => named.stacks.frame(frame.name.as_bytes(), |_| frame.clone()),
+                },
+            );
+        }
+        let mut stacks = vec![StackId::EMPTY];
+        for &(caller, frame) in &raw.stacks.links {
+            stacks.push(named.stacks.call(stacks[caller.index()], frames[frame.0 as usize]));
+        }
+        for site in raw.sites {
+            named.add(stacks[site.stack.index()], site.tag, &site.figures);
+        }
+        run.allocations = Some(named.finish(run.origin, diag));
+        if self.methods.is_empty() {
+            run.note(
+                Topic::Allocations,
+                "Methods have no names: the runtime writes those when a trace is stopped in order.",
+            );
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Allocation samples by stack.
+
+use super::chunk::Value;
+use crate::import::sites::{SiteTable, allocated};
+use crate::model::allocations::{Frame, FrameId, StackId};
+use foldhash::HashMap;
+
+#[derive(Clone, Default)]
+pub(super) struct Samples {
+    pub sites: SiteTable,
+    /// By the keys of the current chunk: a stack's, and a method's with a line.
+    stacks: HashMap<u64, StackId>,
+    frames: HashMap<(u64, Option<u64>), FrameId>,
+}
+
+impl Samples {
+    pub fn end_chunk(&mut self) {
+        self.stacks.clear();
+        self.frames.clear();
+    }
+
+    pub fn add(&mut self, event: Value<'_>, size_field: &str) -> Option<()> {
+        let bytes = event.size(size_field)?;
+        let stack = self.stack(event).unwrap_or(StackId::EMPTY);
+        self.sites.add(stack, None, &allocated(bytes));
+        Some(())
+    }
+
+    fn stack(&mut self, event: Value<'_>) -> Option<StackId> {
+        let key = event.key("stackTrace")?;
+        if let Some(&stack) = self.stacks.get(&key) {
+            return Some(stack);
+        }
+        let frames = event.get("stackTrace")?.items("frames")?;
+        let frames = frames.into_iter().map(|it| self.frame(it)).collect::<Option<Vec<_>>>()?;
+        let stack = self.sites.stacks.stack(&frames);
+        self.stacks.insert(key, stack);
+        Some(stack)
+    }
+
+    fn frame(&mut self, frame: Value<'_>) -> Option<FrameId> {
+        // Native and generated methods have the line -1 or 0.
+        let line = frame.size("lineNumber").filter(|&line| line as i32 > 0);
+        Some(*self.frames.entry((frame.key("method")?, line)).or_insert_with(|| {
+            let name = method_name(frame).unwrap_or_else(|| "(unknown method)".to_owned());
+            let identity = format!("{name}:{}", line.unwrap_or(0));
+            self.sites.stacks.frame(identity.as_bytes(), |_| Frame {
+                name,
+                line,
+                ..Frame::default()
+            })
+        }))
+    }
+}
+
+fn method_name(frame: Value<'_>) -> Option<String> {
+    let method = frame.get("method")?;
+    let class = method.get("type")?.text("name")?.replace('/', ".");
+    Some(format!("{class}.{}", method.text("name")?))
+}

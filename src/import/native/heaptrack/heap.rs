@@ -1,0 +1,144 @@
+//! Replays allocations and frees, keeping nothing for each: a long run has hundreds of millions.
+
+use crate::base::Nanos;
+use crate::import::sites::add_size;
+use crate::model::allocations::{Allocations, Figures, Frame, Site, StackId, Stacks};
+use crate::model::limits;
+use foldhash::HashMap;
+
+/// Of the live bytes over time. Past it, neighbours are merged.
+const POINTS: usize = 2048;
+
+/// Blocks of one size from one stack node.
+#[derive(Clone, Default)]
+struct Kind {
+    bytes: u64,
+    node: usize,
+    stack: StackId,
+    total: u64,
+    live: u64,
+    /// How many were live at the peak of that number, saved before `live` first changed after it.
+    at_peak: (u64, u64),
+}
+
+impl Kind {
+    fn live_at_peak(&self, peak_number: u64) -> u64 {
+        if self.at_peak.0 == peak_number { self.at_peak.1 } else { self.live }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Heap {
+    kinds: Vec<Kind>,
+    /// Wide enough that no sizes overflow it.
+    live_bytes: u128,
+    peak_bytes: u128,
+    peak_number: u64,
+    /// Since the last point.
+    highest_bytes: u128,
+    points: Vec<(Nanos, u64)>,
+    /// The least time between points.
+    step: Nanos,
+    now: Option<Nanos>,
+}
+
+impl Heap {
+    pub fn add_kind(&mut self, bytes: u64, node: usize, stack: StackId) {
+        self.kinds.push(Kind { bytes, node, stack, ..Kind::default() });
+    }
+
+    pub fn has_overflowed(&self) -> bool {
+        self.kinds.len() > limits::ALLOCATION_SITES
+    }
+
+    pub fn allocate(&mut self, kind: usize) -> Option<()> {
+        let kind = self.kinds.get_mut(kind)?;
+        kind.at_peak = (self.peak_number, kind.live_at_peak(self.peak_number));
+        (kind.total, kind.live) = (kind.total + 1, kind.live + 1);
+        self.live_bytes += u128::from(kind.bytes);
+        self.highest_bytes = self.highest_bytes.max(self.live_bytes);
+        if self.live_bytes > self.peak_bytes {
+            (self.peak_bytes, self.peak_number) = (self.live_bytes, self.peak_number + 1);
+        }
+        Some(())
+    }
+
+    pub fn free(&mut self, kind: usize) -> Option<()> {
+        let kind = self.kinds.get_mut(kind)?;
+        kind.at_peak = (self.peak_number, kind.live_at_peak(self.peak_number));
+        kind.live = kind.live.checked_sub(1)?;
+        self.live_bytes -= u128::from(kind.bytes);
+        Some(())
+    }
+
+    pub fn stamp(&mut self, at: Nanos) {
+        let at = self.now.map_or(at, |now| now.max(at));
+        self.now = Some(at);
+        if self.points.last().is_none_or(|&(last, _)| at - last > self.step) {
+            self.add_point(at);
+        }
+        if self.points.len() == POINTS {
+            let (pairs, _) = self.points.as_chunks::<2>();
+            self.points =
+                pairs.iter().map(|[first, second]| (second.0, first.1.max(second.1))).collect();
+            self.step = Nanos(at.0 / (POINTS as i64 / 2));
+        }
+    }
+
+    fn add_point(&mut self, at: Nanos) {
+        let highest = std::mem::replace(&mut self.highest_bytes, self.live_bytes);
+        self.points.push((at, highest.try_into().unwrap_or(u64::MAX)));
+    }
+
+    pub fn finish(mut self, stacks: Stacks) -> Allocations {
+        if let Some(now) = self.now {
+            // Events after the last stamp join its point.
+            if let Some((_, bytes)) = self.points.pop_if(|&mut (at, _)| at == now) {
+                self.highest_bytes = self.highest_bytes.max(bytes.into());
+            }
+            self.add_point(now);
+        }
+        let figures_of = |kind: &Kind| Figures {
+            total_bytes: Some(kind.bytes.saturating_mul(kind.total)),
+            total_count: Some(kind.total),
+            peak_bytes: Some(kind.bytes.saturating_mul(kind.live_at_peak(self.peak_number))),
+            ..Figures::live(kind.bytes.saturating_mul(kind.live), kind.live)
+        };
+        let mut profile =
+            Allocations { figures: figures_of(&Kind::default()), ..Allocations::default() };
+        let mut positions = HashMap::default();
+        for kind in self.kinds.iter().filter(|kind| kind.total > 0) {
+            let position = *positions.entry(kind.node).or_insert_with(|| {
+                profile.sites.push(Site { stack: kind.stack, ..Site::default() });
+                profile.sites.len() - 1
+            });
+            let figures = figures_of(kind);
+            profile.sites[position].figures.add(&figures);
+            profile.figures.add(&figures);
+            add_size(&mut profile.sizes, kind.bytes, &figures);
+        }
+        count_library_frames(&mut profile.sites, &stacks);
+        Allocations { stacks, live_over_time: self.points, ..profile }
+    }
+}
+
+/// Of a stack that ends inside the library, the outermost frame says most.
+fn count_library_frames(sites: &mut [Site], stacks: &Stacks) {
+    let is_library = stacks.innermost(is_library);
+    let mut counts = vec![0];
+    for stack in stacks.ids().skip(1) {
+        let caller =
+            stacks.caller(stack).filter(|&it| it != StackId::EMPTY && is_library[stack.index()]);
+        counts.push(caller.map_or(0, |caller| counts[caller.index()] + 1));
+    }
+    sites.iter_mut().for_each(|site| site.allocator_frames = counts[site.stack.index()]);
+}
+
+/// The standard libraries of C++ and Rust. A template function's name follows its return type.
+fn is_library(frame: &Frame) -> bool {
+    const STARTS: [&str; 7] =
+        ["operator new", "std::", "__gnu_cxx::", "alloc::", "<alloc::", "core::", "__rust_"];
+    let is_header = frame.file.as_ref().is_some_and(|file| file.contains("/include/c++/"));
+    let name = frame.name.strip_prefix("void ").unwrap_or(&frame.name);
+    is_header || STARTS.iter().any(|start| name.starts_with(start))
+}
