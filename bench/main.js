@@ -2,12 +2,14 @@
 
 import { cpus, totalmem } from "node:os";
 
-const PARTS = ["report", "importers", "accumulators", "page"];
+const PARTS = ["report", "importers", "accumulators", "page", "leaks"];
+/** It needs five JDKs and Go, so it runs only by name. */
+const BY_NAME = ["advice"];
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
-const unknown = asked.find((part) => !PARTS.includes(part));
+const unknown = asked.find((part) => ![...PARTS, ...BY_NAME].includes(part));
 if (unknown) {
-  console.error(`bench: there is no part "${unknown}"; choose from ${PARTS.join(", ")}`);
+  console.error(`bench: there is no part "${unknown}"; choose from ${[...PARTS, ...BY_NAME].join(", ")}`);
   process.exit(2);
 }
 

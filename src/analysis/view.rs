@@ -38,7 +38,7 @@ pub(crate) struct View<'a> {
     pub range: Option<Interval>,
     /// At each class's index, whether its pauses count.
     shown: Vec<bool>,
-    censuses: [OnceCell<DurationHistogram>; TrackId::ALL.len()],
+    histograms: [OnceCell<DurationHistogram>; TrackId::ALL.len()],
     running_time: OnceCell<Nanos>,
 }
 
@@ -55,7 +55,7 @@ impl<'a> View<'a> {
             selection,
             range,
             shown,
-            censuses: Default::default(),
+            histograms: Default::default(),
             running_time: OnceCell::new(),
         }
     }
@@ -64,6 +64,19 @@ impl<'a> View<'a> {
     pub fn rows(&self, id: TrackId) -> Range<usize> {
         let track = self.run.track(id);
         self.range.map_or(0..track.len(), |range| track.rows_starting_in(range.start, range.end))
+    }
+
+    /// The same, from the first earlier row that reaches into the range.
+    pub fn touching_rows(&self, id: TrackId) -> Range<usize> {
+        let (track, rows) = (self.run.track(id), self.rows(id));
+        let reaching = self.range.and_then(|range| {
+            let (_, longest) = track.durations().extremes(0..rows.start)?;
+            let from = Nanos(range.start.0.saturating_sub(longest));
+            track
+                .rows_starting_in(from, range.start)
+                .find(|&row| track.end(row) > Some(range.start))
+        });
+        reaching.unwrap_or(rows.start)..rows.end
     }
 
     pub fn shows(&self, class: ClassId) -> bool {
@@ -97,7 +110,7 @@ impl<'a> View<'a> {
 
     /// The count and total of each class among a track's selected events, worked out once.
     pub fn durations_of(&self, id: TrackId) -> &DurationHistogram {
-        self.censuses[id as usize].get_or_init(|| DurationHistogram::of(self, id))
+        self.histograms[id as usize].get_or_init(|| DurationHistogram::of(self, id))
     }
 
     /// Whether the filter hides some class of pause.
@@ -105,9 +118,9 @@ impl<'a> View<'a> {
         self.shown.contains(&false)
     }
 
-    /// From the start to the end of each selected event; nothing when the run has no clock.
+    /// From the start to the end of each event that touches the range; nothing without a clock.
     pub fn intervals(&self, id: TrackId) -> impl Iterator<Item = Interval> + '_ {
-        let (track, rows) = (self.run.track(id), self.rows(id));
+        let (track, rows) = (self.run.track(id), self.touching_rows(id));
         let (mut starts, mut durations) =
             (track.starts().values(rows.clone()), track.durations().values(rows.clone()));
         let may_hide = id == TrackId::Pauses && self.is_filtered();

@@ -5,22 +5,23 @@ use super::report::RangeArgs;
 use super::{Failure, print};
 use crate::base::Nanos;
 use crate::compare::budget::limit::{self, Limit};
+use crate::compare::budget::output::{BudgetResult, Check};
 use crate::compare::budget::{Budget, Status, Subject};
 use crate::compare::{Comparison, run_name};
-use crate::render::terminal::plain;
 use crate::report::ReportOptions;
 use crate::report::findings::Severity;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-const NO_BUDGET: &str = "no budget is given: add --max-pause, --p99, --max-paused, --min-mmu, \
+const NO_BUDGET: &str = "no budget is given: add --max-pause, --max-stall, --p99, --max-paused, --min-mmu, \
     --fail-on, or --baseline with --max-regression";
 
 const NEEDS_ROWS: &str = "a report that was shortened for a link can only be the baseline; check \
     the trace itself, or a saved HTML report of it";
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("compared").multiple(true))]
 pub(super) struct Args {
     /// Traces, archives or folders; - is standard input
     #[arg(required = true, value_name = "FILE")]
@@ -28,6 +29,9 @@ pub(super) struct Args {
     /// The longest pause allowed: 200ms
     #[arg(long, value_name = "DURATION", value_parser = limit::duration, allow_hyphen_values = true)]
     max_pause: Option<Limit<Nanos>>,
+    /// The longest allocation stall allowed: 50ms
+    #[arg(long, value_name = "DURATION", value_parser = limit::duration, allow_hyphen_values = true)]
+    max_stall: Option<Limit<Nanos>>,
     /// The longest that the 99th percentile of pauses may be: 50ms
     #[arg(long, value_name = "DURATION", value_parser = limit::duration, allow_hyphen_values = true)]
     p99: Option<Limit<Nanos>>,
@@ -44,12 +48,21 @@ pub(super) struct Args {
     #[arg(long, value_name = "DURATION", value_parser = limit::goal, allow_hyphen_values = true)]
     pause_goal: Option<Limit<Nanos>>,
     /// The trace to compare with; a folder or an archive stands for a rotated set
-    #[arg(long, value_name = "FILE", requires = "max_regression")]
+    #[arg(long, value_name = "FILE", requires = "compared")]
     baseline: Option<PathBuf>,
     /// How much worse than the baseline pauses and memory may be: 10%
     #[arg(long, value_name = "SHARE", value_parser = limit::growth, allow_hyphen_values = true)]
-    #[arg(requires = "baseline")]
+    #[arg(requires = "baseline", group = "compared")]
     max_regression: Option<Limit<f64>>,
+    /// Exit with 2 unless the baseline had about the same allocation rate
+    #[arg(long, requires = "baseline", group = "compared")]
+    same_load: bool,
+    /// Print one JSON object
+    #[arg(long, group = "output")]
+    json: bool,
+    /// Print JUnit XML
+    #[arg(long, group = "output")]
+    junit: bool,
     /// Check only this run, from 1 [default: every run]
     #[arg(long, value_name = "N")]
     run: Option<NonZeroUsize>,
@@ -82,18 +95,24 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let subjects = chosen.iter().map(|&run| subject(&runs, run, &options, baseline.as_ref()));
     let subjects = subjects.collect::<Result<Vec<_>, _>>()?;
 
-    let (mut text, mut worst) = (String::new(), Status::Met);
+    let (data, mut results) = (&runs.trace.data, Vec::new());
     for budget in &budgets {
-        for (&run, outcome) in chosen.iter().zip(budget.check(&subjects)) {
-            let name = (runs.trace.data.run_count() > 1)
-                .then(|| format!(" [{}]", run_name(&runs.trace.data, run)));
-            let (word, name) = (outcome.status.word(), name.unwrap_or_default());
-            text += &(plain(&format!("{word:7} {budget}{name}: {}", outcome.text)) + "\n");
-            worst = worst.max(outcome.status);
-        }
+        results.extend(chosen.iter().zip(budget.check(&subjects)).map(|(&run, outcome)| {
+            BudgetResult {
+                budget: budget.to_string(),
+                run: (data.run_count() > 1).then(|| run_name(data, run)),
+                status: outcome.status,
+                message: outcome.text,
+            }
+        }));
     }
-    print(&text)?;
-    match worst {
+    let check = Check::of(results);
+    print(&match args {
+        Args { json: true, .. } => check.to_json(),
+        Args { junit: true, .. } => check.to_junit(),
+        _ => check.to_text(),
+    })?;
+    match check.status {
         Status::Skipped | Status::Met => Ok(ExitCode::SUCCESS),
         Status::Missed => Ok(ExitCode::from(1)),
         Status::Unknown => Err(Failure("the trace cannot measure every budget".to_owned())),
@@ -104,11 +123,13 @@ impl Args {
     fn budgets(&self) -> Vec<Budget> {
         let mut budgets = Vec::new();
         budgets.extend(self.max_pause.clone().map(Budget::MaxPause));
+        budgets.extend(self.max_stall.clone().map(Budget::MaxStall));
         budgets.extend(self.p99.clone().map(Budget::P99));
         budgets.extend(self.max_paused.clone().map(Budget::MaxPaused));
         budgets.extend(self.min_mmu.iter().cloned().map(Budget::MinMmu));
         budgets.extend(self.fail_on.map(Budget::FailOn));
         budgets.extend(self.max_regression.clone().map(Budget::MaxRegression));
+        budgets.extend(self.same_load.then_some(Budget::SameLoad));
         budgets
     }
 

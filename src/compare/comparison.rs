@@ -66,6 +66,7 @@ impl Comparison {
             side.figures.iter_mut().for_each(|(_, value)| *value = rounded(*value, 7));
             side.percentiles = thinned(&side.percentiles, points);
             side.mmu = thinned(&side.mmu, points);
+            side.findings.take_if(|_| level == 0);
         }
         reduced
     }
@@ -84,7 +85,24 @@ impl Comparison {
 
     /// The baseline's value and the current one, when both are known.
     pub(super) fn both(&self, metric: Metric) -> Option<(f64, f64)> {
-        self.baseline.get(metric).zip(self.current.get(metric))
+        self.baseline.get(metric).zip(self.current.get(metric)).filter(|_| self.applies(metric))
+    }
+
+    /// Figures about stalls say nothing new of two runs without any.
+    pub(super) fn applies(&self, metric: Metric) -> bool {
+        use Metric::{MaxStallMs, MaxStopMs, StalledShare, StoppedShare};
+        !matches!(metric, StalledShare | MaxStallMs | StoppedShare | MaxStopMs)
+            || self.baseline.has_stalls()
+            || self.current.has_stalls()
+    }
+
+    /// Why the two runs are not of one load. Absent when they are.
+    pub fn load_difference(&self) -> Option<String> {
+        let rate = Metric::AllocationBytesPerS;
+        match self.values_text(rate) {
+            None => Some("the allocation rate is not known for both runs".to_owned()),
+            Some(rates) => self.unlike(rate).map(|_| format!("the allocation rate went {rates}")),
+        }
     }
 
     /// The same, when they are too far apart for the runs to be alike in it.

@@ -23,6 +23,11 @@ pub(crate) enum Metric {
     P99Ms,
     MaxMs,
     StalledShare,
+    MaxStallMs,
+    /// These two weigh pauses and stalls together, and follow from the others.
+    StoppedShare,
+    MaxStopMs,
+    ConcurrentShare,
     FloorBytes,
     PeakUsedBytes,
     PeakCommittedBytes,
@@ -36,7 +41,7 @@ pub(crate) enum Metric {
 
 impl Metric {
     /// In reading order: the load first, since every other figure depends on it.
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 24] = [
         Self::AllocationBytesPerS,
         Self::RunningMs,
         Self::PauseCount,
@@ -48,6 +53,10 @@ impl Metric {
         Self::P99Ms,
         Self::MaxMs,
         Self::StalledShare,
+        Self::MaxStallMs,
+        Self::StoppedShare,
+        Self::MaxStopMs,
+        Self::ConcurrentShare,
         Self::FloorBytes,
         Self::PeakUsedBytes,
         Self::PeakCommittedBytes,
@@ -72,6 +81,10 @@ impl Metric {
             Self::P99Ms => "p99 pause",
             Self::MaxMs => "Longest pause",
             Self::StalledShare => "Stalled share",
+            Self::MaxStallMs => "Longest allocation stall",
+            Self::StoppedShare => "Share in pauses and allocation stalls",
+            Self::MaxStopMs => "Longest pause or allocation stall",
+            Self::ConcurrentShare => "Share with concurrent work",
             Self::FloorBytes => "Heap floor",
             Self::PeakUsedBytes => "Peak heap used",
             Self::PeakCommittedBytes => "Peak heap committed",
@@ -94,7 +107,10 @@ impl Metric {
         match self {
             Self::AllocationBytesPerS => Unit::BytesPerSecond,
             Self::PauseCount => Unit::Count,
-            Self::PausedShare | Self::StalledShare => Unit::Share,
+            Self::PausedShare | Self::StalledShare | Self::StoppedShare | Self::ConcurrentShare => {
+                Unit::Share
+            }
+            Self::MaxStallMs | Self::MaxStopMs => Unit::Millis,
             Self::RunningMs
             | Self::PauseTotalMs
             | Self::PauseMsPerGib
@@ -112,7 +128,7 @@ impl Metric {
         match self {
             Self::AllocationBytesPerS | Self::RunningMs | Self::PauseCount => None,
             // A single pause.
-            Self::MaxMs => Some(2.0),
+            Self::MaxMs | Self::MaxStallMs | Self::MaxStopMs => Some(2.0),
             _ if self.unit() == Unit::Bytes => Some(1.1),
             // Identical runs on a shared machine have differed by a ratio of 1.35 in total pause
             // time, and of 1.54 in the median.
@@ -147,6 +163,14 @@ impl Metric {
             Self::P99Ms => pauses?.p99_ms?,
             Self::MaxMs => pauses?.max_ms?,
             Self::StalledShare => report.pauses.stalls.as_ref()?.share?,
+            Self::MaxStallMs => report.pauses.stalls.as_ref()?.max_ms.unwrap_or(0.0),
+            Self::StoppedShare | Self::MaxStopMs => return None,
+            Self::ConcurrentShare => {
+                let roots =
+                    report.phases.phases.iter().filter(|it| it.outside_pauses && it.depth == 0);
+                let total_ms = roots.filter_map(|it| it.total_ms).reduce(|sum, ms| sum + ms)?;
+                total_ms / Self::RunningMs.read(report)?
+            }
             Self::FloorBytes => report.findings.leak.as_ref()?.median_floor_bytes as f64,
             Self::PeakUsedBytes => heap?.peak_used_bytes as f64,
             Self::PeakCommittedBytes => heap?.peak_committed_bytes? as f64,

@@ -6,6 +6,7 @@
 
 pub(crate) mod budget;
 mod comparison;
+mod conclusion;
 mod counterpart;
 mod metric;
 mod percentiles;

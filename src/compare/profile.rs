@@ -9,6 +9,7 @@ use crate::base::text::shortened;
 use crate::dataset::Dataset;
 use crate::model::{Runtime, Setting};
 use crate::report::RunReport;
+use crate::report::findings::{Finding, Status};
 use serde::{Deserialize, Serialize};
 use std::ops::Not;
 
@@ -57,6 +58,18 @@ pub(super) struct Side {
     /// Its allocation profile is sampled, rounded or incomplete.
     #[serde(skip_serializing_if = "Not::not")]
     pub has_inexact_sites: bool,
+    /// The rules that fired or could not tell. Absent when not all are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Vec<RuleAnswer>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct RuleAnswer {
+    pub name: String,
+    /// Absent when it could not tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
 }
 
 impl Profile {
@@ -99,6 +112,11 @@ impl Profile {
                 .iter()
                 .any(|it| it.accuracy.is_some()),
             is_adjusted: false,
+            findings: rows.map(|_| {
+                let open = report.findings.findings.iter().filter(|it| it.status != Status::Clear);
+                let title = |it: &Finding| (it.status == Status::Fired).then(|| it.title.clone());
+                open.map(|it| RuleAnswer { name: it.name.clone(), title: title(it) }).collect()
+            }),
         };
         Self {
             side,
@@ -116,7 +134,24 @@ impl Profile {
 impl Side {
     pub fn get(&self, wanted: Metric) -> Option<f64> {
         let found = self.figures.iter().find(|(metric, _)| *metric == wanted);
-        found.map(|&(_, value)| value).filter(|value| value.is_finite())
+        let stored = found.map(|&(_, value)| value).filter(|value| value.is_finite());
+        match wanted {
+            // A trace that lists its pauses would list its stalls. Go's cannot.
+            Metric::StalledShare | Metric::MaxStallMs if !self.has_stalls() => {
+                self.get(Metric::PausedShare).filter(|_| self.runtime != Runtime::Go).map(|_| 0.0)
+            }
+            Metric::StoppedShare => {
+                Some((self.get(Metric::PausedShare)? + self.get(Metric::StalledShare)?).min(1.0))
+            }
+            Metric::MaxStopMs => Some(self.get(Metric::MaxMs)?.max(self.get(Metric::MaxStallMs)?)),
+            _ => stored,
+        }
+    }
+
+    pub fn has_stalls(&self) -> bool {
+        self.figures
+            .iter()
+            .any(|(metric, _)| matches!(metric, Metric::StalledShare | Metric::MaxStallMs))
     }
 
     /// Whether a percentile is only the longest of a few pauses.

@@ -1,6 +1,7 @@
 //! A comparison as it is shown: what `gclens compare --json` prints and the page reads.
 
 use super::Comparison;
+use super::conclusion::only_in;
 use super::metric::{Metric, relative_change};
 use super::profile::{Curve, Side};
 use super::ranking::{Kind, Ranking};
@@ -11,7 +12,13 @@ use serde::Serialize;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct ComparisonReport {
     pub version: u32,
+    /// Which run is better, and at what price.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conclusion: Option<String>,
     pub headline: String,
+    /// The titles of the findings that only the baseline has, and only the current run.
+    pub fixed_findings: Vec<String>,
+    pub new_findings: Vec<String>,
     /// Why the two runs may not be comparable.
     pub warnings: Vec<String>,
     pub baseline: SideReport,
@@ -119,7 +126,10 @@ impl Comparison {
         let rankings = self.rankings.iter().filter(|ranking| !ranking.changes.is_empty());
         ComparisonReport {
             version: crate::report::Report::VERSION,
+            conclusion: self.conclusion(),
             headline: self.headline(),
+            fixed_findings: only_in(&self.baseline, &self.current),
+            new_findings: only_in(&self.current, &self.baseline),
             warnings: self.warnings(),
             baseline: SideReport::of(&self.baseline),
             current: SideReport::of(&self.current),
@@ -132,7 +142,7 @@ impl Comparison {
 
     fn figure_report(&self, metric: Metric) -> Option<FigureReport> {
         let (baseline, current) = (self.baseline.get(metric), self.current.get(metric));
-        baseline.or(current).map(|_| FigureReport {
+        baseline.or(current).filter(|_| self.applies(metric)).map(|_| FigureReport {
             name: metric,
             title: metric.title(),
             unit: metric.unit(),

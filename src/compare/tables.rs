@@ -82,7 +82,9 @@ impl ComparisonReport {
     /// For a pull request or a ticket.
     pub fn to_markdown(&self) -> String {
         let sides = self.sides().map(|(role, side)| format!("- {role}: {}", markdown::text(&side)));
-        let mut blocks = vec![format!("**{}**", markdown::text(&self.headline)), sides.join("\n")];
+        let mut blocks: Vec<_> = self.opening().map(|line| markdown::text(&line)).collect();
+        blocks[0] = format!("**{}**", blocks[0]);
+        blocks.push(sides.join("\n"));
         let warnings = self.warnings.iter().map(|warning| markdown::text(warning));
         blocks.extend(warnings.map(|warning| format!("> **Warning:** {warning}")));
         for (table, rows) in self.tables() {
@@ -91,6 +93,13 @@ impl ComparisonReport {
         }
         blocks.extend(self.notes.iter().map(|note| markdown::text(note)));
         blocks.join("\n\n") + "\n"
+    }
+
+    fn opening(&self) -> impl Iterator<Item = String> {
+        let lists = [("Fixed", &self.fixed_findings), ("New", &self.new_findings)];
+        let lists = lists.into_iter().filter(|(_, titles)| !titles.is_empty());
+        let lists = lists.map(|(what, titles)| format!("{what}: {}.", titles.join(", ")));
+        self.conclusion.clone().into_iter().chain(lists).chain([self.headline.clone()])
     }
 
     fn sides(&self) -> [(&'static str, String); 2] {
@@ -104,11 +113,13 @@ impl ComparisonReport {
 
 impl fmt::Display for ComparisonReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.opening().try_for_each(|line| writeln!(out, "{}", plain(&line)))?;
+        self.warnings.iter().try_for_each(|warning| writeln!(out, "Warning: {warning}"))?;
+        writeln!(out)?;
         for (role, side) in self.sides() {
             writeln!(out, "{:9} {}", format!("{role}:"), plain(&side))?;
         }
-        writeln!(out, "\n{}", self.headline)?;
-        self.warnings.iter().try_for_each(|warning| writeln!(out, "Warning: {warning}"))?;
+
         for (table, rows) in self.tables() {
             writeln!(out)?;
             write_table(out, &table, rows)?;

@@ -1,57 +1,28 @@
-//! Next steps that several rules share, in the flags of the runtime at hand.
+//! Next steps that several rules share, in the flags of the runtime at hand and with values from
+//! the trace. Each option is decided in one place, so that no two steps pull against each other.
 
-use super::answer::{cannot_tell, share};
-use super::context::{RuleContext, SHORT_RUN};
-use crate::base::Nanos;
-use crate::model::{Collector, EventFlags, TrackId};
-use crate::report::findings::Finding;
+use super::answer::share;
+use super::context::RuleContext;
+use super::{leak, sizing};
+use crate::analysis::heap;
+use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
 
-/// Only JVMs before JDK 8 leave causes out.
-pub(super) const CAUSE_FLAGS: &str = "-XX:+PrintGCCause, from JDK 7u40";
-
-/// Picks between two spellings of a HotSpot flag.
-pub(super) fn by_jdk(
-    cx: &RuleContext<'_>,
-    until_8: &'static str,
-    from_9: &'static str,
-) -> &'static str {
-    if cx.is_before_jdk9() { until_8 } else { from_9 }
+pub(super) struct Advice {
+    pub text: String,
+    pub flags: Vec<String>,
 }
 
-/// What records phases, generations and CPU times.
-pub(super) fn detail_flag(cx: &RuleContext<'_>) -> &'static str {
-    match cx.collector {
-        jvm if jvm.is_hotspot() => by_jdk(cx, "-XX:+PrintGCDetails", "-Xlog:gc*"),
-        Collector::OpenJ9 { .. } => "-Xverbosegclog of a current OpenJ9",
-        Collector::V8 => "--trace-gc --trace-gc-nvp",
-        Collector::SpiderMonkey => "JS_GC_PROFILE=0 JS_GC_PROFILE_NURSERY=0",
-        _ => "A trace with more detail",
+impl From<&str> for Advice {
+    fn from(text: &str) -> Self {
+        Self { text: text.to_owned(), flags: Vec::new() }
     }
 }
 
-pub(super) fn needs_clock(cx: &RuleContext<'_>) -> Finding {
-    let flag = match cx.collector {
-        jvm if jvm.is_hotspot() => {
-            by_jdk(cx, "-XX:+PrintGCTimeStamps", "-Xlog:gc*:gc.log:time,uptime")
-        }
-        Collector::SpiderMonkey => "MOZ_GCTIMER=gc.log",
-        _ => "A trace with timestamps",
-    };
-    cannot_tell("The trace has no timestamps.", flag)
-}
-
-pub(super) fn needs_pauses(cx: &RuleContext<'_>) -> Finding {
-    cannot_tell("The trace does not list the pauses.", detail_flag(cx))
-}
-
-/// The running time, or why a share of it would mean nothing.
-pub(super) fn running_time(cx: &RuleContext<'_>) -> Result<Nanos, Box<Finding>> {
-    match cx.view.running_time() {
-        Some(running) if running >= SHORT_RUN => Ok(running),
-        Some(_) => {
-            Err(cannot_tell("Under 5 s is too short to judge a rate.", "A longer trace").into())
-        }
-        None => Err(needs_clock(cx).into()),
+impl Advice {
+    /// `{}` in the text stands for the flags.
+    pub fn with(text: &str, flags: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let flags: Vec<String> = flags.into_iter().map(Into::into).collect();
+        Self { text: text.replace("{}", &flags.join(" ")), flags }
     }
 }
 
@@ -76,41 +47,60 @@ pub(super) fn compare_dumps(cx: &RuleContext<'_>) -> &'static str {
     }
 }
 
-pub(super) fn more_heap(cx: &RuleContext<'_>) -> &'static str {
-    match cx.collector {
-        jvm if jvm.is_jvm() => "Raise -Xmx, which costs that much more memory, or hold less data.",
-        Collector::V8 => {
-            "Raise --max-old-space-size, which costs that much more memory, or hold less data."
+/// For a heap that is too small. More of it only delays a leak.
+pub(super) fn more_heap(cx: &RuleContext<'_>) -> Advice {
+    if leak::is_growing(cx) {
+        return compare_dumps(cx).into();
+    }
+    match (cx.collector, sizing::larger_heap_bytes(cx)) {
+        (Collector::Go, Some(bytes)) => {
+            let text = format!(
+                "Collect less often with {{}}, and raise any GOMEMLIMIT to {}MiB. Both cost memory.",
+                bytes >> 20
+            );
+            Advice::with(&text, [format!("GOGC={}", higher_gogc(cx))])
         }
-        Collector::Go => "Raise GOGC, or GOMEMLIMIT if you set it. Either costs memory.",
-        _ => "Hold less data, or allow a larger heap at the cost of that memory.",
+        (_, Some(bytes)) => Advice::with(
+            "Enlarge the heap with {}, which costs that much memory, or hold less data.",
+            sizing::heap_flags(cx, bytes),
+        ),
+        _ => "Hold less data, or allow a larger heap at the cost of that memory.".into(),
     }
 }
 
-/// For a heap that is full: more of it only delays a leak.
-pub(super) fn full_heap(cx: &RuleContext<'_>) -> &'static str {
+/// Twice what the last cycle's goal shows to be in effect, and at least twice the default.
+fn higher_gogc(cx: &RuleContext<'_>) -> i64 {
+    let present = || {
+        let last = cx.view.rows(TrackId::Heap).last()?;
+        let live = cx.cycles().get(last.checked_sub(1)?, Measure::AFTER)?;
+        // The goal is never under 4 MiB, and sizes are rounded to whole ones.
+        (live >= 8 << 20).then_some(share(cx.cycles().get(last, Measure::Goal)?, live) - 1.0)
+    };
+    200 * (present().unwrap_or(1.0).round() as i64).clamp(1, 100)
+}
+
+/// For a heap that is full, where a leak has not been ruled out.
+pub(super) fn full_heap(cx: &RuleContext<'_>) -> Advice {
     match cx.growth().is_some_and(|growth| growth.is_steady()) {
         true => more_heap(cx),
-        false => compare_dumps(cx),
+        false => compare_dumps(cx).into(),
     }
 }
 
 /// For a concurrent collector that lost the race against the program.
-pub(super) fn more_headroom(cx: &RuleContext<'_>) -> &'static str {
+pub(super) fn more_headroom(cx: &RuleContext<'_>) -> Advice {
     match cx.collector {
-        // From JDK 9 that threshold only holds until G1 has learnt its own.
-        Collector::G1 => by_jdk(
-            cx,
-            "Give G1 room: raise -Xmx, which costs memory, or start marking earlier with a lower -XX:InitiatingHeapOccupancyPercent, which costs CPU.",
-            "Give G1 room: raise -Xmx, which costs memory, or start marking earlier with -XX:-G1UseAdaptiveIHOP and a lower -XX:InitiatingHeapOccupancyPercent, which costs CPU.",
-        ),
-        Collector::Cms => {
-            "Start marking earlier with a lower -XX:CMSInitiatingOccupancyFraction and -XX:+UseCMSInitiatingOccupancyOnly, which costs CPU."
+        Collector::Cms
+            if !leak::is_growing(cx)
+                && cx.run.metadata.option(&["CMSInitiatingOccupancyFraction"]).is_none() =>
+        {
+            let flags =
+                ["-XX:CMSInitiatingOccupancyFraction=60", "-XX:+UseCMSInitiatingOccupancyOnly"];
+            Advice::with("Start marking earlier with {}, which costs CPU.", flags)
         }
-        Collector::Zgc | Collector::Shenandoah => {
-            "Give the collector room: raise -Xmx, which costs memory, or -XX:ConcGCThreads, which takes CPU from the program."
+        Collector::SpiderMonkey => {
+            "Allocate less in bursts, so that the slices can keep up.".into()
         }
-        Collector::SpiderMonkey => "Allocate less in bursts, so that the slices can keep up.",
         _ => more_heap(cx),
     }
 }
@@ -122,22 +112,90 @@ pub(super) fn store_buffer_share(cx: &RuleContext<'_>) -> Option<f64> {
     Some(share(full, young)).filter(|&share| share > 0.5)
 }
 
-pub(super) fn larger_young_space(cx: &RuleContext<'_>) -> &'static str {
+/// Which way the young generation should change. Every rule goes by this one answer.
+#[derive(PartialEq)]
+enum YoungSpace {
+    Larger,
+    Smaller,
+    /// Its pauses are both long and frequent.
+    Neither,
+}
+
+fn young_space(cx: &RuleContext<'_>) -> YoungSpace {
+    let is_ordinary = |row| {
+        let flags = cx.flags(TrackId::Pauses, row);
+        flags.intersects(EventFlags::YOUNG | EventFlags::MIXED)
+            && !flags.contains(EventFlags::EXPLICIT)
+    };
+    let Some(long) = cx.pauses_over(cx.pauses().durations(), cx.goal, &is_ordinary) else {
+        return YoungSpace::Larger;
+    };
+    let young = cx.tally(TrackId::Pauses, EventFlags::YOUNG).zip(cx.view.running_time());
+    match young.filter(|(young, running)| share(young.total.0, running.0) > 0.05) {
+        Some((young, _)) if 10 * long.count > young.count => YoungSpace::Neither,
+        Some(_) => YoungSpace::Larger,
+        None => YoungSpace::Smaller,
+    }
+}
+
+/// What the program allocates between two young collections, at most, in MiB.
+fn young_mib(cx: &RuleContext<'_>) -> Option<i64> {
+    let young = cx.tally(TrackId::Pauses, EventFlags::YOUNG)?;
+    let allocated = cx.figures.heap.heap.as_ref().and_then(|heap| heap.allocated_bytes);
+    let stated = heap::greatest(cx.view, &[Measure::Capacity(Space::Young)]);
+    Some((stated.or(allocated.map(|bytes| bytes / young.count as i64))? >> 20).max(1))
+}
+
+const ALLOCATE_LESS: &str = "Allocate less, or keep fewer new objects alive. A smaller young generation would be collected more often, and a larger one for longer.";
+
+pub(super) fn larger_young_space(cx: &RuleContext<'_>) -> Advice {
     match cx.collector {
         _ if store_buffer_share(cx).is_some() => {
-            "Store fewer new objects in long-lived objects and arrays. A larger nursery would not help."
+            "Store fewer new objects in long-lived objects and arrays. A larger nursery would not help.".into()
         }
-        Collector::G1 => {
-            "Let G1 grow the young generation: drop any -Xmn, or raise -Xms and -Xmx. That costs memory, and each pause may be longer."
-        }
-        Collector::Zgc | Collector::Shenandoah => more_heap(cx),
+        Collector::Zgc | Collector::Shenandoah | Collector::Go => more_heap(cx),
+        _ if young_space(cx) != YoungSpace::Larger => ALLOCATE_LESS.into(),
         jvm if jvm.is_jvm() => {
-            "Enlarge the young generation with -Xmn. That takes memory from old space unless -Xmx grows too."
+            let heap = sizing::larger_heap_bytes(cx).filter(|_| !leak::is_growing(cx));
+            let Some(bytes) = heap else { return more_heap(cx) };
+            let text = "Enlarge the heap, and the young generation with it: {}, without any -Xmn. That costs memory, and each pause may be longer.";
+            Advice::with(text, sizing::heap_flags(cx, bytes))
         }
         Collector::V8 => {
-            "Raise --max-semi-space-size. The young generation takes three times that much memory."
+            let mib = (4 * young_mib(cx).unwrap_or(16) as u64).next_power_of_two().max(16);
+            let flags = ["min", "max"].map(|end| format!("--{end}-semi-space-size={mib}"));
+            Advice::with("Enlarge the young generation with {}. It takes three times that many MiB.", flags)
         }
-        Collector::Go => more_heap(cx),
-        _ => "Allocate less, or enlarge the nursery at the cost of that memory.",
+        _ => "Allocate less, or enlarge the nursery at the cost of that memory.".into(),
+    }
+}
+
+/// For long young pauses.
+pub(super) fn smaller_young_space(cx: &RuleContext<'_>) -> Advice {
+    let goal_ms = cx.goal.millis().ceil() as i64;
+    // Both collectors aim at their target on average, and so exceed it often.
+    let target_ms =
+        (cx.run.metadata.pause_goal.map_or(goal_ms, |it| goal_ms.min(it.millis() as i64)) / 2)
+            .max(1);
+    let half = young_mib(cx).map(|mib| mib / 2).filter(|&mib| mib > 0);
+    match (cx.collector, half) {
+        _ if young_space(cx) != YoungSpace::Smaller => ALLOCATE_LESS.into(),
+        (Collector::G1, _) => Advice::with(
+            "Have G1 copy less at a time: {}, without any -Xmn. It then pauses more often.",
+            [format!("-XX:MaxGCPauseMillis={target_ms}")],
+        ),
+        (Collector::OpenJ9 { is_balanced: true }, _) => Advice::with(
+            "Have the collector copy less at a time: {}. It then pauses more often.",
+            [format!("-Xgc:targetPausetime={target_ms}")],
+        ),
+        (Collector::V8, Some(mib)) => Advice::with(
+            "Survivors take the time: shrink the young generation with {}. Scavenges then run more often.",
+            [format!("--max-semi-space-size={mib}")],
+        ),
+        (jvm, Some(mib)) if jvm.is_jvm() => Advice::with(
+            "Survivors take the time: shrink the young generation with {}. It is then collected more often.",
+            [format!("-Xmn{mib}m")],
+        ),
+        _ => "Keep fewer new objects alive: this pause grows with their number.".into(),
     }
 }

@@ -1,12 +1,14 @@
 //! How a rule puts its answer together.
 
+use super::advice::Advice;
 use crate::base::{Interval, Nanos, units};
 use crate::model::{Run, TrackId};
 use crate::report::findings::{EventId, Finding, Number, Severity, Status};
 
-pub(super) fn fired(severity: Severity, message: String, next_step: impl Into<String>) -> Finding {
-    let (severity, next_step) = (Some(severity), Some(next_step.into()));
-    Finding { status: Status::Fired, severity, message, next_step, ..Finding::default() }
+pub(super) fn fired(severity: Severity, message: String, advice: impl Into<Advice>) -> Finding {
+    let Advice { text, flags } = advice.into();
+    let (severity, next_step) = (Some(severity), Some(text));
+    Finding { status: Status::Fired, severity, message, next_step, flags, ..Finding::default() }
 }
 
 pub(super) fn clear(message: impl Into<String>) -> Finding {

@@ -5,6 +5,7 @@ use super::floors::Floors;
 use super::leak::Growth;
 use crate::analysis::View;
 use crate::base::{Nanos, units};
+use crate::model::Class;
 use crate::model::{Collector, Column, EventFlags, Measure, Run, Track, TrackId};
 use crate::report::findings::Finding;
 use crate::report::{ReportOptions, RunReport};
@@ -118,7 +119,15 @@ impl<'a> RuleContext<'a> {
             return Vec::new();
         }
         let mut tallies: Vec<Option<Tally>> = vec![None; self.flags.len()];
-        self.view.events(id).for_each(|(row, class, duration)| {
+        let track = self.run.track(id);
+        let earlier = (self.view.touching_rows(id).start..self.view.rows(id).start)
+            .filter(|&row| {
+                self.view.holds(track.end(row))
+                    || track.end(row) >= self.view.range.map(|it| it.end)
+            })
+            .filter(|&row| id != TrackId::Pauses || self.view.shows(track.class(row)))
+            .map(|row| (row, track.class(row), track.duration(row)));
+        earlier.chain(self.view.events(id)).for_each(|(row, class, duration)| {
             match &mut tallies[class.index()] {
                 Some(tally) => {
                     (tally.count, tally.last_row) = (tally.count + 1, row);
@@ -146,12 +155,34 @@ impl<'a> RuleContext<'a> {
         (self.run.records_pauses && !lists_none)
             || has(TrackId::Summaries)
             || has(TrackId::Notices)
+            || has(TrackId::Stalls)
+            || has(TrackId::Safepoints)
             || (has(TrackId::Heap) && self.collector.is_jvm())
     }
 
     /// Flags of HotSpot differ from JDK 9 on.
     pub fn is_before_jdk9(&self) -> bool {
         self.run.metadata.newest_release.is_some_and(|release| release < 9)
+    }
+
+    /// False for a trace of only stalls, safepoints or errors, and for one that may have been cut
+    /// before its first collection.
+    pub fn shows_collections(&self) -> bool {
+        let has = |id| !self.run.track(id).is_empty();
+        let has_others =
+            [TrackId::Stalls, TrackId::Safepoints, TrackId::Notices].into_iter().any(has);
+        [TrackId::Pauses, TrackId::Heap, TrackId::Summaries].into_iter().any(has)
+            || (self.run.metadata.from_process_start && !has_others)
+    }
+
+    /// Whether the trace would say why an old collection ran.
+    pub fn names_causes(&self) -> bool {
+        let is_old =
+            |class: &&Class| class.flags.intersects(EventFlags::OLD | EventFlags::STARTS_MARKING);
+        let classes = self.run.classes.all();
+        !self.collector.is_hotspot()
+            || !classes.iter().any(|class| is_old(&class))
+            || classes.iter().any(|class| class.cause.is_some())
     }
 
     pub fn pauses(&self) -> &'a Track {
@@ -195,7 +226,7 @@ impl<'a> RuleContext<'a> {
         accepts: &dyn Fn(usize) -> bool,
     ) -> Option<Tally> {
         const CHUNK_ROWS: usize = 512;
-        let rows = self.view.rows(TrackId::Pauses);
+        let rows = self.view.touching_rows(TrackId::Pauses);
         let chunks = (rows.start / CHUNK_ROWS..rows.end.div_ceil(CHUNK_ROWS))
             .map(|at| rows.start.max(at * CHUNK_ROWS)..rows.end.min((at + 1) * CHUNK_ROWS))
             .filter(|chunk| column.extremes(chunk.clone()).is_some_and(|(_, most)| most > limit.0));

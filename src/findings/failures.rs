@@ -3,6 +3,7 @@
 use super::advice;
 use super::answer::{cannot_tell, clear, error_if, fired, share, time, times, warning_if};
 use super::context::RuleContext;
+use super::recording;
 use super::streak::Streak;
 use crate::base::{Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, TrackId};
@@ -39,7 +40,7 @@ pub(super) fn full_gc_fallback(cx: &RuleContext<'_>) -> Option<Finding> {
         return Some(match unexplained {
             Some(full) => cannot_tell(
                 format!("The log gives no cause for {}.", full.counted(noun)),
-                advice::CAUSE_FLAGS,
+                recording::CAUSE_FLAGS,
             ),
             None => clear(format!("No {noun} ran {how}.")),
         });
@@ -56,13 +57,9 @@ pub(super) fn full_gc_fallback(cx: &RuleContext<'_>) -> Option<Finding> {
 }
 
 pub(super) fn evacuation_failure(cx: &RuleContext<'_>) -> Option<Finding> {
-    let next_step = match cx.collector {
-        Collector::G1 => {
-            "Keep more regions free: raise -XX:G1ReservePercent or -Xmx, which costs memory, and drop any -Xmn."
-        }
-        Collector::OpenJ9 { .. } => advice::more_heap(cx),
-        _ => return None,
-    };
+    if !matches!(cx.collector, Collector::G1 | Collector::OpenJ9 { .. }) {
+        return None;
+    }
     let Some(failed) = cx.tally(TrackId::Pauses, EventFlags::EVACUATION_FAILURE) else {
         return Some(clear("No collection ran out of space to copy into."));
     };
@@ -82,12 +79,15 @@ pub(super) fn evacuation_failure(cx: &RuleContext<'_>) -> Option<Finding> {
         failed.counted("pause"),
         failed.lengths()
     );
-    Some(cx.citing(fired(severity, message, next_step), &failed))
+    Some(cx.citing(fired(severity, message, advice::more_heap(cx)), &failed))
 }
 
 pub(super) fn allocation_stall(cx: &RuleContext<'_>) -> Option<Finding> {
     match cx.collector {
         Collector::Zgc | Collector::Shenandoah => Some(stalled_threads(cx)),
+        _ if !cx.run.track(TrackId::Stalls).is_empty() && cx.collector != Collector::Go => {
+            Some(stalled_threads(cx))
+        }
         Collector::Go => {
             let lagging = mark_assists(cx).or_else(|| overshot_goals(cx));
             Some(lagging.unwrap_or_else(|| {

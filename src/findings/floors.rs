@@ -6,7 +6,9 @@
 use super::context::RuleContext;
 use super::trend::{FEWEST_POINTS, Point};
 use crate::base::{Interval, Nanos};
+use crate::model::Track;
 use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
+use std::ops::Range;
 
 /// A series keeps the lowest floor in each of this many equal stretches of time.
 const STRETCHES: usize = 200;
@@ -185,7 +187,10 @@ fn trough_after_marking(cx: &RuleContext<'_>, cleanup: usize) -> Option<(i64, us
 
 /// The least of a measure in each of up to [`STRETCHES`] groups of selected rows.
 pub(super) fn minima(cx: &RuleContext<'_>, id: TrackId, measure: Measure) -> Vec<Point> {
-    let (track, rows) = (cx.run.track(id), cx.view.rows(id));
+    minima_of(cx.run.track(id), cx.view.rows(id), measure)
+}
+
+pub(super) fn minima_of(track: &Track, rows: Range<usize>, measure: Measure) -> Vec<Point> {
     let group_rows = rows.len().div_ceil(STRETCHES).max(1);
     let least_from = |first: usize| {
         let (bytes, _) = track.column(measure).extremes(first..rows.end.min(first + group_rows))?;

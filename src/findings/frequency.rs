@@ -3,6 +3,7 @@
 use super::advice;
 use super::answer::{cannot_tell, clear, error_if, fired, share, time, warning_if};
 use super::context::{RuleContext, Tally};
+use super::recording;
 use super::streak::{Streak, back_to_back_cycles};
 use crate::base::{Interval, Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, Scope, Space, TrackId};
@@ -22,13 +23,16 @@ const BUSY_CYCLE_FREED_SHARE: f64 = 0.1;
 const PROMOTED_SHARE: f64 = 0.2;
 
 pub(super) fn gc_overhead(cx: &RuleContext<'_>) -> Option<Finding> {
-    let Some(pauses) = &cx.figures.pauses.pauses else { return Some(advice::needs_pauses(cx)) };
+    let Some(pauses) = &cx.figures.pauses.pauses else { return Some(recording::needs_pauses(cx)) };
     let window = |least_ms: f64| {
         let point = cx.figures.mmu.mmu_curve.iter().find(|point| point.window_ms >= least_ms)?;
         let [start, length] = [point.start_ms?, point.window_ms].map(Nanos::from_millis_f64);
         Some((1.0 - point.utilization?, Interval { start, end: start + length }))
     };
-    let running = advice::running_time(cx);
+    if pauses.count == Some(1) && pauses.share > Some(SUSTAINED_PAUSED_SHARE) {
+        return Some(cannot_tell("One pause shows no rate.", "A longer trace"));
+    }
+    let running = recording::running_time(cx);
     let whole = pauses.share.zip(cx.view.span()).filter(|_| running.is_ok());
     let sustained = window(SUSTAINED_WINDOW_MS).or(whole);
     // One long pause is a finding of its own, and no burst.
@@ -78,7 +82,7 @@ pub(super) fn frequent_young(cx: &RuleContext<'_>) -> Option<Finding> {
     if cx.collector != Collector::Go && !has_young_pauses(cx) {
         return None;
     }
-    let running = match advice::running_time(cx) {
+    let running = match recording::running_time(cx) {
         Ok(running) => running,
         Err(why) => return Some(*why),
     };
@@ -149,7 +153,7 @@ fn frequent_go_cycles(cx: &RuleContext<'_>, running: Nanos) -> Finding {
 
 pub(super) fn frequent_old(cx: &RuleContext<'_>) -> Option<Finding> {
     let found = match cx.collector {
-        Collector::G1 | Collector::Cms | Collector::Zgc if cx.view.span().is_none() => return Some(advice::needs_clock(cx)),
+        Collector::G1 | Collector::Cms | Collector::Zgc if cx.view.span().is_none() => return Some(recording::needs_clock(cx)),
         Collector::G1 | Collector::Cms | Collector::Zgc => busy_cycles(cx).map(|cycles| {
             let busy = units::percent(cx.density_of(&cycles).unwrap_or(1.0));
             let message = format!("{} ran back to back, {busy} of the time, and freed little.", cycles.counted("concurrent cycle"));
@@ -205,7 +209,7 @@ pub(super) fn promotion(cx: &RuleContext<'_>) -> Option<Finding> {
     let Some(promoted) = promoted_share(cx, &young) else {
         return Some(cannot_tell(
             "The trace does not show what is promoted.",
-            advice::detail_flag(cx),
+            recording::detail_flag(cx),
         ));
     };
     let message =

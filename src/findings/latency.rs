@@ -1,8 +1,12 @@
 //! Rules about single stops that are too long.
 
-use super::advice::{self, by_jdk};
+use super::advice;
+use super::advice::Advice;
 use super::answer::{cannot_tell, clear, fired, share, time, warning_if};
 use super::context::{RuleContext, SHORT_RUN, Tally};
+use super::recording;
+use super::recording::by_jdk;
+use super::triggers;
 use crate::analysis::{pauses, phases};
 use crate::base::{Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, Phase, PhaseId, PhaseRoles, TrackId};
@@ -16,7 +20,7 @@ const SAFEPOINT_SHARE_OF_RUN: f64 = 0.01;
 const SAFEPOINT_SHARE_OF_STOPS: f64 = 0.2;
 
 pub(super) fn long_pause(cx: &RuleContext<'_>) -> Option<Finding> {
-    let Some(stats) = &cx.figures.pauses.pauses else { return Some(advice::needs_pauses(cx)) };
+    let Some(stats) = &cx.figures.pauses.pauses else { return Some(recording::needs_pauses(cx)) };
     let (pauses, goal) = (cx.pauses(), time(cx.goal));
     let is_felt = |row| !cx.flags(TrackId::Pauses, row).contains(EventFlags::SHUTDOWN);
     let overruns = |row| {
@@ -28,7 +32,7 @@ pub(super) fn long_pause(cx: &RuleContext<'_>) -> Option<Finding> {
         let what = format!(
             "{} of {} exceeded the {goal} goal",
             units::count(long.count),
-            units::counted(stats.count.unwrap_or(long.count), "pause")
+            units::counted(stats.count.unwrap_or(0).max(long.count), "pause")
         );
         described(cx, &long, missed_goal(cx, &long, stats.count), &what)
     } else if let Some(steps) =
@@ -56,7 +60,7 @@ pub(super) fn long_pause(cx: &RuleContext<'_>) -> Option<Finding> {
     {
         cannot_tell(
             format!("The trace gives {} of pauses only as sums.", time(sums.total)),
-            advice::detail_flag(cx),
+            recording::detail_flag(cx),
         )
     } else if let Some(longest_ms) = unlisted_longest_ms(cx).filter(|&ms| ms > cx.goal.millis()) {
         let message = format!(
@@ -115,45 +119,40 @@ fn largest_phase<'a>(cx: &RuleContext<'a>, row: usize) -> Option<(&'a Phase, f64
     Some((&cx.run.phases[id], share(own.0, cx.pauses().duration(row).0).min(1.0)))
 }
 
-fn shortening(cx: &RuleContext<'_>, row: usize, roles: PhaseRoles) -> &'static str {
+fn shortening(cx: &RuleContext<'_>, row: usize, roles: PhaseRoles) -> Advice {
     let flags = cx.flags(TrackId::Pauses, row);
     let is_young = flags.contains(EventFlags::YOUNG) || flags.contains(EventFlags::MIXED);
-    match cx.collector {
+    Advice::from(match cx.collector {
         Collector::Go => {
-            "Go's pauses do little work, so check for CPU throttling, and fit GOMAXPROCS to the quota. That lowers peak parallelism."
+            "Go's pauses do little work, so check for CPU throttling. Before Go 1.25, fit GOMAXPROCS to the quota."
         }
         _ if flags.contains(EventFlags::EXPLICIT) => {
             "Find the code or the tool that asks for this collection."
         }
+        _ if flags.contains(EventFlags::CODE_CACHE) => triggers::LARGER_CODE_CACHE,
         _ if roles.contains(PhaseRoles::ROOTS) => {
             "Roots take the time: look for many threads, deep stacks or much compiled code."
         }
         _ if roles.contains(PhaseRoles::REMEMBERED_SET) => {
             "Old objects point to many young ones: write less often into large, long-lived arrays and maps."
         }
-        Collector::Zgc | Collector::Shenandoah if flags.contains(EventFlags::OLD) => {
-            advice::more_headroom(cx)
+        Collector::Zgc | Collector::Shenandoah | Collector::G1 | Collector::Cms
+            if flags.contains(EventFlags::OLD) =>
+        {
+            return advice::more_headroom(cx);
         }
         Collector::Zgc | Collector::Shenandoah => {
             "These pauses do little work, so check the host for CPU throttling and swapping."
         }
-        Collector::G1 if is_young => {
-            "Lower -XX:MaxGCPauseMillis and drop any -Xmn, so that G1 copies less at a time. It then pauses more often."
+        it if is_young && (it.is_jvm() || it == Collector::V8) => {
+            return advice::smaller_young_space(cx);
         }
-        jvm if jvm.is_jvm() && is_young => {
-            "Survivors take the time: shrink the young generation with -Xmn. It is then collected more often."
-        }
-        Collector::V8 if is_young => {
-            "Survivors take the time: lower --max-semi-space-size. Scavenges then run more often."
-        }
+        // Not in the plan: beside the flag of the present collector, the JVM would not start.
         Collector::Serial | Collector::Parallel => {
-            "A full collection takes as long as the live set is large. -XX:+UseG1GC spreads that work out, for some throughput."
-        }
-        Collector::G1 | Collector::Cms if flags.contains(EventFlags::OLD) => {
-            advice::more_headroom(cx)
+            "A full collection takes as long as the live set is large. -XX:+UseG1GC, in place of the present collector's flag, spreads that work out, for some throughput."
         }
         _ => "Keep fewer objects alive: this pause grows with their number.",
-    }
+    })
 }
 
 pub(super) fn slow_remark(cx: &RuleContext<'_>) -> Option<Finding> {
@@ -170,22 +169,29 @@ pub(super) fn slow_remark(cx: &RuleContext<'_>) -> Option<Finding> {
     };
     let took = format!("A remark pause took {}", time(slow.longest));
     let Some((phase, part)) = largest_phase(cx, slow.longest_row) else {
-        let flags =
-            by_jdk(cx, "-XX:+PrintGCDetails -XX:+PrintReferenceGC", "-Xlog:gc*,gc+phases=debug");
+        let flags = by_jdk(
+            cx,
+            "-XX:+PrintGCDetails -XX:+PrintReferenceGC",
+            "'-Xlog:gc*,gc+phases=debug:file=gc.log:time,uptime,level,tags'",
+        );
         return Some(cannot_tell(took + ", and the log does not say on what.", flags));
     };
     let message = format!("{took}, {} of it in {}.", units::percent(part), phase.name);
     let next_step = match part > 0.5 {
         true if phase.roles.contains(PhaseRoles::CLASS_UNLOADING) => {
-            "Generate fewer classes, and intern fewer strings."
+            "Generate fewer classes, and intern fewer strings.".into()
         }
         true if phase.roles.contains(PhaseRoles::REFERENCES)
-            && (cx.is_before_jdk9() || cx.collector == Collector::Cms) =>
+            && (cx.is_before_jdk9() || cx.collector == Collector::Cms)
+            && !cx.run.metadata.is_on(&["ParallelRefProcEnabled"]) =>
         {
-            "Add -XX:+ParallelRefProcEnabled, which takes more CPU during the pause."
+            Advice::with(
+                "Add {}, which takes more CPU during the pause.",
+                ["-XX:+ParallelRefProcEnabled"],
+            )
         }
         true if phase.roles.contains(PhaseRoles::REFERENCES) => {
-            "Use fewer finalizers, and fewer caches of weak or soft references."
+            "Use fewer finalizers, and fewer caches of weak or soft references.".into()
         }
         _ => return Some(clear(message + " References and class unloading are not the cause.")),
     };
@@ -197,7 +203,7 @@ pub(super) fn safepoint(cx: &RuleContext<'_>) -> Option<Finding> {
         return None;
     }
     if !cx.run.records_safepoints {
-        let flag = by_jdk(cx, "-XX:+PrintGCApplicationStoppedTime", "-Xlog:safepoint");
+        let flag = by_jdk(cx, "-XX:+PrintGCApplicationStoppedTime", recording::WHOLE_LOG);
         return Some(cannot_tell("The log has no safepoint lines.", flag));
     }
     const SLOW_THREADS: &str = "Name the slow thread with -XX:+SafepointTimeout and a low -XX:SafepointTimeoutDelay, which only add log lines. Look there for a long counted loop.";

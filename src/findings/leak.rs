@@ -2,12 +2,18 @@
 
 use super::answer::{cannot_tell, clear, error_if, fired, size, time, warning_if};
 use super::context::RuleContext;
-use super::memory::TIGHT_SHARE;
-use super::trend::{ENOUGH_POINTS, FEWEST_POINTS, LEAST_GROWTH_BYTES, Line, Point, Shape, median};
+use super::context::SHORT_RUN;
+use super::fill::{self, Bound, Fill};
+use super::floors::Floor;
+use super::recording;
+use super::trend;
+use super::trend::{FEWEST_POINTS, Line, Point, Shape, median};
 use super::{advice, floors};
 use crate::analysis::heap;
+use crate::base::order::Order;
 use crate::base::{Interval, Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, TrackId};
+use crate::report::findings::Status;
 use crate::report::findings::{Finding, Severity};
 use crate::report::leak::{FloorReport, LeakReport, TrendReport};
 
@@ -17,7 +23,7 @@ const SHORTEST_RISE: Nanos = Nanos::from_secs(10);
 const CONVINCING_RISE: Nanos = Nanos::from_secs(30);
 const SHORTEST_FORECAST_BASIS: Nanos = Nanos::from_secs(30 * 60);
 const LEAST_COVERED_SHARE: f64 = 0.3;
-const FULL_SHARE: f64 = 0.9;
+
 const MORE_FLOORS: &str = "A longer trace, with more old collections";
 
 /// The line through the floors after warm-up, and what they show.
@@ -66,48 +72,96 @@ impl Growth {
     }
 }
 
-fn ran_out(cx: &RuleContext<'_>) -> bool {
-    cx.count(TrackId::Notices, EventFlags::OUT_OF_MEMORY) > 0
+/// Of heap, and not of something beside it.
+pub(super) fn ran_out(cx: &RuleContext<'_>) -> bool {
+    let others = EventFlags::METADATA
+        | EventFlags::DIRECT_BUFFERS
+        | EventFlags::THREADS
+        | EventFlags::ARRAY_LIMIT;
+    let is_of_heap =
+        |it: EventFlags| it.contains(EventFlags::OUT_OF_MEMORY) && !it.intersects(others);
+    cx.tally_where(TrackId::Notices, &is_of_heap).is_some()
 }
 
-fn is_full(cx: &RuleContext<'_>, bytes: i64) -> bool {
-    cx.run.metadata.max_heap_bytes.is_some_and(|max| bytes as f64 >= FULL_SHARE * max as f64)
+/// The floor from which the heap stayed full until about the end.
+fn full_from<'a>(cx: &'a RuleContext<'_>) -> Option<&'a Floor> {
+    let (floors, span) = (cx.floors(), cx.view.span()?);
+    // A program that dies of it lets go of its data first.
+    let has_recovered = |series: &&[Floor]| {
+        let last = series[series.len() - 1];
+        floors
+            .lowest
+            .last()
+            .is_some_and(|it| (it.point.at - last.point.at).0 > span.length().0 / 10)
+    };
+    let series = fill::latest_series(cx, Fill::is_full).filter(|series| !has_recovered(series));
+    let highest = || floors.lowest.iter().rev().max_by_key(|floor| floor.point.bytes);
+    series.map(|series| &series[0]).or_else(|| highest().filter(|_| ran_out(cx)))
 }
 
-fn ends_full(cx: &RuleContext<'_>) -> bool {
-    ran_out(cx) || cx.floors().latest.iter().any(|floor| is_full(cx, floor.point.bytes))
+pub(super) fn ends_full(cx: &RuleContext<'_>) -> bool {
+    let is_full =
+        |floor| Fill::at(cx, floor).is_some_and(|it| it.is_full() && it.bound == Bound::Maximum);
+    ran_out(cx) || full_from(cx).is_some() || cx.floors().latest.iter().any(is_full)
 }
 
 pub(super) fn live_set_growth(cx: &RuleContext<'_>) -> Option<Finding> {
     let rising = cx.growth().filter(|growth| growth.shape == Shape::Rising);
-    Some(match rising {
+    let finding = match rising {
         Some(growth) if ends_full(cx) => growing(cx, growth),
         Some(_) if cx.floors().is_stale(cx) => without_trend(cx),
         Some(growth) if growth.line.length() >= SHORTEST_RISE => growing(cx, growth),
         _ => filled_heap(cx).unwrap_or_else(|| {
             cx.growth().map_or_else(|| without_trend(cx), |it| not_growing(cx, it))
         }),
+    };
+    Some(match finding.status {
+        Status::Clear if ends_full(cx) => cannot_tell(
+            "The heap is full, and a full heap cannot show growth.",
+            "The same load with a larger heap",
+        ),
+        Status::Clear if is_driven_from_outside(cx) => cannot_tell(
+            "The heap does not grow, but old collections start long before it is due, as they do when Buffers or other memory outside it grow.",
+            "process.memoryUsage().external or the resident size, some minutes apart",
+        ),
+        Status::Clear if cx.view.running_time() < Some(SHORT_RUN) => {
+            cannot_tell("Under 5 s is too short to rule out growth.", "A longer trace")
+        }
+        _ => finding,
     })
+}
+
+/// V8 lets its heap grow by 8 MiB or more between old collections, unless memory outside it has.
+fn is_driven_from_outside(cx: &RuleContext<'_>) -> bool {
+    const LEAST_STEP_BYTES: i64 = 8 << 20;
+    let is_needed = |row| cx.flags(TrackId::Pauses, row).contains(EventFlags::NEEDED);
+    let is_early = |pair: &&[usize]| {
+        let sizes =
+            cx.pauses().get(pair[0], Measure::AFTER).zip(cx.pauses().get(pair[1], Measure::BEFORE));
+        cx.flags(TrackId::Pauses, pair[1]).contains(EventFlags::BULKY)
+            || sizes.is_some_and(|(last, now)| now - last < LEAST_STEP_BYTES)
+    };
+    let pairs = cx.old_pauses.windows(2).filter(|pair| is_needed(pair[1]));
+    let (early, all) = (pairs.clone().filter(is_early).count(), pairs.count());
+    cx.collector == Collector::V8 && early >= 2 && 2 * early > all
 }
 
 fn not_growing(cx: &RuleContext<'_>, growth: &Growth) -> Finding {
     let line = &growth.line;
     let [from, to] = [line.start_bytes, line.end_bytes()].map(|bytes| units::bytes(bytes.max(0.0)));
     let course = format!("from {from} to {to} in {}", time(line.length()));
-    // Many floors that scatter widely are flat. A few may hide a rise.
-    let doubtful_share = if growth.floor_count < ENOUGH_POINTS { 0.1 } else { 0.5 };
-    let may_rise =
-        line.growth_bytes() > (doubtful_share * line.start_bytes).max(LEAST_GROWTH_BYTES as f64);
-    let tight_bytes = cx.run.metadata.max_heap_bytes.map(|max| TIGHT_SHARE * max as f64);
-    let is_capped = tight_bytes
-        .is_some_and(|tight| cx.floors().lowest.iter().any(|it| it.point.bytes as f64 > tight));
+    let is_capped =
+        cx.floors().latest.iter().any(|it| Fill::at(cx, it).is_some_and(|it| it.is_tight()));
     let doubt = match growth.shape {
         Shape::LevelledOff if is_capped => {
             "The floor stopped rising close to the maximum heap, where a leak would stop too."
                 .to_owned()
         }
-        Shape::Flat if may_rise => {
-            format!("The floor went {course}, but too unevenly to call that growth.")
+        Shape::Doubtful => {
+            format!("The floor went {course}, too little or too unevenly to call that growth.")
+        }
+        Shape::Flat if !line.is_flat(trend::FLAT_SHARE) => {
+            return clear("The floor rises and falls, and comes back down to where it was.");
         }
         Shape::Flat => {
             return clear(format!("The floor shows no lasting growth: it goes {course}."));
@@ -130,22 +184,45 @@ fn not_growing(cx: &RuleContext<'_>, growth: &Growth) -> Finding {
 /// Floors stop rising at the limit. What shows the leak then is the climb that led there.
 fn filled_heap(cx: &RuleContext<'_>) -> Option<Finding> {
     let (floors, span) = (cx.floors(), cx.view.span()?);
-    let full = floors.lowest.iter().find(|floor| is_full(cx, floor.point.bytes));
-    let full = full.or(floors.lowest.last().filter(|_| ran_out(cx)))?;
-    let mut climb = after_warm_up(cx, floors::minima(cx, floors.track, Measure::AFTER));
-    climb.retain(|point| point.at <= full.point.at);
+    let full = full_from(cx)?;
+    let rows = cx.view.rows(floors.track).start..full.row + 1;
+    let mut climb = floors::minima_of(cx.run.track(floors.track), rows, Measure::AFTER);
+    // However long it then thrashed, only the first part of the climb was warm-up.
+    let settled =
+        cx.warm_up_end().map(|end| end.min(span.start + Nanos((full.point.at - span.start).0 / 5)));
+    climb.retain(|point| Some(point.at) >= settled);
     let line = Line::through(&climb)?;
-    let is_late = (span.end - full.point.at).0 <= span.length().0 / 3;
-    let has_climbed = line.shape(&climb, 0) == Shape::Rising
-        && full.point.bytes as f64 > 1.25 * climb[0].bytes as f64;
-    (is_late && has_climbed).then(|| {
-        let (from, to) = (size(climb[0].bytes), size(full.point.bytes));
+    let first_bytes = climb[..=climb.len() / 10].iter().map(|point| point.bytes).min()?;
+    let has_climbed = line.rises(0) && full.point.bytes as f64 > 1.25 * first_bytes as f64;
+    // A heap that is too small from the start fills at once.
+    let is_gradual =
+        line.length() >= SHORTEST_RISE || (span.end - full.point.at).0 <= span.length().0 / 3;
+    (is_gradual && has_climbed).then(|| {
+        let (from, to) = (size(first_bytes), size(full.point.bytes));
         let message = format!("What survives collections climbed from at most {from} to {to} in {}, until the heap was full.", time(full.point.at - line.start));
         fired(error_if(ran_out(cx)), message, advice::compare_dumps(cx))
             .number("floor_bytes", full.point.bytes as f64)
             .at(cx.run, floors.track, full.row)
             .during(Some(Interval { start: line.start, ..span }))
     })
+}
+
+/// Whether more heap would only put the trouble off.
+pub(super) fn is_growing(cx: &RuleContext<'_>) -> bool {
+    live_set_growth(cx).is_some_and(|finding| finding.status == Status::Fired)
+}
+
+/// What nine floors in ten stay under, where they do not grow.
+pub(super) fn steady_live_bytes(cx: &RuleContext<'_>) -> Option<i64> {
+    let is_steady = match live_set_growth(cx)?.status {
+        Status::Clear => true,
+        Status::CannotTell => !ends_full(cx) && cx.growth().is_some_and(Growth::is_steady),
+        Status::Fired => false,
+    };
+    let mut sizes: Vec<_> =
+        after_warm_up(cx, cx.floors().points()).iter().map(|it| it.bytes).collect();
+    sizes.order();
+    sizes.get((sizes.len() * 9).div_ceil(10).checked_sub(1)?).copied().filter(|_| is_steady)
 }
 
 fn growing(cx: &RuleContext<'_>, growth: &Growth) -> Finding {
@@ -202,7 +279,7 @@ fn has_growing_stacks(cx: &RuleContext<'_>) -> bool {
 fn without_trend(cx: &RuleContext<'_>) -> Finding {
     const FEWEST_BOUNDS: usize = 8;
     if cx.view.span().is_none() {
-        return advice::needs_clock(cx);
+        return recording::needs_clock(cx);
     }
     if let [first, last] = after_warm_up(cx, cx.floors().points())[..]
         && covers_enough(cx, last.at - first.at)

@@ -1,8 +1,8 @@
 //! Rules about pauses that the machine made longer.
 
-use super::advice;
 use super::answer::{cannot_tell, clear, fired, time, warning_if};
 use super::context::{RuleContext, Tally};
+use super::recording;
 use crate::base::{Nanos, units};
 use crate::model::{Collector, Measure};
 use crate::report::findings::Finding;
@@ -27,7 +27,7 @@ fn with_cpu_times(cx: &RuleContext<'_>, rule: fn(&RuleContext<'_>) -> Finding) -
         return None;
     }
     Some(match cx.pauses().column(Measure::UserCpu).is_empty() {
-        true => cannot_tell("The log has no CPU times.", advice::detail_flag(cx)),
+        true => cannot_tell("The log has no CPU times.", recording::detail_flag(cx)),
         false => rule(cx),
     })
 }
@@ -90,8 +90,9 @@ pub(super) fn kernel_time(cx: &RuleContext<'_>) -> Option<Finding> {
             time(system),
             time(user)
         );
+        let is_touched = cx.run.metadata.is_on(&["Pre-touch", "AlwaysPreTouch"]);
         let next_step = match cx.collector {
-            Collector::OpenJ9 { .. } => {
+            it if is_touched || !it.is_hotspot() => {
                 "Check for swapping and for compaction of transparent huge pages."
             }
             _ => {

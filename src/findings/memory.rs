@@ -3,7 +3,8 @@
 use super::advice;
 use super::answer::{cannot_tell, clear, fired, interval_of, share, size, times, warning_if};
 use super::context::{RuleContext, Tally};
-use super::floors::{Floor, Floors};
+use super::fill::{self, Bound, Fill};
+use super::recording;
 use super::streak::{Streak, back_to_back_cycles};
 use crate::base::{Interval, units};
 use crate::model::{Collector, EventFlags, Measure, TrackId};
@@ -16,12 +17,11 @@ const V8_FUTILE_MUTATOR_MILLIONTHS: i64 = 400_000;
 const V8_FUTILE_IN_A_ROW: u64 = 2;
 const GO_CRAMPED_GOAL: f64 = 1.2;
 const GO_CRAMPED_IN_A_ROW: u64 = 10;
-pub(super) const TIGHT_SHARE: f64 = 0.8;
-const TIGHT_IN_A_ROW: usize = 3;
 
 pub(super) fn out_of_memory(cx: &RuleContext<'_>) -> Option<Finding> {
     let Some(notices) = cx.tally(TrackId::Notices, EventFlags::OUT_OF_MEMORY) else {
-        let could_show = cx.collector.is_jvm() || cx.collector == Collector::V8;
+        let could_show =
+            cx.collector.is_jvm() || matches!(cx.collector, Collector::V8 | Collector::Go);
         return could_show.then(|| {
             clear("The trace shows no out-of-memory error. The program's own output may.")
         });
@@ -30,13 +30,16 @@ pub(super) fn out_of_memory(cx: &RuleContext<'_>) -> Option<Finding> {
     let times = times(notices.count);
     let next_step = match cx.flags(TrackId::Notices, notices.first_row) {
         it if it.contains(EventFlags::METADATA) => {
-            "Look for class loaders that are never freed. Raising the limit on class metadata costs memory and only delays a leak."
+            "Look for class loaders that are never freed. Raising the limit on class metadata costs memory and only delays a leak.".into()
         }
         it if it.contains(EventFlags::DIRECT_BUFFERS) => {
-            "Find what holds direct buffers, or raise -XX:MaxDirectMemorySize, which costs native memory."
+            "Find what holds direct buffers, or raise -XX:MaxDirectMemorySize, which costs native memory.".into()
         }
         it if it.contains(EventFlags::THREADS) => {
-            "Count the threads in a thread dump, and check the process's limits on threads and memory."
+            "Count the threads in a thread dump, and check the process's limits on threads and memory.".into()
+        }
+        it if it.contains(EventFlags::ARRAY_LIMIT) => {
+            "Split the array that the error's stack trace allocates. No size of heap allows it.".into()
         }
         _ => advice::full_heap(cx),
     };
@@ -91,7 +94,16 @@ pub(super) fn thrashing(cx: &RuleContext<'_>) -> Option<Finding> {
             );
             cx.citing(fired(Severity::Warning, message, advice::full_heap(cx)), &last)
         }
-        None if cx.view.span().is_none() && !cx.old_pauses.is_empty() => advice::needs_clock(cx),
+        None if cx.view.span().is_none() && !cx.old_pauses.is_empty() => recording::needs_clock(cx),
+        None if !cx.old_pauses.is_empty()
+            && cx.pauses().column(Measure::BEFORE).is_empty()
+            && cx.collector.is_jvm() =>
+        {
+            cannot_tell(
+                "The trace does not say what its collections freed.",
+                recording::detail_flag(cx),
+            )
+        }
         None => clear("No full collections ran back to back and freed next to nothing."),
     })
 }
@@ -99,7 +111,8 @@ pub(super) fn thrashing(cx: &RuleContext<'_>) -> Option<Finding> {
 /// The longest series of old collections that free little and leave the program little time.
 fn futile_collections(cx: &RuleContext<'_>) -> Option<Tally> {
     let (pauses, mut streak) = (cx.pauses(), Streak::on(TrackId::Pauses));
-    let mut previous = None;
+    // The same, but broken by each lull, so that a quiet hour does not dilute what came before.
+    let (mut dense, mut previous) = (Streak::on(TrackId::Pauses), None);
     for &row in cx
         .old_pauses
         .iter()
@@ -120,10 +133,20 @@ fn futile_collections(cx: &RuleContext<'_>) -> Option<Tally> {
         let qualifies = cx.flags(TrackId::Pauses, row).contains(EventFlags::NEEDED)
             && is_futile() == Some(true);
         streak.push(row, qualifies.then(|| pauses.duration(row)));
+        let is_lull = |last| {
+            let gap = pauses.start(row).zip(pauses.end(last)).map(|(start, end)| start - end);
+            gap > Some(pauses.duration(row).max(pauses.duration(last)))
+        };
+        if previous.is_some_and(is_lull) {
+            dense.push(row, None);
+        }
+        dense.push(row, qualifies.then(|| pauses.duration(row)));
         previous = Some(row);
     }
     match pauses.column(Measure::MutatorShare).is_empty() {
-        true => streak.of_at_least(FUTILE_IN_A_ROW).filter(|it| cx.density_of(it) > Some(0.5)),
+        true => [streak, dense].into_iter().find_map(|series| {
+            series.of_at_least(FUTILE_IN_A_ROW).filter(|it| cx.density_of(it) > Some(0.5))
+        }),
         false => streak.of_at_least(V8_FUTILE_IN_A_ROW),
     }
 }
@@ -147,46 +170,70 @@ fn cramped_go_heap(cx: &RuleContext<'_>) -> Finding {
 }
 
 pub(super) fn heap_tight(cx: &RuleContext<'_>) -> Option<Finding> {
-    let flag = match cx.collector {
-        Collector::V8 => "--trace-gc-verbose",
-        jvm if jvm.is_jvm() => "The log from its first line, with the JVM's settings",
-        _ => return None,
+    if !cx.collector.is_jvm() && cx.collector != Collector::V8 {
+        return None;
+    }
+    let Some(tight) = fill::latest_series(cx, Fill::is_tight) else {
+        return Some(room_in_heap(cx));
     };
-    let Some(max) = cx.run.metadata.max_heap_bytes.map(|bytes| bytes as i64) else {
-        return Some(cannot_tell("The trace does not give the maximum heap.", flag));
-    };
-    let of_max =
-        |bytes| format!("{} of the {} maximum", units::percent(share(bytes, max)), size(max));
-    let floors = cx.floors();
-    let Some((tight, lowest)) = tight_floors(floors, max) else {
-        let last_used = cx.figures.heap.heap.as_ref().and_then(|heap| heap.last_used_bytes);
-        let least = floors.latest.iter().map(|floor| floor.point.bytes).chain(last_used).min();
-        return Some(match least.filter(|&bytes| share(bytes, max) <= TIGHT_SHARE) {
-            Some(bytes) => {
-                clear(format!("The heap comes down to {}, {}.", size(bytes), of_max(bytes)))
-            }
-            None => cannot_tell("Too few old collections show how much is live.", "A longer trace"),
-        });
-    };
-    // What a concurrent cycle leaves includes all that was allocated while it ran.
-    let bytes = lowest.point.bytes;
-    let is_exact = floors.track == TrackId::Pauses || share(bytes, max) > 0.9;
+    let (floors, last) = (cx.floors(), tight[tight.len() - 1].row);
+    let lowest = tight.iter().min_by_key(|floor| floor.point.bytes)?;
+    let fill = Fill::at(cx, lowest)?;
     let message =
-        format!("Old collections kept leaving {} or more, {}.", size(bytes), of_max(bytes));
-    let interval = interval_of(cx.run, floors.track, tight[0].row, tight[tight.len() - 1].row);
+        format!("Old collections kept leaving {} or more, {}.", size(fill.bytes), of_limit(fill));
     // Its consequences go on until a floor shows that it is over.
-    let is_last = floors.lowest.last().is_some_and(|last| last.row <= tight[tight.len() - 1].row);
+    let is_last = floors.lowest.last().is_some_and(|it| it.row <= last);
     let rest = cx.view.span().filter(|_| is_last).map(|span| Interval { start: span.end, ..span });
-    let finding = fired(warning_if(is_exact), message, advice::full_heap(cx))
-        .number("floor_bytes", bytes as f64)
-        .number("max_bytes", max as f64);
+    // What a concurrent cycle leaves includes all that was allocated while it ran.
+    let severity = warning_if(floors.track == TrackId::Pauses || fill.is_full());
+    let finding = fired(severity, message, advice::full_heap(cx))
+        .number("floor_bytes", fill.bytes as f64)
+        .number("max_bytes", fill.limit_bytes as f64);
+    let interval = interval_of(cx.run, floors.track, tight[0].row, last);
     Some(finding.at(cx.run, floors.track, lowest.row).during(interval).during(rest))
 }
 
-/// The latest series of floors that are all close to the maximum, and the lowest of them.
-fn tight_floors(floors: &Floors, max_bytes: i64) -> Option<(&[Floor], &Floor)> {
-    let has_room = |floor: &Floor| share(floor.point.bytes, max_bytes) <= TIGHT_SHARE;
-    let mut series = floors.lowest.rsplit(has_room).chain(floors.latest.rsplit(has_room));
-    let tight = series.find(|series| series.len() >= TIGHT_IN_A_ROW)?;
-    Some((tight, tight.iter().min_by_key(|floor| floor.point.bytes)?))
+fn of_limit(fill: Fill) -> String {
+    let limit = match fill.bound {
+        Bound::Maximum => "maximum",
+        Bound::Committed => "that the heap can use",
+        Bound::OldSpace => "of old space",
+    };
+    format!("{} of the {} {limit}", units::percent(fill.share()), size(fill.limit_bytes))
+}
+
+fn room_in_heap(cx: &RuleContext<'_>) -> Finding {
+    let (heap, latest) = (cx.figures.heap.heap.as_ref(), &cx.floors().latest);
+    let least = latest
+        .iter()
+        .map(|floor| floor.point.bytes)
+        .chain(heap.and_then(|it| it.last_used_bytes))
+        .min();
+    let max = cx.run.metadata.max_heap_bytes.map(|limit| (limit as i64, Bound::Maximum));
+    // What was committed is there to use, whatever the maximum is.
+    let committed = heap.and_then(|it| it.peak_committed_bytes).filter(|_| cx.collector.is_jvm());
+    let limit = max.or(committed.map(|limit| (limit, Bound::Committed)));
+    let fill =
+        least.zip(limit).map(|(bytes, (limit_bytes, bound))| Fill { bytes, limit_bytes, bound });
+    let ends_tight =
+        latest.last().and_then(|floor| Fill::at(cx, floor)).is_some_and(|it| it.is_tight());
+    // Old space is two thirds of a generational heap, and may be full above that share of it.
+    let has_room =
+        |fill: &Fill| !ends_tight && !fill.is_tight() && (max.is_some() || fill.share() < 0.6);
+    match (fill.filter(has_room), max) {
+        (Some(fill), _) => {
+            clear(format!("The heap comes down to {}, {}.", size(fill.bytes), of_limit(fill)))
+        }
+        (None, Some(_)) => {
+            cannot_tell("Too few old collections show how much is live.", "A longer trace")
+        }
+        (None, None) => {
+            let needs = match cx.collector {
+                Collector::V8 => "The limit of old space, from v8.getHeapStatistics()",
+                _ if cx.run.metadata.from_process_start => recording::detail_flag(cx),
+                _ => "The log from its first line, with the JVM's settings",
+            };
+            cannot_tell("The trace does not give the maximum heap.", needs)
+        }
+    }
 }

@@ -17,8 +17,8 @@ const UNTRACKED_SHARE: f64 = 0.2;
 const UNTRACKED_BYTES: u64 = 64 << 20;
 
 const NEEDS_NMT: &str = "-XX:NativeMemoryTracking=summary, jcmd PID VM.native_memory";
-const LOWER_THE_HEAP: &str =
-    "Raise the limit, or lower -Xmx, which costs more frequent collections.";
+const RAISE_THE_LIMIT: &str =
+    "Raise the limit. A smaller heap fits too, but only where the live set leaves room for that.";
 
 pub(super) fn findings(runs: &[Run], view: &View<'_>, options: &ReportOptions) -> Vec<Finding> {
     let Some(index) = runs.iter().position(|run| std::ptr::eq(run, view.run)) else {
@@ -70,7 +70,7 @@ fn jvm_against_limit(held: &Footprint, reserved_heap_bytes: u64) -> Finding {
         Some(bytes) => ("maximum", bytes),
         None if with_heap(held.heap_bytes).is_too_much() => ("committed", held.heap_bytes),
         None if !with_heap(reserved_heap_bytes).is_too_much() => ("reserved", reserved_heap_bytes),
-        None => return cannot_tell("The maximum heap is unknown.", "The GC log (-Xlog:gc*)"),
+        None => return cannot_tell("The maximum heap is unknown.", super::recording::WHOLE_LOG),
     };
     let subject = format!(
         "The {which} heap of {} and the {} committed outside it come to",
@@ -78,7 +78,7 @@ fn jvm_against_limit(held: &Footprint, reserved_heap_bytes: u64) -> Finding {
         size(outside_bytes)
     );
     with_heap(heap_bytes)
-        .judged(&subject, LOWER_THE_HEAP)
+        .judged(&subject, RAISE_THE_LIMIT)
         .number("heap_bytes", heap_bytes as f64)
         .number("outside_bytes", outside_bytes as f64)
 }
@@ -88,7 +88,7 @@ fn heap_against_limit(run: &Run, options: &ReportOptions) -> Option<Finding> {
     let limit_bytes =
         options.limit_bytes.or(run.metadata.memory_bytes).filter(|&bytes| bytes > 0)?;
     let demand = Demand { bytes: run.metadata.max_heap_bytes?, limit_bytes };
-    demand.is_too_much().then(|| demand.judged("The maximum heap alone is", LOWER_THE_HEAP))
+    demand.is_too_much().then(|| demand.judged("The maximum heap alone is", RAISE_THE_LIMIT))
 }
 
 fn goal_against_limit(view: &View<'_>, options: &ReportOptions) -> Option<Finding> {

@@ -5,9 +5,11 @@
 
 mod advice;
 mod answer;
+mod consistency;
 mod context;
 
 mod failures;
+mod fill;
 mod floors;
 pub(crate) mod footprint;
 mod frequency;
@@ -18,6 +20,8 @@ mod memory;
 mod memory_limit;
 mod native;
 
+mod recording;
+mod sizing;
 mod streak;
 mod trend;
 mod triggers;
@@ -100,34 +104,50 @@ pub(crate) fn diagnose(
     options: &ReportOptions,
 ) -> FindingSection {
     let cx = RuleContext::new(runs, view, figures, options);
-    let collector_rules = COLLECTOR_RULES.iter().filter(|_| cx.has_collector());
-    let answers = collector_rules.chain(&NATIVE_RULES).filter_map(|&(name, title, rule)| {
+    let answer = |&(name, title, rule): &(&str, &str, Rule)| {
         let found = rule(&cx)?;
         let title = if found.title.is_empty() { title.to_owned() } else { found.title };
         Some(Finding { name: name.to_owned(), title, ..found })
-    });
+    };
+    let mut answers: Vec<_> =
+        COLLECTOR_RULES.iter().filter(|_| cx.has_collector()).filter_map(answer).collect();
+    consistency::withdraw_unfounded(&cx, &mut answers);
+    answers.extend(NATIVE_RULES.iter().filter_map(answer));
     let mut findings: Vec<Finding> = Vec::new();
-    for finding in answers.chain(memory_limit::findings(runs, view, options)) {
+    for finding in answers.into_iter().chain(memory_limit::findings(runs, view, options)) {
         let rank = |of: &Finding| (of.status, Reverse(of.severity));
         findings.insert(findings.partition_point(|held| rank(held) <= rank(&finding)), finding);
     }
     fold(&mut findings);
-    FindingSection {
+    let section = FindingSection {
+        sizing: cx.has_collector().then(|| sizing::of(&cx, &findings)).flatten(),
         findings,
         pause_goal_ms: cx.has_collector().then(|| cx.goal.millis()),
         leak: leak::report(&cx),
-    }
+        plan: None,
+    };
+    FindingSection { plan: consistency::plan(&section), ..section }
 }
 
 fn fold(findings: &mut [Finding]) {
     for (name, causes) in CAUSES {
-        let fired =
-            |name| findings.iter().position(|it| it.name == name && it.status == Status::Fired);
+        let fired = |name: &str| {
+            findings.iter().position(|it| it.name == name && it.status == Status::Fired)
+        };
         let Some(effect) = fired(name) else { continue };
         let mut causes = causes.iter().filter_map(|&cause| Some(&findings[fired(cause)?]));
-        let cause = causes.find(|cause| explains(cause, &findings[effect]));
-        findings[effect].folded_under =
-            cause.map(|cause| cause.folded_under.as_ref().unwrap_or(&cause.name).clone());
+        let Some(cause) = causes.find(|cause| explains(cause, &findings[effect])) else { continue };
+        let shown = cause
+            .folded_under
+            .as_ref()
+            .and_then(|name| fired(name))
+            .map_or(cause, |it| &findings[it]);
+        let (name, hides_nothing) =
+            (Some(shown.name.clone()), shown.severity >= findings[effect].severity);
+        match hides_nothing {
+            true => findings[effect].folded_under = name,
+            false => findings[effect].caused_by = name,
+        }
     }
 }
 

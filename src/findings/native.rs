@@ -10,6 +10,7 @@ use crate::model::{Collector, EventFlags, Measure, Runtime, TagRole};
 use crate::report::arenas::ArenaReport;
 use crate::report::findings::{Finding, Severity};
 use crate::report::free_lists::PoolReport;
+use crate::report::native::TagGrowth;
 
 const MIB: i64 = 1 << 20;
 const FEWEST_SNAPSHOTS: usize = 3;
@@ -99,14 +100,27 @@ pub(super) fn native_growth(cx: &RuleContext<'_>) -> Option<Finding> {
         .native_growth
         .iter()
         .filter(|tag| !matches!(roles[&tag.name], TagRole::Heap | TagRole::Transient));
-    let mut large = judged.take_while(|tag| tag.growth_bytes >= TAG_GROWTH_BYTES);
-    let growing = large.find(|tag| {
+    let large = judged.take_while(|tag| tag.growth_bytes >= TAG_GROWTH_BYTES);
+    let late_share = |tag: &&TagGrowth| {
         let [from, by, to] = committed.each_ref().map(|sizes| *sizes.get(&tag.name).unwrap_or(&0));
-        // Neither warm-up that has ended, nor one jump at the end.
-        let is_steady = (0.1..0.9).contains(&share(to - by, to - from));
-        is_steady && (to - from) as f64 >= TAG_GROWTH_SHARE * from as f64
-    });
-    let Some(tag) = growing else { return Some(clear("No tag outside the heap keeps growing.")) };
+        ((to - from) as f64 >= TAG_GROWTH_SHARE * from as f64).then(|| share(to - by, to - from))
+    };
+    // Neither warm-up that has ended, nor one jump at the end.
+    let Some(tag) =
+        large.clone().find(|tag| late_share(tag).is_some_and(|it| (0.1..0.9).contains(&it)))
+    else {
+        return Some(match large.clone().find(|tag| late_share(tag) >= Some(0.9)) {
+            Some(tag) => cannot_tell(
+                format!(
+                    "{} grew by {} only at the end: a burst, or the start of a leak.",
+                    tag.name,
+                    size(tag.growth_bytes)
+                ),
+                "More snapshots, later",
+            ),
+            None => clear("No tag outside the heap keeps growing."),
+        });
+    };
     let [from, to] = [tag.first_bytes, tag.last_bytes].map(|bytes| size(signed(bytes)));
     let message = format!(
         "{} grew from {from} to {to} committed over {} snapshots, and is still growing.",
@@ -175,7 +189,7 @@ pub(super) fn malloc_retention(cx: &RuleContext<'_>) -> Option<Finding> {
             "Set MALLOC_ARENA_MAX=2, for more lock contention, or call malloc_trim. Pages that are trimmed already still count as free here."
         }
         false => {
-            "Return pages sooner with a lower dirty_decay_ms in MALLOC_CONF (before jemalloc 5, a higher lg_dirty_mult), for more page faults."
+            "Return pages sooner, even when idle, with MALLOC_CONF=background_thread:true,dirty_decay_ms:1000 (before jemalloc 5, a higher lg_dirty_mult), for more page faults."
         }
     };
     let finding = fired(warning_if(lasts), message, next_step)
@@ -191,7 +205,10 @@ fn free_bytes(pool: &PoolReport) -> i64 {
         .iter()
         .enumerate()
         .map(|(at, holes)| holes.saturating_mul(bucket_floor_bytes(at)));
-    signed(pool.free_bytes.unwrap_or_else(|| sizes.fold(0, u64::saturating_add)))
+    let largest_floor =
+        pool.buckets.iter().rposition(|&holes| holes > 0).map_or(0, bucket_floor_bytes);
+    let beyond_floor = pool.largest_bytes.unwrap_or(0).saturating_sub(largest_floor);
+    signed(pool.free_bytes.unwrap_or_else(|| sizes.fold(beyond_floor, u64::saturating_add)))
 }
 
 /// The largest request that an OpenJ9 log in the same trace could not serve.
@@ -221,9 +238,22 @@ pub(super) fn fragmented_free_list(cx: &RuleContext<'_>) -> Option<Finding> {
     let sized =
         pools.filter_map(|pool| Some((pool, signed(pool.largest_bytes?), free_bytes(pool))));
     let broken = sized
+        .clone()
         .filter(|&(_, largest, free)| free >= MIB && share(largest, free) < LARGEST_HOLE_SHARE);
     let Some((pool, largest, free)) = broken.max_by_key(|&(_, _, free)| free) else {
-        return Some(clear("No pool has much free memory in small holes only."));
+        // A hole may be up to twice the least size of its bucket.
+        let may_be_broken = |(pool, largest, free): (&PoolReport, i64, i64)| {
+            pool.free_bytes.is_none()
+                && 2 * free >= MIB
+                && share(largest, 2 * free - largest) < LARGEST_HOLE_SHARE
+        };
+        return Some(match sized.clone().next().is_none() || sized.clone().any(may_be_broken) {
+            true => cannot_tell(
+                "The holes are only counted by size, which leaves it open.",
+                "The exact size of the free space and of the largest hole",
+            ),
+            false => clear("No pool has much free memory in small holes only."),
+        });
     };
     let failed = failed_request_bytes(cx).filter(|&bytes| largest < bytes && bytes <= free);
     let message = format!(

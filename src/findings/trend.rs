@@ -13,6 +13,13 @@ pub(super) const LEAST_GROWTH_BYTES: i64 = 4 << 20;
 const LEAST_FINAL_PACE: f64 = 0.4;
 /// The normal quantile of a 95% interval.
 const Z_95: f64 = 1.96;
+/// The same for a one-sided test.
+const Z_RISING: f64 = 1.645;
+/// Beyond this score a dip does not make a wave.
+const Z_CERTAIN: f64 = 3.0;
+/// Of the level, the drift that still counts as flat.
+pub(super) const FLAT_SHARE: f64 = 0.05;
+
 const HOUR_S: f64 = 3600.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,11 +38,15 @@ pub(super) struct Line {
     /// Sen's 95% interval.
     pub low_bytes_per_hour: f64,
     pub high_bytes_per_hour: f64,
+    /// How far the rising pairs outnumber the falling ones, in standard deviations (Mann–Kendall).
+    score: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Shape {
     Flat,
+    /// It rose, but too little or too unevenly to call that growth.
+    Doubtful,
     /// It rose and then stopped, or fell back.
     LevelledOff,
     /// Only the last third rises: a burst, or the start of a leak.
@@ -58,6 +69,15 @@ pub(super) fn median(mut values: Vec<i64>) -> f64 {
     f64::midpoint(values[(values.len() - 1) / 2] as f64, values[values.len() / 2] as f64)
 }
 
+/// The most that a size lies below an earlier one.
+fn deepest_fall(points: &[Point]) -> f64 {
+    let falls = points.iter().scan(0, |highest, point| {
+        *highest = point.bytes.max(*highest);
+        Some(*highest - point.bytes)
+    });
+    falls.max().unwrap_or(0) as f64
+}
+
 impl Line {
     /// `points` are in order of time. The cost is the square of their number.
     pub fn through(points: &[Point]) -> Option<Self> {
@@ -73,6 +93,7 @@ impl Line {
         let spread = Z_95 * (count * (count - 1.0) * (2.0 * count + 5.0) / 18.0).sqrt();
         let outside = (((pairs - spread) / 2.0) as usize).saturating_sub(1);
         let (low, high) = (slopes[outside], slopes[slopes.len() - 1 - outside]);
+        let score = slopes.iter().map(|slope| slope.signum() as f64).sum::<f64>() * Z_95 / spread;
         let (start, bytes_per_hour) = (points[0].at, median(slopes));
         let at_start =
             |point: &Point| (point.bytes as f64 - bytes_per_hour * hours(point.at - start)) as i64;
@@ -83,6 +104,7 @@ impl Line {
             bytes_per_hour,
             low_bytes_per_hour: low as f64,
             high_bytes_per_hour: high as f64,
+            score,
         })
     }
 
@@ -102,7 +124,7 @@ impl Line {
     pub fn rises(&self, slack_bytes: i64) -> bool {
         let least =
             (LEAST_GROWTH_SHARE * self.start_bytes).max(slack_bytes.max(LEAST_GROWTH_BYTES) as f64);
-        self.low_bytes_per_hour > 0.0 && self.growth_bytes() >= least
+        (self.low_bytes_per_hour > 0.0 || self.score >= Z_RISING) && self.growth_bytes() >= least
     }
 
     /// The shape of the points that the line was drawn through.
@@ -110,24 +132,70 @@ impl Line {
         let third = Nanos(self.length().0 / 3);
         let early = &points[..points.partition_point(|point| point.at <= self.start + third)];
         let late_start = points.partition_point(|point| point.at < self.end - third);
-        let late = &points[late_start..];
         let lately = Self::through(&points[late_start.min(points.len() - FEWEST_POINTS)..]);
         let lowest = |part: &[Point]| part.iter().map(|point| point.bytes).min().unwrap_or(0);
-        if !self.rises(slack_bytes) {
+        let (gain, fall) =
+            ((lowest(&points[late_start..]) - lowest(early)) as f64, deepest_fall(points));
+        // A saw-tooth comes back down to where it was.
+        let stays_up = gain >= self.growth_bytes() / 3.0;
+        let is_wave = fall >= self.growth_bytes() && self.score < Z_CERTAIN;
+        if !self.rises(slack_bytes) || is_wave {
             let highest_early = early.iter().map(|point| point.bytes).max().unwrap_or(0);
             let climbs = |line: Self| {
                 line.rises(slack_bytes) && line.end_bytes() > 1.25 * highest_early as f64
             };
-            return if lately.is_some_and(climbs) { Shape::RisingLately } else { Shape::Flat };
+            return match () {
+                _ if lately.is_some_and(climbs) => Shape::RisingLately,
+                _ if is_wave || !stays_up || self.is_flat(FLAT_SHARE) => Shape::Flat,
+                _ if lately.is_some_and(|line| line.is_flat(FLAT_SHARE / 5.0))
+                    && points.len() >= ENOUGH_POINTS =>
+                {
+                    Shape::LevelledOff
+                }
+                _ => Shape::Doubtful,
+            };
         }
+        let (rests, last_rest) = self.rests(points);
+        // It rose in steps, and has not rested much longer since the last than it did between them.
+        let is_staircase =
+            rests.len() >= 2 && rests.iter().any(|rest| last_rest.secs() <= 1.3 * rest.secs());
         let keeps_pace = |pace: f64| pace >= LEAST_FINAL_PACE * self.bytes_per_hour;
         let goes_on = match points.len() < ENOUGH_POINTS {
             true => points.windows(2).all(|pair| slope(&pair[0], &pair[1]).is_none_or(keeps_pace)),
-            false => lately.is_some_and(|line| keeps_pace(line.bytes_per_hour)),
+            false => lately.is_some_and(|line| keeps_pace(line.bytes_per_hour)) || is_staircase,
         };
-        // A saw-tooth comes back down to where it was.
-        let stays_up = (lowest(late) - lowest(early)) as f64 >= self.growth_bytes() / 3.0;
-        if goes_on && stays_up { Shape::Rising } else { Shape::LevelledOff }
+        let has_stopped = |line: Self| line.growth_bytes() <= self.growth_bytes() / 12.0;
+        match () {
+            _ if goes_on && stays_up => Shape::Rising,
+            _ if !stays_up
+                || (last_rest.0 >= self.length().0 / 4 && lately.is_some_and(has_stopped)) =>
+            {
+                Shape::LevelledOff
+            }
+            _ => Shape::Doubtful,
+        }
+    }
+
+    pub fn is_flat(&self, share: f64) -> bool {
+        self.growth_bytes()
+            <= (share * self.start_bytes).max(LEAST_GROWTH_BYTES as f64 * share / FLAT_SHARE)
+    }
+
+    /// How long it stayed on each level that it has left, and how long on the last.
+    fn rests(&self, points: &[Point]) -> (Vec<Nanos>, Nanos) {
+        // Nothing that was live in a leak is freed later, so a later, lower size corrects an earlier.
+        let lows = |from: usize| points[from..].iter().map(|point| point.bytes).min().unwrap_or(0);
+        let (mut level, mut steps) = (lows(0), vec![self.start]);
+        for (index, point) in points.iter().enumerate() {
+            if (lows(index) - level) as f64 >= self.growth_bytes() / 10.0 {
+                level = lows(index);
+                steps.push(point.at);
+            }
+        }
+        (
+            steps.windows(2).map(|pair| pair[1] - pair[0]).collect(),
+            self.end - steps[steps.len() - 1],
+        )
     }
 }
 

@@ -1,9 +1,12 @@
 //! Rules about collections that something other than ordinary allocation starts.
 
+use super::advice::Advice;
 use super::answer::{cannot_tell, clear, fired, share, size, time, warning_if};
 use super::context::{RuleContext, Tally};
+use super::floors;
+use super::recording;
+use super::sizing;
 use super::trend::{Line, Shape};
-use super::{advice, floors};
 use crate::analysis::{cycles, heap};
 use crate::base::{Interval, Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
@@ -15,6 +18,7 @@ const HUMONGOUS_SHARE_OF_HEAP: f64 = 0.2;
 /// Large applications load classes for this long.
 const CLASS_LOADING: Nanos = Nanos::from_secs(5 * 60);
 const LATE_METADATA_COLLECTIONS: usize = 3;
+pub(super) const LARGER_CODE_CACHE: &str = "Raise -XX:ReservedCodeCacheSize above its present value, 240m by default. A larger heap would not help.";
 
 pub(super) fn humongous(cx: &RuleContext<'_>) -> Option<Finding> {
     const OUTSIDE: &str = "Memory outside the heap";
@@ -58,7 +62,6 @@ fn bulky_first_slices(cx: &RuleContext<'_>) -> (Option<Tally>, u64) {
 }
 
 fn humongous_objects(cx: &RuleContext<'_>, started: Option<Tally>, cycles: u64) -> Finding {
-    let next_step = "Split the large arrays, or raise -XX:G1HeapRegionSize to over twice their size. Larger regions make G1's choices coarser.";
     let severity = warning_if(cx.count(TrackId::Pauses, EventFlags::FALLBACK) > 0);
     if let Some(started) = started {
         let message = format!(
@@ -66,7 +69,7 @@ fn humongous_objects(cx: &RuleContext<'_>, started: Option<Tally>, cycles: u64) 
             units::count(started.count),
             units::counted(cycles, "marking cycle")
         );
-        return cx.citing(fired(severity, message, next_step), &started);
+        return cx.citing(fired(severity, message, larger_regions(cx)), &started);
     }
     // Those that the next pause reclaims are harmless, so only what it leaves counts.
     let held = heap::greatest(cx.view, &[Measure::After(Space::Humongous)]).unwrap_or(0);
@@ -76,7 +79,12 @@ fn humongous_objects(cx: &RuleContext<'_>, started: Option<Tally>, cycles: u64) 
         .max_heap_bytes
         .filter(|&max| share(held, max as i64) >= HUMONGOUS_SHARE_OF_HEAP)
     else {
-        return clear("Humongous objects start few marking cycles.");
+        return match cx.names_causes() {
+            true => clear("Humongous objects start few marking cycles."),
+            false => {
+                cannot_tell("The log does not say what starts its cycles.", recording::CAUSE_FLAGS)
+            }
+        };
     };
     let message = format!(
         "Objects of half a region or more held {} after a collection, {} of the heap.",
@@ -86,11 +94,58 @@ fn humongous_objects(cx: &RuleContext<'_>, started: Option<Tally>, cycles: u64) 
     let rows = cx.view.rows(TrackId::Pauses);
     let mut sizes =
         rows.clone().zip(cx.pauses().column(Measure::After(Space::Humongous)).values(rows));
-    let finding = fired(severity, message, next_step).number("humongous_bytes", held as f64);
+    let finding =
+        fired(severity, message, larger_regions(cx)).number("humongous_bytes", held as f64);
     sizes
         .find(|&(_, bytes)| bytes == Some(held))
         .into_iter()
         .fold(finding, |it, (row, _)| it.at(cx.run, TrackId::Pauses, row))
+}
+
+/// Regions of over twice the objects' size, where this JDK and this heap allow them.
+fn larger_regions(cx: &RuleContext<'_>) -> Advice {
+    const MIB: i64 = 1 << 20;
+    const FEWEST_REGIONS: i64 = 16;
+    let metadata = &cx.run.metadata;
+    let committed = cx.figures.heap.heap.as_ref().and_then(|heap| heap.peak_committed_bytes);
+    let heap = metadata.max_heap_bytes.map(|max| max as i64).or(committed).unwrap_or(0);
+    // Unless told, G1 aims at 2,048 regions.
+    let usual = ((heap / 2048).clamp(MIB, 32 * MIB) as u64).next_power_of_two() as i64;
+    let region = metadata
+        .size_option(&["Heap Region Size", "G1HeapRegionSize"])
+        .filter(|&it| it > 0)
+        .unwrap_or(usual);
+    let object = region.saturating_mul(regions_per_object(cx, region).unwrap_or(2));
+    let wanted = (object.clamp(1, 1 << 40) as u64 * 2).next_power_of_two() as i64;
+    let most = if metadata.release() >= Some(18) { 512 * MIB } else { 32 * MIB };
+    match wanted <= most.min(heap / FEWEST_REGIONS) {
+        true => Advice::with(
+            "Split the large arrays, or make the regions over twice their size with {}. Larger regions make G1's choices coarser.",
+            [format!("-XX:G1HeapRegionSize={}m", wanted / MIB)],
+        ),
+        false => "Split the large arrays, or reuse them. This JDK or this heap allows no region of twice their size.".into(),
+    }
+}
+
+/// The greatest factor of most of the numbers of humongous regions that were added between pauses.
+fn regions_per_object(cx: &RuleContext<'_>, region_bytes: i64) -> Option<i64> {
+    let added = |row: usize| {
+        let last = cx.pauses().get(row.checked_sub(1)?, Measure::After(Space::Humongous))?;
+        Some((cx.pauses().get(row, Measure::Before(Space::Humongous))? - last) / region_bytes)
+    };
+    let counts: Vec<_> = cx
+        .view
+        .rows(TrackId::Pauses)
+        .rev()
+        .take(1000)
+        .filter_map(added)
+        .filter(|&it| it > 0)
+        .collect();
+    let most = *counts.iter().max()?;
+    let is_common = |factor: &i64| {
+        10 * counts.iter().filter(|&count| count % factor == 0).count() >= 8 * counts.len()
+    };
+    (1..=most.min(1024)).rev().find(is_common)
 }
 
 /// Whether the event stands for one collection that ran for `reason`.
@@ -106,13 +161,15 @@ fn collections_for(cx: &RuleContext<'_>, reason: EventFlags) -> Option<Tally> {
 }
 
 pub(super) fn explicit_gc(cx: &RuleContext<'_>) -> Option<Finding> {
-    let Some(asked) = collections_for(cx, EventFlags::EXPLICIT) else {
-        let names_causes = cx.count(TrackId::Pauses, EventFlags::UNEXPLAINED) == 0;
+    let young = || cx.tally(TrackId::Pauses, EventFlags::EXPLICIT | EventFlags::YOUNG);
+    let Some(asked) = collections_for(cx, EventFlags::EXPLICIT).or_else(young) else {
+        let names_causes =
+            cx.names_causes() && cx.count(TrackId::Pauses, EventFlags::UNEXPLAINED) == 0;
         return Some(match names_causes {
             true => clear("Nothing asked for a collection."),
             false => cannot_tell(
                 "The log does not say why its full collections ran.",
-                advice::CAUSE_FLAGS,
+                recording::CAUSE_FLAGS,
             ),
         });
     };
@@ -135,18 +192,23 @@ pub(super) fn explicit_gc(cx: &RuleContext<'_>) -> Option<Finding> {
     Some(cx.citing(fired(severity, message, avoiding_requests(cx, &asked, period)), &asked))
 }
 
-fn avoiding_requests(cx: &RuleContext<'_>, asked: &Tally, period: Option<Nanos>) -> &'static str {
+fn avoiding_requests(cx: &RuleContext<'_>, asked: &Tally, period: Option<Nanos>) -> Advice {
     let is_hourly = period.is_some_and(|period| (3500.0..3700.0).contains(&period.secs()));
     let is_call = cx.flags(asked.track, asked.longest_row).contains(EventFlags::CALLED);
-    match cx.collector {
+    // With the flag, the call starts a concurrent cycle in place of a full collection.
+    let stops_fully = asked.track == TrackId::Pauses
+        && cx.flags(asked.track, asked.longest_row).contains(EventFlags::OLD)
+        && !cx.run.metadata.is_on(&["ExplicitGCInvokesConcurrent"]);
+    Advice::from(match cx.collector {
         jvm if jvm.is_jvm() && !is_call => {
             "Find the tool that asks for heap dumps, histograms or collections, and run it when a pause does no harm."
         }
         jvm if jvm.is_jvm() && is_hourly => {
             "An hourly call is usually RMI's: raise -Dsun.rmi.dgc.server.gcInterval and -Dsun.rmi.dgc.client.gcInterval. Remote objects are then freed later."
         }
-        Collector::G1 | Collector::Cms => {
-            "Find the caller of System.gc(), or add -XX:+ExplicitGCInvokesConcurrent, with which the call frees less."
+        Collector::G1 | Collector::Cms if stops_fully => {
+            let text = "Find the caller of System.gc(), or add {}, with which the call frees less.";
+            return Advice::with(text, ["-XX:+ExplicitGCInvokesConcurrent"]);
         }
         jvm if jvm.is_jvm() => {
             "Find the caller of System.gc(). Disabling the call instead can keep direct buffers from being freed."
@@ -155,11 +217,11 @@ fn avoiding_requests(cx: &RuleContext<'_>, asked: &Tally, period: Option<Nanos>)
             "Find the caller of runtime.GC or debug.FreeOSMemory. Without it, memory returns to the system later."
         }
         _ => "Find the code that asks for a collection. Without it, memory is freed later.",
-    }
+    })
 }
 
 pub(super) fn metaspace(cx: &RuleContext<'_>) -> Option<Finding> {
-    const LOADERS: &str = "Look for class loaders or generated classes that pile up: jcmd PID GC.class_histogram, which stops the program for a full collection.";
+    const LOADERS: &str = "Look for class loaders or generated classes that pile up: jcmd PID VM.classloader_stats lists them.";
     if !cx.collector.is_hotspot() {
         return None;
     }
@@ -185,7 +247,13 @@ pub(super) fn metaspace(cx: &RuleContext<'_>) -> Option<Finding> {
         return Some(finding.during(Some(Interval { start: line.start, end: line.end })));
     }
     let Some(started) = collections_for(cx, EventFlags::METADATA) else {
-        return Some(clear("Class metadata started no collection."));
+        return Some(code_cache(cx).unwrap_or_else(|| match cx.names_causes() {
+            true => clear("Class metadata started no collection."),
+            false => cannot_tell(
+                "The log does not say what starts its collections.",
+                recording::CAUSE_FLAGS,
+            ),
+        }));
     };
     let stops_fully = started.track == TrackId::Pauses
         && cx.flags(started.track, started.longest_row).contains(EventFlags::OLD);
@@ -201,13 +269,26 @@ pub(super) fn metaspace(cx: &RuleContext<'_>) -> Option<Finding> {
     let message = format!("Class metadata started {}, {when}.", started.counted("collection"));
     let next_step = match cx.flags(started.track, started.longest_row) {
         flags if flags.contains(EventFlags::PERMANENT) => {
-            "Raise -XX:PermSize and -XX:MaxPermSize above what the classes need, which costs that memory."
-        }
+            "Raise -XX:PermSize and -XX:MaxPermSize above what the classes need, which costs that memory.".into() }
         _ => {
-            "Raise -XX:MetaspaceSize above what the classes need. Dead classes are then unloaded later."
+            let needed = heap::greatest(cx.view, &[Measure::After(Space::Metaspace)]);
+            let set = cx.run.metadata.size_option(&["MetaspaceSize"]);
+            let mib = sizing::rounded(needed.max(set).unwrap_or(64 << 20).saturating_mul(2)) >> 20;
+            Advice::with(
+                "Let the classes load first, with {}. Dead classes are then unloaded later.",
+                [format!("-XX:MetaspaceSize={mib}m")],
+            )
         }
     };
     Some(cx.citing(fired(severity, message, next_step), &started))
+}
+
+/// Concurrent cycles for the code cache are routine.
+fn code_cache(cx: &RuleContext<'_>) -> Option<Finding> {
+    let full = cx.tally(TrackId::Pauses, EventFlags::CODE_CACHE | EventFlags::OLD)?;
+    let message = format!("A filling code cache started {}.", full.counted("full collection"));
+    let finding = fired(warning_if(full.longest > cx.goal), message, LARGER_CODE_CACHE);
+    Some(cx.citing(finding, &full).titled("Code cache"))
 }
 
 fn growing_metaspace(cx: &RuleContext<'_>, settled: Option<Nanos>) -> Option<Line> {

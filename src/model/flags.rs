@@ -49,6 +49,10 @@ bitflags::bitflags! {
         /// A wait for memory that the collector did not plan.
         const HARD_STALL = 1 << 26;
         const FAILED_REQUEST = 1 << 27;
+        /// The space for compiled code started it.
+        const CODE_CACHE = 1 << 28;
+        /// One array was longer than the runtime allows, whatever the heap's size.
+        const ARRAY_LIMIT = 1 << 29;
     }
 
     #[derive(Clone, Copy, Debug, Default, PartialEq)]

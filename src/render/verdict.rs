@@ -22,24 +22,38 @@ pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> f
     if let Some(leak) = leak.filter(|leak| leak.status == Status::Clear) {
         write_wrapped(out, &format!("No leak. {}", leak.message), 2)?;
     }
+    if let Some(sizing) = &section.sizing {
+        write_wrapped(
+            out,
+            &format!("Sizing: {} That heap is {}", sizing.message, sizing.flags),
+            2,
+        )?;
+    }
+    if let Some(plan) = &section.plan {
+        writeln!(out, "  Flags to try: {}", plain(plan))?;
+    }
     Ok(())
 }
 
 /// The rules that cannot tell.
 pub(super) fn write_open_questions(out: &mut impl Write, section: &FindingSection) -> fmt::Result {
     let open = section.findings.iter().filter(|finding| finding.status == Status::CannotTell);
-    let names: Vec<_> = open.map(name_and_flag).collect();
+    let mut groups: Vec<(Option<&str>, Vec<&str>)> = Vec::new();
+    for finding in open {
+        // Needs that are sentences, such as a longer trace, are left to the JSON and the page.
+        let flag = finding.needs.as_deref().filter(|needs| needs.starts_with(['-', '\'']));
+        match groups.iter_mut().find(|group| group.0 == flag) {
+            Some(group) => group.1.push(&finding.name),
+            None => groups.push((flag, vec![&finding.name])),
+        }
+    }
+    let describe = |(flag, names): &(Option<&str>, Vec<&str>)| {
+        names.join(", ") + &flag.map(|flag| format!(" (needs {flag})")).unwrap_or_default()
+    };
+    let names: Vec<_> = groups.iter().map(describe).collect();
     match names.is_empty() {
         true => Ok(()),
-        false => write_wrapped(out, &format!("Cannot tell: {}", names.join(", ")), 2),
-    }
-}
-
-/// Needs that are sentences, such as a longer trace, are left to the JSON and the page.
-fn name_and_flag(finding: &Finding) -> String {
-    match finding.needs.as_ref().filter(|needs| needs.starts_with('-')) {
-        Some(flag) => format!("{} (needs {flag})", finding.name),
-        None => finding.name.clone(),
+        false => write_wrapped(out, &format!("Cannot tell: {}", names.join("; ")), 2),
     }
 }
 

@@ -22,6 +22,25 @@ pub(crate) struct FindingSection {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "if_known")]
     pub leak: Option<LeakReport>,
+    /// The flags of the next steps, in order and quoted for a shell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sizing: Option<Sizing>,
+}
+
+/// How large the heap and the container should be.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub(crate) struct Sizing {
+    pub live_bytes: i64,
+    pub heap_bytes: i64,
+    pub limit_bytes: i64,
+    /// Sets that heap.
+    pub flags: String,
+    /// The sizes and the reasoning, in a line.
+    pub message: String,
 }
 
 /// One rule's answer.
@@ -53,12 +72,18 @@ pub(crate) struct Finding {
     pub line: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_step: Option<String>,
+    /// Those of the next step, with their values.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<String>,
     /// What to record so that a rule which cannot tell could.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs: Option<String>,
     /// The fired finding that probably caused this one. That one is under no other.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folded_under: Option<String>,
+    /// The same, where this one is the more severe, and so stays in sight.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caused_by: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -112,14 +137,16 @@ impl FindingSection {
         self.findings.iter().filter(|finding| finding.status == Status::Fired)
     }
 
-    /// The fired findings that are under no other, by the worst of each and its consequences.
+    /// The fired findings that are under no other: the worst first, but each after its cause.
     pub fn causes(&self) -> Vec<&Finding> {
+        let named = |name: &Option<String>| self.fired().find(|it| name.as_ref() == Some(&it.name));
         let mut causes: Vec<&Finding> = Vec::new();
         for finding in self.fired() {
-            let cause = self.fired().find(|it| finding.folded_under.as_ref() == Some(&it.name));
-            let cause = cause.unwrap_or(finding);
-            if causes.iter().all(|known| known.name != cause.name) {
-                causes.push(cause);
+            let shown = named(&finding.folded_under).unwrap_or(finding);
+            for next in named(&shown.caused_by).into_iter().chain([shown]) {
+                if causes.iter().all(|known| known.name != next.name) {
+                    causes.push(next);
+                }
             }
         }
         causes

@@ -37,6 +37,9 @@ pub(crate) struct RunReport {
     pub runtime_version: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// Where it came from, when there are several. Private.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<TimeReport>,
     #[serde(flatten, skip_deserializing)]
@@ -143,6 +146,7 @@ impl RunReport {
             collector: run.metadata.collector_name.clone(),
             runtime_version: run.metadata.version.clone(),
             label: run.label(),
+            source: run.process.source_name(),
             time: TimeReport::of(&View::new(run, &Selection::default())),
             ..Self::default()
         }

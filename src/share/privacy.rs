@@ -51,7 +51,7 @@ fn clean_run(run: &mut Run) {
 
 /// Of a summary that is shared again, where only the report's text is left.
 fn clean_report(report: &mut RunReport, outline: &Run) {
-    report.label = outline.label();
+    (report.label, report.source) = (outline.label(), None);
     report.settings.retain(|setting| !setting.private);
     if outline.metadata.has_private_file_names {
         number_memory_files(report.native.native.iter_mut().flat_map(|it| &mut it.files));

@@ -15,8 +15,9 @@ test("consequences fold under the leak, whose chart gives the growth", async () 
   const leak = fired(page, "live-set-growth");
   const fallback = leak.locator('[data-finding="full-gc-fallback"]');
   assert.equal(await fallback.isVisible(), false);
+  assert.ok(await fired(page, "evacuation-failure").isVisible(), "an error is never folded under a warning");
   await leak.locator("summary").click();
-  assert.match(await fallback.innerText(), /14 full collections[\s\S]*Next: Give G1 room/);
+  assert.match(await fallback.innerText(), /14 full collections[\s\S]*Next: Compare two heap dumps/);
 
   await page.getByRole("button", { name: "Show Growing live set" }).click();
   await assertDrawn(page, "leak");
@@ -28,7 +29,6 @@ test("a finding leads to its place, and the verdict follows that range", async (
   const page = await recorded("jdk21-g1-leak-oom");
   const { y } = await page.locator("[data-chart=timeline]").first().boundingBox();
   assert.ok(y < 750, `the timeline starts at ${y}`);
-  await fired(page, "live-set-growth").locator("summary").click();
   await page.getByRole("button", { name: "Show Thrashing" }).click();
   await page.locator("#verdict h2", { hasText: "in the selected range" }).waitFor();
   assert.match(page.url(), /from=1\d{4}.*event=pauses\./);
@@ -39,7 +39,7 @@ test("a healthy run has no problem until the goal is lowered", async () => {
   assert.match(await headline(page), /^No problems found/);
   assert.match(await page.locator(".leak-answer").innerText(), /^No\./);
   await page.locator(".other-rules summary").click();
-  assert.match(await page.locator('[data-finding="safepoint"]').innerText(), /Needs: -Xlog:safepoint/);
+  assert.match(await page.locator('[data-finding="safepoint"]').innerText(), /Needs: '-Xlog:gc\*,safepoint:file=/);
 
   const goal = page.getByLabel("Pause goal");
   assert.equal(await goal.getAttribute("placeholder"), "200");
@@ -55,4 +55,12 @@ test("a cause from the trace stays text", async () => {
   const page = await site.withFiles(textFile("gc.log", line));
   assert.ok((await fired(page, "explicit-gc").innerText()).includes(cause));
   assert.equal(await page.locator("#verdict img").count(), 0);
+});
+
+test("the flags to try and the sizing are ready to copy", async () => {
+  const page = await site.withFiles(fixture("findings/jdk17-g1-shop.log.gz"));
+  assert.deepEqual(await page.locator("#verdict .advice code").allInnerTexts(), [
+    "-XX:+ExplicitGCInvokesConcurrent -XX:G1HeapRegionSize=16m",
+    "-Xms288m -Xmx288m",
+  ]);
 });

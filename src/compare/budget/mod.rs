@@ -1,11 +1,13 @@
 //! Budgets: limits that a run must keep to. Every limit is inclusive.
 
 pub(crate) mod limit;
+pub(crate) mod output;
 mod regression;
 
 use super::Comparison;
 use super::metric::Metric;
 use crate::base::{Nanos, units};
+use crate::model::Runtime;
 use crate::model::Topic;
 use crate::report::RunReport;
 use crate::report::findings::{self, Severity};
@@ -16,16 +18,20 @@ use std::fmt;
 #[derive(Clone, Debug)]
 pub(crate) enum Budget {
     MaxPause(Limit<Nanos>),
+    MaxStall(Limit<Nanos>),
     P99(Limit<Nanos>),
     MaxPaused(Limit<f64>),
     MinMmu(Limit<(Nanos, f64)>),
     /// No finding of this severity or a worse one.
     FailOn(Severity),
     MaxRegression(Limit<f64>),
+    /// Where the loads differ nothing was tested, so it is never missed but unknown.
+    SameLoad,
 }
 
 /// Later ones decide the exit code over earlier ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Status {
     /// The budget is not about this kind of run, as one on pauses is not about a heap profile.
     Skipped,
@@ -68,6 +74,12 @@ impl Budget {
     fn check_run(&self, Subject { report, comparison }: &Subject) -> Outcome {
         match self {
             Self::MaxPause(limit) => at_most(report, Metric::MaxMs, limit.value.millis()),
+            Self::MaxStall(limit) => stalls_at_most(report, limit.value.millis()),
+            Self::SameLoad => match comparison.as_ref().map(Comparison::load_difference) {
+                Some(None) => Outcome::of(true, "the allocation rates are alike".to_owned()),
+                Some(Some(why)) => Outcome { status: Status::Unknown, text: why },
+                None => Outcome::unknown("there is no baseline"),
+            },
             Self::P99(limit) => at_most(report, Metric::P99Ms, limit.value.millis()),
             Self::MaxPaused(limit) => at_most(report, Metric::PausedShare, limit.value),
             Self::MinMmu(limit) => mmu_at_least(report, limit.value),
@@ -85,6 +97,8 @@ impl fmt::Display for Budget {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::MaxPause(limit) => write!(out, "--max-pause {}", limit.typed),
+            Self::MaxStall(limit) => write!(out, "--max-stall {}", limit.typed),
+            Self::SameLoad => write!(out, "--same-load"),
             Self::P99(limit) => write!(out, "--p99 {}", limit.typed),
             Self::MaxPaused(limit) => write!(out, "--max-paused {}", limit.typed),
             Self::MinMmu(limit) => write!(out, "--min-mmu {}", limit.typed),
@@ -163,6 +177,21 @@ fn at_most(report: &RunReport, metric: Metric, limit: f64) -> Outcome {
         };
     }
     Outcome::of(value <= limit, text)
+}
+
+fn stalls_at_most(report: &RunReport, limit: f64) -> Outcome {
+    match report.pauses.stalls.as_ref().and_then(|stalls| stalls.max_ms) {
+        Some(ms) => {
+            let text =
+                format!("the longest allocation stall is {}", beside(Unit::Millis, ms, limit));
+            Outcome::of(ms <= limit, text)
+        }
+        None if report.runtime == Runtime::Go => {
+            Outcome::unknown("the trace does not time mark assists")
+        }
+        None => without_pauses(report)
+            .unwrap_or_else(|| Outcome::of(true, "there is no allocation stall".to_owned())),
+    }
 }
 
 fn mmu_at_least(report: &RunReport, (window, limit): (Nanos, f64)) -> Outcome {

@@ -8,10 +8,9 @@ use crate::compare::metric::{Metric, change_text, relative_change};
 const ROUNDING: f64 = 1e-14;
 
 /// Of each group, the first figure that both runs have is held to the limit.
-const GUARDED: [&[Metric]; 8] = [
-    &[Metric::PausedShare, Metric::PauseTotalMs],
-    &[Metric::P99Ms, Metric::MaxMs],
-    &[Metric::StalledShare],
+const GUARDED: [&[Metric]; 7] = [
+    &[Metric::StoppedShare, Metric::PausedShare, Metric::PauseTotalMs],
+    &[Metric::MaxStopMs, Metric::P99Ms, Metric::MaxMs],
     &[Metric::FloorBytes],
     &[Metric::PeakCommittedBytes],
     &[Metric::NativeCommittedBytes],

@@ -66,7 +66,9 @@ fn live_heap(footprint: &Footprint, inputs: &Inputs<'_>) -> String {
         None if inputs.runs.iter().any(is_gc_log) => {
             "No open GC log goes with these reports' process id, so the heap is not divided."
         }
-        None => "Open the GC log too (-Xlog:gc*) to divide the heap into live and free.",
+        None => {
+            "Open the GC log too ('-Xlog:gc*:file=gc.log') to divide the heap into live and free."
+        }
     };
     text.to_owned()
 }

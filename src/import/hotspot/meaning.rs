@@ -23,6 +23,8 @@ pub(in crate::import) const CAUSES: &Vocabulary<EventFlags> = &[
     (&["*humongous*"], EventFlags::BULKY),
     (&["*metadata*", "*permanent generation*", "*last ditch collection*"], EventFlags::METADATA),
     (&["permanent*"], EventFlags::PERMANENT),
+    (&["codecache*"], EventFlags::CODE_CACHE.union(EventFlags::NATIVE_SHORTAGE)),
+    (&["requested array size*"], EventFlags::ARRAY_LIMIT),
     (&["*last ditch collection*", "*clear soft references*"], EventFlags::LAST_RESORT),
 ];
 

@@ -5,7 +5,10 @@ use crate::import::meaning::{Vocabulary, flag_causes, flag_if, flag_remarks};
 use crate::model::{Collector, EventFlags, Run, Scope};
 
 const CAUSES: &Vocabulary<EventFlags> = &[
-    (&["rasdump*"], EventFlags::EXPLICIT),
+    (&["rasdump*", "prepare for checkpoint*"], EventFlags::EXPLICIT),
+    (&["complete concurrent cycle"], EventFlags::IDLE),
+    (&["vm shut down"], EventFlags::SHUTDOWN),
+    (&["requested array size*"], EventFlags::ARRAY_LIMIT),
     (&["native out of memory"], EventFlags::NATIVE_SHORTAGE),
 ];
 

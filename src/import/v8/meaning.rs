@@ -6,6 +6,10 @@ use crate::model::{Collector, EventFlags, Run, Scope};
 
 pub(in crate::import) const CAUSES: &Vocabulary<EventFlags> = &[
     (&["testing*", "low memory notification*"], EventFlags::EXPLICIT),
+    (
+        &["heap profiler*", "sampling profiler*", "measure memory*", "debugger*"],
+        EventFlags::EXPLICIT,
+    ),
     (&["*memory reducer*"], EventFlags::IDLE),
     (&["*external memory*"], EventFlags::BULKY),
     (&["*last resort*"], EventFlags::LAST_RESORT),

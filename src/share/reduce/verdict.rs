@@ -15,6 +15,7 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     cutter.first("settings", &mut report.settings, cutter.room(0, 16));
     report.findings.leak.iter_mut().for_each(|leak| cut_floors(&mut leak.floors, cutter));
 
+    report.findings.sizing.take_if(|_| cutter.room(0, 4) == 0);
     let findings = &mut report.findings.findings;
     if cutter.is_detailed() {
         return;
@@ -26,6 +27,7 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     let explained = cutter.room(1, 3);
     for (rank, finding) in findings.iter_mut().enumerate() {
         finding.numbers.clear();
+        finding.flags.clear();
         finding.next_step.take_if(|_| rank >= explained);
     }
 }

@@ -1,6 +1,6 @@
 //! `gclens check`.
 
-use super::{LARGE, SMALL, SMALL_AGAIN, file_of, path, steady_log};
+use super::{LARGE, SHOP, SHOP_ZGC, SMALL, SMALL_AGAIN, file_of, path, steady_log};
 use crate::support::gclens;
 
 /// Runs `gclens check` on files with flags, and gives all that it wrote once it ended with `code`.
@@ -136,4 +136,43 @@ fn wrong_usage_says_what_is_accepted() {
         let text = check(&[LARGE], &format!("{flag} {value}"), 2);
         assert!(text.contains(&format!("\"{value}\"")) && text.contains(accepted), "{text}");
     }
+}
+
+#[test]
+fn stalls_are_stopped_time() {
+    let text = check(&[SHOP_ZGC], &format!("--baseline {SHOP} --max-regression 10%"), 1);
+    assert!(
+        text.contains("the share in pauses and allocation stalls went from 6.03% to 8.63%"),
+        "{text}"
+    );
+    assert!(check(&[SHOP_ZGC], "--max-stall 1s", 1).contains("1.33 s"));
+    assert!(check(&[SHOP], "--max-stall 1ms", 0).contains("no allocation stall"));
+    check(&["findings/go1.26-steady.log.gz"], "--max-stall 1s", 2);
+}
+
+#[test]
+fn another_load_is_no_test() {
+    check(&[SHOP_ZGC], &format!("--baseline {SHOP} --same-load"), 0);
+    let other = format!("--baseline {SHOP} --same-load --max-regression 1000%");
+    assert!(
+        check(&["findings/jdk17-serial-lull.log.gz"], &other, 2)
+            .contains("the allocation rate went")
+    );
+}
+
+#[test]
+fn outcomes_come_as_json_and_as_junit() {
+    let flags = "--max-pause 200ms --p99 20ms";
+    let json: serde_json::Value =
+        serde_json::from_str(&check(&[LARGE], &format!("{flags} --json"), 1)).unwrap();
+    assert_eq!(
+        [&json["status"], &json["results"][0]["status"], &json["results"][1]["budget"]],
+        ["missed", "met", "--p99 20ms"]
+    );
+    let xml = check(&[LARGE], &format!("{flags} --junit"), 1);
+    assert!(xml.contains(r#"tests="2" failures="1" errors="0""#), "{xml}");
+    assert!(
+        xml.contains(r#"name="--p99 20ms"><failure message="the p99 pause is 39.8 ms"#),
+        "{xml}"
+    );
 }

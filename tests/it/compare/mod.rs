@@ -9,6 +9,8 @@ use tempfile::NamedTempFile;
 /// One load three times: twice with a small young generation, once with a large one.
 const SMALL: &str = "compare/young16m-a.log";
 const SMALL_AGAIN: &str = "compare/young16m-b.log";
+const SHOP: &str = "findings/jdk17-g1-shop.log.gz";
+const SHOP_ZGC: &str = "findings/jdk17-zgc-shop.log.gz";
 const LARGE: &str = "compare/young256m.log";
 
 fn compared(args: &[&str]) -> Value {
@@ -167,7 +169,10 @@ fn markdown_has_a_link_that_can_be_the_next_baseline() {
     let base = "https://example.com/gclens/";
     assert!(!stdout_of(&["compare", "--markdown", LARGE, SMALL]).contains("http"));
     let markdown = stdout_of(&["compare", "--markdown", "--base", base, LARGE, SMALL]);
-    assert!(markdown.starts_with("**The paused share rose") && !markdown.contains("young"));
+    assert!(
+        markdown.starts_with("**The baseline is better: its paused share")
+            && !markdown.contains("young")
+    );
     let link = markdown[markdown.find(base).unwrap()..].split([')', '>', '\n']).next().unwrap();
     assert!(link.len() <= 2000, "{}", link.len());
     let report = compared(&[link, LARGE]);
@@ -194,4 +199,21 @@ fn names_from_a_trace_stay_text() {
     assert!(text.contains("<b>|") && !text.contains('\u{1b}'), "{text}");
     let markdown = stdout_of(&["compare", "--markdown", path(&before), path(&after)]);
     assert!(markdown.contains(r"| \<b\>\|") && markdown.contains("| 1 KiB | 4 KiB |"));
+}
+
+#[test]
+fn a_comparison_opens_with_the_better_run_its_price_and_the_findings() {
+    let text = stdout_of(&["compare", SHOP, "findings/jdk17-g1-shop-advised.log.gz"]);
+    let lines: Vec<_> = text.lines().collect();
+    assert!(
+        lines[0].starts_with("The current run is better")
+            && lines[0].contains("at a price: its share with concurrent work"),
+        "{text}"
+    );
+    assert!(lines[1].starts_with("Fixed: ") && lines[1].contains("Humongous"), "{text}");
+    let text = stdout_of(&["compare", SHOP, SHOP_ZGC]);
+    assert!(
+        text.starts_with("The baseline is better") && text.contains("New: Allocation stalls"),
+        "{text}"
+    );
 }

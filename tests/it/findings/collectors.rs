@@ -38,19 +38,23 @@ fn heap_tight() {
     assert_eq!(Run::recorded("jdk17-parallel-tight").answer("heap-tight"), "warning");
     assert_eq!(Run::healthy_g1().answer("heap-tight"), "clear");
     assert_eq!(Run::recorded("jdk17-parallel-growing").answer("heap-tight"), "clear");
-    assert_eq!(Run::recorded("node20-steady").finding("heap-tight")["needs"], "--trace-gc-verbose");
+    Run::recorded("node20-steady").assert_says("heap-tight", "needs", "limit of old space");
 }
 
 #[test]
 fn full_gc_fallback() {
     assert_eq!(Run::recorded("jdk21-g1-leak").number("full-gc-fallback", "count"), 14.0);
-    Run::recorded("jdk21-g1-leak").assert_says(
-        "full-gc-fallback",
-        "next_step",
-        "-G1UseAdaptiveIHOP",
-    );
+    Run::recorded("jdk21-g1-leak").assert_says("full-gc-fallback", "next_step", "heap dumps");
+    Run::recorded("jdk21-g1-warmup").assert_says("full-gc-fallback", "next_step", "-Xmx");
     let cms = Run::of("hotspot-legacy/jdk8-cms-tenuring-stopped.log");
-    cms.assert_says("full-gc-fallback", "next_step", "CMSInitiatingOccupancyFraction");
+    // This JVM has the flag already.
+    cms.assert_says("full-gc-fallback", "next_step", "-Xmx");
+    Run::altered(
+        "hotspot-legacy/jdk8-cms-tenuring-stopped.log",
+        "-XX:CMSInitiatingOccupancyFraction=60 ",
+        "",
+    )
+    .assert_says("full-gc-fallback", "next_step", "CMSInitiatingOccupancyFraction=60");
     assert_eq!(Run::healthy_g1().answer("full-gc-fallback"), "clear");
     assert_eq!(Run::of("hotspot/jdk17-g1-basic.log").answer("full-gc-fallback"), "clear");
     assert!(!Run::recorded("jdk17-parallel-steady").lists("full-gc-fallback"));

@@ -1,5 +1,5 @@
 use super::{Run, full, jvm_log, young};
-use crate::support::{assert_near, fixture_bytes};
+use crate::support::{assert_near, fixture_bytes, project_path};
 use gclens::ReportOptions;
 
 const RULE: &str = "live-set-growth";
@@ -90,7 +90,7 @@ fn a_burst_and_a_cache_that_stopped_filling_are_no_leaks() {
         floors(60, 60_000, |n| if (40..46).contains(&n) { 600 } else { 100 }).answer(RULE),
         "clear"
     );
-    assert_eq!(Run::recorded("jdk17-serial-burst").answer(RULE), "cannot-tell");
+    assert_eq!(Run::recorded("jdk17-serial-burst").answer(RULE), "clear");
     let filling =
         |n| if n < 30 { full("Allocation Failure", 990, 100 + 10 * n, 9) } else { young(400, 1) };
     assert_eq!(Run::of_text(jvm_log("Serial", 90, 60_000, filling)).answer(RULE), "clear");
@@ -110,4 +110,40 @@ fn the_section_stays_small_however_many_floors_there_are() {
     assert_eq!(run.0["leak"]["floor_count"], 5000);
     assert!(run.0["leak"]["floors"].as_array().unwrap().len() <= 200);
     assert_eq!(run.answer(RULE), "warning");
+}
+
+/// The same runs as the benchmark's scorecard.
+#[test]
+fn no_known_leak_is_clear_and_no_healthy_run_fires() {
+    for (folder, right, wrong) in [("leaking", "fired", "clear"), ("healthy", "clear", "fired")] {
+        let files = project_path("bench/leaks").join(folder).read_dir().unwrap();
+        let status = |file: std::fs::DirEntry| {
+            let status =
+                Run::of_text(std::fs::read(file.path()).unwrap()).finding(RULE)["status"].clone();
+            assert_ne!(status, wrong, "{:?}", file.file_name());
+            status
+        };
+        let answers: Vec<_> = files.flatten().map(status).collect();
+        let definite = answers.iter().filter(|&status| status == right).count();
+        assert!(answers.len() > 30 && 10 * definite >= 9 * answers.len(), "{folder}: {definite}");
+    }
+}
+
+#[test]
+fn a_heap_that_filled_and_stayed_full_leaked() {
+    let run = floors(400, 1000, |n| (100 + 15 * n).min(985));
+    assert_eq!(run.finding(RULE)["status"], "fired");
+    assert_eq!(floors(400, 1000, |_| 985).answer(RULE), "cannot-tell");
+}
+
+#[test]
+fn a_slight_steady_rise_is_no_all_clear() {
+    assert_eq!(floors(40, 60_000, |n| 400 + n * 3 / 4).answer(RULE), "cannot-tell");
+}
+
+#[test]
+fn growth_outside_the_heap_of_v8_is_not_ruled_out() {
+    let run = Run::recorded("node20-buffer-leak");
+    assert_eq!(run.answer(RULE), "cannot-tell");
+    run.assert_says(RULE, "needs", "external");
 }

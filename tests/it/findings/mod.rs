@@ -3,6 +3,7 @@
 //! The traces are recorded. Lines are written here only for what takes hours, exact figures, or a
 //! runtime or a machine in a rare state.
 
+mod advice;
 mod collectors;
 mod leak;
 mod native;

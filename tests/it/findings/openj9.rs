@@ -43,7 +43,10 @@ fn a_full_heap() {
 fn excessive_gc_is_thrashing_until_an_allocation_fails() {
     let warned = |words| log("gencon", "global", 9, &format!(r#"<warning details="{words}"/>"#));
     let first = warned("excessive gc activity detected");
-    assert_eq!(["thrashing", "out-of-memory"].map(|it| first.answer(it)), ["warning", "clear"]);
+    assert_eq!(
+        ["thrashing", "out-of-memory"].map(|it| first.answer(it)),
+        ["warning", "cannot-tell"]
+    );
     let last = warned("excessive gc activity detected, will fail on allocate");
     assert_eq!(last.answer("out-of-memory"), "error");
 }

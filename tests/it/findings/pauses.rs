@@ -4,6 +4,8 @@ use super::{Run, jvm_log, young};
 use crate::support::fixture_bytes;
 use gclens::ReportOptions;
 
+const WHOLE_LOG: &str = "'-Xlog:gc*,safepoint:file=gc.log:time,uptime,level,tags'";
+
 #[test]
 fn long_pause() {
     let run = Run::of("hotspot/jdk17-parallel-no-decorators.log");
@@ -12,7 +14,7 @@ fn long_pause() {
     assert_eq!(run.finding("long-pause")["line"], run.0["longest_pauses"][0]["line"]);
     assert_eq!(Run::healthy_g1().answer("long-pause"), "clear");
     let starved = Run::recorded("jdk17-parallel-growing");
-    assert_eq!(starved.finding("long-pause")["folded_under"], "cpu-starved");
+    assert_eq!(starved.finding("long-pause")["caused_by"], "cpu-starved");
 }
 
 #[test]
@@ -74,7 +76,7 @@ fn cpu_starved() {
     let one_worker = |_| young(100, 300) + "\nUser=0.29s Sys=0.00s Real=0.30s";
     let one_worker = Run::of_text(jvm_log("Parallel", 10, 60_000, one_worker));
     assert_eq!(one_worker.answer("cpu-starved"), "clear");
-    assert_eq!(Run::of("hotspot/jdk17-g1-basic.log").finding("cpu-starved")["needs"], "-Xlog:gc*");
+    assert_eq!(Run::of("hotspot/jdk17-g1-basic.log").finding("cpu-starved")["needs"], WHOLE_LOG);
 }
 
 #[test]
@@ -99,7 +101,7 @@ fn safepoint() {
 #[test]
 fn the_flag_that_is_needed_is_that_of_the_jdk() {
     let needs = |run: Run| run.finding("safepoint")["needs"].clone();
-    assert_eq!(needs(Run::of("hotspot/jdk11-cms-all.log")), "-Xlog:safepoint");
+    assert_eq!(needs(Run::of("hotspot/jdk11-cms-all.log")), WHOLE_LOG);
     assert_eq!(
         needs(Run::of("hotspot-legacy/jdk8-g1-plain.log")),
         "-XX:+PrintGCApplicationStoppedTime"

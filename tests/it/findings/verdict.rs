@@ -21,11 +21,12 @@ fn a_healthy_steady_run_has_no_warning() {
 #[test]
 fn consequences_fold_under_the_first_cause() {
     let run = Run::recorded("jdk21-g1-leak");
-    for rule in ["full-gc-fallback", "evacuation-failure"] {
-        assert_eq!(run.finding(rule)["folded_under"], "live-set-growth");
-    }
+    assert_eq!(run.finding("full-gc-fallback")["folded_under"], "live-set-growth");
+    // An error stays in sight beside a warning.
+    assert_eq!(run.finding("evacuation-failure")["caused_by"], "live-set-growth");
+    assert!(run.finding("evacuation-failure")["folded_under"].is_null());
     let without_leak = Run::recorded("jdk21-g1-warmup");
-    assert_eq!(without_leak.finding("evacuation-failure")["folded_under"], "full-gc-fallback");
+    assert_eq!(without_leak.finding("evacuation-failure")["caused_by"], "full-gc-fallback");
 }
 
 #[test]
@@ -66,5 +67,41 @@ fn the_summary_opens_with_the_verdict() {
     let lines: Vec<_> = text.lines().skip(3).take(2).collect();
     assert_eq!(lines[0], "Verdict: 1 error, 2 warnings");
     assert!(lines[1].starts_with("  warning: Growing live set (live-set-growth, line "), "{text}");
-    assert!(text.contains("safepoint (needs -Xlog:safepoint)"));
+    assert!(text.replace("\n  ", " ").contains("(needs '-Xlog:gc*,safepoint:file="));
+}
+
+#[test]
+fn findings_do_not_contradict_each_other() {
+    let mut short_runs = 0;
+    for trace in traces_in(&fixture("")).into_iter().filter(|trace| trace.is_file()) {
+        let run = Run::of_text(std::fs::read(&trace).unwrap());
+        let is = |rule, status| {
+            run.0["findings"].is_array() && run.lists(rule) && run.finding(rule)["status"] == status
+        };
+        if is("out-of-memory", "fired") || is("thrashing", "fired") {
+            short_runs += 1;
+            assert!(!is("live-set-growth", "clear") && !is("heap-tight", "clear"), "{trace:?}");
+        }
+    }
+    assert!(short_runs > 5, "{short_runs}");
+}
+
+#[test]
+fn a_range_inside_a_pause_is_stopped() {
+    let log =
+        super::jvm_log("G1", 3, 10_000, |_| super::full("G1 Compaction Pause", 900, 400, 4000));
+    let options = gclens::ReportOptions::new().range_ms(Some(17_000.0), Some(19_000.0));
+    let run = Run::with(&[log.as_bytes()], &options);
+    assert_eq!(
+        (&run.0["pauses"]["count"], run.0["mmu"][0]["utilization"].as_f64()),
+        (&0.into(), Some(0.0))
+    );
+    assert_eq!(run.answer("long-pause"), "error");
+}
+
+#[test]
+fn a_trace_without_collections_clears_no_rule_about_them() {
+    let run = Run::of("faults/stalls-only.log");
+    assert_eq!(run.finding("allocation-stall")["status"], "fired");
+    assert!(run.findings().iter().all(|finding| finding["status"] != "clear"));
 }

@@ -101,7 +101,10 @@ function createSummary(session, refresh) {
     const warnings = [...report.warnings, ...baselineWarnings(session)];
     fill(
       verdict,
-      el("p", { class: "comparison-headline" }, report.headline),
+      report.conclusion && el("p", { class: "comparison-headline" }, report.conclusion),
+      changedFindings("Fixed", report.fixed_findings),
+      changedFindings("New", report.new_findings),
+      el("p", { class: report.conclusion ? "comparison-changes" : "comparison-headline" }, report.headline),
       warnings.map((warning) => el("p", { class: "warnings" }, warning)),
     );
 
@@ -135,4 +138,12 @@ async function rankingCard(session, { title, measure, unlisted }, index) {
   await table.show();
   const rest = unlisted > 0 ? ` ${count(unlisted)} more changed less.` : "";
   return card(cardHeading({ title, explanation: `By change in ${measure}.${rest}` }, "h3"), table.element);
+}
+
+/**
+ * @param {string} label
+ * @param {string[]} titles
+ */
+function changedFindings(label, titles) {
+  return titles.length > 0 && el("p", {}, el("strong", {}, `${label}: `), titles.join(", "));
 }

@@ -54,7 +54,7 @@ export function findingItem(session, [finding, ...consequences]) {
 
 /** Keeps each flag on one line, where a browser would break it after the dash. @param {string} text */
 export function withFlags(text) {
-  const parts = text.split(/(?<=^|[ (])(--?[A-Za-z][\w:+*=-]*)/);
+  const parts = text.split(/(?<=^|[ ('])(--?[A-Za-z][\w:+*=-]*)/);
   return parts.map((part, index) => (index % 2 === 1 ? el("span", { class: "flag" }, part) : part));
 }
 

@@ -1,11 +1,11 @@
 // The verdict: a headline, the findings that fired, and the other rules' answers.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Finding } from "../../engine/types.js" */
+/** @import { Finding, RunReport } from "../../engine/types.js" */
 
 import { askNow } from "../../engine/assets.js";
 import { card } from "../../ui/card.js";
-import { button, el, fill } from "../../ui/dom.js";
+import { button, copyButton, el, fill } from "../../ui/dom.js";
 import { counted } from "../../ui/format.js";
 import { findingItem, withFlags } from "./finding.js";
 
@@ -18,6 +18,7 @@ export function createVerdict(session) {
   const list = el("ul", { class: "findings", "aria-label": "Findings" });
   const [summary, answers] = [el("summary"), el("ul", { class: "answers" })];
   const others = el("details", { class: "other-rules" }, summary, answers);
+  const advice = el("div", { class: "advice" });
   const more = button("", toggleAll, { class: "quiet" });
   const hasGoal = session.hasEveryRow && session.whole.report.pause_goal_ms !== undefined;
   let showsAll = false;
@@ -39,6 +40,7 @@ export function createVerdict(session) {
       list,
       shown.map((group) => findingItem(session, group)),
     );
+    fill(advice, adviceOf(session.report));
     const unshown = groups.slice(CAUSES_SHOWN).map(([cause]) => cause.title);
     more.hidden = unshown.length === 0;
     more.textContent = showsAll ? "Show fewer" : `${unshown.length} more: ${unshown.join(", ")}`;
@@ -49,7 +51,7 @@ export function createVerdict(session) {
 
   session.on("figures", show);
   const heading = el("div", { class: "verdict-heading" }, headline, hasGoal && goalField(session));
-  return card(heading, list, el("div", { class: "verdict-foot" }, more, others));
+  return card(heading, list, advice, el("div", { class: "verdict-foot" }, more, others));
 }
 
 /**
@@ -70,10 +72,33 @@ function headlineOf(session, fired, groups) {
     !session.hasEveryRow ||
     fired.length > 0 ||
     session.report.findings?.some(({ status }) => status === "clear");
-  const calm = hasAnswers ? "No problems found" : "Too little to judge";
+  const calm =
+    fired.length > 0 ? "Nothing serious" : hasAnswers ? "No problems found" : "Too little to judge";
   return [
     isSerious ? groups[0][0].title : calm,
     el("span", { class: "headline-remark" }, ` ${remarks.filter(Boolean).join(" · ")}`),
+  ];
+}
+
+/** @param {RunReport} report */
+function adviceOf({ plan, sizing }) {
+  const line = (
+    /** @type {string} */ label,
+    /** @type {string | false} */ text,
+    /** @type {string} */ flags,
+  ) =>
+    el(
+      "p",
+      {},
+      el("strong", {}, label),
+      text,
+      " ",
+      el("code", {}, flags),
+      copyButton(() => flags),
+    );
+  return [
+    plan && line("Flags to try:", false, plan),
+    sizing && line("Sizing: ", sizing.message, sizing.flags),
   ];
 }
 

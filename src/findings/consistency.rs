@@ -1,0 +1,58 @@
+//! Keeps the verdict from contradicting itself, and puts its advice in one plan.
+
+use super::answer::cannot_tell;
+use super::context::RuleContext;
+use super::recording;
+use crate::report::findings::{Finding, FindingSection, Status};
+
+/// A rule that cannot be clear beside any of some others, and why.
+const DOUBTS: [(&str, &[&str], &str, &str); 3] = [
+    (
+        "live-set-growth",
+        &["out-of-memory", "thrashing"],
+        "The floors show no growth, but memory ran short, which can hide it.",
+        "The same load with more memory",
+    ),
+    (
+        "heap-tight",
+        &["out-of-memory", "thrashing"],
+        "The heap as a whole had room, but some space ran short.",
+        "A trace with the size of each space",
+    ),
+    (
+        "out-of-memory",
+        &["thrashing", "heap-tight"],
+        "Memory was short, and a GC log does not always show the error.",
+        "The program's own output",
+    ),
+];
+
+/// Takes back each "clear" that lacks evidence, or that another finding speaks against.
+pub(super) fn withdraw_unfounded(cx: &RuleContext<'_>, findings: &mut [Finding]) {
+    let fired: Vec<_> =
+        findings.iter().filter(|it| it.status == Status::Fired).map(|it| it.name.clone()).collect();
+    for finding in findings.iter_mut().filter(|it| it.status == Status::Clear) {
+        let name = &*finding.name;
+        let doubt = DOUBTS
+            .iter()
+            .find(|it| it.0 == name && fired.iter().any(|other| it.1.contains(&&**other)));
+        let answer = match doubt {
+            Some(&(_, _, why, needs)) => cannot_tell(why, needs),
+            None if cx.shows_collections() || name == "safepoint" => continue,
+            None => cannot_tell("The trace shows no collections.", recording::detail_flag(cx)),
+        };
+        *finding = Finding { name: finding.name.clone(), title: finding.title.clone(), ..answer };
+    }
+}
+
+/// The flags of each finding that is in sight, causes first. No rule's flags need quotes, and two
+/// rules that set one option give it one value.
+pub(super) fn plan(section: &FindingSection) -> Option<String> {
+    let mut flags: Vec<&str> = Vec::new();
+    for flag in section.causes().into_iter().flat_map(|finding| &finding.flags) {
+        if !flags.contains(&&**flag) {
+            flags.push(flag);
+        }
+    }
+    (!flags.is_empty()).then(|| flags.join(" "))
+}

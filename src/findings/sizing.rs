@@ -1,0 +1,95 @@
+//! How large the heap and the container should be, from the live set.
+
+use super::answer::size;
+use super::context::RuleContext;
+use super::leak;
+use crate::model::Collector;
+use crate::report::findings::{Finding, Sizing};
+
+const MIB: i64 = 1 << 20;
+
+/// How many times the live set, and how many seconds of allocation beside it, a collector needs.
+fn room(cx: &RuleContext<'_>) -> Option<(i64, i64)> {
+    Some(match cx.collector {
+        Collector::Epsilon | Collector::SpiderMonkey | Collector::Custom => return None,
+        // They collect while the program goes on allocating.
+        Collector::Zgc | Collector::Shenandoah => (4, 2),
+        Collector::V8 => (2, 0),
+        Collector::Go => (3, 0),
+        _ => (3, 1),
+    })
+}
+
+/// Up to a multiple of 16 MiB, and of a sixteenth of its power of two.
+pub(super) fn rounded(bytes: i64) -> i64 {
+    let step = (1i64 << bytes.max(1).ilog2() >> 4).max(16 * MIB);
+    (bytes.clamp(32 * MIB, 1 << 50) + step - 1) / step * step
+}
+
+/// The heap for a steady live set, and why.
+fn by_live_set(cx: &RuleContext<'_>, live: i64) -> Option<(i64, String)> {
+    let (times, seconds) = room(cx)?;
+    let rate = cx.figures.heap.heap.as_ref().and_then(|heap| heap.allocation_bytes_per_s);
+    let allocated = (rate.unwrap_or(0.0) as i64).saturating_mul(seconds);
+    Some(match allocated > live.saturating_mul(times - 1) {
+        true => (
+            rounded(live.saturating_add(allocated)),
+            format!("room for {seconds} s of allocation beside it"),
+        ),
+        false => (rounded(live.saturating_mul(times)), format!("about {times} times that")),
+    })
+}
+
+/// For a heap that proved too small.
+pub(super) fn larger_heap_bytes(cx: &RuleContext<'_>) -> Option<i64> {
+    room(cx)?;
+    let heap = cx.figures.heap.heap.as_ref()?;
+    let max = cx.run.metadata.max_heap_bytes.map(|max| max as i64);
+    let present = max.or(heap.peak_committed_bytes).unwrap_or(heap.peak_used_bytes);
+    let needed = leak::steady_live_bytes(cx).and_then(|live| by_live_set(cx, live));
+    Some(rounded(present.saturating_mul(2)).max(needed.map_or(0, |it| it.0)))
+}
+
+pub(super) fn heap_flags(cx: &RuleContext<'_>, bytes: i64) -> Vec<String> {
+    let mib = bytes / MIB;
+    match cx.collector {
+        Collector::V8 => vec![format!("--max-old-space-size={mib}")],
+        Collector::Go => vec![format!("GOMEMLIMIT={mib}MiB")],
+        _ => vec![format!("-Xms{mib}m"), format!("-Xmx{mib}m")],
+    }
+}
+
+/// Absent where the live set is unknown or growing. It never undercuts a finding's advice.
+pub(super) fn of(cx: &RuleContext<'_>, findings: &[Finding]) -> Option<Sizing> {
+    let live_bytes = leak::steady_live_bytes(cx)?;
+    let needed = by_live_set(cx, live_bytes)?;
+    let is_advised = |&bytes: &i64| {
+        let flags = heap_flags(cx, bytes);
+        bytes > needed.0 && findings.iter().any(|finding| finding.flags.contains(&flags[0]))
+    };
+    let (heap_bytes, why) = match larger_heap_bytes(cx).filter(is_advised) {
+        Some(bytes) => (bytes, "twice the present one, which was short".to_owned()),
+        None => needed,
+    };
+    let (outside, what) = match cx.collector {
+        Collector::Go => (heap_bytes / 10 + 16 * MIB, "what Go does not count"),
+        Collector::V8 => (heap_bytes / 10 + 256 * MIB, "the young generation, code and Buffers"),
+        _ => (heap_bytes / 4 + 192 * MIB, "classes, code, threads and the collector"),
+    };
+    let limit_bytes = rounded(heap_bytes + outside);
+    let message = format!(
+        "{} {} is live. Give it a heap of {} ({why}) and a container of {}, which leaves an estimated {} for {what}.",
+        if cx.floors().include_garbage { "At most" } else { "About" },
+        size(live_bytes),
+        size(heap_bytes),
+        size(limit_bytes),
+        size(limit_bytes - heap_bytes),
+    );
+    Some(Sizing {
+        live_bytes,
+        heap_bytes,
+        limit_bytes,
+        flags: heap_flags(cx, heap_bytes).join(" "),
+        message,
+    })
+}
