@@ -1,7 +1,9 @@
 // `gclens report --json` on large HotSpot logs, against only searching them.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { MEGABYTE } from "./files.js";
 import { FIVE_MILLION_PAUSES_MB, hotspotLog } from "./inputs.js";
 import { beginTable, printRow } from "./results.js";
@@ -19,6 +21,67 @@ export default async function measure() {
   }
   await mmuAgainstLoad("terse");
   await mmuAgainstLoad("even");
+  await atTenTimesTheRuns("restarts in one file", 10_000, writeRestarts);
+  await atTenTimesTheRuns("replicas of three files each", 5_000, writeReplicas);
+}
+
+/**
+ * The header and three pauses of a JVM that began `index` minutes after the first.
+ * @param {number} index
+ */
+function linesOfJvm(index) {
+  const stamp = (/** @type {number} */ seconds) =>
+    `[${new Date(Date.UTC(2026, 2, 4, 0, index, seconds)).toISOString()}][${seconds}.000s][info][gc]`;
+  const pause = (/** @type {number} */ number) =>
+    `${stamp(2 * number + 2)} GC(${number}) Pause Young (Normal) (G1 Evacuation Pause) 60M->10M(96M) 5.000ms\n`;
+  return [`${stamp(0)} Using G1\n${pause(0)}`, pause(1), pause(2)];
+}
+
+/**
+ * @param {string} folder
+ * @param {number} count
+ */
+function writeRestarts(folder, count) {
+  const jvms = Array.from({ length: count }, (_, index) => linesOfJvm(index).join(""));
+  writeFileSync(join(folder, "pod.log"), jvms.join(""));
+}
+
+/**
+ * @param {string} folder
+ * @param {number} count
+ */
+function writeReplicas(folder, count) {
+  for (let index = 0; index < count; index++) {
+    const pod = join(folder, `pod-${index}`);
+    mkdirSync(pod);
+    for (const [part, text] of linesOfJvm(index).entries()) writeFileSync(join(pod, `gc.log.${part}`), text);
+  }
+}
+
+/**
+ * @param {string} what
+ * @param {number} runs
+ * @param {(folder: string, count: number) => void} write
+ */
+async function atTenTimesTheRuns(what, runs, write) {
+  const root = mkdtempSync(join(tmpdir(), "gclens-bench-"));
+  try {
+    const tasks = [runs, runs / 10].map((count) => {
+      const folder = join(root, String(count));
+      mkdirSync(folder);
+      write(folder, count);
+      return () => {
+        const timed = run(reportCommand(folder));
+        assert.equal(JSON.parse(timed.stdout).runs.length, count, what);
+        return timed;
+      };
+    });
+    const [large, small] = await bestOf(tasks, 3);
+    const title = `${runs} ${what} against ${runs / 10}`;
+    printRow({ what: title, measured: large.ms, floor: small.ms, unit: "ms", atMost: 12 });
+  } finally {
+    rmSync(root, { recursive: true });
+  }
 }
 
 /**

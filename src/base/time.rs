@@ -31,6 +31,10 @@ impl Nanos {
         Self::from_millis(whole as i64) + Self(((millis - whole) * 1e6).round() as i64)
     }
 
+    pub fn abs(self) -> Self {
+        Self(self.0.saturating_abs())
+    }
+
     pub fn millis(self) -> f64 {
         self.0 as f64 / 1e6
     }

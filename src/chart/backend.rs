@@ -2,6 +2,7 @@
 //!
 //! `plotters-canvas` needs a DOM, which a worker lacks, so the canvas is driven from here.
 
+use crate::base::text::printable;
 use plotters::backend::SVGBackend;
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
@@ -157,6 +158,7 @@ impl DrawingBackend for Backend<'_> {
         style: &S,
         (x, y): BackendCoord,
     ) -> Drawing {
+        let text = &*printable(text, &[]);
         let context = match self {
             Self::Canvas(context, _) => context,
             Self::Svg(svg) => return svg.draw_text(text, style, (x, y)),

@@ -1,26 +1,32 @@
 //! Reads the files named on the command line into a trace, and writes output files.
 
-use super::{Failure, print};
+use super::{Failure, complain, print};
+use crate::base::text::natural_key;
 use crate::load::Loader;
 use crate::share;
 use crate::trace::Trace;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
+use std::time::Duration;
 
 const STANDARD_INPUT: &str = "-";
+const PATIENCE: Duration = Duration::from_secs(2);
 const CHUNK_BYTES: usize = 512 << 10;
 const CHUNKS_AHEAD: usize = 4;
 /// Less is read before a bar could be seen.
 const PROGRESS_FROM_BYTES: u64 = 16 << 20;
 
 pub(super) fn load(paths: &[PathBuf]) -> Result<Trace, Failure> {
+    load_with(Loader::new(), paths)
+}
+
+pub(super) fn load_with(mut loader: Loader, paths: &[PathBuf]) -> Result<Trace, Failure> {
     let groups: Vec<_> = paths.iter().map(|path| files_below(std::slice::from_ref(path))).collect();
     let mut progress = Progress::new(groups.iter().flatten());
-    let mut loader = Loader::new();
     for (path, files) in paths.iter().zip(&groups) {
         let is_folder = is_folder(path);
         if is_folder {
@@ -63,7 +69,7 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
     let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| path.is_file() || path.is_dir());
-    paths.sort();
+    paths.sort_by_cached_key(|path| (natural_key(&path.to_string_lossy()), path.clone()));
     Ok(paths)
 }
 
@@ -114,6 +120,9 @@ pub(super) fn write_whole(path: &Path, text: &str) -> Result<(), Failure> {
         let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
         // Made like any other file, where a temporary one would be for its owner alone.
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        if let Ok(earlier) = target.metadata() {
+            file.as_file().set_permissions(earlier.permissions())?;
+        }
         file.write_all(text.as_bytes())?;
         file.as_file().sync_all()?;
         file.persist(&target).map(drop).map_err(|error| error.error)
@@ -121,11 +130,32 @@ pub(super) fn write_whole(path: &Path, text: &str) -> Result<(), Failure> {
     write().map_err(|error| Failure(format!("cannot write {}: {error}", path.display())))
 }
 
+/// Tells someone at a terminal why nothing happens, if a pipe such as `tail -f` keeps them waiting.
+pub(super) fn standard_input() -> impl Read + Send {
+    struct Watched {
+        _until_dropped: mpsc::Sender<()>,
+    }
+    impl Read for Watched {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            io::stdin().read(buffer)
+        }
+    }
+    let (sender, dropped) = mpsc::channel();
+    if io::stderr().is_terminal() {
+        std::thread::spawn(move || {
+            if dropped.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
+                complain("reading standard input until it ends");
+            }
+        });
+    }
+    Watched { _until_dropped: sender }
+}
+
 /// Gives `take` the file's chunks until it returns false.
 fn read(path: &Path, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
     let mut input: Box<dyn Read + Send> = match as_link(path) {
         Some(link) => Box::new(io::Cursor::new(link.to_owned())),
-        None if path == STANDARD_INPUT => Box::new(io::stdin()),
+        None if path == STANDARD_INPUT => Box::new(standard_input()),
         None => Box::new(File::open(path)?),
     };
     let first = fill(&mut input, Vec::new())?;
@@ -220,5 +250,14 @@ mod tests {
         assert!(write_whole(&folder.path().join("absent/out.html"), "fourth").is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "second");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_replaced_file_keeps_its_mode() {
+        use std::os::unix::fs::PermissionsExt;
+        let private = tempfile::NamedTempFile::new().unwrap();
+        write_whole(private.path(), "text").unwrap();
+        assert_eq!(private.path().metadata().unwrap().permissions().mode() & 0o777, 0o600);
     }
 }

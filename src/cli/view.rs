@@ -11,7 +11,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use tempfile::NamedTempFile;
+use std::sync::{Arc, Mutex, PoisonError};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -56,9 +56,28 @@ fn random_name() -> Result<String, Failure> {
 
 struct Input {
     name: String,
-    path: PathBuf,
-    /// The page reads a file more than once, which a pipe does not allow.
-    _copy: Option<NamedTempFile>,
+    content: Content,
+}
+
+enum Content {
+    Path(PathBuf),
+    /// The page reads a file more than once, which a pipe does not allow. The copy has no name, so
+    /// it is gone however the process ends.
+    Copy(Arc<Mutex<File>>),
+}
+
+/// Reads a file that other responses read too.
+struct SharedReader {
+    file: Arc<Mutex<File>>,
+    offset: u64,
+}
+
+impl Read for SharedReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.offset))?;
+        file.read(buffer).inspect(|&count| self.offset += count as u64)
+    }
 }
 
 impl Input {
@@ -67,31 +86,40 @@ impl Input {
         let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
         let failed = |error: io::Error| Failure(format!("{name}: {error}"));
         let mut reader: Box<dyn Read> = if is_stdin {
-            Box::new(io::stdin())
+            Box::new(files::standard_input())
         } else {
             Box::new(File::open(path).map_err(failed)?)
         };
         if !is_stdin && path.is_file() {
-            return Ok(Self { name, path: path.to_owned(), _copy: None });
+            return Ok(Self { name, content: Content::Path(path.to_owned()) });
         }
-        let mut copy = NamedTempFile::new().map_err(failed)?;
+        let mut copy = tempfile::tempfile().map_err(failed)?;
         io::copy(&mut reader, &mut copy).map_err(failed)?;
-        Ok(Self { name, path: copy.path().to_owned(), _copy: Some(copy) })
+        Ok(Self { name, content: Content::Copy(Arc::new(Mutex::new(copy))) })
+    }
+
+    /// With its size.
+    fn file(&self) -> io::Result<(Arc<Mutex<File>>, u64)> {
+        let file = match &self.content {
+            Content::Path(path) => Arc::new(Mutex::new(File::open(path)?)),
+            Content::Copy(file) => Arc::clone(file),
+        };
+        let size = file.lock().unwrap_or_else(PoisonError::into_inner).metadata()?.len();
+        Ok((file, size))
     }
 
     /// The file from `offset` on, as it is now: a live log may have grown.
     fn response(&self, offset: Option<u64>) -> io::Result<Response> {
-        let mut file = File::open(&self.path)?;
-        let size = file.metadata()?.len();
+        let (file, size) = self.file()?;
         let offset = offset.filter(|&offset| offset < size);
-        let start = file.seek(SeekFrom::Start(offset.unwrap_or(0)))?;
+        let start = offset.unwrap_or(0);
         let range = offset.map(|_| ("Content-Range", format!("bytes {start}-{}/{size}", size - 1)));
         let (status, length) = (if range.is_some() { 206 } else { 200 }, size - start);
         Ok(Response {
             status,
             headers: Vec::from_iter(range),
             length,
-            body: Box::new(file.take(length)),
+            body: Box::new(SharedReader { file, offset: start }.take(length)),
         })
     }
 }
@@ -145,7 +173,7 @@ impl Site {
 
     fn listing(&self) -> String {
         let entry = |(index, input): (usize, &Input)| {
-            let size = input.path.metadata().map(|metadata| metadata.len()).ok();
+            let size = input.file().map(|(_, size)| size).ok();
             serde_json::json!({ "name": input.name, "size": size, "url": format!("served/{index}") })
         };
         serde_json::Value::from_iter(self.inputs.iter().enumerate().map(entry)).to_string()
@@ -161,5 +189,20 @@ fn content_type(path: &str) -> &'static str {
         Some("svg") => "image/svg+xml",
         Some("wasm") => "application/wasm",
         _ => "application/octet-stream",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Write;
+
+    #[test]
+    fn responses_read_one_copy_each_from_its_own_offset() {
+        let mut copy = tempfile::tempfile().unwrap();
+        copy.write_all(b"0123456789").unwrap();
+        let input = Input { name: String::new(), content: Content::Copy(Arc::new(copy.into())) };
+        let responses = [None, Some(7)].map(|offset| input.response(offset).unwrap());
+        assert_eq!(responses.map(|it| io::read_to_string(it.body).unwrap()), ["0123456789", "789"]);
     }
 }

@@ -101,6 +101,10 @@ impl<I: Importer> FileImporters for Files<I> {
     }
 
     fn finish(self: Box<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
+        if folders.keeps_files_apart {
+            let runs_of = |file: I| Join::join(file.finish(diag), folders, diag);
+            return self.ended.into_iter().flat_map(runs_of).collect();
+        }
         let mut pieces = Vec::new();
         self.ended.into_iter().for_each(|file| pieces.append(&mut file.finish(diag)));
         Join::join(pieces, folders, diag)

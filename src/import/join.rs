@@ -4,13 +4,17 @@
 //! join only on proof.
 
 use crate::base::order::Order;
+use crate::base::text::natural_key;
 use crate::base::{Interval, Nanos};
 use crate::model::{Diagnostics, FileSummary, Run, Source};
 use foldhash::HashMap;
 
-/// How many processes a piece is compared with, so that thousands of restarts cost linear time.
+/// A piece is compared with this many of the latest processes, as many of those in its folder, and as
+/// many of those that began in its second. Thousands of restarts or replicas then cost linear time.
 const CANDIDATES: usize = 200;
 pub(super) const MISSING_FILE: &str = "collections before this line are in none of the files";
+pub(super) const CLOCK_SET: &str =
+    "the date jumps here but the uptime goes on, so this is taken for the same process";
 
 pub(crate) trait Join: Sized {
     /// `pieces` are those of all files, as the files were given.
@@ -24,11 +28,19 @@ impl Join for Run {
 }
 
 /// Knows the folder of each file of a load.
-pub(crate) struct Folders<'a>(pub &'a [FileSummary]);
+pub(crate) struct Folders<'a> {
+    pub files: &'a [FileSummary],
+    /// The user has said that no two files are of one process.
+    pub keeps_files_apart: bool,
+}
 
 impl<'a> Folders<'a> {
     pub fn of(&self, source: Source) -> &'a str {
-        self.0.get(source.file.0 as usize).map_or("", FileSummary::folder)
+        self.files.get(source.file.0 as usize).map_or("", FileSummary::folder)
+    }
+
+    pub fn file_name(&self, source: Source) -> &'a str {
+        self.files.get(source.file.0 as usize).map_or("", |file| &file.name)
     }
 
     /// The pieces of each folder. Snapshots have nothing that proves them to be of one process.
@@ -42,6 +54,12 @@ impl<'a> Folders<'a> {
             let index = *indexes.entry(self.of(origin(&piece))).or_insert(groups.len());
             groups.resize_with(groups.len().max(index + 1), Vec::new);
             groups[index].push(piece);
+        }
+        // A shell, an archive or a file dialog puts `nmt-100` before `nmt-99`.
+        for group in &mut groups {
+            if group.is_sorted_by_key(|piece| self.file_name(origin(piece))) {
+                group.order_by_key(|piece| natural_key(self.file_name(origin(piece))));
+            }
         }
         groups.into_iter()
     }
@@ -61,6 +79,8 @@ pub(super) enum Link {
     Later {
         is_proven: bool,
     },
+    /// Adjacent by uptime and collection numbers, but the dates jump.
+    ClockSet,
 }
 
 /// The pieces of one process's log so far.
@@ -71,6 +91,11 @@ pub(super) trait Chain: Sized {
 
     /// How `next` follows, if it can be of the same process, and how closely.
     fn link(&self, next: &Self::Piece) -> Option<(Link, Option<Nanos>)>;
+
+    /// When the process began, by the first and by the last stamps of a piece.
+    fn births(_: &Self::Piece) -> Option<[Nanos; 2]> {
+        None
+    }
 
     fn add(&mut self, next: Self::Piece, link: Link, diag: &mut Diagnostics);
 
@@ -85,23 +110,50 @@ pub(super) fn rotated<C: Chain>(
     diag: &mut Diagnostics,
 ) -> Vec<Run> {
     let mut chains: Vec<(C, &str)> = Vec::new();
+    let mut by_folder: HashMap<&str, Vec<usize>> = HashMap::default();
+    let mut by_birth: HashMap<i64, Vec<usize>> = HashMap::default();
     for piece in pieces {
         let folder = folders.of(origin(&piece));
-        let links = chains.iter_mut().rev().take(CANDIDATES).filter_map(|chain| {
-            let ((link, distance), is_elsewhere) = (chain.0.link(&piece)?, chain.1 != folder);
-            let is_guess =
-                matches!(link, Link::Gap { is_proven: false } | Link::Later { is_proven: false });
-            (!is_elsewhere || !is_guess).then_some(((is_elsewhere, link, distance), chain))
+        let births = C::births(&piece).map(|both| both.map(|birth| birth.0 / Nanos::SECOND.0));
+        let seconds = births.into_iter().flat_map(|[first, _]| first - 1..=first + 1);
+        let lists = seconds.filter_map(|second| by_birth.get(&second)).chain(by_folder.get(folder));
+        let latest = chains.len().saturating_sub(CANDIDATES)..chains.len();
+        let older = lists.flat_map(|list| list.iter().rev().take(CANDIDATES).copied());
+        let candidates = latest.clone().rev().chain(older.filter(|&index| index < latest.start));
+        let links = candidates.filter_map(|index| {
+            let (chain, its_folder) = &chains[index];
+            let ((link, distance), is_elsewhere) = (chain.link(&piece)?, *its_folder != folder);
+            let is_guess = matches!(
+                link,
+                Link::Gap { is_proven: false } | Link::Later { is_proven: false } | Link::ClockSet
+            );
+            (!is_elsewhere || !is_guess).then_some(((is_elsewhere, link, distance), index))
         });
-        match links.min_by_key(|(rank, _)| *rank) {
-            Some(((_, link, _), chain)) => {
-                chain.0.add(piece, link, diag);
-                chain.1 = folder;
+        let index = match links.min_by_key(|(rank, _)| *rank) {
+            Some(((_, link, _), index)) => {
+                chains[index].0.add(piece, link, diag);
+                chains[index].1 = folder;
+                index
             }
-            None => chains.push((C::new(piece), folder)),
+            None => {
+                chains.push((C::new(piece), folder));
+                chains.len() - 1
+            }
+        };
+        let born_then = births.map(|[_, last]| by_birth.entry(last).or_default());
+        for list in born_then.into_iter().chain([by_folder.entry(folder).or_default()]) {
+            if list.last() != Some(&index) {
+                list.push(index);
+            }
         }
     }
     chains.into_iter().map(|(chain, _)| chain.into_run()).collect()
+}
+
+/// Whether two readings of when a process began, `silence` apart, can be of one process.
+pub(super) fn is_within_drift(apart: Nanos, silence: Nanos, precision: Nanos) -> bool {
+    // 200 parts in a million, several times the error of a poor crystal.
+    apart.abs() <= precision + Nanos(silence.abs().0 / 5000)
 }
 
 /// A piece of a log that does not number its collections, and so is joined by its times.
@@ -133,13 +185,14 @@ pub(super) fn by_time<P: TimedPiece>(
 struct ByTime<P> {
     first: P,
     rest: Vec<(Link, P)>,
+    first_gap: Option<Source>,
 }
 
 impl<P: TimedPiece> Chain for ByTime<P> {
     type Piece = P;
 
     fn new(first: P) -> Self {
-        Self { first, rest: Vec::new() }
+        Self { first, rest: Vec::new(), first_gap: None }
     }
 
     fn link(&self, next: &P) -> Option<(Link, Option<Nanos>)> {
@@ -155,12 +208,22 @@ impl<P: TimedPiece> Chain for ByTime<P> {
         let (first, second, shift) = (before.clock.span?, after.clock.span?, shift(before, next));
         // Concurrent work that ends in the next file can start long before this one ends.
         let is_later = second.end + shift > first.end;
-        Some((last.link(next, second.start + shift - first.end).filter(|_| is_later)?, None))
+        let link = last.link(next, second.start + shift - first.end).filter(|_| is_later)?;
+        // Replicas may begin within the precision of their dates, so the nearest counts.
+        let births = Self::births(last).zip(Self::births(next));
+        Some((link, births.map(|([_, own], [other, _])| (own - other).abs())))
+    }
+
+    fn births(piece: &P) -> Option<[Nanos; 2]> {
+        let clock = &piece.run().clock;
+        piece.has_uptime().then_some([clock.wall?.zero, clock.last_wall()?.zero])
     }
 
     fn add(&mut self, next: P, link: Link, diag: &mut Diagnostics) {
-        if let Link::Gap { .. } = link {
-            diag.warn(next.run().origin, MISSING_FILE);
+        if link == Link::ClockSet {
+            diag.warn(next.run().origin, CLOCK_SET);
+        } else if let Link::Gap { .. } = link {
+            diag.warn(*self.first_gap.get_or_insert(next.run().origin), MISSING_FILE);
         }
         self.rest.push((link, next));
     }
@@ -178,7 +241,7 @@ impl<P: TimedPiece> Chain for ByTime<P> {
             }
             run.append_events(&next, shift);
             run.origin = run.origin.min(next.origin);
-            run.clock.wall = run.clock.wall.or(next.clock.wall);
+            run.clock.append_walls(&next.clock, shift);
             let collector =
                 run.metadata.collector_name.take().or(next.metadata.collector_name.clone());
             if run.metadata.settings.is_empty() && !next.metadata.settings.is_empty() {
@@ -195,7 +258,7 @@ impl<P: TimedPiece> Chain for ByTime<P> {
 
 /// What turns the moments of `piece` into those of `run`.
 fn shift(run: &Run, piece: &impl TimedPiece) -> Nanos {
-    match run.clock.wall.zip(piece.run().clock.wall) {
+    match run.clock.last_wall().zip(piece.run().clock.wall) {
         Some((base, own)) if !piece.has_uptime() => own.zero - base.zero,
         _ => Nanos::ZERO,
     }

@@ -29,6 +29,15 @@ impl Backlog {
             let Some(oldest) = self.entries.pop_front() else { break };
             self.bytes.drain(..oldest.stream_bytes + oldest.text_bytes);
         }
+        self.keep(entry);
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.bytes.len() + self.entries.len() * size_of::<Kept>()
+    }
+
+    /// As `push`, but drops nothing.
+    pub fn keep(&mut self, entry: &Entry<'_>) {
         self.bytes.extend(entry.stream);
         self.bytes.extend(entry.line.text);
         self.entries.push_back(Kept {

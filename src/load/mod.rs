@@ -40,6 +40,11 @@ impl Loader {
         Self::default()
     }
 
+    /// Joins no files into one run, even those that look like the rotated files of one process.
+    pub fn keep_files_apart(&mut self) {
+        self.members.files.keep_files_apart();
+    }
+
     /// Starts the next file. The name appears in messages; it never decides the format.
     pub fn begin_file(&mut self, name: &str) {
         self.begin_folder(name);

@@ -96,6 +96,11 @@ impl Diagnostics {
         }
     }
 
+    /// Takes back runs that turned out to be none.
+    pub fn uncount_runs(&mut self, count: usize) {
+        self.runs = self.runs.saturating_sub(count);
+    }
+
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { warnings: self.warnings.len(), runs: self.runs }
     }

@@ -3,8 +3,12 @@
 use crate::base::Nanos;
 use std::ops::RangeInclusive;
 
-/// One line of a text format. JSON may be one line of any length.
+/// One line of a text format; a longer one is skipped. JSON may be one line of any length.
 pub(crate) const LINE_BYTES: usize = 4 << 20;
+/// A line before the first of a trace. Past it the file is taken for no text at all.
+pub(crate) const LEADING_LINE_BYTES: usize = 32 << 20;
+/// A file that lists its newest line first, which has to be held whole.
+pub(crate) const REVERSED_BYTES: usize = 256 << 20;
 /// One element of a JSON or XML document that is parsed as a whole.
 pub(crate) const ELEMENT_BYTES: usize = 64 << 20;
 /// Brackets or elements open at once.

@@ -7,6 +7,8 @@ use super::Runtime;
 pub(crate) struct Process {
     /// The folder of its files, as far as it differs from its replicas'. Private.
     pub source: Option<String>,
+    /// Its first file, where the folder and the host do not tell it from other runs. Private.
+    pub file: Option<String>,
     /// The host, pod or container, where the load has several. Private.
     pub host: Option<String>,
     /// What the program calls itself. Private.
@@ -52,7 +54,8 @@ impl Process {
 
     /// Where the run came from, when the load has several: `eu/pod-3`, `web-1`. Private.
     pub fn source_name(&self) -> Option<String> {
-        let places: Vec<_> = [&self.source, &self.host].into_iter().flatten().cloned().collect();
+        let path = self.file.as_ref().or(self.source.as_ref());
+        let places: Vec<_> = path.into_iter().chain(&self.host).cloned().collect();
         (!places.is_empty()).then(|| places.join(", "))
     }
 

@@ -5,8 +5,10 @@ use super::arenas::{ArenaKind, Arenas};
 use super::cycle::Cycle;
 use super::free_lists::FreeListSnapshot;
 use super::native::NativeSnapshot;
-use super::{Class, ClassId, Classes, Collector, Event, PhaseId, Phases, Process, Source, Track};
-use crate::base::{Interval, Nanos, WallClock};
+use super::{
+    Class, ClassId, Classes, Clock, Collector, Event, PhaseId, Phases, Process, Source, Track,
+};
+use crate::base::{Interval, Nanos};
 use crate::model::limits;
 use serde::{Deserialize, Serialize};
 
@@ -94,17 +96,6 @@ impl Setting {
     pub fn new(name: &str, value: &str, private: bool) -> Self {
         Self { name: name.to_owned(), value: value.to_owned(), private, is_incidental: false }
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Clock {
-    /// What the trace covers. Absent when it has no timestamps.
-    pub span: Option<Interval>,
-    /// The step of its timestamps; zero when they are exact.
-    pub tick: Nanos,
-    pub wall: Option<WallClock>,
-    /// Stretches inside the span that no file covers. They are not running time.
-    pub gaps: Vec<Interval>,
 }
 
 /// Which figures a note qualifies.

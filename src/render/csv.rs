@@ -1,5 +1,6 @@
 //! Comma-separated values, as RFC 4180 has them. Numbers are not rounded.
 
+use crate::base::text::printable;
 use crate::report::table::{Cell, Column, Table, Unit};
 
 /// With each column's unit in its heading.
@@ -41,6 +42,7 @@ fn write_row(out: &mut String, columns: &[Column], cells: &[Cell]) {
 /// An apostrophe keeps a spreadsheet from running text from a trace as a formula. Some split at
 /// semicolons or tabs, so those are quoted too.
 fn write_text(out: &mut String, text: &str) {
+    let text = printable(text, &['\t', '\r', '\n']);
     let quote = if text.contains([',', ';', '"', '\t', '\r', '\n']) { "\"" } else { "" };
     let is_formula =
         text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);

@@ -1,6 +1,6 @@
 //! Text for a terminal: aligned, and unable to move the cursor or change colours.
 
-use crate::base::text::shortened_in_middle;
+use crate::base::text::{printable, shortened_in_middle};
 use crate::base::units;
 use crate::report::table::{Column, Table, Unit};
 use std::fmt::{self, Write};
@@ -10,18 +10,7 @@ const TEXT_COLUMNS: usize = 72;
 
 /// Control and text-direction characters as visible escapes.
 pub(crate) fn plain(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\t' => out.push(' '),
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-                out.extend(character.escape_unicode())
-            }
-            _ if character.is_control() => out.extend(character.escape_default()),
-            _ => out.push(character),
-        }
-    }
-    out
+    printable(text, &['\t']).replace('\t', " ")
 }
 
 /// Writes the title and the first `max_rows` rows. Columns with nothing in them are left out.

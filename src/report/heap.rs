@@ -46,7 +46,9 @@ impl HeapSection {
             HeapReport {
                 peak_used_bytes,
                 last_used_bytes: heap::after_last_collection(view),
-                peak_committed_bytes: heap::greatest(view, &[Measure::CAPACITY]),
+                // Logs give the capacity after a collection, which may have shrunk the heap.
+                peak_committed_bytes: heap::greatest(view, &[Measure::CAPACITY])
+                    .map(|bytes| bytes.max(peak_used_bytes)),
                 max_bytes: view.run.metadata.max_heap_bytes,
                 allocated_bytes: allocated.map(|amount| amount.bytes),
                 allocation_bytes_per_s: allocated.and_then(|amount| amount.bytes_per_s),

@@ -109,10 +109,9 @@ impl Sum {
     fn amount(self) -> Option<Amount> {
         let rate = (self.seen_ns > 0).then(|| self.bytes as f64 / Nanos(self.seen_ns).secs());
         let unseen = rate.unwrap_or(0.0) * Nanos(self.hidden_ns).secs();
-        (self.hidden_ns <= self.seen_ns).then_some(Amount {
-            bytes: self.bytes.saturating_add(unseen as i64),
-            bytes_per_s: rate,
-        })
+        // A sum that has reached the largest number is no longer the sum.
+        let bytes = Some(self.bytes.saturating_add(unseen as i64)).filter(|&it| it < i64::MAX)?;
+        (self.hidden_ns <= self.seen_ns).then_some(Amount { bytes, bytes_per_s: rate })
     }
 }
 

@@ -32,7 +32,10 @@ pub(super) fn for_each(run: &Run, flow: Flow, grain: Grain, visit: impl FnMut(St
     let start = run.clock.span.map_or(Nanos::ZERO, |span| span.start.min(Nanos::ZERO));
     let mut gaps: Vec<_> = run.clock.gaps.iter().copied().filter(|it| it.start < it.end).collect();
     gaps.sort_unstable_by_key(|gap| Reverse(gap.start));
-    let reached = run.metadata.from_process_start.then_some(start);
+    // With dates alone the clock starts at the first collection, and what came before has no time.
+    let has_lead_in =
+        run.clock.wall.is_none() || run.pauses().is_empty() || run.pauses().start(0) != Some(start);
+    let reached = (run.metadata.from_process_start && has_lead_in).then_some(start);
     let mut steps = Steps { run, reached, gaps, visit };
     let is_counted = |measure| TRACKS.iter().any(|&id| !run.track(id).column(measure).is_empty());
     match flow {

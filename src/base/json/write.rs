@@ -1,5 +1,6 @@
 //! Writes JSON. Both layouts share one serializer, since each would compile every type again.
 
+use crate::base::text::is_unprintable;
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 use std::io::{BufWriter, Result, Write};
@@ -10,7 +11,22 @@ const INDENTED_DEPTH: usize = 5;
 /// Indented, but each value of an entry stays on one line: a line for each bucket of each pool
 /// would make the report of a long series several times the size of its trace.
 pub(crate) fn to_text(value: &impl Serialize) -> String {
-    write(value, 0) + "\n"
+    escape_unprintable(write(value, 0)) + "\n"
+}
+
+/// JSON itself escapes only the controls below the space. The others can stand only in strings.
+pub(crate) fn escape_unprintable(json: String) -> String {
+    if json.is_ascii() && !json.contains('\x7f') {
+        return json;
+    }
+    let mut out = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character > ' ' && is_unprintable(character) {
+            true => out += &format!("\\u{:04x}", u32::from(character)),
+            false => out.push(character),
+        }
+    }
+    out
 }
 
 pub(crate) fn to_compact(value: &impl Serialize) -> String {

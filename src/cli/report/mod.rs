@@ -9,6 +9,8 @@ use super::site::Page;
 use super::{Failure, files, print};
 use crate::analysis::View;
 use crate::base::json;
+use crate::base::text::printable;
+use crate::load::Loader;
 use crate::render::runtime_form::{FLAT_MMGC_WRITER, WRITERS};
 use crate::share::{self, Request, saved};
 use crate::trace::Trace;
@@ -43,6 +45,9 @@ pub(super) struct Args {
     /// With --as mmgc-profile: list the stacks without grouping them
     #[arg(long, requires = "form")]
     flat: bool,
+    /// Take each file for another process, even if it looks like a rotated file
+    #[arg(long)]
+    no_join: bool,
     #[command(flatten)]
     choice: ChoiceArgs,
     #[command(flatten, next_help_heading = "With --markdown and --html")]
@@ -50,7 +55,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, page: Result<Page, Failure>) -> Result<ExitCode, Failure> {
-    let mut trace = files::load(&args.files)?;
+    let mut loader = Loader::new();
+    if args.no_join {
+        loader.keep_files_apart();
+    }
+    let mut trace = files::load_with(loader, &args.files)?;
     let choice = args.choice.apply(&mut trace)?;
     let request =
         || Request { include_private: args.link.include_private, ..choice.request(&trace) };
@@ -98,5 +107,10 @@ fn in_runtime_form(
     let runs =
         (0..trace.data.run_count()).filter(|&run| choice.run.is_none_or(|chosen| chosen == run));
     let views: Vec<_> = runs.map(|run| View::new(&whole[run], &choice.selections[run])).collect();
-    writer(&views).map_err(|lack| Failure(format!("{form} needs {lack}, which this trace lacks")))
+    let text = writer(&views)
+        .map_err(|lack| Failure(format!("{form} needs {lack}, which this trace lacks")))?;
+    Ok(match form.ends_with("-json") {
+        true => json::escape_unprintable(text),
+        false => printable(&text, &['\t', '\n']).into_owned(),
+    })
 }

@@ -42,18 +42,25 @@ impl RangeArgs {
             None if any_has_clock => Ok(Selection { from_ms: Some(0.0), ..Selection::default() }),
             _ => self.selection(clock).map_err(|message| self.failure(clock, message)),
         };
-        runs.iter().map(|run| selection(&run.clock)).collect()
+        let selections: Vec<_> =
+            runs.iter().map(|run| selection(&run.clock)).collect::<Result<_, _>>()?;
+        // The report's clock times are then those that the log prints in the range.
+        for (run, selection) in runs.iter_mut().zip(&selections) {
+            if let Some(from) = selection.from_ms.map(Nanos::from_millis_f64) {
+                run.clock.wall = run.clock.wall_at(from);
+                run.clock.wall_changes.retain(|&(at, _)| at > from);
+            }
+        }
+        Ok(selections)
     }
 
     fn selection(&self, clock: &Clock) -> Result<Selection, String> {
-        let from = self
-            .from
-            .as_ref()
-            .map(|from| from.resolve(clock.span, clock.wall, None))
-            .transpose()?;
-        let from = from.map(|from| from.start);
-        let to =
-            self.to.as_ref().map(|to| to.resolve_end(clock.span, clock.wall, from)).transpose()?;
+        let start = |from: &TypedTime| {
+            clock.find(|wall| Ok::<_, String>(from.resolve(clock.span, wall, None)?.start))
+        };
+        let from = self.from.as_ref().map(start).transpose()?;
+        let end = |to: &TypedTime| clock.find(|wall| to.resolve_end(clock.span, wall, from));
+        let to = self.to.as_ref().map(end).transpose()?;
         if let (Some(first), Some(last)) = (&self.from, &self.to)
             && from > to
         {

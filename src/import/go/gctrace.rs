@@ -9,7 +9,9 @@
 //! There is no process id, so a cycle that does not follow the previous one starts a new run.
 
 use crate::base::Nanos;
+use crate::base::order::Order;
 use crate::base::scan::{self, Scan};
+use crate::import::join::{self, Chain, Folders, Join, Link};
 use crate::import::meaning::OUT_OF_MEMORY;
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
@@ -144,6 +146,7 @@ enum Cause {
 #[derive(Clone)]
 struct Process {
     run: Run,
+    first: Cycle,
     last: Cycle,
     /// For each cause, the classes of a cycle's three steps and of the whole.
     classes: [Option<[ClassId; 4]>; 3],
@@ -167,7 +170,7 @@ impl Process {
             Topic::Heap,
             "Sizes are whole MiB, rounded down. The size after a cycle is what it marked live.",
         );
-        Self { run, last: first, classes: [None; 3], has_crashed: false }
+        Self { run, first, last: first, classes: [None; 3], has_crashed: false }
     }
 
     /// The runtime says it in two lines, which are one crash.
@@ -231,6 +234,41 @@ impl Process {
     }
 }
 
+impl Join for Process {
+    fn join(mut pieces: Vec<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
+        pieces.order_by_key(|piece| piece.first.number);
+        join::rotated::<Self>(pieces, |piece| piece.run.origin, folders, diag)
+    }
+}
+
+/// A file goes on from another only with the very next cycle, since nothing names the process.
+impl Chain for Process {
+    type Piece = Self;
+
+    fn new(first: Self) -> Self {
+        first
+    }
+
+    fn link(&self, next: &Self) -> Option<(Link, Option<Nanos>)> {
+        let silence = next.first.start - self.last.start;
+        let goes_on = next.first.number - 1 == self.last.number
+            && silence >= Nanos::ZERO
+            && self.run.origin.file != next.run.origin.file
+            && !self.has_crashed;
+        goes_on.then_some((Link::Adjacent, Some(silence)))
+    }
+
+    fn add(&mut self, next: Self, _: Link, _: &mut Diagnostics) {
+        self.run.append_events(&next.run, Nanos::ZERO);
+        self.run.metadata.cpus = next.run.metadata.cpus.or(self.run.metadata.cpus);
+        (self.last, self.has_crashed) = (next.last, next.has_crashed);
+    }
+
+    fn into_run(self) -> Run {
+        self.run
+    }
+}
+
 #[derive(Clone, Default)]
 struct GoTrace {
     processes: Vec<Process>,
@@ -266,7 +304,7 @@ impl GoTrace {
 }
 
 impl Importer for GoTrace {
-    type Piece = Run;
+    type Piece = Process;
 
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let heading = find_heading(line.text);
@@ -293,7 +331,7 @@ impl Importer for GoTrace {
         announces_periodic || OTHER_RUNTIME_LINES.iter().any(|start| Scan(line.text).eat(start))
     }
 
-    fn finish(self, _: &mut Diagnostics) -> Vec<Run> {
-        self.processes.into_iter().map(|process| process.run).collect()
+    fn finish(self, _: &mut Diagnostics) -> Vec<Process> {
+        self.processes
     }
 }

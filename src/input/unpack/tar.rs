@@ -106,8 +106,8 @@ impl Tar {
             Kind::File => return out(Piece::MemberEnd),
             Kind::LongName => self.next_name = Some(until_nul(&held).to_vec()),
             Kind::Pax => {
-                self.next_name = pax_value(&held, " path=").map(<[u8]>::to_vec);
-                let size = pax_value(&held, " size=").and_then(|size| Scan(size).integer());
+                self.next_name = pax_value(&held, "path=").map(<[u8]>::to_vec);
+                let size = pax_value(&held, "size=").and_then(|size| Scan(size).integer());
                 self.next_size = size.map(i64::unsigned_abs);
             }
             Kind::Other => {}
@@ -142,7 +142,14 @@ fn until_nul(field: &[u8]) -> &[u8] {
     scan::split_once(field, "\0").map_or(field, |(text, _)| text)
 }
 
-/// A record is `LENGTH KEY=VALUE` and a line feed.
-fn pax_value<'a>(records: &'a [u8], key: &str) -> Option<&'a [u8]> {
-    Scan(scan::split_once(records, key)?.1).until("\n")
+/// A record is `LENGTH KEY=VALUE` and a line feed. The length counts all of it.
+fn pax_value<'a>(mut records: &'a [u8], key: &str) -> Option<&'a [u8]> {
+    loop {
+        let length = Scan(records).integer()?.try_into().ok()?;
+        let mut record = Scan(records.split_off(..length)?);
+        record.until(" ")?;
+        if record.eat(key) {
+            return record.0.strip_suffix(b"\n");
+        }
+    }
 }

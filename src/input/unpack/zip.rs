@@ -8,7 +8,9 @@ const MEMBER: &[u8] = b"PK\x03\x04";
 const DIRECTORY: &[u8] = b"PK\x01\x02";
 const DIRECTORY_END: &[u8] = b"PK\x05\x06";
 const DESCRIPTOR: &[u8] = b"PK\x07\x08";
-pub(super) const MAGICS: [&[u8]; 2] = [MEMBER, DIRECTORY_END];
+/// The last two begin an archive that was to be split, and fitted in one segment.
+pub(super) const MAGICS: [&[u8]; 4] =
+    [MEMBER, DIRECTORY_END, b"PK\x07\x08PK\x03\x04", b"PK00PK\x03\x04"];
 
 const HEADER_BYTES: usize = 30;
 /// A descriptor's signature, checksum and the low half of its packed size.

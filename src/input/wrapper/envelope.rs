@@ -32,7 +32,11 @@ struct Unfinished {
 impl Envelopes {
     /// For reading the same file again from its start.
     pub fn restarted(&self) -> Self {
-        Self { keeps_line_feeds: self.keeps_line_feeds, ..Self::default() }
+        Self {
+            record: self.record.restarted(),
+            keeps_line_feeds: self.keeps_line_feeds,
+            ..Self::default()
+        }
     }
 
     /// Gives the lines that this one completes. Returns false, and gives none, if it is no record.

@@ -1,5 +1,6 @@
 //! Takes off what log shippers put around each line, and keeps who wrote the line and when.
 
+mod columns;
 mod envelope;
 mod prefix;
 mod record;
@@ -10,6 +11,7 @@ use super::Line;
 pub(crate) use envelope::Envelopes;
 pub(crate) use prefix::{Prefixes, Sampled, possible_cuts};
 pub(crate) use stamps::Stamps;
+pub(crate) use stream::writer;
 
 /// A line as the program wrote it. Its source is that of the file's lines that held it.
 #[derive(Clone, Copy, Debug)]

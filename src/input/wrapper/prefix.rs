@@ -14,6 +14,8 @@ use foldhash::HashSet;
 const PREFIX_BYTES: usize = 400;
 const CUTS: usize = 64;
 const SHAPES: usize = 8;
+/// The lines of a sample that decide the shapes. The rest only show which words repeat.
+const VOTERS: usize = 304;
 /// What may end a prefix that has no space after it.
 const DELIMITERS: &[u8] = b":|]>,;\"";
 
@@ -65,10 +67,11 @@ pub(crate) struct Prefixes {
 impl Prefixes {
     /// `None` when most of the sample's trace lines have no prefix.
     pub fn learn(sample: &[Sampled]) -> Option<Self> {
-        let bare: Vec<_> = sample.iter().filter(|line| line.cut == Some(0)).collect();
+        let voters = &sample[..sample.len().min(VOTERS)];
+        let bare: Vec<_> = voters.iter().filter(|line| line.cut == Some(0)).collect();
         // What the trace's own lines start with is no wrapper's.
         let is_foreign = |shape: &Shape| !bare.iter().any(|line| shape.fits(&line.text));
-        let mut found: Vec<_> = sample
+        let mut found: Vec<_> = voters
             .iter()
             .filter_map(|line| Some((Shape::of(&line.text, line.cut?)?, &line.text)))
             .filter(|(shape, _)| is_foreign(shape))
@@ -93,6 +96,11 @@ impl Prefixes {
             }
         }
         Some(prefixes)
+    }
+
+    /// Whether some word that looks like a name was different on nearly every line.
+    pub fn has_changing_words(&self) -> bool {
+        self.shapes.iter().any(|shape| !shape.changing_words.is_empty())
     }
 
     /// The entry without its prefix. `find_cut` is asked about a line of no known shape.
@@ -233,8 +241,9 @@ impl Shape {
             values[index].insert(word);
         }
         let hardly_repeats = |count: usize| count >= 4 && count * 4 > prefixes.len() * 3;
+        let names = usize::from(prefixes.iter().all(|prefix| stream::starts_with_name(prefix)));
         self.changing_words =
-            (0..values.len()).filter(|&at| hardly_repeats(values[at].len())).collect();
+            (names..values.len()).filter(|&at| hardly_repeats(values[at].len())).collect();
         self
     }
 }

@@ -5,6 +5,8 @@
 //! {"log":"se Young\n","stream":"stdout","time":"2026-03-04T10:00:00Z"}   Docker, Fluent Bit
 //! ```
 
+use super::columns::Columns;
+use crate::base::order::Order;
 use crate::base::scan::Scan;
 use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
@@ -30,21 +32,78 @@ pub(super) struct Record {
     /// The message is under Docker's key, where a whole line keeps its line feed.
     pub is_like_docker: bool,
     has_message: bool,
+    /// Each name of the writer with its place in `WRITER_KEYS`, since JSON's order means nothing.
+    writer_names: Vec<(usize, Vec<u8>)>,
+    /// When the file is a table.
+    columns: Option<Columns>,
+}
+
+fn place_in(keys: &[&str], key: &[u8]) -> Option<usize> {
+    let key = &key[key.iter().take_while(|byte| b"_@".contains(byte)).count()..];
+    keys.iter().position(|name| key.eq_ignore_ascii_case(name.as_bytes()))
+}
+
+pub(super) fn is_message_key(key: &[u8]) -> bool {
+    place_in(MESSAGE_KEYS, key).is_some()
 }
 
 impl Record {
+    /// For reading the same file again from its start.
+    pub fn restarted(&self) -> Self {
+        Self { columns: self.columns.as_ref().map(Columns::restarted), ..Self::default() }
+    }
+
     /// Says whether the line is a record.
     pub fn read(&mut self, line: &Line<'_>) -> bool {
         [&mut self.message, &mut self.time, &mut self.stream].into_iter().for_each(Vec::clear);
         (self.is_stderr, self.is_partial) = (false, false);
         (self.is_like_docker, self.has_message) = (false, false);
-        match line.text.trim_ascii_start() {
-            _ if line.continues => false,
+        if line.source.line == 1 {
+            self.columns = Columns::of_heading(line.text);
+        }
+        let is_record = match line.text.trim_ascii_start() {
+            _ if line.continues || line.source.line == 1 && self.columns.is_some() => false,
+            _ if self.columns.is_some() => self.read_row(line.text).is_some(),
             [b'0'..=b'9', ..] => self.read_cri(line.text).is_some(),
             [b'{', ..] => self.read_json(&[line.text]),
             // One member of a pretty-printed export.
             [b'"', ..] => self.read_json(&[b"{", line.text, b"}"]),
             _ => false,
+        };
+        if self.writer_names.len() > 1 {
+            self.writer_names.order_by_key(Clone::clone);
+        }
+        for (_, name) in self.writer_names.drain(..) {
+            super::stream::append(&mut self.stream, &name);
+        }
+        is_record
+    }
+
+    fn read_row(&mut self, text: &[u8]) -> Option<()> {
+        let mut columns = self.columns.take()?;
+        for (index, cell) in columns.row(text).into_iter().flatten().enumerate() {
+            match index == columns.message {
+                true => self.message = cell,
+                false => self.read_label(&columns.names[index], &cell),
+            }
+        }
+        self.columns = Some(columns);
+        Some(())
+    }
+
+    /// A field other than the message.
+    fn read_label(&mut self, key: &[u8], value: &[u8]) {
+        let is_in = |keys: &[&str]| place_in(keys, key).is_some();
+        if is_in(TIME_KEYS) && self.time.is_empty() {
+            self.time.extend(value);
+        } else if let Some(place) = place_in(WRITER_KEYS, key) {
+            self.writer_names.push((place, value.to_vec()));
+        } else if is_in(&["stream", "source"]) {
+            self.is_stderr |= value == b"stderr";
+        } else if is_in(&["logtag", "p"]) {
+            self.is_partial |= value == b"P";
+        } else if is_in(&["container_partial_message"]) {
+            self.is_partial |= value == b"true";
         }
     }
 
@@ -84,24 +143,12 @@ impl Visitor for Record {
 
     fn take(&mut self, path: &[Step], json: &[u8], _source: Source) {
         let Some(Step::Key(key)) = path.last() else { return };
-        let key = &key[key.iter().take_while(|byte| b"_@".contains(byte)).count()..];
-        let is_in =
-            |keys: &[&str]| keys.iter().any(|name| key.eq_ignore_ascii_case(name.as_bytes()));
-        let bare =
-            json.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(json);
-        if is_in(MESSAGE_KEYS) && !self.has_message {
+        if is_message_key(key) && !self.has_message {
             self.has_message = unescape(json, &mut self.message);
-            self.is_like_docker = key == b"log";
-        } else if is_in(TIME_KEYS) && self.time.is_empty() {
-            self.time.extend(bare);
-        } else if is_in(WRITER_KEYS) {
-            super::stream::append(&mut self.stream, bare);
-        } else if is_in(&["stream", "source"]) {
-            self.is_stderr |= bare == b"stderr";
-        } else if is_in(&["logtag", "p"]) {
-            self.is_partial |= bare == b"P";
-        } else if is_in(&["container_partial_message"]) {
-            self.is_partial |= bare == b"true";
+            self.is_like_docker = key[..] == *b"log";
+        } else {
+            let bare = json.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
+            self.read_label(key, bare.unwrap_or(json));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Tells who wrote a line from the words of its prefix: all but stamps, levels and threads.
 
-use crate::base::scan;
+use crate::base::scan::{self, Scan};
 
 const NAME_BYTES: usize = 256;
 
@@ -17,6 +17,19 @@ pub(super) fn words(prefix: &[u8]) -> impl Iterator<Item = &[u8]> {
         );
         (is_process_id || is_name(word)).then_some(word)
     })
+}
+
+/// All the words of `prefix` that may name a writer.
+pub(crate) fn writer(prefix: &[u8]) -> Vec<u8> {
+    words(prefix).collect::<Vec<_>>().join(&b' ')
+}
+
+/// Whether the prefix is kubectl's `[pod/NAME/CONTAINER]` or Compose's `NAME |`, whose first word is
+/// a writer's name however many writers there are.
+pub(super) fn starts_with_name(prefix: &[u8]) -> bool {
+    let mut scan = Scan(prefix);
+    let is_name = is_name(scan.take_while(|byte| byte != b' '));
+    prefix.starts_with(b"[pod/") || is_name && scan.spaces() > 0 && scan.eat("|")
 }
 
 pub(super) fn append(name: &mut Vec<u8>, word: &[u8]) {
@@ -63,7 +76,7 @@ mod tests {
             ("INFO   | jvm 1    | 2026/03/04 10:00:00 | ", "jvm"),
             ("04-Mar-2026 10:00:00,123 ERROR [stderr] (Thread-4) +12ms ", ""),
         ] {
-            assert_eq!(words(prefix.as_bytes()).collect::<Vec<_>>().join(&b' '), name.as_bytes());
+            assert_eq!(writer(prefix.as_bytes()), name.as_bytes());
         }
     }
 }

@@ -27,6 +27,7 @@ pub(super) struct Assembly {
     group_has_warning: bool,
     /// Some file was not recognised, so an error lists what would be.
     pub has_unknown: bool,
+    pub keeps_files_apart: bool,
 }
 
 impl Assembly {
@@ -35,7 +36,7 @@ impl Assembly {
     }
 
     pub fn folders(&self) -> Folders<'_> {
-        Folders(&self.files)
+        Folders { files: &self.files, keeps_files_apart: self.keeps_files_apart }
     }
 
     pub fn begin_group(&mut self, name: &str, diag: &mut Diagnostics) {
@@ -102,6 +103,7 @@ impl Assembly {
         run.seal();
         import::interpret(run);
         wall_clock::anchor(run, &self.stamps);
+        wall_clock::note_drift(run);
         if let Some(source) = run.first_rejected_event() {
             diag.warn(source, "an event with an impossible time or size was left out");
         }

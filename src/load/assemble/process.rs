@@ -2,6 +2,7 @@
 
 use crate::import::{FORMATS, Folders};
 use crate::model::Run;
+use foldhash::HashMap;
 
 pub(super) fn tell_apart(runs: &mut [Run], folders: &Folders<'_>) {
     if runs.iter().all(|run| run.process.host == runs[0].process.host) {
@@ -14,6 +15,22 @@ pub(super) fn tell_apart(runs: &mut [Run], folders: &Folders<'_>) {
         for (run, source) in replicas.iter_mut().zip(differing_parts(&paths)) {
             run.process.source = Some(source).filter(|source| !source.is_empty());
         }
+    }
+    name_files(runs, folders);
+}
+
+fn name_files(runs: &mut [Run], folders: &Folders<'_>) {
+    let place = |run: &Run| (run.process.source.clone(), run.process.host.clone());
+    // The only file of each place, if it has but one.
+    let mut files = HashMap::default();
+    for run in runs.iter() {
+        let file = Some(run.origin.file);
+        files.entry(place(run)).or_insert(file).take_if(|known| Some(*known) != file);
+    }
+    let paths: Vec<_> = runs.iter().map(|run| folders.file_name(run.origin)).collect();
+    for (run, path) in runs.iter_mut().zip(differing_parts(&paths)) {
+        let is_unclear = files[&place(run)].is_none() || run.process.source_name().is_none();
+        run.process.file = (is_unclear && !path.is_empty()).then_some(path);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Gives a run that has no wall clock the one of the wrapper around its lines.
 
-use crate::base::WallClock;
+use crate::base::{Nanos, WallClock, units};
 use crate::input::wrapper::Stamps;
 use crate::model::{Run, Topic, TrackId};
 
@@ -20,6 +20,17 @@ pub(super) fn anchor(run: &mut Run, stamps: &[Stamps]) {
         let text = "The log shipper's stamps have no full date, so there are no times of day. \
                     journalctl prints one with -o short-iso-precise.";
         run.note(Topic::Run, text);
+    }
+}
+
+pub(super) fn note_drift(run: &mut Run) {
+    if let Some(drift) = run.clock.greatest_drift().filter(|&drift| drift >= Nanos::SECOND) {
+        let text = format!(
+            "The wall clock drifted or was set during the run, so a clock time can be up to {} \
+             from the stamp on its line. --from and --to follow the stamps.",
+            units::duration(drift.millis())
+        );
+        run.note(Topic::Run, &text);
     }
 }
 

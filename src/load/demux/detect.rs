@@ -3,6 +3,7 @@
 use crate::import::{FORMATS, Format};
 use crate::input::Markers;
 use crate::input::wrapper::possible_cuts;
+use crate::model::Runtime;
 use std::sync::LazyLock;
 
 /// How much of a long line is offered again at each possible end of a prefix.
@@ -22,11 +23,8 @@ pub(super) struct Formats(u64);
 impl Formats {
     pub const ALL: Self = Self(u64::MAX >> (u64::BITS as usize - FORMATS.len()));
 
-    /// Those that the process which wrote the format at `index` may write beside it.
-    pub fn beside(self, index: usize) -> Self {
-        let is_beside =
-            |&other: &usize| other != index && FORMATS[other].runtime == FORMATS[index].runtime;
-        Self(self.indices().filter(is_beside).map(|other| 1 << other).sum())
+    pub fn without(self, index: usize) -> Self {
+        Self(self.0 & !(1 << index))
     }
 
     pub fn is_empty(self) -> bool {
@@ -87,6 +85,14 @@ impl PrefixMatch {
         }
     }
 
+    /// As `cut`, for a line that lacks the file's prefix. One that names its own process, as V8's
+    /// do, is left with the writer of the line before.
+    pub fn cut_of_stray(text: &[u8]) -> Option<usize> {
+        let names_process =
+            || Formats::ALL.detect(text).is_some_and(|at| FORMATS[at].runtime == Runtime::V8);
+        Self::in_line(text)?.cut().filter(|&cut| cut > 0 || !names_process())
+    }
+
     pub fn cut(self) -> Option<usize> {
         match self {
             Self::At(cut) => Some(cut),
@@ -110,5 +116,7 @@ fn last_record_start(format: &Format, text: &[u8]) -> Option<usize> {
     };
     let cuts = possible_cuts(text).take_while(|&cut| cut <= first_quote).filter(follows_word);
     let starts = std::iter::once(0).chain(cuts).filter(opens_record);
-    starts.filter(|&cut| format.accepts_line(&text[cut..])).last()
+    // A crash report runs records together, and the first is no prefix of the second.
+    let is_first = |&cut: &usize| format.is_document() || !format.accepts_line(&text[..cut]);
+    starts.filter(|&cut| format.accepts_line(&text[cut..])).filter(is_first).last()
 }

@@ -2,13 +2,14 @@
 //! (`wrapping`, `detect`), and hands each to the importers of its stream (`streams`).
 
 mod detect;
+mod direction;
 mod streams;
 mod wrapping;
 
 use crate::import::FORMATS;
 use crate::input::wrapper::{Entry, Prefixes, Stamps};
 use crate::input::{Line, LineSplitter};
-use crate::load::sniff::foreign;
+use crate::load::sniff::{foreign, lookalikes};
 use crate::model::{FileId, limits};
 use detect::PrefixMatch;
 pub(super) use streams::Imports;
@@ -30,8 +31,12 @@ pub(super) struct Route {
     pub stamps: Stamps,
     /// The first that is not blank, shortened.
     pub first_line: Vec<u8>,
-    /// The search gave up at a line past the limit.
+    /// What to do instead, if the file is one that people take for a GC log.
+    pub advice: Option<&'static str>,
+    /// The search met a line past the limit.
     pub has_long_line: bool,
+    /// How much of the current line the search has passed over.
+    skipped_bytes: usize,
 }
 
 impl Demux {
@@ -46,7 +51,8 @@ impl Demux {
     /// Returns false once the file is known to be no trace.
     pub fn push(&mut self, text: &[u8], imports: &mut Imports) -> bool {
         let Self { splitter, search, route } = self;
-        if let (None, Wrapping { envelopes: None, prefixes: None }) = (&search, &route.wrapping) {
+        if let (None, Wrapping { envelopes: None, prefixes: None, .. }) = (&search, &route.wrapping)
+        {
             for part in text.chunks(limits::LINE_BYTES) {
                 let lines =
                     splitter.split(part, |line| route.streams.entry(&Entry::bare(line), imports));
@@ -55,7 +61,7 @@ impl Demux {
         } else {
             splitter.push(text, |line| route.line(line, search, imports));
         }
-        !route.has_long_line
+        !route.has_given_up()
     }
 
     /// Says how many lines there were. Where the file is known to break off, its last line is kept
@@ -76,6 +82,7 @@ impl Demux {
         if let Some(mut envelopes) = route.wrapping.envelopes.take().filter(|_| keeps_last) {
             envelopes.finish(|entry| route.entry(entry, imports));
         }
+        route.streams.read_held(imports);
         lines
     }
 }
@@ -83,20 +90,39 @@ impl Demux {
 impl Route {
     fn line(&mut self, line: &Line<'_>, search: &mut Option<Box<Search>>, imports: &mut Imports) {
         let Some(searching) = search else { return self.unwrap(line, imports) };
-        if self.has_long_line {
+        if self.skipped_bytes > 0 {
+            if line.continues || self.has_given_up() {
+                self.skipped_bytes = self.skipped_bytes.saturating_add(line.text.len());
+            } else {
+                self.skipped_bytes = 0;
+                searching.line(&Line { text: &[], ..*line });
+            }
             return;
+        }
+        if line.source.line <= lookalikes::LINES {
+            self.advice = self.advice.or_else(|| lookalikes::advice(line.text));
         }
         if self.first_line.is_empty() {
             self.first_line.extend(line.text.trim_ascii().iter().take(foreign::SHOWN_BYTES));
         }
         if searching.line(line) || line.continues {
             self.end_search(search, imports);
-            self.has_long_line = search.is_some();
+            if search.is_some() {
+                (self.has_long_line, self.skipped_bytes) = (true, line.text.len());
+                self.streams.warn_of_long_line(line.source, imports);
+            }
         }
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.skipped_bytes >= limits::LEADING_LINE_BYTES
     }
 
     fn end_search(&mut self, search: &mut Option<Box<Search>>, imports: &mut Imports) {
         let Some(wrapping) = search.as_mut().and_then(|search| search.wrapping()) else { return };
+        if wrapping.is_newest_first {
+            self.streams.hold_for_reversal();
+        }
         self.wrapping = wrapping;
         if let Some(mut search) = search.take() {
             search.backlog.entries().for_each(|entry| self.unwrap(&entry.line, imports));
@@ -128,9 +154,10 @@ fn deliver(
     streams: &mut Streams,
     imports: &mut Imports,
 ) {
-    let find_cut = |text: &[u8]| PrefixMatch::in_line(text)?.cut();
     match prefixes {
-        Some(prefixes) => streams.entry(&prefixes.strip(entry, stamps, find_cut), imports),
+        Some(prefixes) => {
+            streams.entry(&prefixes.strip(entry, stamps, PrefixMatch::cut_of_stray), imports)
+        }
         None => streams.entry(entry, imports),
     }
 }

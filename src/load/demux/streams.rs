@@ -5,6 +5,7 @@ use crate::base::scan;
 use crate::import::{FORMATS, FileImporters, Folders};
 use crate::input::wrapper::Entry;
 use crate::input::{Backlog, Line, Lines};
+use crate::load::sniff::foreign;
 use crate::model::{Diagnostics, Run, Source, limits};
 use foldhash::HashMap;
 
@@ -63,12 +64,16 @@ pub(in crate::load) struct Streams {
     unclaimed: Backlog,
     /// Blank lines count too.
     pub understood_lines: u64,
+    /// All lines so far, when they must be read from the last to the first.
+    held: Option<Backlog>,
+    /// The number of the last line that was skipped for its length.
+    long_line: u64,
 }
 
 #[derive(Clone)]
 struct Stream {
     name: Vec<u8>,
-    /// One process may print several formats, such as a GC log and a memory report.
+    /// One process may print several formats, and a process and its child those of two runtimes.
     readers: Vec<Reader>,
     possible_formats: Formats,
 }
@@ -111,11 +116,51 @@ impl Streams {
 
     #[inline]
     pub fn entry(&mut self, entry: &Entry<'_>, imports: &mut Imports) {
+        if self.held.is_some() {
+            return self.hold(entry, imports);
+        }
         let mut is_understood = false;
         for reader in self.stream(entry.stream).map_or(&[][..], |stream| &stream.readers) {
             is_understood |= reader.read(entry, imports);
         }
         self.tally(entry, is_understood, imports);
+    }
+
+    pub fn hold_for_reversal(&mut self) {
+        self.held = Some(Backlog::default());
+    }
+
+    #[cold]
+    fn hold(&mut self, entry: &Entry<'_>, imports: &mut Imports) {
+        match &mut self.held {
+            Some(held) if held.held_bytes() < limits::REVERSED_BYTES => held.keep(entry),
+            _ => {
+                let mebibytes = limits::REVERSED_BYTES >> 20;
+                let why = format_args!(
+                    "it lists its newest line first and takes over {mebibytes} MiB; reverse it with tac"
+                );
+                imports.diag.refuse(entry.line.source, why);
+            }
+        }
+    }
+
+    /// Reads what was held, the last line first. The lines of one record keep their order.
+    pub fn read_held(&mut self, imports: &mut Imports) {
+        let Some(mut held) = self.held.take() else { return };
+        let entries: Vec<_> = held.entries().collect();
+        if let Some(first) = entries.first() {
+            imports
+                .diag
+                .warn(first.line.source, "its newest line comes first, so it was read in reverse");
+        }
+        let records = entries.chunk_by(|a, b| a.line.source.line == b.line.source.line);
+        records.rev().flatten().for_each(|entry| self.entry(entry, imports));
+    }
+
+    pub fn warn_of_long_line(&mut self, source: Source, imports: &mut Imports) {
+        if std::mem::replace(&mut self.long_line, source.line) != source.line {
+            imports.diag.warn_about(source, "a line was skipped", foreign::long_line());
+        }
     }
 
     #[inline]
@@ -161,7 +206,7 @@ impl Streams {
             stream.readers.iter().any(|reader| reader.document_is_stderr.is_some())
         };
         if entry.line.continues && !self.stream(entry.stream).is_some_and(reads_document) {
-            imports.diag.refuse(entry.line.source, crate::load::sniff::foreign::long_line());
+            self.warn_of_long_line(entry.line.source, imports);
         }
     }
 
@@ -169,6 +214,16 @@ impl Streams {
         if self.streams.len() >= limits::RUNS {
             let why = format_args!("it has more than {} runs", limits::RUNS);
             return imports.diag.refuse(entry.line.source, why);
+        }
+        // The other runtime's lines would break a document.
+        if let Some(stream) = self.stream(entry.stream)
+            && FORMATS[format].is_document()
+            && stream.readers.iter().all(|it| FORMATS[it.format].runtime != FORMATS[format].runtime)
+        {
+            stream.possible_formats = stream.possible_formats.without(format);
+            let what =
+                "another runtime's trace begins here and was left out; give it a file of its own";
+            return imports.diag.warn(entry.line.source, what);
         }
         let reader = Reader {
             format,
@@ -186,7 +241,7 @@ impl Streams {
             self.streams.len() - 1
         });
         let stream = &mut self.streams[self.latest];
-        stream.possible_formats = stream.possible_formats.beside(format);
+        stream.possible_formats = stream.possible_formats.without(format);
         stream.readers.push(reader);
     }
 

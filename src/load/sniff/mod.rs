@@ -4,6 +4,7 @@
 mod fingerprint;
 pub(super) mod foreign;
 mod link;
+pub(super) mod lookalikes;
 
 use super::LoadError;
 use super::assemble::Assembly;
@@ -48,6 +49,10 @@ enum Content {
 }
 
 impl FileLoader {
+    pub fn keep_files_apart(&mut self) {
+        self.assembly.keeps_files_apart = true;
+    }
+
     /// The user named a file, an archive or a folder, and expects something of it.
     pub fn begin_group(&mut self, name: &str) {
         self.assembly.begin_group(name, &mut self.imports.diag);
@@ -129,7 +134,10 @@ impl FileLoader {
                 let (first_line, has_long_line) =
                     (&demux.route.first_line, demux.route.has_long_line);
                 // Damage has been reported, and is the reason that nothing came.
-                if is_whole || !first_line.is_empty() {
+                if let Some(advice) = demux.route.advice {
+                    self.assembly.has_unknown = true;
+                    self.refuse(name, 0, advice.to_owned());
+                } else if is_whole || !first_line.is_empty() {
                     self.assembly.has_unknown = true;
                     self.refuse(name, 0, foreign::no_trace(&file.head, first_line, has_long_line));
                 }

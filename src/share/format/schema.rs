@@ -62,7 +62,7 @@ struct Fields<T>(T);
 objects! {
     Interval { start: "start", end: "end" }
     WallClock { zero: "zero", utc_offset_minutes: "utc_offset_minutes" }
-    Clock { span: "span", tick: "tick", wall: "wall", gaps: "gaps" }
+    Clock { span: "span", tick: "tick", wall: "wall", gaps: "gaps"; wall_changes }
     Source { file: "file", offset: "offset", line: "line", bytes: "bytes" }
     Class {
         kind: "kind", cause: "cause", remarks: "remarks", scope: "scope", phase: "phase";
@@ -70,7 +70,7 @@ objects! {
     }
     Process {
         source: "source", host: "host", name: "name", tool: "tool", pid: "pid",
-        thread_name: "thread_name", thread: "thread"
+        thread_name: "thread_name", thread: "thread", file: "file"
     }
     Metadata {
         collector_name: "collector", version: "version", cpus: "cpus", memory_bytes: "memory_bytes",

@@ -1,7 +1,7 @@
 //! Input past a limit is refused by name, and loses no other file.
 
 use super::packing::gzip;
-use super::{G1, outcome, refusal};
+use super::{G1, outcome, refusal, warnings};
 use crate::support::{fixture_bytes, load, report};
 
 const MIB: usize = 1 << 20;
@@ -11,7 +11,18 @@ fn an_endless_line_is_refused() {
     let endless = gzip(&vec![b'a'; MIB]).repeat(4000);
     assert!(refusal(&endless).contains("a line is longer than 4 MiB"));
     let after_a_trace = [gzip(&fixture_bytes(G1)), endless].concat();
-    assert_eq!(refusal(&after_a_trace), "file-0:154: a line is longer than 4 MiB");
+    assert!(refusal(&after_a_trace).starts_with("file-0: it unpacks to more than 100 times"));
+}
+
+#[test]
+fn a_long_line_of_the_program_costs_only_itself() {
+    let (trace, long) = (fixture_bytes(G1), [vec![b'x'; 9 * MIB], vec![b'\n']].concat());
+    for (text, line) in [([&long[..], &trace].concat(), 1), ([&trace[..], &long].concat(), 154)] {
+        let found = report(text);
+        assert_eq!(found["runs"][0]["pauses"]["count"], 118);
+        assert_eq!(warnings(&found), ["file-0: a line was skipped: a line is longer than 4 MiB"]);
+        assert_eq!(found["warnings"][0]["line"], line);
+    }
 }
 
 #[test]

@@ -208,3 +208,14 @@ fn one_process_may_print_two_formats() {
         assert!(figures(&report(texts.concat())) == figures(&apart), "{pair:?}");
     }
 }
+
+#[test]
+fn a_record_may_be_wrapped_at_any_space_after_its_cause() {
+    let head = "4.179: [GC (Allocation Failure) ";
+    let rest = "[PSYoungGen: 900K->100K(1000K)] 1900K->1100K(4000K), 0.0361462 secs]";
+    for (at, _) in rest.match_indices(' ') {
+        let run = &report(format!("{head}{}\n{}\n", &rest[..at], &rest[at + 1..]))["runs"][0];
+        assert_eq!(run["pauses"]["total_ms"], 36.1462, "at {at}");
+        assert_eq!(run["heap"]["last_used_bytes"], 1100 << 10, "at {at}");
+    }
+}

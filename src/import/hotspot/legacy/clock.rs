@@ -1,10 +1,13 @@
 //! A JVM's time, from stamps that give its uptime, the date, or both.
 
 use super::syntax::Stamp;
-use crate::base::{Nanos, WallClock};
+use crate::base::Nanos;
+use crate::input::Timestamp;
 
 /// Another thread's stamp can stand in for the one that it tore.
 const SLACK: Nanos = Nanos::from_millis(50);
+/// A concurrent thread may print its stamp after a long pause that began later.
+const LONGEST_DISORDER: Nanos = Nanos::from_secs(60);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Clock {
@@ -13,13 +16,15 @@ pub(super) struct Clock {
     pub now: Option<Nanos>,
     /// Whether moments are uptime; otherwise they count from the first date. The first stamp decides.
     pub has_uptime: bool,
-    pub wall: Option<WallClock>,
+    /// Only its wall clock is kept.
+    pub dates: crate::model::Clock,
     /// The longest time between two stamps.
     pub longest_silence: Nanos,
     /// When the JVM started, by the last stamp that had both parts. It drifts as the date is adjusted.
     pub latest_zero: Option<Nanos>,
     /// The uptime at the last stop of the world. One thread prints those, so they are in order.
     last_stop: Option<Nanos>,
+    last_interval: Nanos,
 }
 
 impl Clock {
@@ -31,17 +36,32 @@ impl Clock {
         let moment = match (stamp.uptime.filter(|_| self.has_uptime), stamp.date) {
             (Some(uptime), None) => uptime,
             (Some(uptime), Some(date)) => {
-                self.wall.get_or_insert(date.at(uptime));
+                self.dates.observe_wall(uptime, date.at(uptime));
                 self.latest_zero = Some(date.since_epoch - uptime);
                 uptime
             }
             (None, date) if self.has_uptime => date?.since_epoch - self.latest_zero?,
-            (None, date) => date?.since_epoch - self.wall.get_or_insert(date?.at(Nanos::ZERO)).zero,
+            (None, date) => self.moment_of(date?),
         };
+        self.last_interval = (moment - self.now.unwrap_or(moment)).max(Nanos::ZERO);
         self.longest_silence = self.longest_silence.max(moment - self.now.unwrap_or(moment));
         self.first.get_or_insert(moment);
         self.now = Some(moment);
         self.now
+    }
+
+    /// A date that falls back into the time already logged shows that the clock was set. How much
+    /// time passed is then unknown, so the last pace is kept.
+    fn moment_of(&mut self, date: Timestamp) -> Nanos {
+        let zero = self.dates.last_wall().map_or(date.since_epoch, |wall| wall.zero);
+        let moment = match (date.since_epoch - zero, self.now) {
+            (read, Some(now)) if read > Nanos::ZERO && read + LONGEST_DISORDER < now => {
+                now + self.last_interval
+            }
+            (read, _) => read,
+        };
+        self.dates.observe_wall(moment, date.at(moment));
+        moment
     }
 
     /// As `advance`, for a stop of the world.

@@ -8,7 +8,7 @@ use super::syntax::{self, Sizes, Stamp};
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::import::hotspot::meaning;
-use crate::import::join::{Link, TimedPiece};
+use crate::import::join::{Link, TimedPiece, is_within_drift};
 use crate::import::meaning::OUT_OF_MEMORY;
 use crate::model::{
     Class, ClassId, Collector, Diagnostics, Event, Measure, Run, Scope, Setting, Source, Space,
@@ -223,7 +223,8 @@ impl Jvm {
         if let Some(cycle) = self.swept_cycle.take() {
             self.run.push(TrackId::Heap, &cycle);
         }
-        self.run.clock.wall = self.clock.wall;
+        self.run.clock.wall = self.clock.dates.wall;
+        self.run.clock.wall_changes = std::mem::take(&mut self.clock.dates.wall_changes);
         self.run.metadata.collector_name =
             self.collector.and_then(|clue| meaning::name_of(clue.collector()));
         self.run.metadata.from_process_start |= matches!(self.beginning, Beginning::Launch);
@@ -235,9 +236,8 @@ impl Jvm {
     /// Whether dates and uptimes put the two JVMs' starts together. `None` when they cannot say.
     fn started_with(&self, next: &Self, silence: Nanos) -> Option<bool> {
         let apart =
-            next.clock.wall.filter(|_| next.clock.has_uptime)?.zero - self.clock.latest_zero?;
-        let drift = Nanos::SECOND + Nanos(silence.0.max(0) / 1000);
-        Some(apart.0.saturating_abs() <= drift.0)
+            next.run.clock.wall.filter(|_| next.clock.has_uptime)?.zero - self.clock.latest_zero?;
+        Some(is_within_drift(apart, silence, Nanos::SECOND))
     }
 }
 
@@ -259,12 +259,18 @@ impl TimedPiece for Jvm {
         let (flags, next_flags) = (&self.run.metadata.settings, &next.run.metadata.settings);
         let lead_in = next.clock.first? - next.run.clock.span?.start;
         let overlaps = silence + lead_in + Nanos::SECOND < Nanos::ZERO;
-        if next.run.metadata.from_process_start
-            || same_start == Some(false)
-            || overlaps
-            || !flags_agree(flags, next_flags)
-        {
+        if next.run.metadata.from_process_start || overlaps || !flags_agree(flags, next_flags) {
             return None;
+        }
+        let usual = self.clock.longest_silence.max(next.clock.longest_silence);
+        let is_close = silence <= usual + usual;
+        if same_start == Some(false) {
+            // Only a pair of rotation marks, each with the other's name, outweighs the dates.
+            let Beginning::Rotation(start) = next.beginning else { return None };
+            let end = self.end_mark?;
+            let is_pair = end.index?.checked_add(1) == start.index
+                && (start.time - end.time).abs() <= Nanos::SECOND;
+            return (is_pair && is_close).then_some(Link::ClockSet);
         }
         if let (Some(end), Beginning::Rotation(start)) = (self.end_mark, next.beginning) {
             let unlogged = start.time - end.time;
@@ -278,8 +284,6 @@ impl TimedPiece for Jvm {
             let fits = unlogged >= Nanos::ZERO && unlogged <= silence + Nanos::from_secs(2);
             return (fits || same_start.is_some()).then_some(Link::Gap { is_proven: true });
         }
-        let usual = self.clock.longest_silence.max(next.clock.longest_silence);
-        let is_close = silence <= usual + usual;
         let has_restart =
             [self, next].iter().any(|piece| matches!(piece.beginning, Beginning::Jump));
         match (same_start.is_some(), is_close) {

@@ -71,6 +71,8 @@ fn detect(line: &[u8]) -> bool {
                 || scan.eat(" (")
         }
         Opening::Concurrent(_) => true,
+        // A later line of a record. What follows in it must not pass for the start of the line.
+        Opening::Generation(_) => is_stamped,
         _ => false,
     }
 }

@@ -10,6 +10,7 @@ use crate::base::{Nanos, words};
 use crate::input::Line;
 use crate::model::{Diagnostics, Measure, Source, Space, Topic};
 
+const CUT_RECORD: &str = "a pause was left out: its record is cut or not understood";
 /// Records nest five deep at most.
 const DEPTH: usize = 32;
 /// Brackets that hold many lines, even in a log without stamps.
@@ -42,6 +43,10 @@ pub(super) struct Reader {
     pub state: State,
     pub pause: Pause,
     brackets: Vec<Bracket>,
+    /// A young pause into whose record a whole remark was printed.
+    suspended: Option<(Pause, Vec<Bracket>)>,
+    /// What followed the last bracket on the previous line of the record.
+    tail: Vec<u8>,
     /// The next `[Times` is that of a concurrent step.
     times_are_concurrent: bool,
     /// The next line on stopped threads repeats a pause.
@@ -63,6 +68,8 @@ impl Reader {
             state: State::Idle,
             pause: Pause::new(),
             brackets: Vec::new(),
+            suspended: None,
+            tail: Vec::new(),
             times_are_concurrent: false,
             has_paused_since_stop: false,
             trigger: Vec::new(),
@@ -74,10 +81,14 @@ impl Reader {
 
     pub fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         (self.source, self.is_understood) = (line.source, false);
+        if self.suspended.is_some() {
+            self.resume_at(line.text, diag);
+        }
         if self.read_g1_row(line.text) {
             return true;
         }
-        let mut scan = Scan(line.text);
+        let unwrapped = self.unwrapped(line.text);
+        let mut scan = Scan(unwrapped.as_deref().unwrap_or(line.text));
         while let Some(at) = words::position(scan.0, |word| word.equal(b'[') | word.equal(b']')) {
             let (text, bracket) = (&scan.0[..at], scan.0[at]);
             scan.0 = &scan.0[at + 1..];
@@ -88,6 +99,9 @@ impl Reader {
             }
         }
         self.read_text(scan.0);
+        if self.state == State::InRecord {
+            scan.0.clone_into(&mut self.tail);
+        }
         while self.brackets.last().is_some_and(|bracket| !bracket.is_sure) {
             self.pop(None);
         }
@@ -97,9 +111,39 @@ impl Reader {
 
     pub fn finish(mut self, diag: &mut Diagnostics) -> Vec<Jvm> {
         self.end_pause(diag);
+        self.abandon_suspended(diag);
         self.jvm.close();
         self.earlier.push(self.jvm);
         self.earlier
+    }
+
+    /// Mail and trackers wrap lines at a space, which may be one on either side of a duration.
+    fn unwrapped(&self, line: &[u8]) -> Option<Vec<u8>> {
+        let tail = self.tail.trim_ascii_end();
+        let is_wrapped = || {
+            line.starts_with(b"secs]")
+                || tail.ends_with(b",") && line.first().is_some_and(u8::is_ascii_digit)
+        };
+        (self.state == State::InRecord && is_wrapped()).then(|| [tail, line].join(&b' '))
+    }
+
+    /// Goes on with the suspended record, if `line` is the rest of one.
+    fn resume_at(&mut self, line: &[u8], diag: &mut Diagnostics) {
+        let is_rest =
+            line.starts_with(b"Desired survivor") || matches!(line, [b':', b' ', b'0'..=b'9', ..]);
+        if is_rest
+            && self.state != State::InRecord
+            && let Some(suspended) = self.suspended.take()
+        {
+            self.end_pause(diag);
+            ((self.pause, self.brackets), self.state) = (suspended, State::InRecord);
+        }
+    }
+
+    fn abandon_suspended(&mut self, diag: &mut Diagnostics) {
+        if let Some((pause, _)) = self.suspended.take() {
+            diag.warn(pause.event.source, CUT_RECORD);
+        }
     }
 
     /// Most lines of a detailed G1 log are rows, which need no matching of brackets.
@@ -209,6 +253,14 @@ impl Reader {
         if self.state == State::InRecord && may_nest && is_bare && !self.jvm.is_restart(stamp) {
             return self.push(Some(Space::Heap), b"", true);
         }
+        self.abandon_suspended(diag);
+        let is_remark = || {
+            ["[YG occupancy", "(CMS Final Remark)"].iter().any(|sign| scan::contains(rest.0, sign))
+        };
+        if self.state == State::InRecord && self.pause.kind == Kind::YOUNG && is_remark() {
+            self.suspended = Some((self.pause.clone(), self.brackets.clone()));
+            self.state = State::Idle;
+        }
         self.end_pause(diag);
         self.stop_at(stamp, diag);
         self.pause.begin(kind, self.jvm.clock.now, self.source, rest);
@@ -252,7 +304,11 @@ impl Reader {
                 self.is_understood |= bracket.is_sure;
                 self.pop(duration);
             }
-            (None, Some(bracket)) if !is_outermost && bracket.line == self.source.line => {
+            (None, Some(bracket))
+                if !is_outermost
+                    && (bracket.line == self.source.line
+                        || bracket.space.is_some() && ends_with_sizes(text)) =>
+            {
                 self.pop(None)
             }
             (Some(_), None) if text.ends_with(b" secs") => {
@@ -289,10 +345,7 @@ impl Reader {
             State::Idle => return,
             State::InRecord => {
                 self.has_paused_since_stop = true;
-                diag.warn(
-                    self.pause.event.source,
-                    "a pause was left out: its record is cut or not understood",
-                );
+                diag.warn(self.pause.event.source, CUT_RECORD);
             }
             State::AfterRecord => self.jvm.add_pause(&mut self.pause),
         }
@@ -316,6 +369,7 @@ impl Reader {
 
     pub fn begin_jvm(&mut self, beginning: Beginning, diag: &mut Diagnostics) {
         self.end_pause(diag);
+        self.abandon_suspended(diag);
         self.has_paused_since_stop = false;
         if self.jvm.has_events() || self.jvm.run.metadata.version.is_some() {
             self.jvm.close();
@@ -324,6 +378,10 @@ impl Reader {
         }
         self.jvm.beginning = beginning;
     }
+}
+
+fn ends_with_sizes(text: &[u8]) -> bool {
+    text.ends_with(b"K)") && scan::contains(text, "->")
 }
 
 /// Exactly two dashes, unlike the rules in tables of statistics.

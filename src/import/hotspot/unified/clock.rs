@@ -25,6 +25,14 @@ pub(super) struct Clock {
     pub first: Option<Nanos>,
     /// The moment of the last stamp.
     pub now: Option<Nanos>,
+    /// The time between the last two stamps.
+    pub last_interval: Nanos,
+    /// How far the wall clock has been set back, where it is the only dial: in this piece, and in
+    /// the pieces before it.
+    pub set_back: Nanos,
+    pub set_back_earlier: Nanos,
+    /// The moment at which a date was last read.
+    pub dated: Option<Nanos>,
 }
 
 impl Clock {
@@ -58,7 +66,8 @@ impl Clock {
             TimeDecorator::Nanos => stamp.nanos?,
             TimeDecorator::Wall => stamp.wall?.read()?.since_epoch,
         };
-        Some(reading - self.origin).filter(|moment| limits::MOMENTS.contains(moment))
+        Some(reading - self.origin + self.set_back)
+            .filter(|moment| limits::MOMENTS.contains(moment))
     }
 
     /// The start of something that ends now.

@@ -95,15 +95,24 @@ impl<'a> Entry<'a> {
 
     /// The host and the process. A lone number may be a thread's, so it says nothing.
     pub fn process(&self) -> Process {
+        let (host, [first, second]) = self.writer_fields();
+        Process { host: host.map(|host| scan::text(host).into_owned()), pid: second.and(first) }
+    }
+
+    /// Absent when no decorator names a host, a process or a thread.
+    pub fn writer(&self) -> Option<Writer> {
+        let (host, [id, thread]) = self.writer_fields();
+        let writer =
+            Writer { host: host.unwrap_or_default().to_vec(), id, is_process: thread.is_some() };
+        (host.is_some() || id.is_some()).then_some(writer)
+    }
+
+    fn writer_fields(&self) -> (Option<&'a [u8]>, [Option<i64>; 2]) {
         let is_number = |field: &&[u8]| field.iter().all(u8::is_ascii_digit);
         let mut fields = self.fields().skip_while(|field| Time::read(field).is_some()).peekable();
         let tags = self.gc_tags();
         let host = fields.next_if(|it| !is_number(it) && !LEVELS.contains(it) && Some(*it) != tags);
-        let pid = fields.next_if(is_number).filter(|_| fields.next_if(is_number).is_some());
-        Process {
-            host: host.map(|host| scan::text(host).into_owned()),
-            pid: pid.and_then(|pid| Scan(pid).integer()),
-        }
+        (host, [(); 2].map(|()| Scan(fields.next_if(is_number)?).integer()))
     }
 
     /// Times come before all other decorators, the coarser ones first.
@@ -129,6 +138,15 @@ impl<'a> Entry<'a> {
 pub(super) struct Process {
     pub host: Option<String>,
     pub pid: Option<i64>,
+}
+
+/// A process, or one thread of it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Writer {
+    host: Vec<u8>,
+    pub id: Option<i64>,
+    /// A thread's id follows, so `id` is the process's.
+    pub is_process: bool,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -19,6 +19,7 @@ mod figures;
 mod header;
 mod jvm;
 mod labels;
+mod lanes;
 mod notices;
 mod parser;
 mod pauses;
@@ -37,6 +38,7 @@ use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::{Diagnostics, Run, Runtime};
 use entry::Entry;
+use lanes::Lanes;
 use notices::Notice;
 use parser::Outcome;
 use piece::Piece;
@@ -82,6 +84,8 @@ fn detect(line: &[u8]) -> bool {
 #[derive(Clone, Default)]
 struct UnifiedLog {
     pieces: Vec<Piece>,
+    /// Once a line has named its writer.
+    lanes: Option<Box<Lanes>>,
 }
 
 impl Importer for UnifiedLog {
@@ -89,14 +93,27 @@ impl Importer for UnifiedLog {
 
     #[inline]
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
-        match self.pieces.last_mut().map(|piece| piece.read(line, diag)) {
+        if self.lanes.is_some() {
+            return self.line_in_lane(line, diag);
+        }
+        match self
+            .pieces
+            .last_mut()
+            .filter(|piece| piece.parser.understood_lines > 0 || !detect(line.text))
+            .map(|piece| piece.read(line, diag))
+        {
             Some(Outcome::Understood) => true,
             Some(Outcome::Foreign) => false,
             Some(Outcome::AnotherJvm) | None => self.begin_piece(line, diag),
         }
     }
 
-    fn finish(self, _: &mut Diagnostics) -> Vec<Piece> {
+    fn finish(mut self, _: &mut Diagnostics) -> Vec<Piece> {
+        if self.lanes.is_some_and(|lanes| lanes.tells_pids_apart()) {
+            for piece in &mut self.pieces {
+                piece.parser.process.pid = piece.writer.as_ref().and_then(|writer| writer.id);
+            }
+        }
         self.pieces
     }
 }
@@ -110,10 +127,34 @@ impl Join for Piece {
 }
 
 impl UnifiedLog {
+    #[inline(never)]
+    fn line_in_lane(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+        let lane =
+            self.lanes.get_or_insert_default().lane_of(&Entry::split(line.text, line.source));
+        let read = lane.piece.map(|index| (index, self.pieces[index].read(line, diag)));
+        let (index, outcome) =
+            read.filter(|read| read.1 != Outcome::AnotherJvm).unwrap_or_else(|| {
+                let mut piece = Piece::new(FORMAT.new_run(line.source, diag));
+                let outcome = piece.read(line, diag);
+                self.pieces.push(piece);
+                (self.pieces.len() - 1, outcome)
+            });
+        lane.piece = Some(index);
+        if self.pieces[index].writer != lane.pause_writer {
+            self.pieces[index].writer.clone_from(&lane.pause_writer);
+        }
+        outcome == Outcome::Understood
+    }
+
     #[cold]
     fn begin_piece(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+        let unused = self.pieces.pop_if(|piece| piece.parser.understood_lines == 0);
+        diag.uncount_runs(usize::from(unused.is_some()));
         if let Some(fragment) = self.pieces.pop_if(|piece| piece.is_cut_line()) {
             diag.warn(fragment.first_line(), "a line that has lost its timestamp was left out");
+        }
+        if detect(line.text) && Entry::split(line.text, line.source).writer().is_some() {
+            return self.line_in_lane(line, diag);
         }
         let mut piece = Piece::new(FORMAT.new_run(line.source, diag));
         let outcome = piece.read(line, diag);

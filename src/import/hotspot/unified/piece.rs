@@ -1,10 +1,11 @@
 //! A stretch of one JVM's lines, and how to tell whether another stretch continues it.
 
-use super::entry::Entry;
+use super::clock::TimeDecorator;
+use super::entry::{Entry, Writer};
 use super::parser::{Outcome, Parser};
 use super::vocabulary::begins_collection;
 use crate::base::Nanos;
-use crate::import::join::Link;
+use crate::import::join::{Link, is_within_drift};
 use crate::input::Line;
 use crate::model::{Diagnostics, Event, Measure, Run, Source, Track, TrackId};
 
@@ -12,6 +13,10 @@ use crate::model::{Diagnostics, Event, Measure, Run, Source, Track, TrackId};
 const HEAD_BYTES: usize = 128 << 10;
 /// Stamps of different threads can be a little out of order across a cut, too.
 const EARLIEST_SEQUEL: Nanos = Nanos::from_millis(-10);
+/// Of the wall clock that a run keeps for each moment.
+const DATE_PRECISION: Nanos = Nanos::from_millis(200);
+/// Dates that leap further ahead between two files are taken for those of a later JVM.
+const LONGEST_JUMP: Nanos = Nanos::from_secs(300);
 
 pub(super) type RowCounts = [usize; TrackId::ALL.len()];
 
@@ -27,12 +32,21 @@ pub(super) struct Piece {
     /// The number of the first collection to begin in the head. The lines of a concurrent cycle
     /// have older numbers, which say little of where they belong.
     opening_number: Option<i64>,
+    /// Who logged its pauses, where a decorator says so.
+    pub writer: Option<Writer>,
 }
 
 impl Piece {
     pub fn new(run: Run) -> Self {
         let parser = Parser::new(run);
-        Self { parser, head: Vec::new(), head_bytes: 0, rows_in_head: None, opening_number: None }
+        Self {
+            parser,
+            head: Vec::new(),
+            head_bytes: 0,
+            rows_in_head: None,
+            opening_number: None,
+            writer: None,
+        }
     }
 
     #[inline]
@@ -86,7 +100,8 @@ impl Piece {
     }
 
     pub fn last_reading(&self) -> Option<Nanos> {
-        Some(self.parser.jvm.clock.now? + self.origin())
+        let clock = &self.parser.jvm.clock;
+        Some(clock.now? - clock.set_back + self.origin())
     }
 
     /// The time from this piece's last stamp to the first of `next`.
@@ -105,6 +120,8 @@ impl Piece {
     pub fn link(&self, next: &Self) -> Option<Link> {
         if !self.may_share_jvm(next) {
             return None;
+        } else if let Some(jump) = self.date_jump(next) {
+            return (jump <= LONGEST_JUMP && self.goes_on_unbroken(next)).then_some(Link::ClockSet);
         } else if self.overlaps(next) {
             return Some(Link::Overlap);
         }
@@ -129,6 +146,30 @@ impl Piece {
         }
     }
 
+    /// How far the wall clock leaps from this piece to `next`, if drift cannot explain it.
+    fn date_jump(&self, next: &Self) -> Option<Nanos> {
+        // Two copies of a log are compared where the later one begins.
+        let own = self.run().clock.wall_at(next.first_reading()? - self.origin())?;
+        let jump = (next.run().clock.wall?.zero - next.origin()) - (own.zero - self.origin());
+        let silence = self.distance_to(next)?.max(Nanos::ZERO);
+        let has_uptime = self.parser.jvm.clock.decorator != Some(TimeDecorator::Wall);
+        (has_uptime && !is_within_drift(jump, silence, DATE_PRECISION)).then_some(jump)
+    }
+
+    /// Whether `next` opens with the very next collection, at about the pace of this piece.
+    fn goes_on_unbroken(&self, next: &Self) -> bool {
+        let is_next = || Some(next.opening_number? - self.parser.highest_number? == 1);
+        let is_soon = || {
+            let count = self.run().pauses().len() as i64 + 1;
+            let mean = self.run().clock.span?.length().0 / count;
+            Some(
+                (EARLIEST_SEQUEL..=Nanos(mean.saturating_mul(10)))
+                    .contains(&self.distance_to(next)?),
+            )
+        };
+        !self.parser.jvm.has_exited && is_next() == Some(true) && is_soon() == Some(true)
+    }
+
     /// When the JVM began, where the piece has both dates and uptimes.
     fn start(&self) -> Option<Nanos> {
         Some(self.run().clock.wall?.zero).filter(|_| self.origin() == Nanos::ZERO)
@@ -140,15 +181,11 @@ impl Piece {
             a.zip(b).is_none_or(|(a, b)| a == b)
         }
         let (own, other) = (&self.parser, &next.parser);
-        // The wall clock drifts against the uptime, or is set.
-        let uptime = other.jvm.clock.first.unwrap_or_default();
-        let drift = Nanos::from_millis(100) + Nanos(uptime.0 / 1000);
-        let zero = |piece: &Self| Some(piece.run().clock.wall?.zero - piece.origin());
         agree(own.jvm.collector, other.jvm.collector)
             && agree(own.jvm.clock.decorator, other.jvm.clock.decorator)
             && agree(own.process.pid, other.process.pid)
             && agree(own.process.host.as_ref(), other.process.host.as_ref())
-            && are_within(drift, zero(self), zero(next))
+            && agree(self.writer.as_ref(), next.writer.as_ref())
     }
 
     /// Whether both hold the collections at each end of a common stretch, to the microsecond.

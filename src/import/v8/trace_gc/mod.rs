@@ -34,8 +34,13 @@ pub(crate) const FORMAT: Format = Format {
     recording: "node --trace-gc app.js > gc.log",
     input: Input::Lines {
         is_document: false,
-        markers: &[") MB, ", " ms: pause=", " ms: GC: {"],
-        detect: |text| record::all(text).any(|record| Collection::read(record.body).is_some()),
+        markers: &[") MB, ", " ms: pause=", " ms: GC: {", " ms: Mark-", " ms: Scavenge "],
+        detect: |text| {
+            record::all(text).any(|record| {
+                Collection::read(record.body).is_some()
+                    || record.isolate.is_some() && plain::breaks_off(record.body)
+            })
+        },
     },
     importers: importers::<TraceGc>,
 };
@@ -52,6 +57,8 @@ struct TraceGc {
     latest: Option<usize>,
     /// The last line that can belong to the `Last few GCs` of a crash report.
     crash_report_until: u64,
+    /// A collection that could not be read. Mail may have wrapped it onto the next line.
+    unfinished: Option<(Vec<u8>, Source)>,
     /// The isolate of the first crash report.
     first_reported: Option<usize>,
     /// An error that came before any collection: standard error can overtake standard output.
@@ -62,14 +69,21 @@ impl Importer for TraceGc {
     type Piece = Isolate;
 
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
-        let mut understood = false;
-        for record in record::all(line.text) {
-            understood |= self.record(&record, line.source, diag);
+        if let Some((start, source)) = self.unfinished.take() {
+            let joined = [start.trim_ascii_end(), line.text].join(&b' ');
+            let is_rest = record::all(line.text).next().is_none();
+            if is_rest && self.records(&joined, source.through(line.source), diag) {
+                return true;
+            }
+            self.warn_unread(&start, source, diag);
         }
-        understood || self.remark(line, diag)
+        self.records(line.text, line.source, diag) || self.remark(line)
     }
 
-    fn finish(mut self, _: &mut Diagnostics) -> Vec<Isolate> {
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Isolate> {
+        if let Some((start, source)) = &self.unfinished {
+            self.warn_unread(start, *source, diag);
+        }
         if let Some((crash, index)) = self.early_crash.zip(self.first_reported.or(self.latest)) {
             self.isolates[index].run_out_of_memory(crash);
         }
@@ -85,6 +99,21 @@ impl Join for Isolate {
 }
 
 impl TraceGc {
+    fn records(&mut self, text: &[u8], source: Source, diag: &mut Diagnostics) -> bool {
+        let mut understood = false;
+        for record in record::all(text) {
+            understood |= self.record(&record, source, diag);
+        }
+        understood
+    }
+
+    fn warn_unread(&self, text: &[u8], source: Source, diag: &mut Diagnostics) {
+        // The ring of a crash report is cut at both ends.
+        if source.line > self.crash_report_until {
+            diag.warn_about(source, "a collection could not be read", scan::text(text));
+        }
+    }
+
     fn record(&mut self, record: &Record<'_>, source: Source, diag: &mut Diagnostics) -> bool {
         let in_crash_report = source.line <= self.crash_report_until;
         let Some(collection) = Collection::read(record.body) else { return false };
@@ -119,13 +148,10 @@ impl TraceGc {
     }
 
     /// A line that holds no collection that could be read.
-    fn remark(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+    fn remark(&mut self, line: &Line<'_>) -> bool {
         let (text, source) = (line.text, line.source);
         if Collection::resembles(text) {
-            // The ring of a crash report is cut at both ends.
-            if source.line > self.crash_report_until {
-                diag.warn_about(source, "a collection could not be read", scan::text(text));
-            }
+            self.unfinished = Some((text.to_vec(), source));
             return false;
         }
         if scan::contains(text, "<--- Last few GCs --->") {
@@ -154,7 +180,11 @@ fn out_of_memory_words(text: &[u8]) -> Option<&[u8]> {
     let from = |opening: &str| scan::find(text, opening).map(|at| &text[at..]);
     let of_node = scan::split_once(text, "FATAL ERROR: ").map(|(_, words)| words);
     let words = of_node
-        .filter(|words| scan::contains(words, "out of memory"))
+        .filter(|words| {
+            ["out of memory", "heap limit", "Allocation failed"]
+                .iter()
+                .any(|it| scan::contains(words, it))
+        })
         .or_else(|| from("Fatal JavaScript out of memory"))
         .or_else(|| from("Fatal javascript OOM"))
         .or_else(|| from("V8 javascript OOM"))?;

@@ -32,6 +32,13 @@ pub(super) fn read(body: &[u8]) -> Option<Collection<'_>> {
     Some(collection)
 }
 
+/// Whether `body` begins as a collection does, as far as its first sizes.
+pub(super) fn breaks_off(body: &[u8]) -> bool {
+    let mut scan = Scan(body);
+    let kind = scan.take_while(|byte| byte.is_ascii_alphabetic() || b" -()".contains(&byte));
+    !kind.is_empty() && used_and_committed(&mut scan).is_some()
+}
+
 /// Reads as far as the line goes: the pause stands without any of this.
 fn read_tail<'a>(mut scan: Scan<'a>, collection: &mut Collection<'a>) -> Option<()> {
     scan.spaces();

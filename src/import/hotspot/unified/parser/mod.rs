@@ -2,6 +2,7 @@
 
 mod unnumbered;
 
+use super::clock::TimeDecorator;
 use super::concurrent::Cycles;
 use super::entry::{Entry, Process};
 use super::figures::{Change, Figures};
@@ -20,6 +21,8 @@ use crate::model::{Collector, Diagnostics, Event, Measure, Run, Space};
 
 /// Threads stamp a line before they get to write it, so stamps may go back a little.
 const LONGEST_DISORDER: Nanos = Nanos::SECOND;
+/// Dates are slow to read, and are needed only to follow the wall clock.
+const DATE_INTERVAL: Nanos = Nanos::SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Outcome {
@@ -90,7 +93,7 @@ impl Parser {
             self.start_clock(entry)?;
         }
         let Jvm { clock, run, .. } = &mut self.jvm;
-        let Some(moment) = clock.moment(stamp) else { return Some(()) };
+        let Some(mut moment) = clock.moment(stamp) else { return Some(()) };
         if let Some(now) = clock.now.filter(|&now| moment < now - LONGEST_DISORDER) {
             let has_gone_back = match entry.number {
                 Some(_) => entry.number < self.highest_number,
@@ -98,14 +101,23 @@ impl Parser {
             };
             if has_gone_back {
                 return None;
+            } else if clock.decorator == Some(TimeDecorator::Wall) {
+                // The clock was set. How much time passed is unknown, so the last pace is kept.
+                let resumed = now + clock.last_interval;
+                clock.set_back += resumed - moment;
+                moment = resumed;
             }
         }
-        clock.now = Some(moment);
+        clock.last_interval = (moment - clock.now.unwrap_or(moment)).max(Nanos::ZERO);
+        let previous = clock.now.replace(moment).unwrap_or(moment);
         run.observe(moment);
-        if run.clock.wall.is_none()
-            && let Some(wall) = stamp.wall
+        if let Some(wall) = stamp.wall
+            && clock.dated.is_none_or(|dated| moment >= dated + DATE_INTERVAL)
+            && let Some(wall) = wall.read()
         {
-            run.clock.wall = wall.read().map(|wall| wall.at(moment));
+            clock.dated = Some(moment);
+            // The work that this line ends began after the previous stamp.
+            run.clock.observe_wall(moment.min(previous + Nanos(1)), wall.at(moment));
         }
         Some(())
     }
