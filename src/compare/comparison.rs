@@ -88,12 +88,14 @@ impl Comparison {
         self.baseline.get(metric).zip(self.current.get(metric)).filter(|_| self.applies(metric))
     }
 
-    /// Figures about stalls say nothing new of two runs without any.
+    /// Figures about stalls say nothing new of two runs without any, nor does next to no concurrent work.
     pub(super) fn applies(&self, metric: Metric) -> bool {
-        use Metric::{MaxStallMs, MaxStopMs, StalledShare, StoppedShare};
-        !matches!(metric, StalledShare | MaxStallMs | StoppedShare | MaxStopMs)
-            || self.baseline.has_stalls()
-            || self.current.has_stalls()
+        use Metric::{ConcurrentShare, MaxStallMs, MaxStopMs, StalledShare, StoppedShare};
+        [&self.baseline, &self.current].iter().any(|side| match metric {
+            StalledShare | MaxStallMs | StoppedShare | MaxStopMs => side.has_stalls(),
+            ConcurrentShare => side.get(metric) >= Some(0.01),
+            _ => true,
+        })
     }
 
     /// Why the two runs are not of one load. Absent when they are.

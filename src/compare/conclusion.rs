@@ -37,7 +37,7 @@ impl Comparison {
             parts.join(", and its ")
         };
         let price = match &self.moved(&PRICES, price)[..] {
-            [] => "at no clear price in concurrent work or heap".to_owned(),
+            [] => "at no price that the traces show".to_owned(),
             prices => format!("at a price: its {}", listed(prices)),
         };
         Some(format!("The {better} is better: its {}, {price}.", listed(&gains[..1])))

@@ -1,5 +1,6 @@
 //! The figures that two runs are compared by.
 
+use crate::model::Runtime;
 use crate::model::arenas::{Counter, Gauge};
 use crate::report::RunReport;
 use crate::report::table::Unit;
@@ -168,7 +169,12 @@ impl Metric {
             Self::ConcurrentShare => {
                 let roots =
                     report.phases.phases.iter().filter(|it| it.outside_pauses && it.depth == 0);
-                let total_ms = roots.filter_map(|it| it.total_ms).reduce(|sum, ms| sum + ms)?;
+                // A JVM logs its concurrent work wherever it logs its pauses.
+                let none = pauses
+                    .filter(|_| matches!(report.runtime, Runtime::HotSpot | Runtime::OpenJ9))
+                    .map(|_| 0.0);
+                let total_ms =
+                    roots.filter_map(|it| it.total_ms).reduce(|sum, ms| sum + ms).or(none)?;
                 total_ms / Self::RunningMs.read(report)?
             }
             Self::FloorBytes => report.findings.leak.as_ref()?.median_floor_bytes as f64,

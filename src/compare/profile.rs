@@ -87,7 +87,9 @@ impl Profile {
     /// percentile curve is coarse and every list is taken to be cut short.
     pub(super) fn of(name: &str, report: &RunReport, rows: Option<&View<'_>>) -> Self {
         // A sum over a list that was cut short would be too small.
-        let is_known = |&metric: &Metric| metric != Metric::ArenaBytes || rows.is_some();
+        let is_known = |&metric: &Metric| {
+            !matches!(metric, Metric::ArenaBytes | Metric::ConcurrentShare) || rows.is_some()
+        };
         let read = |metric: Metric| Some((metric, metric.read(report)?));
         let listed = report.pauses.pauses.as_ref().filter(|stats| stats.p50_ms.is_some());
         let percentiles = match (listed, rows) {

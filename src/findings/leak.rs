@@ -193,7 +193,10 @@ fn filled_heap(cx: &RuleContext<'_>) -> Option<Finding> {
     climb.retain(|point| Some(point.at) >= settled);
     let line = Line::through(&climb)?;
     let first_bytes = climb[..=climb.len() / 10].iter().map(|point| point.bytes).min()?;
-    let has_climbed = line.rises(0) && full.point.bytes as f64 > 1.25 * first_bytes as f64;
+    // A jump at the end of a level run is a burst.
+    let has_climbed = line.rises(0)
+        && full.point.bytes as f64 > 1.25 * first_bytes as f64
+        && line.growth_bytes() >= 0.4 * (full.point.bytes - first_bytes) as f64;
     // A heap that is too small from the start fills at once.
     let is_gradual =
         line.length() >= SHORTEST_RISE || (span.end - full.point.at).0 <= span.length().0 / 3;

@@ -54,11 +54,11 @@ pub(super) fn cpu_starved(cx: &RuleContext<'_>) -> Option<Finding> {
         );
         let next_step = match cx.collector {
             Collector::OpenJ9 { .. } => {
-                "Check for CPU throttling, swapping and a slow log disk. Under a quota, fit -Xgcthreads to it, which lengthens unthrottled pauses."
+                "Check for CPU throttling, swapping and a slow log disk. Under a quota, fit -Xgcthreads to it."
             }
             Collector::Serial => "Check for CPU throttling, swapping and a slow log disk.",
             _ => {
-                "Check for CPU throttling, swapping and a slow log disk. Under a quota, fit -XX:ParallelGCThreads to it, which lengthens unthrottled pauses."
+                "Check for CPU throttling, swapping and a slow log disk. Under a quota, fit -XX:ParallelGCThreads to it."
             }
         };
         slowed(cx, &starved, message, next_step)

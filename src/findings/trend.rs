@@ -166,6 +166,14 @@ impl Line {
         };
         let has_stopped = |line: Self| line.growth_bytes() <= self.growth_bytes() / 12.0;
         match () {
+            // Where the floors scatter by half of the growth, their lows must bear it out.
+            _ if stays_up
+                && 2.0 * fall >= self.growth_bytes()
+                && 2.0 * gain < self.growth_bytes()
+                && goes_on =>
+            {
+                Shape::Doubtful
+            }
             _ if goes_on && stays_up => Shape::Rising,
             _ if !stays_up
                 || (last_rest.0 >= self.length().0 / 4 && lately.is_some_and(has_stopped)) =>

@@ -207,7 +207,7 @@ fn avoiding_requests(cx: &RuleContext<'_>, asked: &Tally, period: Option<Nanos>)
             "An hourly call is usually RMI's: raise -Dsun.rmi.dgc.server.gcInterval and -Dsun.rmi.dgc.client.gcInterval. Remote objects are then freed later."
         }
         Collector::G1 | Collector::Cms if stops_fully => {
-            let text = "Find the caller of System.gc(), or add {}, with which the call frees less.";
+            let text = "Find the caller of System.gc(), or add {}, so that it starts a concurrent cycle. That frees less than a full collection.";
             return Advice::with(text, ["-XX:+ExplicitGCInvokesConcurrent"]);
         }
         jvm if jvm.is_jvm() => {

@@ -11,9 +11,11 @@ pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> f
         return Ok(());
     }
     writeln!(out, "\nVerdict: {}", section.tally())?;
+    let mut steps = Vec::new();
     for cause in section.causes() {
         write_finding(out, cause, 2)?;
-        if let Some(step) = &cause.next_step {
+        if let Some(step) = cause.next_step.as_ref().filter(|step| !steps.contains(step)) {
+            steps.push(step);
             write_wrapped(out, &format!("Next: {step}"), 4)?;
         }
         section.consequences(cause).try_for_each(|effect| write_finding(out, effect, 4))?;

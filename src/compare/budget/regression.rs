@@ -45,7 +45,9 @@ pub(super) fn check(comparison: &Comparison, allowed: f64) -> Outcome {
     let (status, text) = match (over.is_empty(), changes.len()) {
         (false, _) => (Status::Missed, over.join("; ")),
         (true, 1) => (Status::Met, describe(worst)),
-        (true, count) => (Status::Met, format!("at worst of {count} figures, {}", describe(worst))),
+        (true, count) => {
+            (Status::Met, format!("of {count} figures the worst is that {}", describe(worst)))
+        }
     };
     let warnings = comparison.warnings();
     Outcome { status, text }.noting(warnings.iter().map(String::as_str))

@@ -134,6 +134,8 @@ fn a_heap_that_filled_and_stayed_full_leaked() {
     let run = floors(400, 1000, |n| (100 + 15 * n).min(985));
     assert_eq!(run.finding(RULE)["status"], "fired");
     assert_eq!(floors(400, 1000, |_| 985).answer(RULE), "cannot-tell");
+    let burst = floors(400, 1000, |n| if n < 390 { 400 + n / 8 } else { 985 });
+    assert!(!burst.finding(RULE)["message"].to_string().contains("until the heap was full"));
 }
 
 #[test]

@@ -38,7 +38,10 @@ export function createVerdict(session) {
     headline.dataset.severity = fired[0]?.severity ?? "none";
     fill(
       list,
-      shown.map((group) => findingItem(session, group)),
+      shown.map((group, at) => {
+        const isRepeat = shown.slice(0, at).some(([earlier]) => earlier.next_step === group[0].next_step);
+        return findingItem(session, isRepeat ? group.with(0, { ...group[0], next_step: undefined }) : group);
+      }),
     );
     fill(advice, adviceOf(session.report));
     const unshown = groups.slice(CAUSES_SHOWN).map(([cause]) => cause.title);
