@@ -51,6 +51,7 @@ export function timeRead() {
  */
 export async function gesture() {
   const plot = /** @type {HTMLElement} */ (document.querySelector("[data-chart=timeline]"));
+  plot.focus();
   const { x, y, width } = plot.getBoundingClientRect();
   /** @type {number[]} */
   const redraws = [];

@@ -14,11 +14,11 @@ const shell = new Shell(bar, main, ({ add = false } = {}) => {
 });
 
 picker.onchange = () => {
-  const kept = isAdding ? (shell.session?.source.inputs ?? []) : [];
+  const adds = isAdding;
   const chosen = [...(picker.files ?? [])].map((file) => fileInput(file));
   isAdding = false;
   picker.value = "";
-  if (chosen.length > 0) shell.openInputs([...kept, ...chosen]);
+  if (chosen.length > 0) adds ? shell.addInputs(chosen) : shell.openInputs(chosen);
 };
 picker.oncancel = () => {
   isAdding = false;

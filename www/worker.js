@@ -39,7 +39,9 @@ globalThis.reportPanic = (message) => {
  * @param {number} offset
  * @returns {Promise<{ stream: ReadableStream<Uint8Array>, skip: number, size?: number }>}
  */
-async function open({ blob, url, name }, offset) {
+async function open({ blob, bytes, url, name }, offset) {
+  const held = bytes && new Response(bytes).body;
+  if (held) return { stream: held, skip: offset, size: bytes.length };
   if (blob) return { stream: blob.slice(offset).stream(), skip: 0, size: blob.size };
   const headers = offset > 0 ? { Range: `bytes=${offset}-` } : undefined;
   const response = await fetch(url ?? "", { headers, referrerPolicy: "no-referrer" }).catch(() => {

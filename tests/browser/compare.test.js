@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertDrawn, fixture, ready, stat, tableRows, textFile, tooltipAt, useSite } from "./support.js";
+import {
+  assertDrawn,
+  fixture,
+  ready,
+  stat,
+  tableRows,
+  textFile,
+  tooltipAt,
+  typeInto,
+  useSite,
+} from "./support.js";
 
 const site = useSite();
 const [SMALL, LARGE] = [fixture("compare/young16m-a.log"), fixture("compare/young256m.log")];
@@ -65,6 +75,26 @@ test("a baseline is chosen, survives a bad one, and is removed", async () => {
   await page.getByRole("button", { name: "Remove baseline" }).click();
   await page.locator("#compare").waitFor({ state: "detached" });
   assert.equal(await stat(page, "pauses.count"), 13);
+});
+
+test("Add files and Back keep the baseline and the range", async () => {
+  const page = await site.withFiles(LARGE);
+  await chooseBaseline(page, SMALL);
+  await assertYoungGenerationsCompared(page);
+  await typeInto(page, "From", "10s");
+  await page.waitForURL(/from=10000/);
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.getByRole("button", { name: "Add files" }).click(),
+  ]);
+  await chooser.setFiles(fixture("chakra/small.txt"));
+  const runs = page.getByRole("combobox", { name: "Run", exact: true });
+  await runs.waitFor();
+  assert.match((await ready(page)).url(), /from=10000/);
+  assert.match(await page.locator("#compare").innerText(), /young16m/);
+  await page.goBack();
+  await runs.waitFor({ state: "detached" });
+  assert.match(await (await ready(page)).locator("#compare").innerText(), /young16m/);
 });
 
 test("another run of the baseline can be picked", async () => {

@@ -86,6 +86,20 @@ test("a typed range drives the figures, and survives Back and reload", async () 
   await statBecomes(page, "pauses.count", 118);
 });
 
+test("From and then To make one range, and the wheel scrolls until the timeline is chosen", async () => {
+  const page = await site.withFiles(G1);
+  await page.getByRole("textbox", { name: "From", exact: true }).fill("2s");
+  await page.keyboard.press("Tab");
+  await page.getByRole("textbox", { name: "To", exact: true }).fill("4s");
+  await page.keyboard.press("Enter");
+  await statBecomes(page, "pauses.count", 8);
+  await page.mouse.move(...(await pointOn(page, "timeline", 0.5, 0.5)));
+  const top = await page.evaluate(() => scrollY);
+  await page.mouse.wheel(0, 200);
+  await page.waitForFunction((top) => scrollY > top, top);
+  assert.match(page.url(), /from=2000&to=4000/);
+});
+
 test("drag selects, the wheel zooms, Shift-drag pans, and reset shows everything", async () => {
   const page = await site.withFiles(G1);
   const whole = await inView(page);

@@ -39,7 +39,10 @@ test("a healthy run has no problem until the goal is lowered", async () => {
   assert.match(await headline(page), /^No problems found/);
   assert.match(await page.locator(".leak-answer").innerText(), /^No\./);
   await page.locator(".other-rules summary").click();
-  assert.match(await page.locator('[data-finding="safepoint"]').innerText(), /Needs: '-Xlog:gc\*,safepoint:file=/);
+  assert.match(
+    await page.locator('[data-finding="safepoint"]').innerText(),
+    /Needs: '-Xlog:gc\*,safepoint:file=/,
+  );
 
   const goal = page.getByLabel("Pause goal");
   assert.equal(await goal.getAttribute("placeholder"), "200");

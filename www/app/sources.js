@@ -17,13 +17,19 @@ const SAVED_MARK = 'id="gclens-report">';
  * @property {Input[]} [baseline] what it is compared with
  */
 
+/** What was chosen or pasted since the page was loaded, for Back and Forward. @type {Map<string, Source>} */
+const localSources = new Map();
+
 /**
  * The key tells one choice of files from another in the browser's history.
  * @param {Input[]} inputs
+ * @param {Input[]} [baseline]
  * @returns {Source}
  */
-export function localSource(inputs) {
-  return { key: `local=${Date.now().toString(36)}`, inputs };
+export function localSource(inputs, baseline) {
+  const source = { key: `local=${Date.now().toString(36)}`, inputs, baseline };
+  localSources.set(source.key, source);
+  return source;
 }
 
 /**
@@ -89,7 +95,7 @@ export async function namedSource(key) {
   if (parameters.has("sample")) return { key, ...sampleSource(parameters.get("sample")) };
   if (parameters.has("url")) inputs = await hostedInputs(parameters.getAll("url"));
   else if (parameters.has("served")) inputs = await servedInputs();
-  else if (parameters.has("local")) inputs = rememberedInputs();
+  else if (parameters.has("local")) return localSources.get(key) ?? rememberedSource(key);
   return inputs && { key, inputs };
 }
 
@@ -99,8 +105,9 @@ export async function namedSource(key) {
  * @returns {Input}
  */
 function textInput(name, text) {
-  const blob = new Blob([text]);
-  return { name, size: blob.size, blob };
+  // Not a Blob, which a worker in WebKit cannot read on a page that was opened from a file.
+  const bytes = new TextEncoder().encode(text);
+  return { name, size: bytes.length, bytes };
 }
 
 /** @param {string | null} id */
@@ -144,11 +151,17 @@ async function servedInputs() {
   return files.map((file) => ({ ...file, url: new URL(file.url, location.href).href }));
 }
 
-/** The browser keeps a reference to chosen files in its history, though not on every machine. */
-function rememberedInputs() {
-  /** @type {Input[] | undefined} */
-  const inputs = history.state?.inputs;
-  if (inputs) return inputs;
+/**
+ * After a reload. The browser keeps a reference to chosen files in its history, though not on every machine.
+ * @param {string} key
+ * @returns {Source}
+ */
+function rememberedSource(key) {
+  if (history.state?.inputs) {
+    const source = { key, inputs: history.state.inputs, baseline: history.state.baseline };
+    localSources.set(key, source);
+    return source;
+  }
   throw new Error(
     "This address refers to files on the machine that opened them. Open them here, or ask for a " +
       "link made with Share, which carries its own data.",

@@ -14,6 +14,7 @@ export interface Input {
   name: string;
   size?: number;
   blob?: Blob;
+  bytes?: Uint8Array<ArrayBuffer>;
   url?: string;
   /** The dropped folder that it was found in. There, a file that is no trace is no mistake. */
   folder?: string;

@@ -16,6 +16,10 @@ import { showBar } from "./bar.js";
 import { warmUp } from "./warm-up.js";
 import { createWelcome } from "./welcome.js";
 
+const RETRY_MS = 1000;
+/** Of a change to the URL that the browser refused. @type {number | undefined} */
+let retry;
+
 export class Shell {
   /** @type {Session | undefined} */
   session;
@@ -44,6 +48,7 @@ export class Shell {
 
   /** Shows what the URL names. */
   async followUrl() {
+    clearTimeout(retry);
     const { source: key, view } = splitFragment(location.hash);
     if (this.session?.source.key === key) {
       this.#cancel();
@@ -63,6 +68,14 @@ export class Shell {
   /** @param {Input[]} inputs */
   openInputs(inputs) {
     if (inputs.length > 0) return this.#open(localSource(inputs), "", "push");
+  }
+
+  /** Reads more files beside the open ones, and keeps the view and the baseline. @param {Input[]} added */
+  addInputs(added) {
+    if (!this.session) return this.openInputs(added);
+    const { source, view, runIndex } = this.session;
+    const kept = formatFragment("", { ...view, run: runIndex }).replace(/^&/, "");
+    return this.#open(localSource([...source.inputs, ...added], source.baseline), kept, "push");
   }
 
   /** @param {string} fragment */
@@ -184,13 +197,19 @@ export class Shell {
  * @param {Session} session
  * @param {"push" | "replace"} how
  */
-function remember({ source, view }, how) {
+function remember(session, how) {
+  const { source, view } = session;
+  clearTimeout(retry);
   const url = `#${formatFragment(source.key, view)}`;
   const write = how === "push" && url !== location.hash ? history.pushState : history.replaceState;
-  const canKeep = source.inputs.every(({ blob }) => !blob || blob instanceof File);
-  try {
-    write.call(history, canKeep ? { inputs: source.inputs } : null, "", url);
-  } catch {
-    write.call(history, null, "", url);
+  const { inputs, baseline } = source;
+  const canKeep = source.key.startsWith("local=") && inputs.every(({ bytes }) => !bytes);
+  for (const state of [canKeep ? { inputs, baseline } : null, null]) {
+    try {
+      return write.call(history, state, "", url);
+    } catch {
+      // The browser will not keep these files, or WebKit allows no more changes for now.
+    }
   }
+  retry = setTimeout(() => remember(session, how), RETRY_MS);
 }

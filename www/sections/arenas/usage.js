@@ -23,7 +23,7 @@ export function createUsage(session, usage) {
   const chart = createChart(session, {
     name: "arena-usage",
     title: isTimed ? "Usage over time" : "Usage over snapshots",
-    explanation: `How much memory was held.${canZoom ? " Drag to select a range, scroll to zoom." : ""}`,
+    explanation: `How much memory was held.${canZoom ? " Drag to select a range." : ""}`,
     tools: canZoom && reset,
     spec: () => ({ arenas: { usage: { range: canZoom ? viewport.range : undefined } } }),
     table: table.element,

@@ -42,6 +42,7 @@ export function chooseBaseline(shell, session) {
 export async function removeBaseline(session) {
   await session.engine.call("set_baseline", null);
   session.source.baseline = session.baselineWarnings = undefined;
+  session.emit("view", "replace");
   await session.rebuild();
 }
 

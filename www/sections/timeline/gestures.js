@@ -90,6 +90,7 @@ function between(range, ...shares) {
 export function attachGestures(canvas, viewport) {
   const band = el("div", { class: "band", hidden: true });
   canvas.element.append(band);
+  if (!canvas.element.hasAttribute("tabindex")) canvas.element.tabIndex = -1;
   trackDrags(canvas, (pressed, event) => {
     const isSelecting = event.pointerType !== "touch" && event.button === 0 && !event.shiftKey;
     return isSelecting ? selecting(canvas, viewport, band, pressed[0]) : grabbing(viewport, pressed);
@@ -101,8 +102,9 @@ export function attachGestures(canvas, viewport) {
       const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
       const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];
       const isPanning = event.shiftKey || Math.abs(across) > Math.abs(down);
-      // With nothing left to zoom out of, the wheel scrolls the page.
-      if (viewport.isWhole && (isPanning || down > 0) && !event.ctrlKey) return;
+      // The wheel scrolls the page until the chart is chosen, and with nothing left to zoom out of.
+      const isChosen = canvas.element === document.activeElement;
+      if (!event.ctrlKey && (!isChosen || (viewport.isWhole && (isPanning || down > 0)))) return;
       event.preventDefault();
       if (isPanning) return viewport.pan((across || down) / canvas.element.clientWidth);
       // A pinch on a touchpad arrives as small steps with Ctrl.

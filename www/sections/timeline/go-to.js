@@ -87,7 +87,11 @@ export function createGoTo(session) {
       clock.localZero === undefined
         ? `${Math.round((start + end) / 2000)}s`
         : clock.moment((start + end) / 2).slice(0, -4);
-    [from.input.value, to.input.value] = (range ?? [start, end]).map((ms) => clock.moment(ms));
+    for (const [edge, { input }] of [from, to].entries()) {
+      const text = clock.moment((range ?? [start, end])[edge]);
+      // What is being typed stays.
+      if (!input.dataset.edited && input.value !== text) input.value = text;
+    }
     if (String(range) !== answered) fill(answer);
   });
   return [
@@ -97,15 +101,20 @@ export function createGoTo(session) {
 }
 
 /**
- * A text field that acts on Enter and says in `answer` what was wrong with its text.
+ * A text field that acts on Enter, or on Tab once it is edited, and says in `answer` what was wrong with its text.
  * @param {string} name
  * @param {HTMLElement} answer
  * @param {(text: string) => unknown} action
  */
 function field(name, answer, action) {
   const input = el("input", { type: "text", spellcheck: "false", autocomplete: "off", enterkeyhint: "go" });
+  input.oninput = () => {
+    input.dataset.edited = "true";
+  };
+  input.onblur = () => delete input.dataset.edited;
   input.onkeydown = async ({ key }) => {
-    if (key !== "Enter") return;
+    if (key !== "Enter" && !(key === "Tab" && input.dataset.edited)) return;
+    delete input.dataset.edited;
     try {
       await action(input.value.trim());
     } catch (error) {

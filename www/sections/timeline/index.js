@@ -32,8 +32,8 @@ function create(session) {
     name: "timeline",
     title: "Timeline",
     explanation: session.hasEveryRow
-      ? "Drag to select a range, scroll to zoom, Shift-drag to pan. Every figure follows."
-      : "The worst pauses and the outline of the heap. Drag or scroll to zoom.",
+      ? "Drag to select a range, click and then scroll to zoom, Shift-drag to pan. Every figure follows."
+      : "The worst pauses and the outline of the heap. Drag to zoom.",
     tools: createTools(session, viewport),
     above: session.whole.report.time && createGoTo(session),
     spec: () => ({

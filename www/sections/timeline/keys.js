@@ -13,7 +13,7 @@ const PAN_STEP = 0.15;
 /** @type {[string, string][]} */
 const HELP = [
   ["Drag", "Select a range"],
-  ["Wheel, pinch, W, S, ↑, ↓", "Zoom in and out"],
+  ["Wheel after a click, pinch, W, S, ↑, ↓", "Zoom in and out"],
   ["Shift-drag, one finger, A, D, ←, →", "Pan"],
   ["Double-click, 0", "Show the whole run"],
   ["Click", "Open a pause"],
@@ -70,7 +70,10 @@ export function attachKeys(session, plot, viewport) {
   function onKey(event) {
     const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select");
     const isCovered = document.querySelector("dialog[open], :popover-open");
-    if (!plot.isConnected || isTyping || isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Many keyboards type brackets with Option or AltGr.
+    const isShortcut =
+      event.metaKey || ((event.ctrlKey || event.altKey) && !(event.altKey && "[]".includes(event.key)));
+    if (!plot.isConnected || isTyping || isCovered || isShortcut) return;
     const key = event.key.toLowerCase();
     const action = actions[(event.target === plot && whenFocused[key]) || key];
     if (!action) return;
