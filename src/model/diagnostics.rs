@@ -25,6 +25,8 @@ pub(crate) struct Diagnostics {
     refusals: Vec<Problem>,
     warnings: Vec<Problem>,
     runs: usize,
+    /// The latest file to have begun a run, and how many runs there were before it.
+    counted_file: (FileId, usize),
 }
 
 /// The state of the diagnostics when a file began.
@@ -90,9 +92,18 @@ impl Diagnostics {
 
     /// Counts a run that starts at `origin`. Past the limit on runs the file is refused.
     pub fn count_run(&mut self, origin: Source) {
+        if self.counted_file.0 != origin.file {
+            self.counted_file = (origin.file, self.runs);
+        }
         self.runs += 1;
-        if self.runs > limits::RUNS {
+        if self.runs.saturating_sub(self.counted_file.1) > limits::RUNS {
             self.refuse(origin, format_args!("it has more than {} runs", limits::RUNS));
+        } else if self.runs > limits::PIECES {
+            let limit = limits::PIECES;
+            self.refuse(
+                origin,
+                format_args!("with it there are more than {limit} rotated files and runs"),
+            );
         }
     }
 

@@ -14,6 +14,8 @@ pub(crate) const ELEMENT_BYTES: usize = 64 << 20;
 /// Brackets or elements open at once.
 pub(crate) const NESTING: usize = 10_000;
 pub(crate) const RUNS: usize = 10_000;
+/// Runs before rotated files are joined, when each file of a process still counts as one.
+pub(crate) const PIECES: usize = 50_000;
 /// Distinct kinds of event in one run, and as many distinct phases, arenas, tags or pools.
 pub(crate) const NAMES_PER_RUN: usize = 100_000;
 /// The name of one of those; for a phase, with the names of those around it.

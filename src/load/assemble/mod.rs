@@ -11,7 +11,7 @@ use crate::dataset::{Dataset, Runs};
 use crate::import::{self, Folders};
 use crate::input::wrapper::Stamps;
 use crate::model::diagnostics::UNREADABLE;
-use crate::model::{Diagnostics, FileId, FileSummary, Run, Warning};
+use crate::model::{Diagnostics, FileId, FileSummary, Run, Warning, limits};
 use crate::trace::Trace;
 
 /// Of the reasons why no file could be read.
@@ -89,6 +89,14 @@ impl Assembly {
         runs.iter_mut().for_each(|run| self.complete(run, &mut diag));
         runs.retain(|run| !diag.has_refused(run.origin.file));
         runs.order_by_key(|run| run.origin);
+        if let Some(origin) = runs.get(limits::RUNS).map(|run| run.origin) {
+            let limit = limits::RUNS;
+            let why = format_args!(
+                "with it there are more than {limit} runs, so those that begin in it or in later files are left out"
+            );
+            diag.refuse(origin, why);
+            runs.retain(|run| run.origin.file < origin.file);
+        }
         process::tell_apart(&mut runs, &self.folders());
         let warnings = diag.into_warnings(&mut self.files);
         if runs.is_empty() {

@@ -55,3 +55,19 @@ fn too_many_runs_lose_no_other_file() {
     assert_eq!(found["warnings"][0]["message"], "it has more than 10000 runs");
     assert_eq!(found["runs"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn the_limit_on_runs_counts_a_rotated_log_once() {
+    let file = |address: u32, isolates: u32, ms: u32| -> Vec<u8> {
+        let line = |pid| {
+            format!(
+                "[{pid}:0x{address}] {ms} ms: Scavenge 4.1 (4.2) -> 3.8 (5.2) MB, 1.0 / 0.0 ms  task\n"
+            )
+        };
+        (1..=isolates).map(line).collect::<String>().into()
+    };
+    let trace = load(&[&file(1, 2, 10), &file(1, 2, 20), &file(2, 9999, 10)]).unwrap();
+    let found = outcome(Ok(trace)).unwrap();
+    assert_eq!(found["runs"].as_array().unwrap().len(), 2);
+    assert!(warnings(&found)[0].starts_with("file-2: with it there are more than 10000 runs, so"));
+}

@@ -237,7 +237,7 @@ impl Jvm {
     fn started_with(&self, next: &Self, silence: Nanos) -> Option<bool> {
         let apart =
             next.run.clock.wall.filter(|_| next.clock.has_uptime)?.zero - self.clock.latest_zero?;
-        Some(is_within_drift(apart, silence, Nanos::SECOND))
+        Some(is_within_drift(apart, silence, Nanos::from_millis(500)))
     }
 }
 
