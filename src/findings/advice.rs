@@ -5,6 +5,7 @@ use super::answer::share;
 use super::context::RuleContext;
 use super::{leak, sizing};
 use crate::analysis::heap;
+use crate::model::Runtime;
 use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
 
 pub(super) struct Advice {
@@ -43,6 +44,12 @@ pub(super) fn compare_dumps(cx: &RuleContext<'_>) -> &'static str {
         Collector::SpiderMonkey => {
             "Compare two snapshots taken some time apart, in Firefox's Memory tool. Each stops the page."
         }
+        _ if cx.run.runtime == Runtime::DotNet => {
+            "Compare two dumps taken some time apart (dotnet-gcdump collect -p PID). Each costs a full collection."
+        }
+        _ if cx.run.runtime == Runtime::Android => {
+            "Take a heap dump (adb shell am dumpheap), or add LeakCanary to a debug build. android:largeHeap only puts it off."
+        }
         _ => "Compare what is live at two moments some time apart.",
     }
 }
@@ -64,6 +71,12 @@ pub(super) fn more_heap(cx: &RuleContext<'_>) -> Advice {
             "Enlarge the heap with {}, which costs that much memory, or hold less data.",
             sizing::heap_flags(cx, bytes),
         ),
+        _ if cx.run.runtime == Runtime::DotNet => {
+            "Hold less data, or raise the memory limit. In a container the heap may take 75% of it, unless GCHeapHardLimit says otherwise.".into()
+        }
+        _ if cx.run.runtime == Runtime::Android => {
+            "Allocate less in each frame, and hold less data. Android Studio's profiler records allocations.".into()
+        }
         _ => "Hold less data, or allow a larger heap at the cost of that memory.".into(),
     }
 }
@@ -166,6 +179,10 @@ pub(super) fn larger_young_space(cx: &RuleContext<'_>) -> Advice {
             let flags = ["min", "max"].map(|end| format!("--{end}-semi-space-size={mib}"));
             Advice::with("Enlarge the young generation with {}. It takes three times that many MiB.", flags)
         }
+        _ if cx.run.runtime == Runtime::DotNet => {
+            "Allocate less, or raise DOTNET_GCgen0size (in hexadecimal), which costs that memory.".into()
+        }
+        _ if cx.run.runtime == Runtime::Android => more_heap(cx),
         _ => "Allocate less, or enlarge the nursery at the cost of that memory.".into(),
     }
 }

@@ -3,6 +3,7 @@
 use super::answer::cannot_tell;
 use super::context::RuleContext;
 use super::recording;
+use crate::model::Runtime;
 use crate::report::findings::{Finding, FindingSection, Status};
 
 /// A rule that cannot be clear beside any of some others, and why.
@@ -27,6 +28,9 @@ const DOUBTS: [(&str, &[&str], &str, &str); 3] = [
     ),
 ];
 
+/// The rules that need every collection.
+const RATES: [&str; 3] = ["gc-overhead", "frequent-young", "promotion"];
+
 /// Takes back each "clear" that lacks evidence, or that another finding speaks against.
 pub(super) fn withdraw_unfounded(cx: &RuleContext<'_>, findings: &mut [Finding]) {
     let fired: Vec<_> =
@@ -38,6 +42,9 @@ pub(super) fn withdraw_unfounded(cx: &RuleContext<'_>, findings: &mut [Finding])
             .find(|it| it.0 == name && fired.iter().any(|other| it.1.contains(&&**other)));
         let answer = match doubt {
             Some(&(_, _, why, needs)) => cannot_tell(why, needs),
+            None if cx.run.runtime == Runtime::Android && RATES.contains(&name) => {
+                cannot_tell("Android logs only some of its collections.", "A Perfetto trace")
+            }
             None if cx.shows_collections() || name == "safepoint" => continue,
             None => cannot_tell("The trace shows no collections.", recording::detail_flag(cx)),
         };

@@ -23,6 +23,7 @@ mod native;
 mod recording;
 mod sizing;
 mod streak;
+mod suspects;
 mod trend;
 mod triggers;
 
@@ -118,6 +119,7 @@ pub(crate) fn diagnose(
         let rank = |of: &Finding| (of.status, Reverse(of.severity));
         findings.insert(findings.partition_point(|held| rank(held) <= rank(&finding)), finding);
     }
+    suspects::add_to(&cx, &mut findings);
     fold(&mut findings);
     let section = FindingSection {
         sizing: cx.has_collector().then(|| sizing::of(&cx, &findings)).flatten(),

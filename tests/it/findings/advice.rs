@@ -49,3 +49,15 @@ fn long_and_frequent_young_pauses_get_no_opposite_advice() {
         run.assert_says(rule, "next_step", "Allocate less");
     }
 }
+
+#[test]
+fn a_plain_log_says_how_to_name_the_code() {
+    Run::recorded("jdk17-g1-shop").assert_says("humongous", "next_step", "JFR.start");
+}
+
+#[test]
+fn android_gets_its_own_advice_and_no_all_clear_on_rates() {
+    let run = Run::of("android/android7-studio-old-leak.log");
+    run.assert_says("live-set-growth", "next_step", "dumpheap");
+    assert_ne!(run.answer("gc-overhead"), "clear");
+}
