@@ -36,7 +36,12 @@ pub(super) fn header<'a>(request: &Request<'a>, name: &str) -> Option<&'a str> {
 /// Answers until the process ends.
 pub(super) fn serve(listener: &TcpListener, answer: &(dyn Fn(&Request<'_>) -> Response + Sync)) {
     std::thread::scope(|scope| {
-        for connection in listener.incoming().flatten() {
+        for connection in listener.incoming() {
+            let Ok(connection) = connection else {
+                // Out of file descriptors, every try fails at once.
+                std::thread::sleep(Duration::from_millis(100));
+                continue;
+            };
             // A browser that hangs up, as it does on Cancel, is no fault of ours.
             scope.spawn(move || converse(&connection, answer).ok());
         }

@@ -213,6 +213,12 @@ impl<'a> RuleContext<'a> {
         tallies.map(|&(_, tally)| tally).reduce(Tally::join)
     }
 
+    /// The most events of one class. A runtime may report one error in several ways.
+    pub fn most_of_a_class(&self, id: TrackId, wanted: EventFlags) -> u64 {
+        let tallies = self.tallies[id as usize].iter().filter(|(flags, _)| flags.contains(wanted));
+        tallies.map(|(_, tally)| tally.count).max().unwrap_or(0)
+    }
+
     pub fn count(&self, id: TrackId, wanted: EventFlags) -> u64 {
         self.tally(id, wanted).map_or(0, |tally| tally.count)
     }

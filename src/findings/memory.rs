@@ -27,7 +27,9 @@ pub(super) fn out_of_memory(cx: &RuleContext<'_>) -> Option<Finding> {
         });
     };
     let words = cx.cause(TrackId::Notices, notices.first_row).unwrap_or("no reason given");
-    let times = times(notices.count);
+    let count = cx.most_of_a_class(TrackId::Notices, EventFlags::OUT_OF_MEMORY);
+    let times =
+        if count < notices.count { format!("at least {}", times(count)) } else { times(count) };
     let next_step = match cx.flags(TrackId::Notices, notices.first_row) {
         it if it.contains(EventFlags::METADATA) => {
             "Look for class loaders that are never freed. Raising the limit on class metadata costs memory and only delays a leak.".into()
@@ -51,7 +53,7 @@ pub(super) fn out_of_memory(cx: &RuleContext<'_>) -> Option<Finding> {
     let interval = interval_of(cx.run, TrackId::Notices, notices.first_row, notices.last_row);
     Some(
         finding
-            .number("count", notices.count as f64)
+            .number("count", count as f64)
             .at(cx.run, TrackId::Notices, notices.first_row)
             .during(interval),
     )

@@ -3,7 +3,7 @@
 use super::terminal::{plain, write_table};
 use super::verdict::{write_open_questions, write_verdict};
 use crate::base::order::Order;
-use crate::base::units::{self, MomentFormat};
+use crate::base::units;
 use crate::model::Topic;
 use crate::report::table::{Cell, Table, TableId, Unit, col, row};
 use crate::report::{Report, RunReport, TimeReport};
@@ -120,7 +120,7 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport, is_one_of_few: bool)
             TableId::ConcurrentPhases => ROWS_PER_TABLE / 2,
             _ => ROWS_PER_TABLE,
         };
-        run.time.iter().for_each(|time| show_clock_times(&mut table, time.moment_format()));
+        run.time.iter().for_each(|time| show_clock_times(&mut table, time));
         writeln!(out)?;
         write_table(out, &table, max_rows)?;
     }
@@ -172,11 +172,12 @@ fn zone(utc_offset_minutes: i32) -> String {
 }
 
 /// Moments as the wall clock showed them.
-fn show_clock_times(table: &mut Table, format: MomentFormat) {
+fn show_clock_times(table: &mut Table, time: &TimeReport) {
+    let format = time.moment_format();
     for row in &mut table.rows {
         for (cell, column) in row.cells.iter_mut().zip(&table.columns) {
             if let (Unit::Moment, Some(ms)) = (column.unit, cell.number()) {
-                *cell = Cell::Worded(ms, format.format(ms));
+                *cell = Cell::Worded(ms, format.format(time.as_stamped(ms)));
             }
         }
     }

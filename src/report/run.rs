@@ -14,6 +14,7 @@ use super::pauses::PauseSection;
 use super::phases::PhaseSection;
 use super::table::{Table, TableId, Unit, col, row};
 use crate::analysis::{Selection, View};
+use crate::base::WallClock;
 use crate::base::json::or_default;
 use crate::base::units::MomentFormat;
 use crate::base::{Nanos, units};
@@ -83,6 +84,9 @@ pub(crate) struct TimeReport {
     pub wall_zero_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub utc_offset_minutes: Option<i32>,
+    /// From each moment on, how far the log's stamps are ahead of where `wall_zero_ms` puts them.
+    #[serde(skip)]
+    pub drifts: Vec<(f64, f64)>,
 }
 
 impl RunReport {
@@ -192,7 +196,10 @@ impl RunReport {
             (runtime, Some(version)) => Some(format!("{} {version}", runtime.name())),
             (runtime, None) => Some(runtime.name().to_owned()),
         };
-        let parts = [runtime, self.collector.clone(), self.label.clone()];
+        let is_in_label =
+            |source: &String| self.label.as_ref().is_some_and(|it| it.contains(source));
+        let source = self.source.clone().filter(|source| !is_in_label(source));
+        let parts = [runtime, self.collector.clone(), source, self.label.clone()];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
@@ -200,13 +207,25 @@ impl RunReport {
 impl TimeReport {
     fn of(view: &View<'_>) -> Option<Self> {
         let (span, wall) = (view.span()?, view.run.clock.wall);
+        let local_ms =
+            |it: WallClock| it.zero.millis() + 60e3 * f64::from(it.utc_offset_minutes.unwrap_or(0));
         Some(Self {
             start_ms: span.start.millis(),
             end_ms: span.end.millis(),
             running_ms: view.running_time()?.millis(),
             wall_zero_ms: wall.map(|wall| wall.zero.millis()),
             utc_offset_minutes: wall.and_then(|wall| wall.utc_offset_minutes),
+            drifts: wall.map_or_else(Vec::new, |first| {
+                let changes = view.run.clock.wall_changes.iter();
+                changes.map(|&(at, wall)| (at.millis(), local_ms(wall) - local_ms(first))).collect()
+            }),
         })
+    }
+
+    /// The moment that `moment_format` prints as the log stamped `moment_ms`.
+    pub fn as_stamped(&self, moment_ms: f64) -> f64 {
+        let passed = self.drifts.partition_point(|&(at, _)| at <= moment_ms);
+        moment_ms + self.drifts[..passed].last().map_or(0.0, |&(_, drift)| drift)
     }
 
     /// With the date when the run has one and is long enough to need it.

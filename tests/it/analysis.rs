@@ -54,3 +54,20 @@ fn a_log_without_timestamps_has_pauses_but_nothing_over_time() {
         assert_eq!(run.pointer(absent), None, "{absent}");
     }
 }
+
+#[test]
+fn a_pause_is_printed_at_its_own_stamp_after_the_clock_was_set() {
+    let pause = |stamp: &str, uptime: u32, ms: u32| {
+        format!(
+            "[2026-04-01T{stamp}.000+0000][{uptime}.000s][info][gc] GC({uptime}) Pause Young (Normal) 9M->2M(96M) {ms}.000ms\n"
+        )
+    };
+    let log =
+        [pause("04:00:01", 1, 5), pause("05:00:02", 2, 5), pause("05:00:03", 3, 900)].concat();
+    let trace = crate::support::load(&[log.as_bytes()]).unwrap();
+    let text = trace.report(&gclens::ReportOptions::new()).to_string();
+    assert!(
+        text.lines().any(|line| line.contains("900 ms") && line.contains("05:00:02.100")),
+        "{text}"
+    );
+}
