@@ -6,7 +6,10 @@ use foldhash::HashMap;
 use std::fmt;
 
 /// Why a file is refused once its table has overflowed.
-pub(crate) const TOO_MANY_STACKS: &str = "it has more than 2 million frames or 16 million stacks";
+pub(crate) const TOO_MANY_STACKS: &str =
+    "it has more than 2 million frames or 16 million stacks, or 512 MiB of their names";
+/// Where frames point into a table of strings, a small file can repeat a long name in millions.
+const TEXT_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Frame {
@@ -136,6 +139,7 @@ pub(crate) struct StackTable {
     stacks: Stacks,
     frame_ids: HashMap<Box<[u8]>, FrameId>,
     stack_ids: HashMap<(StackId, FrameId), StackId>,
+    text_bytes: usize,
     overflowed: bool,
 }
 
@@ -145,12 +149,13 @@ impl StackTable {
         if let Some(&id) = self.frame_ids.get(text) {
             return id;
         }
-        if self.stacks.frames.len() >= limits::FRAMES {
+        if self.stacks.frames.len() >= limits::FRAMES || self.text_bytes > TEXT_BYTES {
             self.overflowed = true;
             return FrameId::default();
         }
         let id = FrameId(self.stacks.frames.len() as u32);
         self.stacks.frames.push(parse(&scan::text(text)).shortened());
+        self.text_bytes += text.len();
         self.frame_ids.insert(text.into(), id);
         id
     }

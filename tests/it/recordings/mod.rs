@@ -23,7 +23,7 @@ fn unpacked(name: &str) -> Vec<u8> {
 
 #[track_caller]
 fn assert_refused(bytes: &[u8], why: &str) {
-    let message = load(&[bytes]).err().expect("it was read").to_string();
+    let message = load(&[bytes]).expect_err("it was read").to_string();
     assert!(message.contains(why), "{message}");
 }
 

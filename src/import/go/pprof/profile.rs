@@ -8,6 +8,7 @@ use crate::model::allocations::{Figures, Frame, FrameId, StackId};
 use crate::model::{Diagnostics, Run, Setting, Topic, limits};
 use foldhash::HashMap;
 use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 
 const SAMPLE_TYPE: u64 = 1;
 const SAMPLE: u64 = 2;
@@ -107,6 +108,15 @@ impl<'a> Profile<'a> {
         Some(*columns != before)
     }
 
+    fn frame(&self, [name, file]: [u64; 2], line: u64, sites: &mut SiteTable) -> Option<FrameId> {
+        let (name, file) = (self.string(name)?, self.string(file)?);
+        Some(sites.stacks.frame(format!("{name}\0{file}\0{line}").as_bytes(), |_| Frame {
+            file: Some(file.into_owned()).filter(|file| !file.is_empty()),
+            line: Some(line).filter(|&line| line as i64 > 0),
+            ..Frame::named(&name)
+        }))
+    }
+
     /// The frames at each location, innermost first.
     fn locations(&self, sites: &mut SiteTable) -> Option<HashMap<u64, Vec<FrameId>>> {
         let mut functions = HashMap::default();
@@ -114,19 +124,17 @@ impl<'a> Profile<'a> {
             let function = Message::read(function)?;
             functions.insert(function.number(1), [function.number(2), function.number(4)]);
         }
-        let mut locations = HashMap::default();
+        let (mut locations, mut known) = (HashMap::default(), HashMap::default());
         for location in self.message.parts(LOCATION) {
             let (location, mut frames) = (Message::read(location)?, Vec::new());
             for call in location.parts(4) {
                 let call = Message::read(call).filter(|_| frames.len() < INLINED_FRAMES)?;
-                let ([name, file], line) = (*functions.get(&call.number(1))?, call.number(2));
-                let (name, file) = (self.string(name)?, self.string(file)?);
-                let identity = format!("{name}\0{file}\0{line}");
-                frames.push(sites.stacks.frame(identity.as_bytes(), |_| Frame {
-                    file: Some(file.into_owned()).filter(|file| !file.is_empty()),
-                    line: Some(line).filter(|&line| line as i64 > 0),
-                    ..Frame::named(&name)
-                }));
+                let (names, line) = (*functions.get(&call.number(1))?, call.number(2));
+                frames.push(match known.entry((names, line)) {
+                    Entry::Occupied(frame) => *frame.get(),
+                    Entry::Vacant(_) if sites.stacks.overflowed() => FrameId::default(),
+                    Entry::Vacant(place) => *place.insert(self.frame(names, line, sites)?),
+                });
             }
             if frames.is_empty() {
                 let frame = Frame::at(location.number(3));
