@@ -5,19 +5,25 @@ use crate::support::stdout_of;
 use serde_json::Value;
 
 /// One for each format.
-const TRACES: [&str; 20] = [
+const TRACES: [&str; 26] = [
+    "android/android7-studio-old-leak.log",
     "chakra/small.txt",
     "dhat/rust-heap.json",
+    "dotnet/net8-verbose-sites.nettrace.gz",
     "events/every-event.jsonl",
+    "go-trace/go1.26-not-stopped.trace.gz",
     "go/go1.26-forced-with-app-output.log",
+    "heaptrack/v1.4-c-leak.gz",
     "hotspot-legacy/jdk8-cms-scavenge-in-remark.log",
     "hotspot/jdk17-g1-rotated",
+    "jfr/jdk25-g1-nmt.jfr.gz",
     "malloc/glibc236-sorted.xml",
     "malloc/jemalloc52-no-bins.json",
     "mmgc/write-after-delete.txt",
     "nmt/jdk17-serial-detail-diff.txt",
     "openj9-freelist/boundaries.txt",
     "openj9/gencon-unclosed.xml",
+    "pprof/go1.26-leak-heap-1.pb.gz",
     "spidermonkey/firefox153-profile.json",
     "spidermonkey/firefox31-hidden-slices.log",
     "spidermonkey/firefox31-long-slices.jsonl",
