@@ -191,8 +191,8 @@ fn file_table(files: &[FileSummary]) -> Table {
         col("Understood", Unit::Count).hint(rest),
     ];
     let rows = files.iter().map(|file| {
-        let counts =
-            [file.lines, file.understood_lines].map(|count| file.format.as_ref().map(|_| count));
+        let counts = [file.lines, file.understood_lines]
+            .map(|count| file.format.as_ref().and((file.lines > 0).then_some(count)));
         row![&file.name, file.format.as_deref().unwrap_or("not read")].and(counts)
     });
     Table::new(TableId::Other, "Files", &columns, rows)

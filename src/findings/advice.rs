@@ -5,8 +5,7 @@ use super::answer::share;
 use super::context::RuleContext;
 use super::{leak, sizing};
 use crate::analysis::heap;
-use crate::model::Runtime;
-use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
+use crate::model::{Collector, EventFlags, Measure, Runtime, Space, TrackId};
 
 pub(super) struct Advice {
     pub text: String,

@@ -1,10 +1,9 @@
 //! Rules about a collector that could not keep up.
 
-use super::advice;
 use super::answer::{cannot_tell, clear, error_if, fired, share, time, times, warning_if};
 use super::context::RuleContext;
-use super::recording;
 use super::streak::Streak;
+use super::{advice, recording};
 use crate::base::{Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, TrackId};
 use crate::report::findings::{Finding, Severity};

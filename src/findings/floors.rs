@@ -6,8 +6,7 @@
 use super::context::RuleContext;
 use super::trend::{FEWEST_POINTS, Point};
 use crate::base::{Interval, Nanos};
-use crate::model::Track;
-use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
+use crate::model::{Collector, EventFlags, Measure, Space, Track, TrackId};
 use std::ops::Range;
 
 /// A series keeps the lowest floor in each of this many equal stretches of time.

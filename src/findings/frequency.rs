@@ -1,10 +1,9 @@
 //! Rules about how often the collector runs, and what that costs.
 
-use super::advice;
 use super::answer::{cannot_tell, clear, error_if, fired, share, time, warning_if};
 use super::context::{RuleContext, Tally};
-use super::recording;
 use super::streak::{Streak, back_to_back_cycles};
+use super::{advice, recording};
 use crate::base::{Interval, Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, Scope, Space, TrackId};
 use crate::report::findings::{Finding, Severity};

@@ -1,12 +1,10 @@
 //! Rules about single stops that are too long.
 
-use super::advice;
 use super::advice::Advice;
 use super::answer::{cannot_tell, clear, fired, share, time, warning_if};
 use super::context::{RuleContext, SHORT_RUN, Tally};
-use super::recording;
 use super::recording::by_jdk;
-use super::triggers;
+use super::{advice, recording, triggers};
 use crate::analysis::{pauses, phases};
 use crate::base::{Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, Phase, PhaseId, PhaseRoles, TrackId};

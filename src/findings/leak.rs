@@ -1,20 +1,16 @@
 //! "Is it leaking?": the `live-set-growth` rule, and the floors and the trend behind its answer.
 
 use super::answer::{cannot_tell, clear, error_if, fired, size, time, warning_if};
-use super::context::RuleContext;
-use super::context::SHORT_RUN;
+use super::context::{RuleContext, SHORT_RUN};
 use super::fill::{self, Bound, Fill};
 use super::floors::Floor;
-use super::recording;
-use super::trend;
 use super::trend::{FEWEST_POINTS, Line, Point, Shape, median};
-use super::{advice, floors};
+use super::{advice, floors, recording, trend};
 use crate::analysis::heap;
 use crate::base::order::Order;
 use crate::base::{Interval, Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, TrackId};
-use crate::report::findings::Status;
-use crate::report::findings::{Finding, Severity};
+use crate::report::findings::{Finding, Severity, Status};
 use crate::report::leak::{FloorReport, LeakReport, TrendReport};
 
 /// A rise over less time is a burst, unless it fills the heap.

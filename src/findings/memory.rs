@@ -1,11 +1,10 @@
 //! Rules about a heap that is full.
 
-use super::advice;
 use super::answer::{cannot_tell, clear, fired, interval_of, share, size, times, warning_if};
 use super::context::{RuleContext, Tally};
 use super::fill::{self, Bound, Fill};
-use super::recording;
 use super::streak::{Streak, back_to_back_cycles};
+use super::{advice, recording};
 use crate::base::{Interval, units};
 use crate::model::{Collector, EventFlags, Measure, TrackId};
 use crate::report::findings::{Finding, Severity};

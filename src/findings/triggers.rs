@@ -3,10 +3,8 @@
 use super::advice::Advice;
 use super::answer::{cannot_tell, clear, fired, share, size, time, warning_if};
 use super::context::{RuleContext, Tally};
-use super::floors;
-use super::recording;
-use super::sizing;
 use super::trend::{Line, Shape};
+use super::{floors, recording, sizing};
 use crate::analysis::{cycles, heap};
 use crate::base::{Interval, Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, Space, TrackId};

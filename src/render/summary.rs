@@ -47,7 +47,7 @@ impl fmt::Display for Report {
 
 impl Report {
     fn write_files(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let traces = self.files.iter().filter(|file| file.format.is_some());
+        let traces = self.files.iter().filter(|file| file.format.is_some() && file.lines > 0);
         let mut lines: Vec<_> =
             traces.map(|file| (plain(&file.name), file.understood_lines, file.lines)).collect();
         if lines.len() > FILES_LISTED {

@@ -37,6 +37,7 @@ function understood(files) {
   const read = files.filter((file) => file.format);
   const sum = (/** @type {"lines" | "understood_lines"} */ key) =>
     read.reduce((total, file) => total + file[key], 0);
+  if (sum("lines") === 0) return counted(files.length, "file");
   return `${count(sum("understood_lines"))} of ${counted(sum("lines"), "line")} understood`;
 }
 

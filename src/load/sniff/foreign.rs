@@ -50,7 +50,7 @@ fn is_heap_snapshot(head: &[u8]) -> bool {
 }
 
 /// For a file that was read and had no trace line.
-pub(in crate::load) fn no_trace(_head: &[u8], first_line: &[u8], has_long_line: bool) -> String {
+pub(in crate::load) fn no_trace(first_line: &[u8], has_long_line: bool) -> String {
     let is_control = |byte: &u8| byte.is_ascii_control() && *byte != b'\t';
     let is_binary = first_line.iter().any(is_control);
     let what = match first_line {

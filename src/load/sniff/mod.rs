@@ -34,7 +34,6 @@ struct PlainFile {
     id: FileId,
     place: Place,
     origin: Origin,
-    head: Vec<u8>,
     /// Only then is it worth a word when it is no trace.
     is_named_by_user: bool,
     checkpoint: Checkpoint,
@@ -71,12 +70,11 @@ impl FileLoader {
             (None, None) => Content::Text(Box::new(Demux::new(id))),
         };
         let (checkpoint, fingerprint) = (self.imports.diag.checkpoint(), Fingerprint::default());
-        let (place, head) = (place.clone(), head.to_vec());
+        let place = place.clone();
         self.file = Some(PlainFile {
             id,
             place,
             origin,
-            head,
             is_named_by_user,
             checkpoint,
             fingerprint,
@@ -139,7 +137,7 @@ impl FileLoader {
                     self.refuse(name, 0, advice.to_owned());
                 } else if is_whole || !first_line.is_empty() {
                     self.assembly.has_unknown = true;
-                    self.refuse(name, 0, foreign::no_trace(&file.head, first_line, has_long_line));
+                    self.refuse(name, 0, foreign::no_trace(first_line, has_long_line));
                 }
             }
             _ => {}
