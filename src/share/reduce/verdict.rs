@@ -15,7 +15,11 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     cutter.first("settings", &mut report.settings, cutter.room(0, 16));
     report.findings.leak.iter_mut().for_each(|leak| cut_floors(&mut leak.floors, cutter));
 
-    report.findings.sizing.take_if(|_| cutter.room(0, 4) == 0);
+    if cutter.room(0, 4) == 0 {
+        let advice =
+            report.findings.sizing.take().is_some() | report.findings.plan.take().is_some();
+        cutter.count("sizing or flags", 0, usize::from(advice));
+    }
     let findings = &mut report.findings.findings;
     if cutter.is_detailed() {
         return;
@@ -23,8 +27,8 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     let listed = findings.len();
     findings.retain(|finding| finding.status == Status::Fired);
     cutter.count("clear or undecided rules", 0, listed - findings.len());
-    cutter.first("findings", findings, cutter.room(3, 1));
-    let explained = cutter.room(1, 3);
+    cutter.first("findings", findings, cutter.room(2, 2));
+    let explained = cutter.room(1, 4);
     for (rank, finding) in findings.iter_mut().enumerate() {
         finding.numbers.clear();
         finding.flags.clear();
