@@ -68,6 +68,7 @@ export function useSite() {
     async open(address = "", options = {}) {
       const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
       contexts.push(context);
+      await context.addInitScript(countRequests);
       context.on("request", (request) => {
         const { protocol, origin } = new URL(request.url());
         const isAllowed =
@@ -106,6 +107,25 @@ export function useSite() {
     server?.close();
   });
   return site;
+}
+
+/** Runs in the page, and keeps the requests that each worker has yet to answer. */
+function countRequests() {
+  const waiting = new Map();
+  const { postMessage, terminate } = Worker.prototype;
+  Worker.prototype.postMessage = function (message, ...rest) {
+    if (!waiting.has(this)) {
+      waiting.set(this, new Set());
+      this.addEventListener("message", ({ data }) => waiting.get(this).delete(data.id));
+    }
+    waiting.get(this).add(message.id);
+    postMessage.call(this, message, ...rest);
+  };
+  Worker.prototype.terminate = function () {
+    waiting.get(this)?.clear();
+    terminate.call(this);
+  };
+  globalThis.isIdle = () => [...waiting.values()].every((ids) => ids.size === 0);
 }
 
 /** Waits for a load to end, and says how: `ready` or `failed`. */
@@ -172,7 +192,9 @@ export async function tooltipAt(page, name, across, down) {
 }
 
 /** The text of each cell, row by row. */
-export function tableRows(page, name) {
+export async function tableRows(page, name) {
+  // Rows come from the worker.
+  await page.waitForFunction(() => globalThis.isIdle?.() ?? true);
   const rows = page.getByRole("table", { name, exact: true }).locator("tbody tr");
   return rows.evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
 }
