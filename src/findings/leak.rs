@@ -130,6 +130,9 @@ pub(super) fn live_set_growth(cx: &RuleContext<'_>) -> Option<Finding> {
 /// V8 lets its heap grow by 8 MiB or more between old collections, unless memory outside it has.
 fn is_driven_from_outside(cx: &RuleContext<'_>) -> bool {
     const LEAST_STEP_BYTES: i64 = 8 << 20;
+    if cx.collector != Collector::V8 {
+        return false;
+    }
     let is_needed = |row| cx.flags(TrackId::Pauses, row).contains(EventFlags::NEEDED);
     let is_early = |pair: &&[usize]| {
         let sizes =
@@ -139,7 +142,7 @@ fn is_driven_from_outside(cx: &RuleContext<'_>) -> bool {
     };
     let pairs = cx.old_pauses.windows(2).filter(|pair| is_needed(pair[1]));
     let (early, all) = (pairs.clone().filter(is_early).count(), pairs.count());
-    cx.collector == Collector::V8 && early >= 2 && 2 * early > all
+    early >= 2 && 2 * early > all
 }
 
 fn not_growing(cx: &RuleContext<'_>, growth: &Growth) -> Finding {
