@@ -51,7 +51,7 @@ const TRIALS = [
 export default async function measure() {
   mkdirSync(TOOLS, { recursive: true });
   run([tool("openjdk=8", "javac"), "-d", TOOLS, path("bench/workloads/Trouble.java")]);
-  beginTable("Each JDK with the options that the advice names");
+  beginTable("Each runtime with the options that the advice names");
   for (const jdk of JDKS) {
     const options = advisedOptions(jdk);
     const refused = options.filter(
@@ -61,6 +61,13 @@ export default async function measure() {
       target: "starts",
       isMet: refused.length === 0,
     });
+  }
+  for (const start of [node, go]) {
+    const log = path(`tests/fixtures/findings/${start === go ? "go1.26" : "node20"}-steady.log.gz`);
+    const { flags } = JSON.parse(run(reportCommand(log)).stdout).runs[0].sizing;
+    // It throws if the runtime refuses them.
+    start(flags.split(" "));
+    printFact(`${start.name}, as sized: ${flags}`, "starts");
   }
   beginTable("The advice, applied as printed");
   for (const [name, start] of TRIALS) {
