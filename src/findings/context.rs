@@ -31,6 +31,7 @@ pub(super) struct RuleContext<'a> {
     tallies: Vec<Vec<(EventFlags, Tally)>>,
     floors: OnceCell<Floors>,
     growth: OnceCell<Option<Growth>>,
+    leak: OnceCell<Finding>,
 }
 
 /// Some events of one track. There is at least one.
@@ -108,6 +109,7 @@ impl<'a> RuleContext<'a> {
             tallies: Vec::new(),
             floors: OnceCell::new(),
             growth: OnceCell::new(),
+            leak: OnceCell::new(),
         };
         cx.tallies = TrackId::ALL.into_iter().map(|id| cx.scan(id)).collect();
         cx
@@ -255,6 +257,11 @@ impl<'a> RuleContext<'a> {
     /// Absent when there are too few floors.
     pub fn growth(&self) -> Option<&Growth> {
         self.growth.get_or_init(|| Growth::of(self)).as_ref()
+    }
+
+    /// The leak rule's answer, on which advice and sizing depend too.
+    pub fn leak(&self) -> &Finding {
+        self.leak.get_or_init(|| super::leak::judge(self))
     }
 
     /// Absent unless the trace begins with the process.

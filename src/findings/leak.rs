@@ -102,6 +102,10 @@ pub(super) fn ends_full(cx: &RuleContext<'_>) -> bool {
 }
 
 pub(super) fn live_set_growth(cx: &RuleContext<'_>) -> Option<Finding> {
+    Some(cx.leak().clone())
+}
+
+pub(super) fn judge(cx: &RuleContext<'_>) -> Finding {
     let rising = cx.growth().filter(|growth| growth.shape == Shape::Rising);
     let finding = match rising {
         Some(growth) if ends_full(cx) => growing(cx, growth),
@@ -111,7 +115,7 @@ pub(super) fn live_set_growth(cx: &RuleContext<'_>) -> Option<Finding> {
             cx.growth().map_or_else(|| without_trend(cx), |it| not_growing(cx, it))
         }),
     };
-    Some(match finding.status {
+    match finding.status {
         Status::Clear if ends_full(cx) => cannot_tell(
             "The heap is full, and a full heap cannot show growth.",
             "The same load with a larger heap",
@@ -124,7 +128,7 @@ pub(super) fn live_set_growth(cx: &RuleContext<'_>) -> Option<Finding> {
             cannot_tell("Under 5 s is too short to rule out growth.", "A longer trace")
         }
         _ => finding,
-    })
+    }
 }
 
 /// V8 lets its heap grow by 8 MiB or more between old collections, unless memory outside it has.
@@ -211,12 +215,12 @@ fn filled_heap(cx: &RuleContext<'_>) -> Option<Finding> {
 
 /// Whether more heap would only put the trouble off.
 pub(super) fn is_growing(cx: &RuleContext<'_>) -> bool {
-    live_set_growth(cx).is_some_and(|finding| finding.status == Status::Fired)
+    cx.leak().status == Status::Fired
 }
 
 /// What nine floors in ten stay under, where they do not grow.
 pub(super) fn steady_live_bytes(cx: &RuleContext<'_>) -> Option<i64> {
-    let is_steady = match live_set_growth(cx)?.status {
+    let is_steady = match cx.leak().status {
         Status::Clear => true,
         Status::CannotTell => !ends_full(cx) && cx.growth().is_some_and(Growth::is_steady),
         Status::Fired => false,
