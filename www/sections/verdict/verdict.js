@@ -96,7 +96,7 @@ function adviceOf({ plan, sizing }) {
       el("strong", {}, label),
       text,
       " ",
-      el("code", {}, flags),
+      el("code", {}, withFlags(flags)),
       copyButton(() => flags),
     );
   return [
