@@ -92,7 +92,9 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
         budgets.iter().filter_map(Budget::mmu_window).map(Nanos::millis).collect();
     let pause_goal_ms = args.pause_goal.as_ref().map(|goal| goal.value.millis());
     let options = ReportOptions { pause_goal_ms, ..ReportOptions::new().mmu_windows_ms(&windows) };
-    let subjects = chosen.iter().map(|&run| subject(&runs, run, &options, baseline.as_ref()));
+    let baseline = baseline.map(|baseline| (baseline.counterparts_of(&runs), baseline));
+    let before = |run: usize| baseline.as_ref().map(|(partners, it)| (it, partners[run]));
+    let subjects = chosen.iter().map(|&run| subject(&runs, run, &options, before(run)));
     let subjects = subjects.collect::<Result<Vec<_>, _>>()?;
 
     let (data, mut results) = (&runs.trace.data, Vec::new());
@@ -161,11 +163,10 @@ fn subject(
     runs: &Runs,
     run: usize,
     options: &ReportOptions,
-    baseline: Option<&Runs>,
+    baseline: Option<(&Runs, usize)>,
 ) -> Result<Subject, Failure> {
     let report = runs.report(run, options);
-    let compare = |baseline: &Runs| {
-        let before = baseline.counterpart_of(runs, run);
+    let compare = |(baseline, before): (&Runs, usize)| {
         baseline.require_range(before)?;
         Ok::<_, Failure>(Comparison::of(
             &baseline.profile(before),

@@ -5,7 +5,8 @@ use super::report::RangeArgs;
 use super::{Failure, complain, files, print};
 use crate::analysis::{Selection, View};
 use crate::base::units;
-use crate::compare::{Comparison, Profile, RunKey, counterpart, main_run, run_name};
+use crate::compare::{Comparison, Profile, RunKey, counterparts, main_run, run_name};
+use crate::findings::footprint::Partners;
 use crate::report::{ReportOptions, RunReport};
 use crate::share::Request;
 use crate::trace::Trace;
@@ -42,7 +43,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let current = Runs::load(std::slice::from_ref(&args.current), &args.range)?;
     let run = current.numbered(args.run, "--run")?.unwrap_or_else(|| main_run(&current.keys));
     let chosen = baseline.numbered(args.baseline_run, "--baseline-run")?;
-    let before = chosen.unwrap_or_else(|| baseline.counterpart_of(&current, run));
+    let before = chosen.unwrap_or_else(|| baseline.counterparts_of(&current)[run]);
     baseline.require_range(before)?;
     current.require_range(run)?;
     let comparison = Comparison::of(&baseline.profile(before), &current.profile(run));
@@ -85,6 +86,7 @@ pub(super) struct Runs {
     pub trace: Trace,
     pub selections: Vec<Selection>,
     keys: Vec<RunKey>,
+    partners: Partners,
 }
 
 impl Runs {
@@ -94,7 +96,7 @@ impl Runs {
         trace.data.warnings.iter().for_each(|warning| complain(&format!("warning: {warning}")));
         let selections = range.apply(&mut trace)?;
         let keys = RunKey::of_each(&trace.data);
-        Ok(Self { trace, selections, keys })
+        Ok(Self { partners: trace.data.partners(), trace, selections, keys })
     }
 
     /// The index of the run that `flag` names.
@@ -112,13 +114,17 @@ impl Runs {
         }
     }
 
-    pub fn counterpart_of(&self, current: &Self, run: usize) -> usize {
-        counterpart(&current.keys, run, &self.keys)
+    pub fn counterparts_of(&self, current: &Self) -> Vec<usize> {
+        counterparts(&current.keys, &self.keys)
     }
 
     pub fn report(&self, run: usize, options: &ReportOptions) -> RunReport {
         let selection = self.selections[run].clone();
-        self.trace.data.run_report(run, &ReportOptions { selection, ..options.clone() })
+        self.trace.data.run_report_among(
+            &self.partners,
+            run,
+            &ReportOptions { selection, ..options.clone() },
+        )
     }
 
     pub fn profile(&self, run: usize) -> Profile {

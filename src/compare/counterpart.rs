@@ -27,13 +27,22 @@ pub(crate) fn main_run(runs: &[RunKey]) -> usize {
     by_size(runs, None).first().copied().unwrap_or(0)
 }
 
-/// The baseline run for `runs[run]`. Among the runs of one format, the one with the most pauses
+/// The baseline run for each of `runs`. Among the runs of one format, the one with the most pauses
 /// goes with the one with the most, the second with the second, and so on.
-pub(crate) fn counterpart(runs: &[RunKey], run: usize, baseline: &[RunKey]) -> usize {
-    let format = runs.get(run).map(|run| &*run.format);
-    let rank = by_size(runs, format).iter().position(|&other| other == run).unwrap_or(0);
-    let alike = by_size(baseline, format);
-    alike.get(rank).or(alike.first()).copied().unwrap_or_else(|| main_run(baseline))
+pub(crate) fn counterparts(runs: &[RunKey], baseline: &[RunKey]) -> Vec<usize> {
+    let mut found = vec![main_run(baseline); runs.len()];
+    let mut formats: Vec<&str> = Vec::new();
+    for format in runs.iter().map(|run| &*run.format) {
+        if formats.contains(&format) {
+            continue;
+        }
+        formats.push(format);
+        let alike = by_size(baseline, Some(format));
+        for (rank, run) in by_size(runs, Some(format)).into_iter().enumerate() {
+            found[run] = alike.get(rank).or(alike.first()).copied().unwrap_or(found[run]);
+        }
+    }
+    found
 }
 
 /// The runs of a format, or all, from the one with the most pauses down.

@@ -173,7 +173,7 @@ fn runs_pair_up_by_format_and_size() {
     let current = keys(&[("nmt", 0), ("gc", 5), ("gc", 80), ("gc", 1), ("dhat", 0)]);
     let baseline = keys(&[("gc", 3), ("nmt", 0), ("gc", 70)]);
     assert_eq!(main_run(&current), 2);
-    assert_eq!([0, 1, 2, 3, 4].map(|run| counterpart(&current, run, &baseline)), [1, 0, 2, 2, 2]);
+    assert_eq!(counterparts(&current, &baseline), [1, 0, 2, 2, 2]);
 }
 
 proptest! {

@@ -3,6 +3,7 @@
 mod summary;
 
 use crate::analysis::{Selection, View};
+use crate::findings::footprint::Partners;
 use crate::findings::{self, footprint};
 use crate::model::{FileSummary, Run, Warning};
 use crate::report::{Report, ReportOptions, RunReport};
@@ -99,8 +100,22 @@ impl Dataset {
         counted.map_or(self.outlines()[run].pauses().len(), |count| count as usize)
     }
 
-    /// Some findings weigh a run against the others.
+    /// Some findings weigh a run against the others of its process.
+    pub fn partners(&self) -> Partners {
+        Partners::of(self.whole().unwrap_or_default())
+    }
+
     pub fn run_report(&self, run: usize, options: &ReportOptions) -> RunReport {
+        self.run_report_among(&self.partners(), run, options)
+    }
+
+    /// For a caller that reports on many runs, and so finds the partners once.
+    pub fn run_report_among(
+        &self,
+        partners: &Partners,
+        run: usize,
+        options: &ReportOptions,
+    ) -> RunReport {
         let runs = match &self.runs {
             Runs::Whole(runs) => runs,
             Runs::Summarized(Summary { runs, left_out, .. }) => {
@@ -109,14 +124,21 @@ impl Dataset {
         };
         let view = View::new(&runs[run], &options.selection);
         let figures = RunReport::of_view(&view, options);
-        let findings = findings::diagnose(runs, &view, &figures, options);
-        RunReport { findings, footprint: footprint::of(runs, run, options), ..figures }
+        let process = footprint::Inputs::of(runs, partners, run);
+        let findings = findings::diagnose(runs, &view, &figures, process.as_ref(), options);
+        let footprint = process.map(|inputs| footprint::of(&inputs, options));
+        RunReport { findings, footprint, ..figures }
     }
 
     /// With a selection for each run, since one clock time is another moment in each.
     pub fn report(&self, options: &ReportOptions, selections: &[Selection]) -> Report {
+        let partners = self.partners();
         let runs = selections.iter().enumerate().map(|(run, selection)| {
-            self.run_report(run, &ReportOptions { selection: selection.clone(), ..options.clone() })
+            self.run_report_among(
+                &partners,
+                run,
+                &ReportOptions { selection: selection.clone(), ..options.clone() },
+            )
         });
         Report {
             version: Report::VERSION,

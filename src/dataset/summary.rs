@@ -3,6 +3,7 @@
 use crate::analysis::Selection;
 use crate::base::units;
 use crate::model::{Note, Run, Topic};
+use crate::report::plan::Plan;
 use crate::report::{ReportOptions, RunReport};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -54,6 +55,7 @@ impl RunSummary {
         also: &[LeftOut],
     ) -> RunReport {
         let mut report = self.report.clone();
+        report.findings.plan = Plan::of(&report.findings);
         let held =
             |&ms: &f64| self.report.mmu.mmu.iter().find(|point| point.window_ms == ms).cloned();
         if windows_ms != ReportOptions::new().mmu_windows_ms {

@@ -2,7 +2,7 @@
 
 use super::{Answer, Session};
 use crate::base::json;
-use crate::compare::{Comparison, ComparisonReport, Profile, RunKey, by_size, counterpart};
+use crate::compare::{Comparison, ComparisonReport, Profile, RunKey, by_size, counterparts};
 use crate::report::ReportOptions;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
@@ -99,7 +99,7 @@ impl Session {
         let run = self.selected.as_ref()?.run;
         Some((
             profiles,
-            chosen.unwrap_or_else(|| counterpart(&RunKey::of_each(&self.trace.data), run, keys)),
+            chosen.unwrap_or_else(|| counterparts(&RunKey::of_each(&self.trace.data), keys)[run]),
         ))
     }
 }

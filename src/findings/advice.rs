@@ -10,11 +10,12 @@ use crate::model::{Collector, EventFlags, Measure, Runtime, Space, TrackId};
 pub(super) struct Advice {
     pub text: String,
     pub flags: Vec<String>,
+    pub enlarges_heap: bool,
 }
 
 impl From<&str> for Advice {
     fn from(text: &str) -> Self {
-        Self { text: text.to_owned(), flags: Vec::new() }
+        Self { text: text.to_owned(), flags: Vec::new(), enlarges_heap: false }
     }
 }
 
@@ -22,7 +23,11 @@ impl Advice {
     /// `{}` in the text stands for the flags.
     pub fn with(text: &str, flags: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let flags: Vec<String> = flags.into_iter().map(Into::into).collect();
-        Self { text: text.replace("{}", &flags.join(" ")), flags }
+        Self { text: text.replace("{}", &flags.join(" ")), flags, enlarges_heap: false }
+    }
+
+    fn enlarging(text: &str, flags: Vec<String>) -> Self {
+        Self { enlarges_heap: true, ..Self::with(text, flags) }
     }
 }
 
@@ -64,9 +69,9 @@ pub(super) fn more_heap(cx: &RuleContext<'_>) -> Advice {
                 "Collect less often with {{}}, and raise any GOMEMLIMIT to {}MiB. Both cost memory.",
                 bytes >> 20
             );
-            Advice::with(&text, [format!("GOGC={}", higher_gogc(cx))])
+            Advice::enlarging(&text, vec![format!("GOGC={}", higher_gogc(cx))])
         }
-        (_, Some(bytes)) => Advice::with(
+        (_, Some(bytes)) => Advice::enlarging(
             "Enlarge the heap with {}, which costs that much memory, or hold less data.",
             sizing::heap_flags(cx, bytes),
         ),
@@ -171,7 +176,7 @@ pub(super) fn larger_young_space(cx: &RuleContext<'_>) -> Advice {
             let heap = sizing::larger_heap_bytes(cx).filter(|_| !leak::is_growing(cx));
             let Some(bytes) = heap else { return more_heap(cx) };
             let text = "Enlarge the heap, and the young generation with it: {}, without any -Xmn. That costs memory, and each pause may be longer.";
-            Advice::with(text, sizing::heap_flags(cx, bytes))
+            Advice::enlarging(text, sizing::heap_flags(cx, bytes))
         }
         Collector::V8 => {
             let mib = (4 * young_mib(cx).unwrap_or(16) as u64).next_power_of_two().max(16);
@@ -179,7 +184,9 @@ pub(super) fn larger_young_space(cx: &RuleContext<'_>) -> Advice {
             Advice::with("Enlarge the young generation with {}. It takes three times that many MiB.", flags)
         }
         _ if cx.run.runtime == Runtime::DotNet => {
-            "Allocate less, or raise DOTNET_GCgen0size (in hexadecimal), which costs that memory.".into()
+            let mib = (4 * young_mib(cx).unwrap_or(16) as u64).next_power_of_two().min(1 << 20);
+            let text = format!("Allocate less, or give generation 0 {mib} MiB with {{}}, which costs that memory.");
+            Advice::with(&text, [format!("DOTNET_GCgen0size={:X}", mib << 20)])
         }
         _ if cx.run.runtime == Runtime::Android => more_heap(cx),
         _ => "Allocate less, or enlarge the nursery at the cost of that memory.".into(),

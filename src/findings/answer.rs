@@ -6,9 +6,17 @@ use crate::model::{Run, TrackId};
 use crate::report::findings::{EventId, Finding, Number, Severity, Status};
 
 pub(super) fn fired(severity: Severity, message: String, advice: impl Into<Advice>) -> Finding {
-    let Advice { text, flags } = advice.into();
+    let Advice { text, flags, enlarges_heap } = advice.into();
     let (severity, next_step) = (Some(severity), Some(text));
-    Finding { status: Status::Fired, severity, message, next_step, flags, ..Finding::default() }
+    Finding {
+        status: Status::Fired,
+        severity,
+        message,
+        next_step,
+        flags,
+        enlarges_heap,
+        ..Finding::default()
+    }
 }
 
 pub(super) fn clear(message: impl Into<String>) -> Finding {

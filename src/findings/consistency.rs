@@ -1,10 +1,10 @@
-//! Keeps the verdict from contradicting itself, and puts its advice in one plan.
+//! Keeps the verdict from contradicting itself.
 
 use super::answer::cannot_tell;
 use super::context::RuleContext;
 use super::recording;
 use crate::model::Runtime;
-use crate::report::findings::{Finding, FindingSection, Status};
+use crate::report::findings::{Finding, Status};
 
 /// A rule that cannot be clear beside any of some others, and why.
 const DOUBTS: [(&str, &[&str], &str, &str); 3] = [
@@ -35,6 +35,8 @@ const RATES: [&str; 3] = ["gc-overhead", "frequent-young", "promotion"];
 pub(super) fn withdraw_unfounded(cx: &RuleContext<'_>, findings: &mut [Finding]) {
     let fired: Vec<_> =
         findings.iter().filter(|it| it.status == Status::Fired).map(|it| it.name.clone()).collect();
+    let is_open = |it: &&Finding| it.name == "thrashing" && it.status == Status::CannotTell;
+    let freeing_needs = findings.iter().find(is_open).and_then(|it| it.needs.clone());
     for finding in findings.iter_mut().filter(|it| it.status == Status::Clear) {
         let name = &*finding.name;
         let doubt = DOUBTS
@@ -42,6 +44,10 @@ pub(super) fn withdraw_unfounded(cx: &RuleContext<'_>, findings: &mut [Finding])
             .find(|it| it.0 == name && fired.iter().any(|other| it.1.contains(&&**other)));
         let answer = match doubt {
             Some(&(_, _, why, needs)) => cannot_tell(why, needs),
+            None if name == "out-of-memory" && freeing_needs.is_some() => cannot_tell(
+                "The trace has no error, but does not show that collections kept freeing memory.",
+                freeing_needs.as_deref().unwrap_or_default(),
+            ),
             None if cx.run.runtime == Runtime::Android && RATES.contains(&name) => {
                 cannot_tell("Android logs only some of its collections.", "A Perfetto trace")
             }
@@ -50,16 +56,4 @@ pub(super) fn withdraw_unfounded(cx: &RuleContext<'_>, findings: &mut [Finding])
         };
         *finding = Finding { name: finding.name.clone(), title: finding.title.clone(), ..answer };
     }
-}
-
-/// The flags of each finding that is in sight, causes first. No rule's flags need quotes, and two
-/// rules that set one option give it one value.
-pub(super) fn plan(section: &FindingSection) -> Option<String> {
-    let mut flags: Vec<&str> = Vec::new();
-    for flag in section.causes().into_iter().flat_map(|finding| &finding.flags) {
-        if !flags.contains(&&**flag) {
-            flags.push(flag);
-        }
-    }
-    (!flags.is_empty()).then(|| flags.join(" "))
 }

@@ -127,7 +127,7 @@ fn shortening(cx: &RuleContext<'_>, row: usize, roles: PhaseRoles) -> Advice {
         _ if flags.contains(EventFlags::EXPLICIT) => {
             "Find the code or the tool that asks for this collection."
         }
-        _ if flags.contains(EventFlags::CODE_CACHE) => triggers::LARGER_CODE_CACHE,
+        _ if flags.contains(EventFlags::CODE_CACHE) => return triggers::larger_code_cache(cx),
         _ if roles.contains(PhaseRoles::ROOTS) => {
             "Roots take the time: look for many threads, deep stacks or much compiled code."
         }
@@ -204,7 +204,7 @@ pub(super) fn safepoint(cx: &RuleContext<'_>) -> Option<Finding> {
         let flag = by_jdk(cx, "-XX:+PrintGCApplicationStoppedTime", recording::WHOLE_LOG);
         return Some(cannot_tell("The log has no safepoint lines.", flag));
     }
-    const SLOW_THREADS: &str = "Name the slow thread with -XX:+SafepointTimeout and a low -XX:SafepointTimeoutDelay, which only add log lines. Look there for a long counted loop.";
+
     let severity = |longest: Nanos| warning_if(cx.goal_is_users || longest.0 / 2 >= cx.goal.0);
     if let Some(late) = cx.pauses_over(cx.pauses().column(Measure::TimeToStop), cx.goal, &|_| true)
     {
@@ -213,7 +213,10 @@ pub(super) fn safepoint(cx: &RuleContext<'_>) -> Option<Finding> {
             time(late.longest),
             late.counted("pause")
         );
-        return Some(cx.citing(fired(severity(late.longest), message, SLOW_THREADS), &late));
+        return Some(cx.citing(
+            fired(severity(late.longest), message, name_slow_thread(late.longest)),
+            &late,
+        ));
     }
     let Some(stops) = cx.tally(TrackId::Safepoints, EventFlags::empty()) else {
         return Some(clear("Only the collector stopped the program."));
@@ -233,15 +236,23 @@ pub(super) fn safepoint(cx: &RuleContext<'_>) -> Option<Finding> {
     let waited =
         cx.run.track(TrackId::Safepoints).get(stops.longest_row, Measure::TimeToStop).unwrap_or(0);
     let next_step = match share(waited, stops.longest.0) > 0.5 {
-        true => SLOW_THREADS,
+        true => name_slow_thread(Nanos(waited)),
         false => by_jdk(
             cx,
             "Name the operations with -XX:+PrintSafepointStatistics, which writes to standard output.",
             "Find what asks for that operation: often a profiler, an agent or a thread dump.",
-        ),
+        ).into(),
     };
     let severity = if is_costly(cx, &stops) { Severity::Warning } else { severity(stops.longest) };
     Some(cx.citing(fired(severity, message, next_step), &stops))
+}
+
+fn name_slow_thread(wait: Nanos) -> Advice {
+    let delay = format!("-XX:SafepointTimeoutDelay={}", (wait.millis() as i64 / 2).max(1));
+    Advice::with(
+        "Name the slow thread with {}, which only add log lines. Look there for a long counted loop.",
+        ["-XX:+SafepointTimeout".to_owned(), delay],
+    )
 }
 
 fn is_costly(cx: &RuleContext<'_>, stops: &Tally) -> bool {

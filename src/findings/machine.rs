@@ -1,10 +1,11 @@
 //! Rules about pauses that the machine made longer.
 
-use super::answer::{cannot_tell, clear, fired, time, warning_if};
+use super::answer::{cannot_tell, clear, fired, share, time, warning_if};
 use super::context::{RuleContext, Tally};
 use super::recording;
 use crate::base::{Nanos, units};
-use crate::model::{Collector, Measure};
+use crate::findings::advice::Advice;
+use crate::model::{Collector, EventFlags, Measure, TrackId};
 use crate::report::findings::Finding;
 
 /// CPU times come in ticks of 10 ms, so shorter pauses show nothing.
@@ -52,17 +53,31 @@ pub(super) fn cpu_starved(cx: &RuleContext<'_>) -> Option<Finding> {
             time(starved.longest),
             time(user + system)
         );
-        let next_step = match cx.collector {
-            Collector::OpenJ9 { .. } => {
-                "Check for CPU throttling, swapping and a slow log disk. Under a quota, fit -Xgcthreads to it."
-            }
-            Collector::Serial => "Check for CPU throttling, swapping and a slow log disk.",
-            _ => {
-                "Check for CPU throttling, swapping and a slow log disk. Under a quota, fit -XX:ParallelGCThreads to it."
-            }
-        };
-        slowed(cx, &starved, message, next_step)
+        slowed(cx, &starved, message, fewer_threads(cx))
     })
+}
+
+/// As many threads as the pauses got CPUs, where the collector has more.
+fn fewer_threads(cx: &RuleContext<'_>) -> Advice {
+    const CHECK: &str = "Check for CPU throttling, swapping and a slow log disk.";
+    let metadata = &cx.run.metadata;
+    let cpu = [Measure::UserCpu, Measure::SystemCpu].map(|it| cx.sum(TrackId::Pauses, it));
+    let paused = cx.tally(TrackId::Pauses, EventFlags::empty()).map_or(0, |it| it.total.0);
+    let cpus = (share(cpu[0].saturating_add(cpu[1]), paused).ceil() as i64).max(1);
+    let threads = metadata.size_option(&["Parallel Workers", "ParallelGCThreads", "gcthreads"]);
+    let flag = match cx.collector {
+        Collector::Serial => return CHECK.into(),
+        _ if threads.or(metadata.cpus.map(i64::from)).is_some_and(|it| it <= cpus) => {
+            return CHECK.into();
+        }
+        Collector::OpenJ9 { .. } => format!("-Xgcthreads{cpus}"),
+        _ => format!("-XX:ParallelGCThreads={cpus}"),
+    };
+    // Not among the flags to try, since it slows a collector that has no quota.
+    let got = units::counted(cpus as u64, "CPU");
+    format!("{CHECK} Pauses got {got} at most on average: if that is a quota, add {flag}.")
+        .as_str()
+        .into()
 }
 
 pub(super) fn kernel_time(cx: &RuleContext<'_>) -> Option<Finding> {
@@ -99,7 +114,7 @@ pub(super) fn kernel_time(cx: &RuleContext<'_>) -> Option<Finding> {
                 "Check for swapping and for compaction of transparent huge pages. -XX:+AlwaysPreTouch with -Xms equal to -Xmx moves page faults to start-up, which gets slower."
             }
         };
-        slowed(cx, &heavy, message, next_step)
+        slowed(cx, &heavy, message, next_step.into())
     })
 }
 
@@ -122,10 +137,10 @@ fn page_faults(cx: &RuleContext<'_>) -> Finding {
         time(slices.longest),
         units::counted(faults(slices.longest_row) as u64, "page fault")
     );
-    slowed(cx, &slices, message, "Check whether the machine is swapping.")
+    slowed(cx, &slices, message, "Check whether the machine is swapping.".into())
 }
 
-fn slowed(cx: &RuleContext<'_>, pauses: &Tally, message: String, next_step: &str) -> Finding {
+fn slowed(cx: &RuleContext<'_>, pauses: &Tally, message: String, next_step: Advice) -> Finding {
     cx.citing(
         fired(warning_if(cx.pauses().duration(pauses.longest_row) > cx.goal), message, next_step),
         pauses,

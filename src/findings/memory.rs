@@ -6,6 +6,7 @@ use super::fill::{self, Bound, Fill};
 use super::streak::{Streak, back_to_back_cycles};
 use super::{advice, recording};
 use crate::base::{Interval, units};
+use crate::findings::advice::Advice;
 use crate::model::{Collector, EventFlags, Measure, TrackId};
 use crate::report::findings::{Finding, Severity};
 
@@ -22,7 +23,7 @@ pub(super) fn out_of_memory(cx: &RuleContext<'_>) -> Option<Finding> {
         let could_show =
             cx.collector.is_jvm() || matches!(cx.collector, Collector::V8 | Collector::Go);
         return could_show.then(|| {
-            clear("The trace shows no out-of-memory error. The program's own output may.")
+            clear("Collections kept freeing memory, and the trace has no out-of-memory error. Only the program's own output shows every one.")
         });
     };
     let words = cx.cause(TrackId::Notices, notices.first_row).unwrap_or("no reason given");
@@ -33,9 +34,7 @@ pub(super) fn out_of_memory(cx: &RuleContext<'_>) -> Option<Finding> {
         it if it.contains(EventFlags::METADATA) => {
             "Look for class loaders that are never freed. Raising the limit on class metadata costs memory and only delays a leak.".into()
         }
-        it if it.contains(EventFlags::DIRECT_BUFFERS) => {
-            "Find what holds direct buffers, or raise -XX:MaxDirectMemorySize, which costs native memory.".into()
-        }
+        it if it.contains(EventFlags::DIRECT_BUFFERS) => more_direct_memory(cx),
         it if it.contains(EventFlags::THREADS) => {
             "Count the threads in a thread dump, and check the process's limits on threads and memory.".into()
         }
@@ -55,6 +54,24 @@ pub(super) fn out_of_memory(cx: &RuleContext<'_>) -> Option<Finding> {
             .number("count", count as f64)
             .at(cx.run, TrackId::Notices, notices.first_row)
             .during(interval),
+    )
+}
+
+fn more_direct_memory(cx: &RuleContext<'_>) -> Advice {
+    let metadata = &cx.run.metadata;
+    let (limit, unless) = match metadata.size_option(&["MaxDirectMemorySize"]).filter(|&it| it > 0)
+    {
+        Some(limit) => (Some(limit), ""),
+        None => (metadata.max_heap_bytes.map(|max| max as i64), ", if it is the default,"),
+    };
+    let Some(limit) = limit else {
+        return "Find what holds direct buffers. Their limit is by default the maximum heap, which this log does not give.".into();
+    };
+    Advice::with(
+        &format!(
+            "Find what holds direct buffers, or double their limit{unless} with {{}}, which costs native memory."
+        ),
+        [format!("-XX:MaxDirectMemorySize={}m", ((limit - 1) >> 19) + 1)],
     )
 }
 

@@ -3,8 +3,10 @@
 use super::answer::{cannot_tell, clear, error_if, fired};
 use crate::analysis::{View, heap};
 use crate::base::units;
-use crate::findings::footprint::{self, HeapMapping, size};
-use crate::model::{Measure, Run, Runtime};
+use crate::findings::advice::Advice;
+use crate::findings::footprint::{self, HeapMapping, Inputs, size};
+use crate::findings::sizing;
+use crate::model::{Collector, Measure, Run, Runtime};
 use crate::report::ReportOptions;
 use crate::report::findings::{Finding, Severity};
 use crate::report::footprint::{Footprint, PartKind};
@@ -17,19 +19,21 @@ const UNTRACKED_SHARE: f64 = 0.2;
 const UNTRACKED_BYTES: u64 = 64 << 20;
 
 const NEEDS_NMT: &str = "-XX:NativeMemoryTracking=summary, jcmd PID VM.native_memory";
-const RAISE_THE_LIMIT: &str =
-    "Raise the limit. A smaller heap fits too, but only where the live set leaves room for that.";
 
-pub(super) fn findings(runs: &[Run], view: &View<'_>, options: &ReportOptions) -> Vec<Finding> {
-    let Some(index) = runs.iter().position(|run| std::ptr::eq(run, view.run)) else {
-        return Vec::new();
-    };
-    let (oversubscribed, untracked) = match footprint::of(runs, index, options) {
-        Some(held) => {
-            let heap = HeapMapping::of(runs, index);
-            (Some(jvm_against_limit(&held, heap.reserved_bytes)), Some(untracked(&held, heap)))
+/// `larger_heap` is what other findings ask for, which the advice here must not undo.
+pub(super) fn findings(
+    view: &View<'_>,
+    process: Option<&Inputs<'_>>,
+    larger_heap: Option<i64>,
+    options: &ReportOptions,
+) -> Vec<Finding> {
+    let (oversubscribed, untracked) = match process {
+        Some(inputs) => {
+            let (held, heap) = (footprint::of(inputs, options), HeapMapping::of(inputs));
+            let against_limit = jvm_against_limit(&held, heap.reserved_bytes, larger_heap);
+            (Some(against_limit), Some(untracked(&held, heap)))
         }
-        None => without_tracking(view, options),
+        None => without_tracking(view, larger_heap, options),
     };
     let named = |name: &str, title: &str, finding: Option<Finding>| {
         Some(Finding { name: name.to_owned(), title: title.to_owned(), ..finding? })
@@ -43,22 +47,28 @@ pub(super) fn findings(runs: &[Run], view: &View<'_>, options: &ReportOptions) -
 
 fn without_tracking(
     view: &View<'_>,
+    larger_heap: Option<i64>,
     options: &ReportOptions,
 ) -> (Option<Finding>, Option<Finding>) {
     match view.run.runtime {
         Runtime::HotSpot => {
             let unknown =
                 || cannot_tell("What the JVM holds outside its heap is unknown.", NEEDS_NMT);
-            let oversubscribed = heap_against_limit(view.run, options).unwrap_or_else(unknown);
+            let oversubscribed =
+                heap_against_limit(view.run, larger_heap, options).unwrap_or_else(unknown);
             (Some(oversubscribed), options.resident_bytes.map(|_| unknown()))
         }
-        Runtime::OpenJ9 => (heap_against_limit(view.run, options), None),
-        Runtime::Go => (goal_against_limit(view, options), None),
+        Runtime::OpenJ9 => (heap_against_limit(view.run, larger_heap, options), None),
+        Runtime::Go => (goal_against_limit(view, larger_heap, options), None),
         _ => (None, None),
     }
 }
 
-fn jvm_against_limit(held: &Footprint, reserved_heap_bytes: u64) -> Finding {
+fn jvm_against_limit(
+    held: &Footprint,
+    reserved_heap_bytes: u64,
+    larger_heap: Option<i64>,
+) -> Finding {
     let Some(limit_bytes) = held.limit_bytes else {
         return cannot_tell("The memory limit is unknown.", "The container's limit (--limit)");
     };
@@ -77,25 +87,54 @@ fn jvm_against_limit(held: &Footprint, reserved_heap_bytes: u64) -> Finding {
         size(heap_bytes),
         size(outside_bytes)
     );
+    let wanted = with_heap(larger_heap.map_or(heap_bytes, |bytes| bytes as u64)).bytes;
+    let next_step = raise_limit((wanted as f64 / MOST_OF_LIMIT).ceil() as i64, larger_heap);
     with_heap(heap_bytes)
-        .judged(&subject, RAISE_THE_LIMIT)
+        .judged(&subject, next_step)
         .number("heap_bytes", heap_bytes as f64)
         .number("outside_bytes", outside_bytes as f64)
 }
 
 /// The heap alone can fire the rule, but never clear it.
-fn heap_against_limit(run: &Run, options: &ReportOptions) -> Option<Finding> {
+fn heap_against_limit(
+    run: &Run,
+    larger_heap: Option<i64>,
+    options: &ReportOptions,
+) -> Option<Finding> {
     let limit_bytes =
         options.limit_bytes.or(run.metadata.memory_bytes).filter(|&bytes| bytes > 0)?;
     let demand = Demand { bytes: run.metadata.max_heap_bytes?, limit_bytes };
-    demand.is_too_much().then(|| demand.judged("The maximum heap alone is", RAISE_THE_LIMIT))
+    let heap_bytes = larger_heap.unwrap_or(demand.bytes as i64);
+    let next_step =
+        raise_limit(sizing::limit_for(run.metadata.collector, heap_bytes).0, larger_heap);
+    demand.is_too_much().then(|| demand.judged("The maximum heap alone is", next_step))
 }
 
-fn goal_against_limit(view: &View<'_>, options: &ReportOptions) -> Option<Finding> {
+fn raise_limit(bytes: i64, larger_heap: Option<i64>) -> Advice {
+    let rest = match larger_heap {
+        Some(_) => ", which has room for the larger heap.",
+        None => ". A smaller heap fits too, but only where the live set leaves room for that.",
+    };
+    format!("Raise the limit to {}{rest}", size(sizing::rounded(bytes) as u64)).as_str().into()
+}
+
+fn goal_against_limit(
+    view: &View<'_>,
+    larger_heap: Option<i64>,
+    options: &ReportOptions,
+) -> Option<Finding> {
     let limit_bytes = options.limit_bytes?;
     let bytes = heap::greatest(view, &[Measure::Goal])?.try_into().ok()?;
-    let next_step = "Set GOMEMLIMIT (Go 1.19 and later) a tenth below the limit, which costs \
-                     more GC CPU near it.";
+    let next_step = match larger_heap {
+        Some(heap) => raise_limit(sizing::limit_for(Collector::Go, heap).0, larger_heap),
+        None => Advice::with(
+            "Stay under the limit with {} (Go 1.19 and later), which costs more GC CPU near it.",
+            [format!(
+                "GOMEMLIMIT={}MiB",
+                ((limit_bytes as f64 * MOST_OF_LIMIT) as u64 >> 20).max(1)
+            )],
+        ),
+    };
     Some(Demand { bytes, limit_bytes }.judged("The highest heap goal is", next_step))
 }
 
@@ -114,7 +153,7 @@ impl Demand {
         self.share() > MOST_OF_LIMIT
     }
 
-    fn judged(&self, subject: &str, next_step: &str) -> Finding {
+    fn judged(&self, subject: &str, next_step: Advice) -> Finding {
         let (total, limit) = (size(self.bytes), size(self.limit_bytes));
         let share = units::percent(self.share());
         let message = format!("{subject} {total}, {share} of the {limit} limit.");

@@ -30,6 +30,7 @@ mod triggers;
 use crate::analysis::View;
 use crate::model::Run;
 use crate::report::findings::{Finding, FindingSection, Severity, Status};
+use crate::report::plan::Plan;
 use crate::report::{ReportOptions, RunReport};
 use context::RuleContext;
 use std::cmp::Reverse;
@@ -102,6 +103,7 @@ pub(crate) fn diagnose(
     runs: &[Run],
     view: &View<'_>,
     figures: &RunReport,
+    process: Option<&footprint::Inputs<'_>>,
     options: &ReportOptions,
 ) -> FindingSection {
     let cx = RuleContext::new(runs, view, figures, options);
@@ -114,8 +116,10 @@ pub(crate) fn diagnose(
         COLLECTOR_RULES.iter().filter(|_| cx.has_collector()).filter_map(answer).collect();
     consistency::withdraw_unfounded(&cx, &mut answers);
     answers.extend(NATIVE_RULES.iter().filter_map(answer));
+    let larger_heap = sizing::advised_heap_bytes(&cx, &answers);
+    answers.extend(memory_limit::findings(view, process, larger_heap, options));
     let mut findings: Vec<Finding> = Vec::new();
-    for finding in answers.into_iter().chain(memory_limit::findings(runs, view, options)) {
+    for finding in answers {
         let rank = |of: &Finding| (of.status, Reverse(of.severity));
         findings.insert(findings.partition_point(|held| rank(held) <= rank(&finding)), finding);
     }
@@ -128,7 +132,7 @@ pub(crate) fn diagnose(
         leak: leak::report(&cx),
         plan: None,
     };
-    FindingSection { plan: consistency::plan(&section), ..section }
+    FindingSection { plan: Plan::of(&section), ..section }
 }
 
 fn fold(findings: &mut [Finding]) {

@@ -59,26 +59,34 @@ pub(super) fn heap_flags(cx: &RuleContext<'_>, bytes: i64) -> Vec<String> {
     }
 }
 
-/// Absent where the live set is unknown or growing. It never undercuts a finding's advice.
-pub(super) fn of(cx: &RuleContext<'_>, findings: &[Finding]) -> Option<Sizing> {
-    let live_bytes = leak::steady_live_bytes(cx)?;
-    let needed = by_live_set(cx, live_bytes)?;
-    let is_advised = |&bytes: &i64| {
-        let flags = heap_flags(cx, bytes);
-        bytes > needed.0 && findings.iter().any(|finding| finding.flags.contains(&flags[0]))
-    };
-    let (heap_bytes, why) = match larger_heap_bytes(cx).filter(is_advised) {
-        Some(bytes) => (bytes, "twice the present one, which was short".to_owned()),
-        None => needed,
-    };
-    let (outside, what) = match cx.collector {
+/// The larger heap that some finding asks for.
+pub(super) fn advised_heap_bytes(cx: &RuleContext<'_>, findings: &[Finding]) -> Option<i64> {
+    larger_heap_bytes(cx).filter(|_| findings.iter().any(|finding| finding.enlarges_heap))
+}
+
+/// The memory limit for a heap, and what the rest of it is for.
+pub(super) fn limit_for(collector: Collector, heap_bytes: i64) -> (i64, &'static str) {
+    let (outside, what) = match collector {
         Collector::Go => (heap_bytes / 10 + 16 * MIB, "what Go does not count"),
         Collector::V8 => (heap_bytes / 10 + 256 * MIB, "the young generation, code and Buffers"),
         _ => (heap_bytes / 4 + 192 * MIB, "classes, code, threads and the collector"),
     };
-    let limit_bytes = rounded(heap_bytes + outside);
+    (rounded(heap_bytes.saturating_add(outside)), what)
+}
+
+/// Absent where the live set is unknown or growing. It never undercuts a finding's advice.
+pub(super) fn of(cx: &RuleContext<'_>, findings: &[Finding]) -> Option<Sizing> {
+    let live_bytes = leak::steady_live_bytes(cx)?;
+    let needed = by_live_set(cx, live_bytes)?;
+    let (heap_bytes, why) = match advised_heap_bytes(cx, findings).filter(|&it| it > needed.0) {
+        Some(bytes) => (bytes, "twice the present one, which was short".to_owned()),
+        None => needed,
+    };
+    let (limit_bytes, what) = limit_for(cx.collector, heap_bytes);
+    let since =
+        if cx.collector == Collector::Go { " GOMEMLIMIT needs Go 1.19 or later." } else { "" };
     let message = format!(
-        "{} {} is live. Give it a heap of {} ({why}) and a container of {}, which leaves an estimated {} for {what}.",
+        "{} {} is live. Give it a heap of {} ({why}) and a container of {}, which leaves an estimated {} for {what}.{since}",
         if cx.floors().include_garbage { "At most" } else { "About" },
         size(live_bytes),
         size(heap_bytes),

@@ -16,7 +16,6 @@ const HUMONGOUS_SHARE_OF_HEAP: f64 = 0.2;
 /// Large applications load classes for this long.
 const CLASS_LOADING: Nanos = Nanos::from_secs(5 * 60);
 const LATE_METADATA_COLLECTIONS: usize = 3;
-pub(super) const LARGER_CODE_CACHE: &str = "Raise -XX:ReservedCodeCacheSize above its present value, 240m by default. A larger heap would not help.";
 
 pub(super) fn humongous(cx: &RuleContext<'_>) -> Option<Finding> {
     const OUTSIDE: &str = "Memory outside the heap";
@@ -202,7 +201,9 @@ fn avoiding_requests(cx: &RuleContext<'_>, asked: &Tally, period: Option<Nanos>)
             "Find the tool that asks for heap dumps, histograms or collections, and run it when a pause does no harm."
         }
         jvm if jvm.is_jvm() && is_hourly => {
-            "An hourly call is usually RMI's: raise -Dsun.rmi.dgc.server.gcInterval and -Dsun.rmi.dgc.client.gcInterval. Remote objects are then freed later."
+            let text = "An hourly call is usually RMI's: make it daily with {}. Remote objects are then freed later.";
+            let flag = |side| format!("-Dsun.rmi.dgc.{side}.gcInterval=86400000");
+            return Advice::with(text, ["server", "client"].map(flag));
         }
         Collector::G1 | Collector::Cms if stops_fully => {
             let text = "Find the caller of System.gc(), or add {}, so that it starts a concurrent cycle. That frees less than a full collection.";
@@ -265,28 +266,43 @@ pub(super) fn metaspace(cx: &RuleContext<'_>) -> Option<Finding> {
         }
     };
     let message = format!("Class metadata started {}, {when}.", started.counted("collection"));
-    let next_step = match cx.flags(started.track, started.longest_row) {
-        flags if flags.contains(EventFlags::PERMANENT) => {
-            "Raise -XX:PermSize and -XX:MaxPermSize above what the classes need, which costs that memory.".into() }
-        _ => {
-            let needed = heap::greatest(cx.view, &[Measure::After(Space::Metaspace)]);
-            let set = cx.run.metadata.size_option(&["MetaspaceSize"]);
-            let mib = sizing::rounded(needed.max(set).unwrap_or(64 << 20).saturating_mul(2)) >> 20;
-            Advice::with(
-                "Let the classes load first, with {}. Dead classes are then unloaded later.",
-                [format!("-XX:MetaspaceSize={mib}m")],
-            )
-        }
+    let needed = heap::greatest(cx.view, &[Measure::After(Space::Metaspace)]);
+    let doubled_mib = |option| {
+        let bytes = needed.max(cx.run.metadata.size_option(&[option])).unwrap_or(64 << 20);
+        sizing::rounded(bytes.saturating_mul(2)) >> 20
     };
-    Some(cx.citing(fired(severity, message, next_step), &started))
+    let flags = match cx.flags(started.track, started.longest_row).contains(EventFlags::PERMANENT) {
+        true => {
+            let mib = doubled_mib("MaxPermSize");
+            vec![format!("-XX:PermSize={mib}m"), format!("-XX:MaxPermSize={mib}m")]
+        }
+        false => vec![format!("-XX:MetaspaceSize={}m", doubled_mib("MetaspaceSize"))],
+    };
+    let text = "Let the classes load first, with {}. Dead classes are then unloaded later.";
+    Some(cx.citing(fired(severity, message, Advice::with(text, flags)), &started))
 }
 
 /// Concurrent cycles for the code cache are routine.
 fn code_cache(cx: &RuleContext<'_>) -> Option<Finding> {
     let full = cx.tally(TrackId::Pauses, EventFlags::CODE_CACHE | EventFlags::OLD)?;
     let message = format!("A filling code cache started {}.", full.counted("full collection"));
-    let finding = fired(warning_if(full.longest > cx.goal), message, LARGER_CODE_CACHE);
+    let finding = fired(warning_if(full.longest > cx.goal), message, larger_code_cache(cx));
     Some(cx.citing(finding, &full).titled("Code cache"))
+}
+
+pub(super) fn larger_code_cache(cx: &RuleContext<'_>) -> Advice {
+    const DEFAULT_MIB: i64 = 240;
+    const MOST_MIB: i64 = 2048;
+    let set = cx.run.metadata.size_option(&["ReservedCodeCacheSize"]).map(|bytes| bytes >> 20);
+    let mib = set.unwrap_or(DEFAULT_MIB).saturating_mul(2).max(DEFAULT_MIB);
+    if mib > MOST_MIB {
+        return "Generate less code: the code cache cannot be twice as large.".into();
+    }
+    let unless = if set.is_some() { "" } else { ", twice the default" };
+    Advice::with(
+        &format!("Enlarge the code cache with {{}}{unless}. A larger heap would not help."),
+        [format!("-XX:ReservedCodeCacheSize={mib}m")],
+    )
 }
 
 fn growing_metaspace(cx: &RuleContext<'_>, settled: Option<Nanos>) -> Option<Line> {

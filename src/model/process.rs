@@ -63,12 +63,4 @@ impl Process {
         let Self { tool, pid, thread, .. } = self.clone();
         Self { tool, pid, thread, ..Self::default() }
     }
-
-    /// How many of the source, the host and the pid the two share. Absent when one differs.
-    pub fn likeness(&self, other: &Self) -> Option<usize> {
-        let pairs =
-            [(&self.source, &other.source), (&self.host, &other.host), (&self.pid, &other.pid)];
-        let mut known = pairs.into_iter().filter_map(|(a, b)| a.as_ref().zip(b.as_ref()));
-        known.try_fold(0, |shared, (a, b)| (a == b).then_some(shared + 1))
-    }
 }

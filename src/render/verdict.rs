@@ -2,6 +2,7 @@
 
 use super::terminal::plain;
 use crate::report::findings::{Finding, FindingSection, Severity, Status};
+use crate::report::plan::Plan;
 use std::fmt::{self, Write};
 
 const COLUMNS: usize = 100;
@@ -11,13 +12,10 @@ pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> f
         return Ok(());
     }
     writeln!(out, "\nVerdict: {}", section.tally())?;
-    let mut steps = Vec::new();
+
     for cause in section.causes() {
         write_finding(out, cause, 2)?;
-        if let Some(step) = cause.next_step.as_ref().filter(|step| !steps.contains(step)) {
-            steps.push(step);
-            write_wrapped(out, &format!("Next: {step}"), 4)?;
-        }
+
         section.consequences(cause).try_for_each(|effect| write_finding(out, effect, 4))?;
     }
     let leak = section.findings.iter().find(|it| it.name == "live-set-growth");
@@ -31,10 +29,15 @@ pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> f
             2,
         )?;
     }
-    if let Some(plan) = &section.plan {
-        writeln!(out, "  Flags to try: {}", plain(plan))?;
+    section.plan.iter().try_for_each(|plan| write_plan(out, plan))
+}
+
+fn write_plan(out: &mut impl Write, plan: &Plan) -> fmt::Result {
+    writeln!(out, "  Plan:")?;
+    for (number, step) in (1..).zip(&plan.steps) {
+        write_wrapped(out, &format!("{number}. {}", step.text), 4)?;
     }
-    Ok(())
+    plan.flags.iter().try_for_each(|flags| writeln!(out, "  Flags to try: {}", plain(flags)))
 }
 
 /// The rules that cannot tell.

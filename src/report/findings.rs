@@ -5,6 +5,7 @@ use super::table::{Table, Unit, row};
 use crate::base::json::if_known;
 use crate::base::units;
 use crate::model::TrackId;
+use crate::report::plan::Plan;
 use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 
@@ -22,9 +23,9 @@ pub(crate) struct FindingSection {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "if_known")]
     pub leak: Option<LeakReport>,
-    /// The flags of the next steps, in order and quoted for a shell.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub plan: Option<String>,
+    /// It follows from the findings, so a link does not carry it.
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    pub plan: Option<Plan>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sizing: Option<Sizing>,
 }
@@ -75,6 +76,9 @@ pub(crate) struct Finding {
     /// Those of the next step, with their values.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<String>,
+    /// The next step asks for a larger heap, which sizing and the memory limit must then allow.
+    #[serde(skip)]
+    pub enlarges_heap: bool,
     /// What to record so that a rule which cannot tell could.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs: Option<String>,

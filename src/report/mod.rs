@@ -17,6 +17,7 @@ pub(crate) mod native;
 mod options;
 pub(crate) mod pauses;
 pub(crate) mod phases;
+pub(crate) mod plan;
 mod run;
 pub(crate) mod table;
 #[cfg(test)]

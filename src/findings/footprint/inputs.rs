@@ -1,13 +1,15 @@
 //! Which runs and snapshots describe one process.
 
+use crate::findings::footprint::Partners;
 use crate::model::Run;
 use crate::model::Runtime::HotSpot;
 use crate::model::arenas::{ArenaSnapshot, Gauge};
 use crate::model::native::NativeSnapshot;
 
 /// Indexes are into the trace's runs, and into a run's snapshots.
-pub(super) struct Inputs<'a> {
+pub(crate) struct Inputs<'a> {
     pub runs: &'a [Run],
+    pub partners: &'a Partners,
     pub native_run: usize,
     pub native_snapshot: usize,
     pub gc_run: Option<usize>,
@@ -15,7 +17,7 @@ pub(super) struct Inputs<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Malloc {
+pub(crate) struct Malloc {
     pub run: usize,
     pub snapshot: usize,
     pub snapshot_count: usize,
@@ -24,17 +26,16 @@ pub(super) struct Malloc {
 
 impl<'a> Inputs<'a> {
     /// Absent unless `runs[index]` is a run of NMT reports, or the GC log that goes with one.
-    pub fn of(runs: &'a [Run], index: usize) -> Option<Self> {
+    pub fn of(runs: &'a [Run], partners: &'a Partners, index: usize) -> Option<Self> {
         let (native_run, gc_run) = match runs.get(index)? {
-            run if is_native(run) => (index, mutual_partner(runs, index)),
-            run if is_gc_log(run) => (mutual_partner(runs, index)?, Some(index)),
+            run if is_native(run) => (index, partners.of_run(index)),
+            run if is_gc_log(run) => (partners.of_run(index)?, Some(index)),
             _ => return None,
         };
         let native_snapshot = last_whole_snapshot(&runs[native_run])?;
         // An allocator's statistics name no process, so they go with the last one alone.
-        let is_last = runs.iter().rposition(is_native) == Some(native_run);
-        let malloc = is_last.then(|| last_malloc(runs)).flatten();
-        Some(Self { runs, native_run, native_snapshot, gc_run, malloc })
+        let malloc = partners.last_malloc.filter(|_| partners.last_native == Some(native_run));
+        Some(Self { runs, partners, native_run, native_snapshot, gc_run, malloc })
     }
 
     pub fn snapshot(&self) -> &'a NativeSnapshot {
@@ -46,7 +47,7 @@ impl<'a> Inputs<'a> {
     }
 }
 
-fn is_native(run: &Run) -> bool {
+pub(super) fn is_native(run: &Run) -> bool {
     run.runtime == HotSpot && last_whole_snapshot(run).is_some()
 }
 
@@ -56,19 +57,6 @@ pub(super) fn is_gc_log(run: &Run) -> bool {
 
 fn last_whole_snapshot(run: &Run) -> Option<usize> {
     run.native.iter().rposition(|snapshot| !snapshot.is_partial && snapshot.total.is_some())
-}
-
-/// The run of the other kind that is most like this one's process; of equals, the last.
-fn partner(runs: &[Run], index: usize) -> Option<usize> {
-    let is_other_kind = if is_native(&runs[index]) { is_gc_log } else { is_native };
-    let others = runs.iter().enumerate().filter(|(_, run)| is_other_kind(run));
-    let alike =
-        others.filter_map(|(at, run)| Some((run.process.likeness(&runs[index].process)?, at)));
-    alike.max().map(|(_, at)| at)
-}
-
-fn mutual_partner(runs: &[Run], index: usize) -> Option<usize> {
-    partner(runs, index).filter(|&other| partner(runs, other) == Some(index))
 }
 
 pub(super) fn last_malloc(runs: &[Run]) -> Option<Malloc> {

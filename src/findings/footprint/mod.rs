@@ -5,6 +5,7 @@
 //! is that of the last one whatever range is selected.
 
 mod inputs;
+mod partners;
 
 mod words;
 
@@ -14,16 +15,15 @@ use crate::model::native::{NativeSize, NativeSnapshot, NativeTag};
 use crate::model::{Collector, Run, TagRole};
 use crate::report::ReportOptions;
 use crate::report::footprint::{Footprint, Part, PartKind, PartSource};
-use inputs::Inputs;
+pub(crate) use inputs::Inputs;
+pub(crate) use partners::Partners;
 use std::cmp::Reverse;
 pub(crate) use words::size;
 
 /// More than any JDK has. The rest count as unlisted.
 const MOST_TAGS: usize = 40;
 
-/// Absent unless `runs[index]` is a run of NMT reports, or the GC log that goes with one.
-pub(crate) fn of(runs: &[Run], index: usize, options: &ReportOptions) -> Option<Footprint> {
-    let inputs = Inputs::of(runs, index)?;
+pub(crate) fn of(inputs: &Inputs<'_>, options: &ReportOptions) -> Footprint {
     let (snapshot, gc_log) = (inputs.snapshot(), inputs.gc_log());
     let heap = heap_size(snapshot);
     let logged_limit = gc_log.and_then(|run| run.metadata.memory_bytes).filter(|&bytes| bytes > 0);
@@ -34,7 +34,7 @@ pub(crate) fn of(runs: &[Run], index: usize, options: &ReportOptions) -> Option<
         limit_bytes: options.limit_bytes.or(logged_limit),
         limit_from_log: options.limit_bytes.is_none() && logged_limit.is_some(),
         resident_bytes: options.resident_bytes,
-        sources: sources(&inputs),
+        sources: sources(inputs),
         ..Footprint::default()
     };
     add_tags(&mut footprint, snapshot);
@@ -43,8 +43,8 @@ pub(crate) fn of(runs: &[Run], index: usize, options: &ReportOptions) -> Option<
     footprint.parts.extend(inputs.malloc.map(|malloc| free_in_malloc(malloc.free_bytes)));
     weigh_against_resident(&mut footprint);
     footprint.summary = words::summary(&footprint);
-    footprint.notes = words::notes(&footprint, &inputs);
-    Some(footprint)
+    footprint.notes = words::notes(&footprint, inputs);
+    footprint
 }
 
 /// How a heap lies in the address space, which rules need beside the footprint.
@@ -57,11 +57,11 @@ pub(crate) struct HeapMapping {
 }
 
 impl HeapMapping {
-    pub fn of(runs: &[Run], index: usize) -> Self {
-        Inputs::of(runs, index).map_or_else(Self::default, |inputs| Self {
+    pub fn of(inputs: &Inputs<'_>) -> Self {
+        Self {
             reserved_bytes: heap_size(inputs.snapshot()).reserved_bytes,
             is_threefold: inputs.gc_log().is_some_and(|run| run.metadata.maps_heap_thrice),
-        })
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The footprint in a sentence, how to read it, and what would complete it.
 
-use super::inputs::{Inputs, is_gc_log, last_malloc};
+use super::inputs::Inputs;
 use super::live_bytes;
 use crate::base::units;
 use crate::report::footprint::{Footprint, PartKind};
@@ -63,7 +63,7 @@ fn live_heap(footprint: &Footprint, inputs: &Inputs<'_>) -> String {
         }
         Some(Some(_)) => "The live heap is what the last collection left, old garbage included.",
         Some(None) => "The GC log has no collection with sizes, so the heap is not divided.",
-        None if inputs.runs.iter().any(is_gc_log) => {
+        None if inputs.partners.has_gc_log => {
             "No open GC log goes with these reports' process id, so the heap is not divided."
         }
         None => {
@@ -74,7 +74,7 @@ fn live_heap(footprint: &Footprint, inputs: &Inputs<'_>) -> String {
 }
 
 fn malloc(inputs: &Inputs<'_>) -> Option<&'static str> {
-    inputs.malloc.is_none().then(|| match last_malloc(inputs.runs) {
+    inputs.malloc.is_none().then(|| match inputs.partners.last_malloc {
         Some(_) => "malloc's statistics name no process, and were counted with the last one.",
         None => {
             "Open a malloc_info() dump or jemalloc's statistics too to see malloc's free space."

@@ -2,7 +2,7 @@
 
 use crate::base::scan::{self, Scan};
 use crate::import::meaning::{OUT_OF_MEMORY, Vocabulary, cause, flag, look_up};
-use crate::model::{EventFlags, Run};
+use crate::model::{EventFlags, Run, Setting};
 
 /// The message of the `OutOfMemoryError` that a line of the program's output reports.
 pub(crate) fn out_of_memory_cause(line: &[u8]) -> Option<String> {
@@ -14,6 +14,17 @@ pub(crate) fn out_of_memory_cause(line: &[u8]) -> Option<String> {
         // A class histogram lists the bare name after two spaces.
         None => (after.is_empty() && !before.ends_with(b"  ")).then(|| ERROR.to_owned()),
     }
+}
+
+/// `Cannot reserve 8 bytes of direct buffer memory (allocated: 9, limit: 16)` tells a flag that the
+/// log does not list.
+pub(crate) fn keep_direct_limit(line: &[u8], run: &mut Run) -> Option<()> {
+    const FLAG: &str = "MaxDirectMemorySize";
+    let mut scan = Scan(line);
+    scan.until("direct buffer memory (")?;
+    scan.until("limit: ")?;
+    let setting = Setting::new(FLAG, &scan.integer()?.to_string(), false);
+    run.metadata.option(&[FLAG]).is_none().then(|| run.metadata.settings.push(setting))
 }
 
 /// Numbers differ from error to error. Each becomes `N`, and an aside that holds any is cut off.

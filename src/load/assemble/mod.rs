@@ -103,7 +103,7 @@ impl Assembly {
             return Err(self.error(&warnings));
         }
         let data =
-            Dataset { runs: Runs::Whole(runs), files: self.files, warnings, is_anonymous: false };
+            Dataset { runs: Runs::Whole(runs), files: self.files, warnings, ..Dataset::default() };
         Ok(Trace { data, shared: None })
     }
 

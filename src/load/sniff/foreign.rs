@@ -7,7 +7,7 @@ use crate::model::limits;
 /// Of the file's first line.
 pub(in crate::load) const SHOWN_BYTES: usize = 100;
 
-const JVM_ADVICE: &str = "for pauses, give gclens a GC log (-Xlog:gc*:file=gc.log)";
+const JVM_ADVICE: &str = "for pauses, give gclens a GC log ('-Xlog:gc*:file=gc.log')";
 
 /// What a related file is and what to do instead, when its first bytes leave no doubt.
 pub(in crate::load) fn by_signature(head: &[u8]) -> Option<String> {

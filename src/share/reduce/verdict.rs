@@ -15,10 +15,9 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     cutter.first("settings", &mut report.settings, cutter.room(0, 16));
     report.findings.leak.iter_mut().for_each(|leak| cut_floors(&mut leak.floors, cutter));
 
+    report.findings.plan = None;
     if cutter.room(0, 4) == 0 {
-        let advice =
-            report.findings.sizing.take().is_some() | report.findings.plan.take().is_some();
-        cutter.count("sizing or flags", 0, usize::from(advice));
+        cutter.count("sizing", 0, usize::from(report.findings.sizing.take().is_some()));
     }
     let findings = &mut report.findings.findings;
     if cutter.is_detailed() {
@@ -31,8 +30,9 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     let explained = cutter.room(1, 4);
     for (rank, finding) in findings.iter_mut().enumerate() {
         finding.numbers.clear();
-        finding.flags.clear();
-        finding.next_step.take_if(|_| rank >= explained);
+        if finding.next_step.take_if(|_| rank >= explained).is_some() {
+            finding.flags.clear();
+        }
     }
 }
 

@@ -61,15 +61,24 @@ impl Jvm {
                 run.note(Topic::Mmu, "The log has no timestamps. Add the uptime decorator.");
             }
             if run.phases.all().iter().all(|it| it.parent.is_none() && !it.outside_pauses) {
-                run.note(Topic::Phases, "The log has no phases within pauses. Use -Xlog:gc*.");
+                run.note(
+                    Topic::Phases,
+                    "The log has no phases within pauses. Record it with '-Xlog:gc*:file=gc.log'.",
+                );
             }
         } else if self.collector == Some(Collector::Zgc) && has_sizes {
-            run.note(Topic::Pauses, "ZGC logs its pauses only with -Xlog:gc* or -Xlog:gc+phases.");
+            run.note(
+                Topic::Pauses,
+                "ZGC logs its pauses only with more tags: '-Xlog:gc*:file=gc.log'.",
+            );
         } else if self.named_its_collector {
             run.records_pauses = true;
             run.note(Topic::Pauses, "No collection had finished when the log ended.");
         } else {
-            run.note(Topic::Pauses, "The log has no pause lines. Record it with -Xlog:gc*.");
+            run.note(
+                Topic::Pauses,
+                "The log has no pause lines. Record it with '-Xlog:gc*:file=gc.log'.",
+            );
         }
         if self.collector == Some(Collector::Shenandoah) && has_sizes {
             let text = "Shenandoah's occupancy includes the copies that it makes, so the \

@@ -20,7 +20,7 @@ mod reader;
 
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
-use crate::import::hotspot::java_error::out_of_memory_cause;
+use crate::import::hotspot::java_error::{keep_direct_limit, out_of_memory_cause};
 use crate::import::join::{self, Folders, Join};
 use crate::import::meaning::OUT_OF_MEMORY;
 use crate::import::{Format, Importer, Input, importers};
@@ -89,6 +89,7 @@ impl Importer for VerboseGc {
             diag.refuse(line.source, limit);
         }
         if !is_understood && let Some(cause) = out_of_memory_cause(line.text) {
+            keep_direct_limit(line.text, &mut reader.jvm.run);
             reader.jvm.add_notice(OUT_OF_MEMORY, cause, line.source);
             return true;
         }

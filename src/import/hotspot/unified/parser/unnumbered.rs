@@ -2,7 +2,7 @@
 
 use super::{Outcome, Parser, warn_unread};
 use crate::base::scan::{self, Scan};
-use crate::import::hotspot::java_error::out_of_memory_cause;
+use crate::import::hotspot::java_error::{keep_direct_limit, out_of_memory_cause};
 use crate::import::hotspot::unified::entry::Entry;
 use crate::import::hotspot::unified::header;
 use crate::import::hotspot::unified::notices::Notice;
@@ -100,6 +100,7 @@ impl Parser {
         } else if self.understood_lines > 0
             && let Some(cause) = out_of_memory_cause(line)
         {
+            keep_direct_limit(line, &mut self.jvm.run);
             Notice::OutOfMemory(cause).record(entry, &mut self.jvm);
             return Outcome::Understood;
         }
