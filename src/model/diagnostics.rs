@@ -44,9 +44,22 @@ impl Diagnostics {
 
     /// As `warn`, with a private detail of the first occurrence, such as the text at fault.
     pub fn warn_about(&mut self, source: Source, what: &'static str, detail: impl Display) {
-        const DETAIL_CHARACTERS: usize = 160;
-        let message = || format!("{what}: {}", shortened(&detail.to_string(), DETAIL_CHARACTERS));
-        self.add_warning(source, what, &message);
+        self.add_warning(source, what, &|| with_detail(what, &detail));
+    }
+
+    /// As `warn_about`, but each detail is listed and counted by itself, up to a limit.
+    pub fn warn_about_each(&mut self, source: Source, what: &'static str, detail: impl Display) {
+        const DETAILS: usize = 40;
+        let message = with_detail(what, &detail);
+        let is_alike = |known: &Problem| known.source.file == source.file && known.what == what;
+        let is_full = self.warnings.iter().filter(|known| is_alike(known)).count() >= DETAILS;
+        match self.warnings.iter_mut().find(|known| is_alike(known) && known.message == message) {
+            Some(known) => known.count += 1,
+            None if is_full || self.warnings.len() >= limits::WARNINGS => {
+                self.warn(source, "further warnings of the same kinds are not listed");
+            }
+            None => self.warnings.push(Problem { source, message, count: 1, what }),
+        }
     }
 
     fn add_warning(&mut self, source: Source, what: &'static str, message: &dyn Fn() -> String) {
@@ -134,6 +147,11 @@ impl Diagnostics {
             .chain(self.refusals.into_iter().chain(self.warnings).map(named))
             .collect()
     }
+}
+
+fn with_detail(what: &str, detail: &dyn Display) -> String {
+    const DETAIL_CHARACTERS: usize = 160;
+    format!("{what}: {}", shortened(&detail.to_string(), DETAIL_CHARACTERS))
 }
 
 fn warning(file: &str, line: u64, message: String, public: &str, count: u64) -> Warning {

@@ -133,6 +133,8 @@ pub(crate) struct Note {
 pub(crate) enum Effect {
     /// The program lost more time than the MMU counts.
     MmuIsUpperBound,
+    /// The trace lists only some collections, so it gives no MMU, share of time or rate.
+    OmitsCollections,
     /// From a link that a later release made.
     #[serde(other)]
     Unknown,
@@ -262,6 +264,10 @@ impl Run {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
+    }
+
+    pub fn omits_collections(&self) -> bool {
+        self.notes.iter().any(|note| note.effect == Some(Effect::OmitsCollections))
     }
 
     pub fn label(&self) -> Option<String> {
