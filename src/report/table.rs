@@ -34,6 +34,8 @@ pub(crate) enum TableId {
     AllocationSites,
     BlockSizes,
     Categories,
+    Callers,
+    Suspects,
     WritesAfterFree,
     Heap,
     Rates,
