@@ -52,10 +52,11 @@ impl Diagnostics {
         const DETAILS: usize = 40;
         let message = with_detail(what, &detail);
         let is_alike = |known: &Problem| known.source.file == source.file && known.what == what;
-        let is_full = self.warnings.iter().filter(|known| is_alike(known)).count() >= DETAILS;
+        let is_full = self.warnings.iter().filter(|known| is_alike(known)).count() >= DETAILS
+            || self.warnings.len() >= limits::WARNINGS;
         match self.warnings.iter_mut().find(|known| is_alike(known) && known.message == message) {
             Some(known) => known.count += 1,
-            None if is_full || self.warnings.len() >= limits::WARNINGS => {
+            None if is_full => {
                 self.warn(source, "further warnings of the same kinds are not listed");
             }
             None => self.warnings.push(Problem { source, message, count: 1, what }),
