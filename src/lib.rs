@@ -14,6 +14,28 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! # A file that still grows
+//!
+//! [`Loader::snapshot`] gives the trace so far, and [`LoadError::kind`] tells "not yet" from
+//! "never". [`ReportOptions`] chooses the range, the MMU windows and the pause goal.
+//!
+//! ```
+//! use gclens::{LoadErrorKind, Loader, ReportOptions};
+//!
+//! let mut loader = Loader::new();
+//! loader.keep_files_apart();
+//! loader.begin_file("gc.log");
+//! assert_eq!(loader.snapshot().unwrap_err().kind(), LoadErrorKind::Incomplete);
+//!
+//! loader.push(b"[0.840s][info][gc] GC(0) Pause Young (Normal) 6M->2M(96M) 10.673ms\n");
+//! loader.push(b"[2.500s][info][gc] GC(1) Pause Young (Normal) 8M->3M(96M) 4.000ms\n");
+//! let options = ReportOptions::new().range_ms(Some(1000.0), None).mmu_windows_ms(&[100.0]);
+//! let report = loader.snapshot()?.report(&options.pause_goal_ms(5.0));
+//! assert_eq!(report.to_json()["runs"][0]["pauses"]["max_ms"], 4.0);
+//! println!("{report}");
+//! # Ok::<(), gclens::LoadError>(())
+//! ```
 
 // Some of the engine serves only the command, and some only the page.
 #![cfg_attr(not(all(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
@@ -21,7 +43,7 @@
 mod accumulate;
 mod analysis;
 mod base;
-#[cfg(feature = "web")]
+#[cfg(feature = "charts")]
 mod chart;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,23 +1,22 @@
 //! A bump allocator for scratch memory that dies all at once.
 
-use gclens::record::{Gains, Recorder};
-use std::io::Write;
-use std::time::Duration;
+use gclens::record::{Gains, SharedRecorder};
 
 const BLOCK_BYTES: usize = 16 << 10;
 const ALIGNMENT: usize = 16;
 
 pub struct Arena {
     id: u64,
+    recorder: SharedRecorder,
     blocks: Vec<Vec<u8>>,
     /// Since the recorder was last told: one event can stand for many requests.
     gains: Gains,
 }
 
 impl Arena {
-    pub fn new(id: u64, name: &str, recorder: &mut Recorder<impl Write>) -> Self {
-        recorder.arena_begin(id, name, None);
-        Self { id, blocks: Vec::new(), gains: Gains::new() }
+    pub fn new(id: u64, name: &str, recorder: &SharedRecorder) -> Self {
+        recorder.record(|events| events.arena_begin(id, name, None));
+        Self { id, recorder: recorder.clone(), blocks: Vec::new(), gains: Gains::new() }
     }
 
     pub fn allocate(&mut self, bytes: usize) -> &mut [u8] {
@@ -35,14 +34,15 @@ impl Arena {
     }
 
     /// Tells the recorder what the arena gained.
-    pub fn report(&mut self, now: Duration, recorder: &mut Recorder<impl Write>) {
-        recorder.at(now).arena_add(self.id, std::mem::take(&mut self.gains));
+    pub fn report(&mut self) {
+        let gains = std::mem::take(&mut self.gains);
+        self.recorder.record(|events| events.arena_add(self.id, gains));
     }
 
-    /// Frees all that the arena holds.
-    pub fn reset(&mut self, now: Duration, recorder: &mut Recorder<impl Write>) {
-        self.report(now, recorder);
-        recorder.at(now).arena_reset(self.id);
-        self.blocks.clear();
+    /// Empties the arena, and gives up its blocks.
+    pub fn reset(&mut self) -> Vec<Vec<u8>> {
+        self.report();
+        self.recorder.record(|events| events.arena_reset(self.id));
+        std::mem::take(&mut self.blocks)
     }
 }

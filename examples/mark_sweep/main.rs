@@ -1,10 +1,10 @@
 //! A small incremental mark-and-sweep collector that records itself.
 //!
 //! The program is a server that keeps parsed documents in a cache and edits them. It runs for some
-//! seconds, writes the event stream to standard output and prints the report to standard error.
+//! seconds, prints the report, and leaves the event stream and its page beside its own binary.
 //!
 //! ```text
-//! cargo run --example mark_sweep > mark-sweep.jsonl
+//! cargo run --example mark_sweep
 //! ```
 
 mod arena;
@@ -14,10 +14,14 @@ mod heap;
 use arena::Arena;
 use collector::Collector;
 use gclens::ReportOptions;
-use gclens::record::{PageAction, Recorder};
+use gclens::record::{PageAction, SharedRecorder};
 use heap::{Cell, Heap, ROOT};
-use std::io::{self, Write};
+use std::fs::File;
+use std::path::Path;
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
+use std::{env, io, thread};
 
 const HEAP_BYTES: usize = 24 << 20;
 const CACHED_DOCUMENTS: usize = 320;
@@ -28,21 +32,41 @@ const REQUEST_INTERVAL: Duration = Duration::from_millis(2);
 const BURST: std::ops::Range<u32> = 2_400..2_900;
 
 fn main() -> io::Result<()> {
-    let mut server = Server::new(Recorder::with_writer("document server", io::stdout().lock()));
-    for request in 0..REQUESTS {
-        server.serve(request);
-        if !BURST.contains(&request) {
-            server.collector.collect_if_due();
-            std::thread::sleep(REQUEST_INTERVAL);
-        }
+    let stream = env::current_exe()?.with_file_name("mark-sweep.jsonl");
+    let recorder = SharedRecorder::with_writer("document server", File::create(&stream)?);
+    let (to_scrubber, blocks) = mpsc::channel();
+    thread::scope(|threads| {
+        threads.spawn(|| scrub(blocks, &recorder));
+        Server::new(&recorder, to_scrubber).run();
+    });
+    println!("{}", recorder.finish()?.report(&ReportOptions::new()));
+    write_page(&stream)
+}
+
+/// Wipes the blocks that arenas gave up. This thread is in no pause, so that is concurrent work.
+fn scrub(batches: Receiver<Vec<Vec<u8>>>, recorder: &SharedRecorder) {
+    for blocks in batches {
+        let _phase = recorder.phase("scrub blocks");
+        blocks.into_iter().for_each(|mut block| std::hint::black_box(&mut block).fill(0));
     }
-    server.collector.collect_now("shutdown");
-    eprint!("{}", server.collector.recorder.finish()?.report(&ReportOptions::new()));
+}
+
+/// As `gclens report STREAM --html PAGE`, with the command of this checkout.
+fn write_page(stream: &Path) -> io::Result<()> {
+    let page = stream.with_extension("html");
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["run", "--quiet"]);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    if !cargo.args(["--", "report"]).arg(stream).arg("--html").arg(&page).status()?.success() {
+        return Err(io::Error::other(format!("no page was made of {}", stream.display())));
+    }
+    println!("The stream is {}.\nOpen {} in a browser.", stream.display(), page.display());
     Ok(())
 }
 
-struct Server<W: Write> {
-    collector: Collector<W>,
+struct Server {
+    collector: Collector,
+    to_scrubber: Sender<Vec<Vec<u8>>>,
     tokens: Arena,
     layout: Arena,
     responses: Arena,
@@ -50,17 +74,30 @@ struct Server<W: Write> {
     random_state: u64,
 }
 
-impl<W: Write> Server<W> {
-    fn new(mut recorder: Recorder<W>) -> Self {
-        recorder.pages("Heap", PageAction::AllocSegment, HEAP_BYTES as u64, None);
+impl Server {
+    fn new(recorder: &SharedRecorder, to_scrubber: Sender<Vec<Vec<u8>>>) -> Self {
+        let bytes = HEAP_BYTES as u64;
+        recorder.record(|events| events.pages("Heap", PageAction::AllocSegment, bytes, None));
         Self {
-            tokens: Arena::new(1, "Tokens", &mut recorder),
-            layout: Arena::new(2, "Layout", &mut recorder),
-            responses: Arena::new(3, "Responses", &mut recorder),
-            search_index: Arena::new(4, "Search index", &mut recorder),
-            collector: Collector::new(Heap::new(HEAP_BYTES, CACHED_DOCUMENTS), recorder),
+            tokens: Arena::new(1, "Tokens", recorder),
+            layout: Arena::new(2, "Layout", recorder),
+            responses: Arena::new(3, "Responses", recorder),
+            search_index: Arena::new(4, "Search index", recorder),
+            collector: Collector::new(Heap::new(HEAP_BYTES, CACHED_DOCUMENTS), recorder.clone()),
+            to_scrubber,
             random_state: 0x2545_F491_4F6C_DD1D,
         }
+    }
+
+    fn run(mut self) {
+        for request in 0..REQUESTS {
+            self.serve(request);
+            if !BURST.contains(&request) {
+                self.collector.collect_if_due();
+                thread::sleep(REQUEST_INTERVAL);
+            }
+        }
+        self.collector.collect_now("shutdown");
     }
 
     /// Edits one section of a document, after loading the document if need be.
@@ -98,18 +135,17 @@ impl<W: Write> Server<W> {
     }
 
     fn tidy_up(&mut self, request: u32) {
-        let (now, recorder) = (self.collector.now(), &mut self.collector.recorder);
         let lifetimes =
             [(&mut self.responses, 80), (&mut self.tokens, 120), (&mut self.layout, 400)];
         for (arena, requests) in lifetimes {
             if request % requests == requests - 1 {
-                arena.reset(now, recorder);
+                self.to_scrubber.send(arena.reset()).expect("the scrubber outlives the server");
             } else if request.is_multiple_of(40) {
-                arena.report(now, recorder);
+                arena.report();
             }
         }
         if request.is_multiple_of(40) {
-            self.search_index.report(now, recorder);
+            self.search_index.report();
         }
         if request.is_multiple_of(10) {
             self.collector.sample_heap();

@@ -4,7 +4,14 @@ use super::arenas::ArenaGains;
 use super::stream::Text;
 use serde::{Deserialize, Serialize, Serializer};
 
-/// What is known when a pause starts.
+/// What is known when a pause starts. A `&str` converts to one with that reason.
+///
+/// ```
+/// # use gclens::record::{SharedRecorder, SliceBegin};
+/// # let recorder = SharedRecorder::new("my collector");
+/// let begin = SliceBegin::new().reason("heap is full").zones(1, 4).compartments(9).faults(1_200);
+/// let _pause = recorder.slice(begin);
+/// ```
 #[derive(Clone, Debug, Default, Serialize)]
 #[must_use]
 pub struct SliceBegin<'a> {
@@ -47,7 +54,21 @@ impl<'a> SliceBegin<'a> {
     }
 }
 
+impl<'a> From<&'a str> for SliceBegin<'a> {
+    #[inline]
+    fn from(reason: &'a str) -> Self {
+        Self::new().reason(reason)
+    }
+}
+
 /// What is known when a pause ends.
+///
+/// ```
+/// # use gclens::record::{SharedRecorder, SliceEnd};
+/// # let recorder = SharedRecorder::new("my collector");
+/// recorder.slice("timer").end(SliceEnd::new().more(true).reset("a zone was added"));
+/// recorder.slice("timer").end(SliceEnd::new().nonincremental("out of memory").faults(1_250));
+/// ```
 #[derive(Clone, Debug, Default, Serialize)]
 #[must_use]
 pub struct SliceEnd<'a> {
@@ -89,6 +110,12 @@ impl<'a> SliceEnd<'a> {
 }
 
 /// What a cycle counts.
+///
+/// ```
+/// # use gclens::record::{Count, Recorder};
+/// # let mut recorder = Recorder::new("my collector");
+/// recorder.count(Count::MinorGc);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -102,6 +129,14 @@ pub enum Count {
 }
 
 /// What an arena's counters gained. Each method adds to what is there.
+///
+/// ```
+/// # use gclens::record::{Gains, Recorder};
+/// # let mut recorder = Recorder::new("my allocator");
+/// recorder.arena_begin(1, "Parser", None);
+/// recorder.arena_add(1, Gains::new().allocated(4096).requests(3, 100).alignment(12));
+/// recorder.arena_add(1, Gains::new().frees(1, 48).requests(1, 48).reuses(1, 48));
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Gains(pub(crate) ArenaGains);
@@ -167,6 +202,12 @@ impl Serialize for Gains {
 }
 
 /// The free list of one memory pool.
+///
+/// ```
+/// # use gclens::record::{Pool, Recorder};
+/// # let mut recorder = Recorder::new("my collector");
+/// recorder.free_list("after sweep", &[Pool::new("tenure", [512, 4096]).address(0x7000)]);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Pool {

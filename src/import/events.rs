@@ -10,7 +10,7 @@
 
 use super::meaning::flag_causes;
 use super::{hotspot, spidermonkey, v8};
-use crate::accumulate::stream::{FORMAT_ID, Fields, Misuse, Stream, Text, VERSION};
+use crate::accumulate::stream::{FORMAT_ID, Fields, KeyChecker, Misuse, Stream, Text, VERSION};
 use crate::base::scan;
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
@@ -41,6 +41,7 @@ struct Events {
     /// Those of earlier streams in the file.
     runs: Vec<Run>,
     stream: Option<Stream>,
+    keys: KeyChecker,
     /// The pieces so far of a long line, and where it began.
     long_line: Option<(Vec<u8>, Source)>,
 }
@@ -76,14 +77,24 @@ impl Events {
         let Some(json) = json_in(text) else { return false };
         let json = scan::text(json);
         let mut fields = Fields::default();
-        let outcome = match fields.fill(&json) {
-            Some(()) => self.read(&fields, source, diag),
-            None => Err(Misuse::metadata("a line is cut short or is not valid JSON", &json)),
+        let is_object = fields.fill(&json).is_some();
+        let outcome = match is_object {
+            true => self.read(&fields, source, diag),
+            false => Err(Misuse::metadata("a line is cut short or is not valid JSON", &json)),
         };
-        let Err(misuse) = outcome else { return true };
         // JSON before a stream's first line is somebody else's.
-        if self.stream.is_some() {
-            misuse.report(source, diag);
+        if self.stream.is_none() {
+            return false;
+        }
+        // Pools have keys of their own.
+        let is_doubtful =
+            outcome.is_err() || fields.has_unread_key() || fields.pools().is_present();
+        let has_named_missing_keys =
+            is_object && is_doubtful && self.keys.check(&json, source, diag);
+        match outcome {
+            Ok(()) => return true,
+            Err(Misuse::MissingKey(_)) if has_named_missing_keys => {}
+            Err(misuse) => misuse.report(source, diag),
         }
         false
     }

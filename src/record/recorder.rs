@@ -12,7 +12,8 @@ use serde::Serialize;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-/// Adds up a collector's or an allocator's events, and writes them out if asked to.
+/// Adds up a collector's or an allocator's events, and writes them out if asked to. The caller
+/// gives the times; a [`SharedRecorder`](super::SharedRecorder) reads a clock itself.
 ///
 /// A time is how long the program has run, by any clock that does not go back. Sizes are bytes. A
 /// stack lists function names or `0x` addresses, innermost first.
@@ -21,6 +22,59 @@ use std::time::Duration;
 /// report, where its line is the call's place in the stream.
 ///
 /// The recorder allocates, so it cannot be called from inside a global allocator.
+///
+/// A collector, which writes its stream too:
+///
+/// ```
+/// use gclens::record::{Recorder, SliceBegin, SliceEnd};
+///
+/// let (ms, mut stream) = (std::time::Duration::from_millis, Vec::new());
+/// let mut recorder = Recorder::with_writer("my collector", &mut stream);
+/// recorder.concurrent_begin(ms(80), 1, "mark");
+/// recorder.concurrent_end(ms(100), 1);
+/// recorder.slice_begin(ms(100), SliceBegin::new().reason("heap is full"));
+/// recorder.phase_begin(ms(100), "sweep");
+/// recorder.scc(0, ms(2));
+/// recorder.phase_end(ms(103));
+/// recorder.slice_end(ms(104), SliceEnd::new());
+/// recorder.heap(ms(104), 5 << 20, Some(8 << 20));
+///
+/// let report = recorder.finish()?.report(&gclens::ReportOptions::new()).to_json();
+/// assert_eq!(report["runs"][0]["pauses"]["total_ms"], 4.0);
+/// assert!(stream.starts_with(b"{\"gclens\":1"));
+/// # std::io::Result::Ok(())
+/// ```
+///
+/// An allocator, with arenas, a memory file and blocks:
+///
+/// ```
+/// use gclens::record::{Gains, PageAction, Recorder};
+///
+/// let mut recorder = Recorder::new("my allocator");
+/// recorder.pages("main", PageAction::AllocSegment, 1 << 20, None);
+/// recorder.recycler(Gains::new().requests(9, 900), None);
+/// recorder.arena_begin(1, "Parser", None);
+/// recorder.arena_add(1, Gains::new().allocated(4096).requests(3, 100));
+/// recorder.arena_reset(1);
+/// recorder.arena_end(1);
+///
+/// recorder.file_open(1, "heap");
+/// recorder.file_alloc(1, 0, 8192, "Old space", &["grow", "main"]);
+/// recorder.file_free(1, 4096, 4096);
+/// recorder.at(std::time::Duration::from_secs(1)).native_snapshot();
+/// recorder.file_close(1);
+///
+/// recorder.symbol(0x10, "parse", Some("parser.rs"), Some(12));
+/// recorder.tag("strings");
+/// recorder.alloc(0x1000, 40, Some(48), &["0x10", "main"]);
+/// recorder.write(0x1000);
+/// recorder.free(0x1000, &[]);
+///
+/// let report = recorder.finish()?.report(&gclens::ReportOptions::new()).to_json();
+/// assert_eq!(report["runs"][0]["native"][0]["committed_bytes"], 4096);
+/// assert_eq!(report["runs"][0]["allocations"]["total_bytes"], 48);
+/// # std::io::Result::Ok(())
+/// ```
 #[derive(Debug)]
 pub struct Recorder<W: Write = io::Sink> {
     name: String,
@@ -31,6 +85,8 @@ pub struct Recorder<W: Write = io::Sink> {
     /// Of the last event.
     source: Source,
     next_time: Option<Duration>,
+    /// Of events that are given none.
+    pub(super) default_time: Option<Duration>,
 }
 
 #[derive(Serialize)]
@@ -54,7 +110,7 @@ impl<W: Write> Recorder<W> {
         Self::with_output(name, Some(BufWriter::new(writer)))
     }
 
-    fn with_output(name: &str, output: Option<BufWriter<W>>) -> Self {
+    pub(super) fn with_output(name: &str, output: Option<BufWriter<W>>) -> Self {
         let source = Source { line: 1, ..Source::default() };
         let mut recorder = Self {
             name: name.to_owned(),
@@ -63,6 +119,7 @@ impl<W: Write> Recorder<W> {
             output: Ok(output),
             source,
             next_time: None,
+            default_time: None,
         };
         recorder.write_line(&serde_json::json!({ "gclens": VERSION, "name": name }));
         recorder
@@ -92,6 +149,18 @@ impl<W: Write> Recorder<W> {
     /// The innermost open phase ends.
     pub fn phase_end(&mut self, at: Duration) {
         self.at(at).record(Operation::PhaseEnd);
+    }
+
+    /// A phase of work beside the program starts, inside the open ones of the same id. Work that
+    /// overlaps needs an id of its own, such as its thread's.
+    pub fn concurrent_begin(&mut self, at: Duration, id: u64, name: &str) {
+        let id = Some(Id::Number(id));
+        self.at(at).record(Operation::ConcurrentBegin { name: name.into(), id });
+    }
+
+    /// The innermost open phase of this id ends.
+    pub fn concurrent_end(&mut self, at: Duration, id: u64) {
+        self.at(at).record(Operation::ConcurrentEnd { id: Some(Id::Number(id)) });
     }
 
     /// Adds sweep time to one of the cycle's strongly connected components of zones.
@@ -232,12 +301,16 @@ impl<W: Write> Recorder<W> {
     }
 
     fn record(&mut self, operation: Operation<'_>) {
-        let at = self.next_time.take().map(nanos);
+        self.try_record(operation);
+    }
+
+    /// False for a misuse.
+    pub(super) fn try_record(&mut self, operation: Operation<'_>) -> bool {
+        let at = self.next_time.take().or(self.default_time).map(nanos);
         self.source.line += 1;
         self.write_line(&TimedOperation { operation: &operation, t: at.map(Nanos::millis) });
-        if let Err(misuse) = self.stream.apply(&operation, at, self.source) {
-            misuse.report(self.source, &mut self.diag);
-        }
+        let outcome = self.stream.apply(&operation, at, self.source);
+        outcome.map_err(|misuse| misuse.report(self.source, &mut self.diag)).is_ok()
     }
 
     fn write_line(&mut self, value: &impl Serialize) {

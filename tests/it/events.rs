@@ -1,5 +1,8 @@
 //! The event stream, as a file and through the recorder.
 
+mod guards;
+mod keys;
+
 use crate::support::{fixture_bytes, load, named, only_run, project_path, report, stdout_of};
 use gclens::ReportOptions;
 use gclens::record::{Count, Gains, PageAction, Pool, Recorder, SliceBegin, SliceEnd};
@@ -117,6 +120,7 @@ fn a_misuse_is_a_warning_with_its_line_and_changes_no_figure() {
         r#"{"ev":"slice_end","t":99}"#,
         r#"{"ev":"slice_begin"}"#,
         r#"{"ev":"phase_end","t":99}"#,
+        r#"{"ev":"concurrent_end","t":99}"#,
         r#"{"ev":"count","t":99,"name":"sheep"}"#,
         r#"{"ev":"heap","t":99,"used":-1}"#,
         r#"{"ev":"heap","t":1e300,"used":1}"#,
@@ -138,6 +142,31 @@ fn a_misuse_is_a_warning_with_its_line_and_changes_no_figure() {
         assert_eq!(report["warnings"].as_array().unwrap().len(), 1, "{misuse}");
         assert_eq!(report["warnings"][0]["line"], sound.len() + 2, "{misuse}");
     }
+}
+
+#[test]
+fn concurrent_phases_nest_by_id_and_take_nothing_from_the_program() {
+    let report = report(stream(&[
+        r#"{"ev":"concurrent_begin","t":0,"name":"mark"}"#,
+        r#"{"ev":"concurrent_begin","t":1,"name":"sweep","id":"helper"}"#,
+        r#"{"ev":"concurrent_begin","t":2,"name":"roots"}"#,
+        r#"{"ev":"slice_begin","t":3}"#,
+        r#"{"ev":"phase_begin","t":3,"name":"mark"}"#,
+        r#"{"ev":"slice_end","t":4}"#,
+        r#"{"ev":"concurrent_end","t":5}"#,
+        r#"{"ev":"concurrent_end","t":8,"id":"helper"}"#,
+        r#"{"ev":"concurrent_end","t":4}"#,
+        r#"{"ev":"concurrent_end","t":20}"#,
+        r#"{"ev":"concurrent_begin","t":20,"name":"sweep"}"#,
+    ]));
+    let run = &report["runs"][0];
+    let names = ["mark", "Concurrent > mark", "Concurrent > mark > roots", "Concurrent > sweep"];
+    assert_eq!(
+        names.map(|name| named(&run["phases"], name)["total_ms"].as_f64().unwrap()),
+        [1.0, 20.0, 3.0, 7.0]
+    );
+    assert_eq!(run["pauses"]["total_ms"], 1.0);
+    assert_eq!([&report["warnings"][0]["line"], &report["warnings"][1]["line"]], [10, 12]);
 }
 
 #[test]

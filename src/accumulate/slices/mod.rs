@@ -3,8 +3,8 @@
 //! [`Slices`] follows a collector while it works. [`Listing`] takes a cycle that an engine has
 //! already added up.
 
+mod concurrent;
 mod listing;
-
 mod slice;
 
 use crate::base::Nanos;
@@ -12,6 +12,7 @@ use crate::model::cycle::Cycle;
 use crate::model::{
     Class, Event, Measure, PhaseId, PhaseTime, Run, Scope, Source, TrackId, limits,
 };
+pub(crate) use concurrent::Concurrent;
 use foldhash::HashMap;
 pub(crate) use listing::Listing;
 pub(crate) use slice::{OpenCycle, Slice, minor_class};
@@ -27,7 +28,9 @@ pub(crate) enum SliceError {
     NoCycle,
     TimeWentBack,
     OutOfRange,
+    ReservedName,
     Unfinished,
+    UnfinishedWork,
 }
 
 impl SliceError {
@@ -35,11 +38,17 @@ impl SliceError {
         match self {
             Self::SliceIsOpen => "a slice begins inside another",
             Self::NoSlice => "a slice ends that has not begun",
-            Self::PhaseOutsideSlice => "a phase begins outside any slice",
+            Self::PhaseOutsideSlice => {
+                "a phase begins outside any slice; concurrent_begin records work beside the program"
+            }
             Self::NoPhase => "a phase ends that has not begun",
             Self::NoCycle => "an SCC time lies outside any cycle",
-            Self::TimeWentBack => "a time lies before an earlier one of the same slice",
+            Self::TimeWentBack => "a time lies before an earlier one of the same slice or phase",
             Self::OutOfRange => "a time or a size is negative or impossibly large",
+            Self::ReservedName => {
+                "a phase of a pause is named Concurrent, as all concurrent work is"
+            }
+            Self::UnfinishedWork => "a concurrent phase never ends, and is left out",
             Self::Unfinished => "the last slice never ends, and is left out",
         }
     }
@@ -118,13 +127,8 @@ impl Slices {
         open.cycle.zones = begin.zones.or(open.cycle.zones);
         open.cycle.compartments = begin.compartments.or(open.cycle.compartments);
         let budget = begin.budget;
-        self.slice = Some(OpenSlice {
-            slice: Slice { start: Some(at), source, reason, budget, ..Slice::default() },
-            start: at,
-            latest: at,
-            faults: begin.faults,
-            open_phases: Vec::new(),
-        });
+        let slice = Slice { start: Some(at), source, reason, budget, ..Slice::default() };
+        self.slice = Some(OpenSlice::new(at, slice, begin.faults));
         Ok(())
     }
 
@@ -153,9 +157,10 @@ impl Slices {
         let open = self.slice.as_mut().ok_or(SliceError::PhaseOutsideSlice)?;
         open.advance(at)?;
         let phase = run.phases.intern(open.innermost_phase(), name);
-        open.open_phases.push(open.slice.phases.len());
-        let offset = Some(at - open.start);
-        open.slice.phases.push(PhaseTime { phase, duration: Nanos::ZERO, offset });
+        if run.phases[phase].outside_pauses {
+            return Err(SliceError::ReservedName);
+        }
+        open.begin_phase(phase);
         Ok(())
     }
 
@@ -218,6 +223,10 @@ fn in_range(holds: bool) -> Result<(), SliceError> {
 }
 
 impl OpenSlice {
+    fn new(start: Nanos, slice: Slice, faults: Option<u64>) -> Self {
+        Self { slice, start, latest: start, faults, open_phases: Vec::new() }
+    }
+
     fn advance(&mut self, to: Nanos) -> Result<(), SliceError> {
         if to < self.latest {
             return Err(SliceError::TimeWentBack);
@@ -229,6 +238,12 @@ impl OpenSlice {
 
     fn innermost_phase(&self) -> Option<PhaseId> {
         self.open_phases.last().map(|&position| self.slice.phases[position].phase)
+    }
+
+    fn begin_phase(&mut self, phase: PhaseId) {
+        self.open_phases.push(self.slice.phases.len());
+        let offset = Some(self.latest - self.start);
+        self.slice.phases.push(PhaseTime { phase, duration: Nanos::ZERO, offset });
     }
 
     /// Says whether one was open.

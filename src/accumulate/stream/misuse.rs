@@ -1,5 +1,6 @@
 //! Why an event changed no figure.
 
+use super::keys;
 use crate::accumulate::arenas::ArenaError;
 use crate::accumulate::free_lists::FreeListError;
 use crate::accumulate::slices::SliceError;
@@ -10,6 +11,9 @@ use crate::model::{Diagnostics, Source};
 pub(crate) enum Misuse {
     /// What is wrong, and the key or the value at fault.
     Event(&'static str, Option<String>),
+    /// The first that was looked for. A `KeyChecker` names them all.
+    MissingKey(&'static str),
+    UnknownEvent(String),
     /// The stream is past a limit, so later figures could not be trusted either.
     Limit(&'static str),
 }
@@ -17,10 +21,6 @@ pub(crate) enum Misuse {
 impl Misuse {
     pub fn metadata(what: &'static str, detail: &str) -> Self {
         Self::Event(what, Some(detail.to_owned()))
-    }
-
-    pub fn missing(key: &str) -> Self {
-        Self::metadata("an event lacks a key", key)
     }
 
     fn new(what: &'static str, is_limit: bool) -> Self {
@@ -31,6 +31,11 @@ impl Misuse {
         match self {
             Self::Event(what, Some(detail)) => diag.warn_about(source, what, detail),
             Self::Event(what, None) => diag.warn(source, what),
+            Self::MissingKey(key) => diag.warn_about_each(source, keys::MISSING, key),
+            Self::UnknownEvent(kind) => {
+                let detail = keys::with_nearest_event(&kind);
+                diag.warn_about_each(source, "an event of an unknown kind", detail);
+            }
             Self::Limit(what) => diag.refuse(source, what),
         }
     }

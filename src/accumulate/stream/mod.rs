@@ -1,6 +1,7 @@
 //! The event stream: hands each event to its accumulator. A recorder's calls and a file's lines
 //! both end up here, which is why they give the same report.
 
+mod keys;
 mod misuse;
 mod operation;
 mod parse;
@@ -10,11 +11,12 @@ use super::arenas::{ArenaAccumulator, ArenaError};
 use super::arguments::{Count, Pool, SliceBegin, SliceEnd};
 use super::free_lists::{FreeListAccumulator, pool_of_holes};
 use super::memory_files::MemoryFileRecorder;
-use super::slices::{self, Counter, SliceError, Slices};
+use super::slices::{self, Concurrent, Counter, SliceError, Slices};
 use crate::base::Nanos;
 use crate::base::text::shortened;
 use crate::model::{Diagnostics, Run, Runtime, Source, ThreadKind, Topic, limits};
 use foldhash::HashMap;
+pub(crate) use keys::KeyChecker;
 pub(crate) use misuse::Misuse;
 pub(crate) use operation::{ArenaOperation, BlockOperation, FileOperation, Id, Operation, Text};
 pub(crate) use parse::Fields;
@@ -31,6 +33,7 @@ pub(crate) struct Stream {
     /// Where each thread first appeared, and its name if it has one instead of a number.
     threads: HashMap<u64, (Source, Option<String>)>,
     slices: Slices,
+    concurrent: Concurrent,
     arenas: ArenaAccumulator,
     free_lists: FreeListAccumulator,
     files: MemoryFileRecorder,
@@ -54,7 +57,7 @@ impl Stream {
         if at.is_some_and(|at| !limits::MOMENTS.contains(&at)) {
             return Err(SliceError::OutOfRange.into());
         }
-        let time = || at.ok_or_else(|| Misuse::missing("t"));
+        let time = || at.ok_or(Misuse::MissingKey("t"));
         match operation {
             Operation::SliceBegin(begin) => self.slice_begin(time()?, begin, source)?,
             Operation::SliceEnd(end) => self.slice_end(time()?, end, source)?,
@@ -62,6 +65,18 @@ impl Stream {
                 self.slices.phase_begin(&mut self.main, time()?, name)?;
             }
             Operation::PhaseEnd => self.slices.phase_end(time()?)?,
+            Operation::ConcurrentBegin { name, id } => {
+                let id = id.as_ref().map(Id::number);
+                self.concurrent.begin(&mut self.main, time()?, id, name, source)?;
+            }
+            Operation::ConcurrentEnd { id } => {
+                self.concurrent.end(
+                    &mut self.main,
+                    time()?,
+                    id.as_ref().map(Id::number),
+                    source,
+                )?;
+            }
             Operation::Scc { index, ms } => self.slices.scc(*index, Nanos::from_millis_f64(*ms))?,
             Operation::Count { name } => self.slices.count(match name {
                 Count::MinorGc => Counter::MinorGc,
@@ -198,7 +213,9 @@ impl Stream {
 
     /// The main run, unless every event had a thread, and one run for each thread.
     pub fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
-        if let Some((error, source)) = self.slices.unfinished() {
+        for (error, source) in
+            self.slices.unfinished().into_iter().chain(self.concurrent.unfinished())
+        {
             diag.warn(source, error.message());
         }
         let mut runs = Vec::new();

@@ -16,6 +16,15 @@ pub(crate) enum Operation<'a> {
         name: Text<'a>,
     },
     PhaseEnd,
+    ConcurrentBegin {
+        name: Text<'a>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<Id<'a>>,
+    },
+    ConcurrentEnd {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<Id<'a>>,
+    },
     Scc {
         index: u64,
         ms: f64,

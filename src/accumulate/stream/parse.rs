@@ -10,24 +10,37 @@ use crate::accumulate::arguments::{Gains, Pool, SliceBegin, SliceEnd};
 use crate::base::scan::Scan;
 use crate::base::{Nanos, words};
 use crate::input::json;
+use std::cell::Cell;
 
 /// Declares `Fields`, with a method for each key that gives its `Field`.
 macro_rules! fields {
     ($($key:ident)*) => {
+        #[allow(non_camel_case_types)]
+        enum Key {
+            $($key,)*
+            Unknown,
+        }
+
         #[derive(Default)]
         pub(crate) struct Fields<'a> {
             $($key: Option<&'a str>,)*
+            /// A bit for each `Key` that the line has and nothing has asked for.
+            unread: Cell<u64>,
         }
 
         impl<'a> Fields<'a> {
             $(pub fn $key(&self) -> Field<'a> {
+                self.unread.set(self.unread.get() & !(1 << Key::$key as u32));
                 Field { key: stringify!($key), json: self.$key.filter(|&json| json != "null") }
             })*
 
             #[inline(always)]
             fn slot(&mut self, key: &str) -> Option<&mut Option<&'a str>> {
                 match key {
-                    $(stringify!($key) => Some(&mut self.$key),)*
+                    $(stringify!($key) => {
+                        *self.unread.get_mut() |= 1 << Key::$key as u32;
+                        Some(&mut self.$key)
+                    })*
                     _ => None,
                 }
             }
@@ -66,7 +79,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn required<T: Value<'a>>(self) -> Result<T, Misuse> {
-        self.optional()?.ok_or_else(|| Misuse::missing(self.key))
+        self.optional()?.ok_or(Misuse::MissingKey(self.key))
     }
 
     fn or_default<T: Value<'a> + Default>(self) -> Result<T, Misuse> {
@@ -166,8 +179,6 @@ read_by_serde!(
     crate::accumulate::arenas::PageAction
 );
 
-pub(crate) const UNKNOWN_EVENT: &str = "an event of an unknown kind";
-
 impl<'a> Fields<'a> {
     /// Takes in a line. `None` unless it is one object, with no known key twice.
     pub fn fill(&mut self, line: &'a str) -> Option<()> {
@@ -182,8 +193,13 @@ impl<'a> Fields<'a> {
 
     #[cold]
     fn fill_escaped(&mut self, key: &str, value: &'a str) -> Option<&'a str> {
+        *self.unread.get_mut() |= 1 << Key::Unknown as u32;
         key.find('\\')?;
         self.slot(&Text::read(&format!("\"{key}\""))?)?.replace(value)
+    }
+
+    pub fn has_unread_key(&self) -> bool {
+        self.unread.get() != 0
     }
 
     pub fn operation(&self) -> Result<Operation<'a>, Misuse> {
@@ -204,6 +220,11 @@ impl<'a> Fields<'a> {
             }),
             "phase_begin" => Operation::PhaseBegin { name: self.name().required()? },
             "phase_end" => Operation::PhaseEnd,
+            "concurrent_begin" => Operation::ConcurrentBegin {
+                name: self.name().required()?,
+                id: self.id().optional()?,
+            },
+            "concurrent_end" => Operation::ConcurrentEnd { id: self.id().optional()? },
             "scc" => Operation::Scc { index: self.index().required()?, ms: self.ms().required()? },
             "count" => Operation::Count { name: self.name().required()? },
             "heap" => Operation::Heap {
@@ -223,7 +244,7 @@ impl<'a> Fields<'a> {
             other => (self.block_operation(other)?.map(Operation::Block))
                 .or(self.arena_operation(other)?.map(Operation::Arena))
                 .or(self.file_operation(other)?.map(Operation::File))
-                .ok_or_else(|| Misuse::metadata(UNKNOWN_EVENT, other))?,
+                .ok_or_else(|| Misuse::UnknownEvent(other.to_owned()))?,
         })
     }
 
