@@ -2,7 +2,7 @@
 
 import { cpus, totalmem } from "node:os";
 
-const PARTS = ["report", "importers", "accumulators", "page", "leaks"];
+const PARTS = ["report", "importers", "accumulators", "recorder", "page", "leaks"];
 /** It needs five JDKs and Go, so it runs only by name. */
 const BY_NAME = ["advice"];
 
