@@ -53,6 +53,7 @@ mod dataset;
 #[cfg(feature = "web")]
 mod engine;
 mod findings;
+mod fleet;
 mod import;
 mod input;
 mod load;

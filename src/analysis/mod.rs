@@ -10,6 +10,9 @@ pub(crate) mod mmu;
 pub(crate) mod pauses;
 pub(crate) mod phases;
 pub(crate) mod rates;
+pub(crate) mod requests;
+mod stopped;
 mod view;
 
+pub(crate) use stopped::Stopped;
 pub(crate) use view::{Selection, View, covered};

@@ -3,6 +3,7 @@
 pub(crate) mod bytes;
 pub(crate) mod json;
 pub(crate) mod order;
+pub(crate) mod paths;
 pub(crate) mod scan;
 pub(crate) mod text;
 mod time;

@@ -2,6 +2,7 @@
 
 use super::compare::Runs;
 use super::report::RangeArgs;
+use super::requests::RequestArgs;
 use super::{Failure, print};
 use crate::base::Nanos;
 use crate::compare::budget::limit::{self, Limit};
@@ -74,6 +75,11 @@ pub(super) struct Args {
     count_safepoints: bool,
     #[command(flatten)]
     range: RangeArgs,
+    #[command(flatten)]
+    requests: RequestArgs,
+    /// The requests of the baseline [default: those of --requests that fall in its time]
+    #[arg(long, value_name = "FILE", requires_all = ["request_files", "baseline"])]
+    baseline_requests: Vec<PathBuf>,
 }
 
 pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
@@ -81,11 +87,14 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
     if budgets.is_empty() {
         return Err(Failure(NO_BUDGET.to_owned()));
     }
-    let runs = args.load(&args.files)?;
+    let runs = args.load(&args.files, &[])?;
     if runs.trace.data.summary().is_some() {
         return Err(Failure(NEEDS_ROWS.to_owned()));
     }
-    let baseline = args.baseline.as_ref().map(|path| args.load(std::slice::from_ref(path)));
+    let baseline = args
+        .baseline
+        .as_ref()
+        .map(|path| args.load(std::slice::from_ref(path), &args.baseline_requests));
     let baseline = baseline.transpose()?;
     let chosen = args.chosen_runs(&runs)?;
     let windows: Vec<_> =
@@ -136,8 +145,8 @@ impl Args {
     }
 
     /// A file that could not be read might hold the very pause that misses a budget.
-    fn load(&self, paths: &[PathBuf]) -> Result<Runs, Failure> {
-        let mut runs = Runs::load(paths, &self.range)?;
+    fn load(&self, paths: &[PathBuf], own_requests: &[PathBuf]) -> Result<Runs, Failure> {
+        let mut runs = Runs::load(paths, &self.range, &self.requests, own_requests)?;
         if let Some(file) = runs.trace.data.files.iter().find(|file| file.unreadable) {
             return Err(Failure(format!("{} cannot be read, so nothing is checked", file.name)));
         }

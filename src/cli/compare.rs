@@ -2,11 +2,14 @@
 
 use super::link::LinkArgs;
 use super::report::RangeArgs;
+use super::requests::{RequestArgs, explain_doubt};
 use super::{Failure, complain, files, print};
+use crate::analysis::requests::RequestOptions;
 use crate::analysis::{Selection, View};
 use crate::base::units;
 use crate::compare::{Comparison, Profile, RunKey, counterparts, main_run, run_name};
 use crate::findings::footprint::Partners;
+use crate::load::Loader;
 use crate::report::{ReportOptions, RunReport};
 use crate::share::Request;
 use crate::trace::Trace;
@@ -34,13 +37,24 @@ pub(super) struct Args {
     baseline_run: Option<NonZeroUsize>,
     #[command(flatten)]
     range: RangeArgs,
+    #[command(flatten)]
+    requests: RequestArgs,
+    /// The requests of BASELINE [default: those of --requests that fall in its time]
+    #[arg(long, value_name = "FILE", requires = "request_files")]
+    baseline_requests: Vec<PathBuf>,
     #[command(flatten, next_help_heading = "With --markdown")]
     link: LinkArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
-    let baseline = Runs::load(std::slice::from_ref(&args.baseline), &args.range)?;
-    let current = Runs::load(std::slice::from_ref(&args.current), &args.range)?;
+    let baseline = Runs::load(
+        std::slice::from_ref(&args.baseline),
+        &args.range,
+        &args.requests,
+        &args.baseline_requests,
+    )?;
+    let current =
+        Runs::load(std::slice::from_ref(&args.current), &args.range, &args.requests, &[])?;
     let run = current.numbered(args.run, "--run")?.unwrap_or_else(|| main_run(&current.keys));
     let chosen = baseline.numbered(args.baseline_run, "--baseline-run")?;
     let before = chosen.unwrap_or_else(|| baseline.counterparts_of(&current)[run]);
@@ -87,16 +101,26 @@ pub(super) struct Runs {
     pub selections: Vec<Selection>,
     keys: Vec<RunKey>,
     partners: Partners,
+    requests: RequestOptions,
 }
 
 impl Runs {
     /// The trace's warnings go to standard error, since the output has no place for them.
-    pub fn load(paths: &[PathBuf], range: &RangeArgs) -> Result<Self, Failure> {
-        let mut trace = files::load(paths)?;
+    /// `own_requests` stand in for the files that `requests` names.
+    pub fn load(
+        paths: &[PathBuf],
+        range: &RangeArgs,
+        requests: &RequestArgs,
+        own_requests: &[PathBuf],
+    ) -> Result<Self, Failure> {
+        let request_files =
+            if own_requests.is_empty() { &requests.request_files } else { own_requests };
+        let mut trace = files::load_with(Loader::new(), paths, request_files)?;
+        let requests = requests.options(&trace)?;
         trace.data.warnings.iter().for_each(|warning| complain(&format!("warning: {warning}")));
         let selections = range.apply(&mut trace)?;
         let keys = RunKey::of_each(&trace.data);
-        Ok(Self { partners: trace.data.partners(), trace, selections, keys })
+        Ok(Self { partners: trace.data.partners(), trace, selections, keys, requests })
     }
 
     /// The index of the run that `flag` names.
@@ -120,11 +144,11 @@ impl Runs {
 
     pub fn report(&self, run: usize, options: &ReportOptions) -> RunReport {
         let selection = self.selections[run].clone();
-        self.trace.data.run_report_among(
-            &self.partners,
-            run,
-            &ReportOptions { selection, ..options.clone() },
-        )
+        let options =
+            ReportOptions { selection, requests: self.requests.clone(), ..options.clone() };
+        let report = self.trace.data.run_report_among(&self.partners, run, &options);
+        explain_doubt(report.requests.iter());
+        report
     }
 
     pub fn profile(&self, run: usize) -> Profile {

@@ -21,13 +21,22 @@ const CHUNKS_AHEAD: usize = 4;
 const PROGRESS_FROM_BYTES: u64 = 16 << 20;
 
 pub(super) fn load(paths: &[PathBuf]) -> Result<Trace, Failure> {
-    load_with(Loader::new(), paths)
+    load_with(Loader::new(), paths, &[])
 }
 
-pub(super) fn load_with(mut loader: Loader, paths: &[PathBuf]) -> Result<Trace, Failure> {
+/// A file of `requests` that cannot be read is a failure, where a trace's is only a warning.
+pub(super) fn load_with(
+    mut loader: Loader,
+    traces: &[PathBuf],
+    requests: &[PathBuf],
+) -> Result<Trace, Failure> {
+    let paths = [traces, requests].concat();
     let groups: Vec<_> = paths.iter().map(|path| files_below(std::slice::from_ref(path))).collect();
     let mut progress = Progress::new(groups.iter().flatten());
-    for (path, files) in paths.iter().zip(&groups) {
+    for (index, (path, files)) in paths.iter().zip(&groups).enumerate() {
+        if index == traces.len() {
+            loader.expect_requests();
+        }
         let is_folder = is_folder(path);
         if is_folder {
             loader.begin_folder(&name_of(path));
@@ -44,7 +53,16 @@ pub(super) fn load_with(mut loader: Loader, paths: &[PathBuf]) -> Result<Trace, 
             outcome.unwrap_or_else(|error| loader.fail_file(error));
         }
     }
-    Ok(loader.finish()?)
+    let trace = loader.finish()?;
+    for name in requests.iter().map(|path| name_of(path)) {
+        let is_its = |file: &str| Path::new(file).starts_with(&name);
+        if !trace.data.requests.iter().any(|log| is_its(&log.file))
+            && let Some(why) = trace.data.warnings.iter().find(|it| is_its(&it.file))
+        {
+            return Err(Failure(why.to_string()));
+        }
+    }
+    Ok(trace)
 }
 
 /// The paths, with each folder replaced by the regular files below it, sorted by name.
@@ -77,7 +95,7 @@ fn is_folder(path: &Path) -> bool {
     path != STANDARD_INPUT && path.is_dir()
 }
 
-fn name_of(path: &Path) -> String {
+pub(super) fn name_of(path: &Path) -> String {
     match as_link(path) {
         Some(_) => "the argument".to_owned(),
         None if path == STANDARD_INPUT => "standard input".to_owned(),
@@ -107,7 +125,11 @@ pub(super) fn is_input(path: &Path, inputs: &[PathBuf], trace: &Trace) -> bool {
 }
 
 /// Writes beside `path` and then renames, so that a failure leaves what was there.
-pub(super) fn write_whole(path: &Path, text: &str) -> Result<(), Failure> {
+pub(super) fn write_whole(
+    path: &Path,
+    content: &(impl AsRef<[u8]> + ?Sized),
+) -> Result<(), Failure> {
+    let text = content.as_ref();
     if path == STANDARD_INPUT {
         return print(text);
     }
@@ -123,7 +145,7 @@ pub(super) fn write_whole(path: &Path, text: &str) -> Result<(), Failure> {
         if let Ok(earlier) = target.metadata() {
             file.as_file().set_permissions(earlier.permissions())?;
         }
-        file.write_all(text.as_bytes())?;
+        file.write_all(text)?;
         file.as_file().sync_all()?;
         file.persist(&target).map(drop).map_err(|error| error.error)
     };
@@ -151,13 +173,17 @@ pub(super) fn standard_input() -> impl Read + Send {
     Watched { _until_dropped: sender }
 }
 
-/// Gives `take` the file's chunks until it returns false.
-fn read(path: &Path, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
-    let mut input: Box<dyn Read + Send> = match as_link(path) {
+pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(match as_link(path) {
         Some(link) => Box::new(io::Cursor::new(link.to_owned())),
         None if path == STANDARD_INPUT => Box::new(standard_input()),
         None => Box::new(File::open(path)?),
-    };
+    })
+}
+
+/// Gives `take` the file's chunks until it returns false.
+pub(super) fn read(path: &Path, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
+    let mut input = open(path)?;
     let first = fill(&mut input, Vec::new())?;
     if !take(&first) || first.len() < CHUNK_BYTES {
         return Ok(());

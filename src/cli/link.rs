@@ -2,6 +2,7 @@
 
 use super::report::ChoiceArgs;
 use super::{Failure, complain, files, print};
+use crate::load::Loader;
 use crate::share::{Base, Length, Link, Request};
 use crate::trace::Trace;
 use std::path::PathBuf;
@@ -55,7 +56,8 @@ impl LinkArgs {
 }
 
 pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
-    let mut trace = files::load(&args.files)?;
+    let mut trace =
+        files::load_with(Loader::new(), &args.files, &args.choice.requests.request_files)?;
     let choice = args.choice.apply(&mut trace)?;
     let link = args.link.link(&trace, choice.request(&trace))?;
     print(&format!("{}\n", link.url))?;

@@ -3,9 +3,11 @@
 mod check;
 mod compare;
 mod files;
+mod fleet;
 mod http;
 mod link;
 mod report;
+mod requests;
 mod site;
 mod view;
 
@@ -37,6 +39,8 @@ enum Command {
     Compare(compare::Args),
     /// Hold a trace to budgets, and exit with 1 if one is missed
     Check(check::Args),
+    /// Rank the runs of many replicas, and name those that differ
+    Fleet(fleet::Args),
     /// Write the page to a folder, for any static host
     Site(site::Args),
 }
@@ -72,6 +76,7 @@ pub fn main_with_page(page: site::Files) -> ExitCode {
         Command::Link(args) => link::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Fleet(args) => fleet::run(&args),
         Command::Site(args) => page.and_then(|page| site::run(&args, page)),
     };
     outcome.unwrap_or_else(|failure| {
@@ -87,9 +92,9 @@ fn complain(message: &str) {
 }
 
 /// Writes to standard output. A closed pipe means that the reader has all it wants.
-fn print(text: &str) -> Result<(), Failure> {
+fn print(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure(format!("cannot write the output: {error}")))
         }

@@ -5,7 +5,9 @@ mod summary;
 use crate::analysis::{Selection, View};
 use crate::findings::footprint::Partners;
 use crate::findings::{self, footprint};
+use crate::model::requests::RequestLog;
 use crate::model::{FileSummary, Run, Warning};
+use crate::report::requests::RequestReport;
 use crate::report::{Report, ReportOptions, RunReport};
 pub(crate) use summary::{LeftOut, RunSummary, Summary};
 
@@ -15,6 +17,8 @@ pub(crate) struct Dataset {
     /// At the index of each `FileId`.
     pub files: Vec<FileSummary>,
     pub warnings: Vec<Warning>,
+    /// One item for each file of requests that was opened beside the trace.
+    pub requests: Vec<RequestLog>,
     /// It was shared without what is private, so its files go by numbers.
     pub is_anonymous: bool,
 }
@@ -123,7 +127,8 @@ impl Dataset {
             }
         };
         let view = View::new(&runs[run], &options.selection);
-        let figures = RunReport::of_view(&view, options);
+        let requests = RequestReport::of(&view, &self.requests, &options.requests);
+        let figures = RunReport { requests, ..RunReport::of_view(&view, options) };
         let process = footprint::Inputs::of(runs, partners, run);
         let findings = findings::diagnose(runs, &view, &figures, process.as_ref(), options);
         let footprint = process.map(|inputs| footprint::of(&inputs, options));

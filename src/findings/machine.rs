@@ -75,9 +75,7 @@ fn fewer_threads(cx: &RuleContext<'_>) -> Advice {
     };
     // Not among the flags to try, since it slows a collector that has no quota.
     let got = units::counted(cpus as u64, "CPU");
-    format!("{CHECK} Pauses got {got} at most on average: if that is a quota, add {flag}.")
-        .as_str()
-        .into()
+    format!("{CHECK} Pauses used about {got}: if that is the quota, add {flag}.").as_str().into()
 }
 
 pub(super) fn kernel_time(cx: &RuleContext<'_>) -> Option<Finding> {

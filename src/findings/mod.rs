@@ -21,6 +21,7 @@ mod memory_limit;
 mod native;
 
 mod recording;
+mod requests;
 mod sizing;
 mod streak;
 mod suspects;
@@ -38,7 +39,8 @@ use std::cmp::Reverse;
 type Rule = fn(&RuleContext<'_>) -> Option<Finding>;
 
 /// The id, title and function of each rule. Among equally severe findings this is the order.
-const COLLECTOR_RULES: [(&str, &str, Rule); 19] = [
+const COLLECTOR_RULES: [(&str, &str, Rule); 20] = [
+    ("slow-requests", "Slow requests", requests::slow_requests),
     ("out-of-memory", "Out of memory", memory::out_of_memory),
     ("thrashing", "Thrashing", memory::thrashing),
     ("live-set-growth", "Growing live set", leak::live_set_growth),

@@ -12,6 +12,7 @@ mod mmgc;
 mod native;
 mod openj9;
 mod records;
+pub(crate) mod requests;
 mod sites;
 mod spidermonkey;
 mod ticks;

@@ -45,6 +45,12 @@ impl Loader {
         self.members.files.keep_files_apart();
     }
 
+    /// Takes every file from here on for one of requests, and says why if it is none.
+    pub(crate) fn expect_requests(&mut self) {
+        self.end_file();
+        self.members.files.expects_requests = true;
+    }
+
     /// Starts the next file. The name appears in messages; it never decides the format.
     pub fn begin_file(&mut self, name: &str) {
         self.begin_folder(name);

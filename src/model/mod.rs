@@ -19,6 +19,7 @@ mod options;
 mod phase;
 pub(crate) mod phase_names;
 mod process;
+pub(crate) mod requests;
 mod run;
 mod source;
 mod track;

@@ -1,6 +1,7 @@
 //! A report as text: for a terminal, as JSON, Markdown or CSV, and in the runtimes' own forms.
 
 pub(crate) mod csv;
+pub(crate) mod fleet;
 pub(crate) mod markdown;
 pub(crate) mod runtime_form;
 mod summary;

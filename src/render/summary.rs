@@ -112,7 +112,7 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport, is_one_of_few: bool)
     for mut table in run.tables() {
         let max_rows = match table.id {
             id if id.is_data_only() => continue,
-            TableId::LongestPauses => {
+            TableId::LongestPauses | TableId::SlowRequests => {
                 // How many more the report lists says nothing of the run.
                 table.rows.truncate(ROWS_PER_TABLE / 2);
                 ROWS_PER_TABLE
@@ -123,6 +123,10 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport, is_one_of_few: bool)
         run.time.iter().for_each(|time| show_clock_times(&mut table, time));
         writeln!(out)?;
         write_table(out, &table, max_rows)?;
+    }
+    if let Some(requests) = &run.requests {
+        writeln!(out)?;
+        requests.readings.iter().try_for_each(|text| writeln!(out, "Requests: {}", plain(text)))?;
     }
     if let Some(footprint) = &run.footprint {
         writeln!(out)?;

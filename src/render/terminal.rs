@@ -13,6 +13,26 @@ pub(crate) fn plain(text: &str) -> String {
     printable(text, &['\t']).replace('\t', " ")
 }
 
+/// Breaks the text between words. An item of a numbered list goes on below its own text.
+pub(crate) fn write_wrapped(out: &mut impl Write, text: &str, indent: usize) -> fmt::Result {
+    const COLUMNS: usize = 100;
+    let number = text.split_once(". ").filter(|(number, _)| number.parse::<u8>().is_ok());
+    let hang = " ".repeat(number.map_or(0, |(number, _)| number.len() + 2));
+    let mut line = String::new();
+    for word in plain(text).split(' ') {
+        if !line.is_empty() && indent + line.chars().count() + word.chars().count() > COLUMNS {
+            writeln!(
+                out,
+                "{:indent$}{}",
+                "",
+                std::mem::replace(&mut line, hang.clone()).trim_end()
+            )?;
+        }
+        line.extend([word, " "]);
+    }
+    writeln!(out, "{:indent$}{}", "", line.trim_end())
+}
+
 /// Writes the title and the first `max_rows` rows. Columns with nothing in them are left out.
 pub(crate) fn write_table(out: &mut impl Write, table: &Table, max_rows: usize) -> fmt::Result {
     let rows = &table.rows[..table.rows.len().min(max_rows)];

@@ -1,11 +1,9 @@
 //! The findings as the text that opens a run's summary.
 
-use super::terminal::plain;
+use super::terminal::{plain, write_wrapped};
 use crate::report::findings::{Finding, FindingSection, Severity, Status};
 use crate::report::plan::Plan;
 use std::fmt::{self, Write};
-
-const COLUMNS: usize = 100;
 
 pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> fmt::Result {
     if section.findings.is_empty() {
@@ -13,6 +11,10 @@ pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> f
     }
     writeln!(out, "\nVerdict: {}", section.tally())?;
 
+    let is_calm = |it: &&Finding| it.name == "slow-requests" && it.status != Status::Fired;
+    if let Some(requests) = section.findings.iter().find(is_calm) {
+        write_wrapped(out, &format!("Requests: {}", requests.message), 2)?;
+    }
     for cause in section.causes() {
         write_finding(out, cause, 2)?;
 
@@ -72,15 +74,4 @@ fn write_finding(out: &mut impl Write, finding: &Finding, indent: usize) -> fmt:
         indent,
     )?;
     write_wrapped(out, &finding.message, indent + 2)
-}
-
-fn write_wrapped(out: &mut impl Write, text: &str, indent: usize) -> fmt::Result {
-    let mut line = String::new();
-    for word in plain(text).split(' ') {
-        if !line.is_empty() && indent + line.chars().count() + word.chars().count() > COLUMNS {
-            writeln!(out, "{:indent$}{}", "", std::mem::take(&mut line).trim_end())?;
-        }
-        line.extend([word, " "]);
-    }
-    writeln!(out, "{:indent$}{}", "", line.trim_end())
 }

@@ -18,6 +18,7 @@ mod options;
 pub(crate) mod pauses;
 pub(crate) mod phases;
 pub(crate) mod plan;
+pub(crate) mod requests;
 mod run;
 pub(crate) mod table;
 #[cfg(test)]

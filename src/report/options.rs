@@ -1,6 +1,7 @@
 //! What a report is asked to cover.
 
 use crate::analysis::Selection;
+use crate::analysis::requests::RequestOptions;
 use serde::{Deserialize, Serialize};
 
 /// Which part of a trace to report on, and at which windows to give the MMU.
@@ -15,6 +16,7 @@ pub struct ReportOptions {
     pub(crate) limit_bytes: Option<u64>,
     /// What the system says that the process holds.
     pub(crate) resident_bytes: Option<u64>,
+    pub(crate) requests: RequestOptions,
 }
 
 impl Default for ReportOptions {
@@ -25,6 +27,7 @@ impl Default for ReportOptions {
             pause_goal_ms: None,
             limit_bytes: None,
             resident_bytes: None,
+            requests: RequestOptions::default(),
         }
     }
 }

@@ -18,6 +18,7 @@ use crate::base::json::or_default;
 use crate::base::units::MomentFormat;
 use crate::base::{Nanos, WallClock, units};
 use crate::model::{Effect, Note, Run, Runtime, Setting, Topic, TrackId};
+use crate::report::requests::RequestReport;
 use jiff::civil::{DateTime, date};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -44,6 +45,8 @@ pub(crate) struct RunReport {
     pub time: Option<TimeReport>,
     #[serde(flatten, skip_deserializing)]
     pub findings: FindingSection,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requests: Option<RequestReport>,
     #[serde(flatten, skip_deserializing)]
     pub pauses: PauseSection,
     #[serde(flatten, skip_deserializing)]
@@ -159,6 +162,7 @@ impl RunReport {
     pub fn tables(&self) -> Vec<Table> {
         let sections = [
             self.findings.tables(),
+            self.requests.as_ref().map(RequestReport::tables).unwrap_or_default(),
             self.pauses.tables(),
             self.mmu.tables(),
             self.heap.tables(),
@@ -205,7 +209,9 @@ impl RunReport {
 
 impl TimeReport {
     fn of(view: &View<'_>) -> Option<Self> {
-        let (span, wall) = (view.span()?, view.run.clock.wall);
+        let span = view.span()?;
+        // The clock times of a range are then those that the log prints in it.
+        let wall = view.run.clock.wall_at(span.start);
         let local_ms =
             |it: WallClock| it.zero.millis() + 60e3 * f64::from(it.utc_offset_minutes.unwrap_or(0));
         Some(Self {
@@ -215,7 +221,10 @@ impl TimeReport {
             wall_zero_ms: wall.map(|wall| wall.zero.millis()),
             utc_offset_minutes: wall.and_then(|wall| wall.utc_offset_minutes),
             drifts: wall.map_or_else(Vec::new, |first| {
-                let changes = view.run.clock.wall_changes.iter();
+                let clock = &view.run.clock;
+                let from_launch = clock.span.zip(clock.wall).map(|(span, wall)| (span.start, wall));
+                let earlier = from_launch.filter(|&(_, wall)| wall != first);
+                let changes = earlier.iter().chain(&clock.wall_changes);
                 changes.map(|&(at, wall)| (at.millis(), local_ms(wall) - local_ms(first))).collect()
             }),
         })

@@ -58,7 +58,9 @@ pub(crate) enum TableId {
     PeakArenas,
     ArenaUsage,
     LiveBytes,
-
+    Requests,
+    SlowRequests,
+    Replicas,
     /// One that is no part of a run's report.
     Other,
 }

@@ -4,7 +4,7 @@ use crate::support::project_path;
 use std::path::{Component, Path, PathBuf};
 
 /// A layer may import those before it.
-const RUST: [&str; 19] = [
+const RUST: [&str; 20] = [
     "base",
     "model",
     "input",
@@ -14,6 +14,7 @@ const RUST: [&str; 19] = [
     "report",
     "findings",
     "dataset",
+    "fleet",
     "render",
     "chart",
     "compare",

@@ -4,7 +4,8 @@ use super::RangeArgs;
 use crate::analysis::Selection;
 use crate::base::typed::{parse_length_ms, parse_size};
 use crate::base::units;
-use crate::cli::Failure;
+use crate::cli::requests::RequestArgs;
+use crate::cli::{Failure, requests};
 use crate::dataset::NeedsRows;
 use crate::report::{Report, ReportOptions};
 use crate::share::Request;
@@ -37,6 +38,8 @@ pub(in crate::cli) struct ChoiceArgs {
     /// What the system says that the process holds
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     resident: Option<u64>,
+    #[command(flatten)]
+    pub requests: RequestArgs,
 }
 
 pub(in crate::cli) struct Choice {
@@ -65,6 +68,7 @@ impl ChoiceArgs {
         options.pause_goal_ms = self.pause_goal.or(options.pause_goal_ms);
         options.limit_bytes = self.limit.or(options.limit_bytes);
         options.resident_bytes = self.resident.or(options.resident_bytes);
+        options.requests = self.requests.options(trace)?;
         if !self.mmu.is_empty() {
             options.mmu_windows_ms = self.mmu.clone();
         }
@@ -100,6 +104,7 @@ impl Choice {
         if let Some(run) = self.run {
             report.runs = vec![report.runs.swap_remove(run)];
         }
+        requests::explain_doubt(report.runs.iter().filter_map(|run| run.requests.as_ref()));
         report
     }
 

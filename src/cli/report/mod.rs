@@ -59,13 +59,14 @@ pub(super) fn run(args: &Args, page: Result<Page, Failure>) -> Result<ExitCode, 
     if args.no_join {
         loader.keep_files_apart();
     }
-    let mut trace = files::load_with(loader, &args.files)?;
+    let mut trace = files::load_with(loader, &args.files, &args.choice.requests.request_files)?;
     let choice = args.choice.apply(&mut trace)?;
     let request =
         || Request { include_private: args.link.include_private, ..choice.request(&trace) };
     match args {
         Args { html: Some(path), .. } => {
-            write_saved_page(&trace, &request(), path, &args.files, page)
+            let inputs = [&args.files[..], &args.choice.requests.request_files].concat();
+            write_saved_page(&trace, &request(), path, &inputs, page)
         }
         Args { form: Some(form), .. } => print(&in_runtime_form(&trace, &choice, form, args.flat)?),
         Args { csv: Some(table), .. } => print(&tables::csv(&trace, &choice, table)?),

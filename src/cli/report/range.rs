@@ -42,16 +42,7 @@ impl RangeArgs {
             None if any_has_clock => Ok(Selection { from_ms: Some(0.0), ..Selection::default() }),
             _ => self.selection(clock).map_err(|message| self.failure(clock, message)),
         };
-        let selections: Vec<_> =
-            runs.iter().map(|run| selection(&run.clock)).collect::<Result<_, _>>()?;
-        // The report's clock times are then those that the log prints in the range.
-        for (run, selection) in runs.iter_mut().zip(&selections) {
-            if let Some(from) = selection.from_ms.map(Nanos::from_millis_f64) {
-                run.clock.wall = run.clock.wall_at(from);
-                run.clock.wall_changes.retain(|&(at, _)| at > from);
-            }
-        }
-        Ok(selections)
+        runs.iter().map(|run| selection(&run.clock)).collect()
     }
 
     fn selection(&self, clock: &Clock) -> Result<Selection, String> {

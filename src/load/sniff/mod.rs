@@ -10,14 +10,19 @@ use super::LoadError;
 use super::assemble::Assembly;
 use super::demux::{Demux, Imports};
 use crate::import::FORMATS;
+use crate::import::requests::RequestReader;
 use crate::input::Decoder;
 use crate::input::unpack::Place;
+use crate::load::LoadErrorKind;
 use crate::model::diagnostics::Checkpoint;
+use crate::model::requests::RequestLog;
 use crate::model::{FileId, FileSummary, Origin, Source, Warning};
 use crate::trace::Trace;
 use fingerprint::Fingerprint;
 use foldhash::HashMap;
 use link::LinkDetector;
+
+const REQUESTS_FORMAT: &str = "requests";
 
 #[derive(Clone, Default)]
 pub(super) struct FileLoader {
@@ -27,6 +32,8 @@ pub(super) struct FileLoader {
     file: Option<PlainFile>,
     /// The names of the files that were kept.
     by_fingerprint: HashMap<(u64, u32), String>,
+    pub expects_requests: bool,
+    requests: Vec<RequestLog>,
 }
 
 #[derive(Clone)]
@@ -39,12 +46,15 @@ struct PlainFile {
     checkpoint: Checkpoint,
     fingerprint: Fingerprint,
     content: Content,
+    /// Reads a text beside the formats, until one of those has claimed it.
+    requests: Option<Box<RequestReader>>,
 }
 
 #[derive(Clone)]
 enum Content {
     Text(Box<Demux>),
     Binary { format: usize, offset: u64 },
+    Requests,
 }
 
 impl FileLoader {
@@ -63,6 +73,7 @@ impl FileLoader {
             FORMATS.iter().position(|it| it.accepts_head(head)),
             foreign::by_signature(head),
         ) {
+            _ if self.expects_requests => Content::Requests,
             (Some(format), _) => Content::Binary { format, offset: 0 },
             (None, Some(why)) if is_named_by_user => return self.refuse(&place.name, 0, why),
             (None, Some(why)) => return self.warn(&place.name, why),
@@ -71,6 +82,13 @@ impl FileLoader {
         };
         let (checkpoint, fingerprint) = (self.imports.diag.checkpoint(), Fingerprint::default());
         let place = place.clone();
+        // A folder may hold files of requests that are not meant.
+        let may_be_requests = match content {
+            Content::Text(_) => is_named_by_user,
+            Content::Binary { .. } => false,
+            Content::Requests => true,
+        };
+        let requests = may_be_requests.then(|| Box::new(RequestReader::new(id)));
         self.file = Some(PlainFile {
             id,
             place,
@@ -79,18 +97,26 @@ impl FileLoader {
             checkpoint,
             fingerprint,
             content,
+            requests,
         });
     }
 
     /// Says how many bytes were read as a trace, and whether the rest of the file is needed.
     pub fn push(&mut self, bytes: &[u8], decoder: &mut Decoder) -> (usize, bool) {
         let Some(file) = &mut self.file else { return (0, self.links.push(decoder.decode(bytes))) };
-        let bytes = if let Content::Text(_) = file.content { decoder.decode(bytes) } else { bytes };
+        let bytes =
+            if let Content::Binary { .. } = file.content { bytes } else { decoder.decode(bytes) };
         let goes_on = match &mut file.content {
             Content::Text(demux) => {
                 self.links.push(bytes);
-                demux.push(bytes, &mut self.imports)
+                let goes_on = demux.push(bytes, &mut self.imports);
+                file.requests.take_if(|_| demux.route.streams.format().is_some());
+                if let Some(reader) = &mut file.requests {
+                    reader.push(bytes);
+                }
+                goes_on
             }
+            Content::Requests => file.requests.as_mut().is_some_and(|reader| reader.push(bytes)),
             Content::Binary { format, offset } => {
                 let source =
                     Source { file: file.id, offset: *offset, line: 0, bytes: bytes.len() as u64 };
@@ -118,6 +144,7 @@ impl FileLoader {
                 (demux.route.streams.format(), lines)
             }
             Content::Binary { format, .. } => (Some(*format), 0),
+            Content::Requests => (None, 0),
         };
         let twin = self.by_fingerprint.get(&file.fingerprint.value()).cloned();
         if let (Some(format), None, false) = (format, &twin, self.imports.diag.has_refused(file.id))
@@ -125,6 +152,12 @@ impl FileLoader {
             return self.keep(file, format, lines);
         }
         let (name, refusal) = (&file.place.name, self.discard(&file));
+        if let Some(mut reader) =
+            file.requests.take().filter(|_| refusal.is_none() && twin.is_none())
+            && (reader.end(is_whole) || matches!(file.content, Content::Requests))
+        {
+            return self.keep_requests(&file, *reader);
+        }
         match (refusal, twin, &file.content) {
             (Some((line, why)), ..) => self.refuse(name, line, why),
             (None, Some(twin), _) => self.assembly.repeat(name, &twin, &mut self.imports.diag),
@@ -175,6 +208,7 @@ impl FileLoader {
         match &file.content {
             Content::Text(demux) => demux.route.streams.end_file(keep, &mut self.imports),
             Content::Binary { format, .. } => self.imports.end_bytes(*format, keep),
+            Content::Requests => {}
         }
     }
 
@@ -191,7 +225,7 @@ impl FileLoader {
             Content::Text(demux) => {
                 (demux.route.streams.understood_lines.min(lines), demux.route.stamps)
             }
-            Content::Binary { .. } => Default::default(),
+            Content::Binary { .. } | Content::Requests => Default::default(),
         };
         let (name, format, origin) =
             (file.place.name, Some(FORMATS[format].id.to_owned()), Some(file.origin));
@@ -201,15 +235,40 @@ impl FileLoader {
         );
     }
 
+    fn keep_requests(&mut self, file: &PlainFile, reader: RequestReader) {
+        let name = file.place.name.clone();
+        let (mut log, lines, understood_lines) = match reader.finish(&mut self.imports.diag) {
+            Ok(read) => read,
+            Err((line, why)) => return self.refuse(&name, line, why),
+        };
+        self.by_fingerprint.insert(file.fingerprint.value(), name.clone());
+        log.file = name.clone();
+        self.requests.push(log);
+        let (format, origin) = (Some(REQUESTS_FORMAT.to_owned()), Some(file.origin));
+        let summary =
+            FileSummary { name, format, lines, understood_lines, unreadable: false, origin };
+        self.assembly.add(summary, Default::default());
+    }
+
     /// A shared report counts only where no file is a trace: a log may well quote a link.
     pub fn finish(self) -> Result<Trace, LoadError> {
         let LinkDetector { first, names, .. } = self.links;
         let (runs, diag) = self.imports.finish(&self.assembly.folders());
         let (mut trace, unopened) = match (self.assembly.into_trace(runs, diag), first) {
             (Err(_), Some(shared)) => (shared?, &names[1..]),
+            (Err(error), _)
+                if error.kind == LoadErrorKind::Incomplete && !self.requests.is_empty() =>
+            {
+                let name = &self.requests[0].file;
+                let message = format!(
+                    "{name}: it lists requests; open it together with the GC log of that time"
+                );
+                return Err(LoadError { kind: LoadErrorKind::UnknownFormat, message });
+            }
             (read, _) => (read?, &names[..]),
         };
         let data = &mut trace.data;
+        data.requests.extend(self.requests);
         for name in unopened {
             if trace.shared.is_some()
                 || !data.files.iter().any(|it| it.name == *name && it.format.is_some())

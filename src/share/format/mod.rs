@@ -199,6 +199,6 @@ fn into_dataset(
         summaries => Runs::Summarized(Summary { runs: summaries, outlines: runs, left_out }),
     };
     let has_sound_counts = files.iter().all(|file| file.lines.max(file.understood_lines) < 1 << 40);
-    let data = Dataset { runs, files, warnings, is_anonymous: !has_names };
+    let data = Dataset { runs, files, warnings, is_anonymous: !has_names, requests: Vec::new() };
     has_sound_counts.then_some((data, Shared { view, comparison }))
 }
