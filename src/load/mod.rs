@@ -108,10 +108,14 @@ impl Loader {
     /// The trace so far, while the current file may still grow. A last line that has not ended is
     /// left out.
     pub fn snapshot(&self) -> Result<Trace, LoadError> {
+        self.files_so_far().finish()
+    }
+
+    fn files_so_far(&self) -> sniff::FileLoader {
         let mut members = self.members.snapshot();
         self.unpacker.iter().for_each(|unpacker| unpacker.peek(&mut members));
         members.files.end_growing();
-        members.files.finish()
+        members.files
     }
 
     /// Ends the last file. A file that cannot be read is a warning, unless no file can be.

@@ -233,3 +233,14 @@ fn a_header_alone_opens_and_its_flags_are_private() {
     let flag = named(&run["settings"], "OnOutOfMemoryError");
     assert_eq!((&flag["value"], &flag["private"]), (&json!("kill -9 %p"), &json!(true)));
 }
+
+#[test]
+fn a_remark_of_jdk5_holds_its_scavenge() {
+    let remark = pause(
+        "4.000: [GC[YG occupancy: 900 K (1000 K)]4.000: [Scavenge-Before-Remark4.000: [Full GC 4.000: \
+         [ParNew: 900K->0K(1000K), 0.0200000 secs] 5000K->4200K(9000K), 0.0210000 secs]\n\
+         , 0.0220000 secs]\n\
+         4.022: [Rescan (parallel) , 0.0300000 secs] [1 CMS-remark: 4200K(8000K)] 4200K(9000K), 0.0530000 secs]\n",
+    );
+    assert_eq!(remark["duration_ms"], 53.0);
+}

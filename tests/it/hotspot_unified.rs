@@ -236,3 +236,15 @@ fn other_jvms_stay_apart() {
     let of = |pid, n| format!("[{n}.0s][{pid}][9] GC({n}) {PAUSE} 6M->1M(64M) 1.0ms\n");
     assert_eq!(pause_counts(&report_of(&[of(100, 1), of(200, 2)])), [1, 1]);
 }
+
+#[test]
+fn an_allocated_total_past_what_a_number_holds_is_absent() {
+    let line = |n| {
+        format!(
+            "[{n}.000s][info][gc] GC({n}) Pause Young (Normal) 900000000G->1M(900000000G) 1.000ms\n"
+        )
+    };
+    let heap = |count| only_run((1..=count).map(line).collect::<String>())["heap"].take();
+    assert!(heap(3)["allocated_bytes"].is_number());
+    assert!(heap(20)["allocated_bytes"].is_null());
+}

@@ -250,8 +250,22 @@ impl FileLoader {
         self.assembly.add(summary, Default::default());
     }
 
-    /// A shared report counts only where no file is a trace: a log may well quote a link.
     pub fn finish(self) -> Result<Trace, LoadError> {
+        let trace = self.finish_with_or_without_runs()?;
+        match trace.data.requests.first().filter(|_| trace.data.run_count() == 0) {
+            Some(log) => Err(LoadError {
+                kind: LoadErrorKind::UnknownFormat,
+                message: format!(
+                    "{}: it lists requests; open it together with the GC log of that time",
+                    log.file
+                ),
+            }),
+            None => Ok(trace),
+        }
+    }
+
+    /// A shared report counts only where no file is a trace: a log may well quote a link.
+    pub fn finish_with_or_without_runs(self) -> Result<Trace, LoadError> {
         let LinkDetector { first, names, .. } = self.links;
         let (runs, diag) = self.imports.finish(&self.assembly.folders());
         let (mut trace, unopened) = match (self.assembly.into_trace(runs, diag), first) {
@@ -259,11 +273,7 @@ impl FileLoader {
             (Err(error), _)
                 if error.kind == LoadErrorKind::Incomplete && !self.requests.is_empty() =>
             {
-                let name = &self.requests[0].file;
-                let message = format!(
-                    "{name}: it lists requests; open it together with the GC log of that time"
-                );
-                return Err(LoadError { kind: LoadErrorKind::UnknownFormat, message });
+                (Trace::default(), &names[..])
             }
             (read, _) => (read?, &names[..]),
         };

@@ -249,7 +249,12 @@ impl Reader {
         // A remark can begin with a whole scavenge, before JDK 8 with nothing to announce it.
         let may_nest =
             self.pause.kind == Kind::REMARK || self.pause.event.source.line == self.source.line;
-        let is_bare = self.brackets.len() == 1 && self.pause.event.get(Measure::BEFORE).is_none();
+        // JDK 5 puts that scavenge in a bracket of its own.
+        let is_announced = |it: &Bracket| {
+            self.pause.kind == Kind::REMARK && it.space.is_none() && it.line == self.source.line
+        };
+        let is_bare = self.brackets.iter().skip(1).all(is_announced)
+            && self.pause.event.get(Measure::BEFORE).is_none();
         if self.state == State::InRecord && may_nest && is_bare && !self.jvm.is_restart(stamp) {
             return self.push(Some(Space::Heap), b"", true);
         }
