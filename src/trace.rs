@@ -3,6 +3,7 @@
 use crate::analysis::Selection;
 use crate::compare::Comparison;
 use crate::dataset::Dataset;
+use crate::model::Run;
 use crate::report::{Report, ReportOptions};
 use crate::share::{PageView, Shared};
 
@@ -44,7 +45,7 @@ impl Trace {
         (0..self.data.run_count()).map(of_run).collect()
     }
 
-    /// The run that a link names, or else the first that has pauses, or arenas.
+    /// The run that a link names, or else the first that has pauses, arenas or growth.
     pub(crate) fn default_run(&self) -> usize {
         let named = self.link_view().run.filter(|&run| run < self.data.run_count());
         let with_pauses = self.data.outlines().iter().position(|run| !run.pauses().is_empty());
@@ -52,6 +53,9 @@ impl Trace {
             let lists = run.arenas.iter().flat_map(|arenas| [&arenas.all, &arenas.live]);
             lists.flatten().any(|list| !list.is_empty())
         });
-        named.or(with_pauses).or(with_arenas).unwrap_or(0)
+        let has_growth =
+            |run: &Run| run.allocations.as_ref().is_some_and(|it| it.earlier.is_some());
+        let with_growth = self.data.outlines().iter().position(has_growth);
+        named.or(with_pauses).or(with_arenas).or(with_growth).unwrap_or(0)
     }
 }

@@ -1,5 +1,6 @@
 //! Pure functions of a run and a selection. Nothing here knows a format.
 
+pub(crate) mod assists;
 pub(crate) mod cycles;
 pub(crate) mod durations;
 pub(crate) mod heap;

@@ -9,6 +9,7 @@ use super::tip::{Target, Tip, exact_moment};
 use crate::base::units;
 use serde::Deserialize;
 
+const WITH_ASSISTS: &str = "Minimum with mark assists";
 const SHARES: [&str; 3] = ["99.9% of windows", "99% of windows", "95% of windows"];
 
 #[derive(Debug, Default, Deserialize)]
@@ -43,6 +44,12 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options
             canvas.line(plot.path(&points), color, 1);
         }
     }
+    let curve = scene.report.mmu.mmu_curve.iter();
+    let assisted: Vec<_> = curve.filter_map(|it| Some((it.window_ms, it.with_assists?))).collect();
+    let assisted_color = canvas.theme.of(Swatch::Series(5));
+    if !assisted.is_empty() && canvas.series(WITH_ASSISTS, assisted_color) {
+        canvas.line(plot.path(&assisted), assisted_color, 2);
+    }
     if shows_minimum {
         let path = plot.path(&minimum);
         canvas.polygon(plot.area_under(&path), color.faded(0.1));
@@ -72,6 +79,7 @@ fn add_tip(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options, plot: 
         let exact = |share: f64| format!("{:.2}%", share * 100.0);
         let tip = Tip::new(format!("Windows of {}", units::duration(point.window_ms)))
             .row("Minimum", exact(utilization))
+            .row(WITH_ASSISTS, point.with_assists.map(exact))
             .row("Worst starts at", point.start_ms.map(|start| exact_moment(start, style)))
             .selecting(Target::Window { window_ms: point.window_ms });
         let reached = options.percentiles.iter().filter(|(ms, _)| *ms == point.window_ms);

@@ -3,9 +3,9 @@
 
 use super::answer::share;
 use super::context::RuleContext;
-use super::{leak, sizing};
+use super::{leak, sizing, suspects};
 use crate::analysis::heap;
-use crate::model::{Collector, EventFlags, Measure, Runtime, Space, TrackId};
+use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
 
 pub(super) struct Advice {
     pub text: String,
@@ -33,25 +33,28 @@ impl Advice {
 
 pub(super) fn compare_dumps(cx: &RuleContext<'_>) -> &'static str {
     match cx.collector {
+        _ if suspects::names_leak(cx) => {
+            "See why the objects from that code stay reachable, and let go of them or bound their number."
+        }
         Collector::OpenJ9 { .. } => {
             "Compare two heap dumps taken some time apart (-Xdump:heap:events=user, then kill -3 PID). Each stops the program while it is written."
         }
         jvm if jvm.is_jvm() => {
-            "Compare two heap dumps taken some time apart (jmap -dump:live,file=heap.hprof PID). Each stops the program for a full collection."
+            "To name the code, run jcmd PID JFR.start settings=profile, later jcmd PID JFR.dump name=1 filename=leak.jfr path-to-gc-roots=true, and open that file. Or compare two heap dumps (jmap -dump:live,file=heap.hprof PID). A dump of either kind stops the program."
         }
         Collector::V8 => {
-            "Compare two heap snapshots taken some time apart, in the Memory panel of DevTools. Each stops the program and may double its memory."
+            "To name the code, run with --heap-prof and open the profile with this log. Or compare two heap snapshots in the Memory panel of DevTools; each stops the program and may double its memory."
         }
         Collector::Go => {
-            "Compare two heap profiles taken some time apart (go tool pprof -base first.pprof second.pprof). They cost next to nothing."
+            "To name the code, take two heap profiles some time apart (/debug/pprof/heap?gc=1), and open them together. They cost next to nothing."
         }
         Collector::SpiderMonkey => {
             "Compare two snapshots taken some time apart, in Firefox's Memory tool. Each stops the page."
         }
-        _ if cx.run.runtime == Runtime::DotNet => {
+        Collector::DotNet => {
             "Compare two dumps taken some time apart (dotnet-gcdump collect -p PID). Each costs a full collection."
         }
-        _ if cx.run.runtime == Runtime::Android => {
+        Collector::Android => {
             "Take a heap dump (adb shell am dumpheap), or add LeakCanary to a debug build. android:largeHeap only puts it off."
         }
         _ => "Compare what is live at two moments some time apart.",
@@ -75,10 +78,10 @@ pub(super) fn more_heap(cx: &RuleContext<'_>) -> Advice {
             "Enlarge the heap with {}, which costs that much memory, or hold less data.",
             sizing::heap_flags(cx, bytes),
         ),
-        _ if cx.run.runtime == Runtime::DotNet => {
+        (Collector::DotNet, _) => {
             "Hold less data, or raise the memory limit. In a container the heap may take 75% of it, unless GCHeapHardLimit says otherwise.".into()
         }
-        _ if cx.run.runtime == Runtime::Android => {
+        (Collector::Android, _) => {
             "Allocate less in each frame, and hold less data. Android Studio's profiler records allocations.".into()
         }
         _ => "Hold less data, or allow a larger heap at the cost of that memory.".into(),
@@ -183,12 +186,12 @@ pub(super) fn larger_young_space(cx: &RuleContext<'_>) -> Advice {
             let flags = ["min", "max"].map(|end| format!("--{end}-semi-space-size={mib}"));
             Advice::with("Enlarge the young generation with {}. It takes three times that many MiB.", flags)
         }
-        _ if cx.run.runtime == Runtime::DotNet => {
+        Collector::DotNet => {
             let mib = (4 * young_mib(cx).unwrap_or(16) as u64).next_power_of_two().min(1 << 20);
             let text = format!("Allocate less, or give generation 0 {mib} MiB with {{}}, which costs that memory.");
             Advice::with(&text, [format!("DOTNET_GCgen0size={:X}", mib << 20)])
         }
-        _ if cx.run.runtime == Runtime::Android => more_heap(cx),
+        Collector::Android => more_heap(cx),
         _ => "Allocate less, or enlarge the nursery at the cost of that memory.".into(),
     }
 }

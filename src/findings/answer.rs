@@ -75,8 +75,10 @@ impl Finding {
 
     /// Points at the event that shows it best.
     pub(super) fn at(self, run: &Run, track: TrackId, index: usize) -> Self {
-        let line = Some(run.track(track).source(index).line).filter(|&line| line > 0);
-        Self { event: Some(EventId { track, index }), line, ..self }
+        let source = run.track(track).source(index);
+        let line = Some(source.line).filter(|&line| line > 0);
+        let file = line.and(run.file_names.get(&source.file)).cloned();
+        Self { event: Some(EventId { track, index }), line, file, ..self }
             .during(interval_of(run, track, index, index))
     }
 }

@@ -3,7 +3,6 @@
 use super::answer::cannot_tell;
 use super::context::RuleContext;
 use super::recording;
-use crate::model::Runtime;
 use crate::report::findings::{Finding, Status};
 
 /// A rule that cannot be clear beside any of some others, and why.
@@ -37,7 +36,8 @@ pub(super) fn withdraw_unfounded(cx: &RuleContext<'_>, findings: &mut [Finding])
         findings.iter().filter(|it| it.status == Status::Fired).map(|it| it.name.clone()).collect();
     let is_open = |it: &&Finding| it.name == "thrashing" && it.status == Status::CannotTell;
     let freeing_needs = findings.iter().find(is_open).and_then(|it| it.needs.clone());
-    for finding in findings.iter_mut().filter(|it| it.status == Status::Clear) {
+    let lacks_rate = |it: &Finding| cx.run.omits_collections() && RATES.contains(&&*it.name);
+    for finding in findings.iter_mut().filter(|it| it.status == Status::Clear || lacks_rate(it)) {
         let name = &*finding.name;
         let doubt = DOUBTS
             .iter()
@@ -48,9 +48,7 @@ pub(super) fn withdraw_unfounded(cx: &RuleContext<'_>, findings: &mut [Finding])
                 "The trace has no error, but does not show that collections kept freeing memory.",
                 freeing_needs.as_deref().unwrap_or_default(),
             ),
-            None if cx.run.runtime == Runtime::Android && RATES.contains(&name) => {
-                cannot_tell("Android logs only some of its collections.", "A Perfetto trace")
-            }
+            None if lacks_rate(finding) => recording::needs_every_collection(),
             None if cx.shows_collections() || name == "safepoint" => continue,
             None => cannot_tell("The trace shows no collections.", recording::detail_flag(cx)),
         };

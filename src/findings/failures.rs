@@ -1,9 +1,9 @@
 //! Rules about a collector that could not keep up.
 
 use super::answer::{cannot_tell, clear, error_if, fired, share, time, times, warning_if};
-use super::context::RuleContext;
+use super::context::{RuleContext, SHORT_RUN};
 use super::streak::Streak;
-use super::{advice, recording};
+use super::{advice, go_marking, recording};
 use crate::base::{Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, TrackId};
 use crate::report::findings::{Finding, Severity};
@@ -89,8 +89,12 @@ pub(super) fn allocation_stall(cx: &RuleContext<'_>) -> Option<Finding> {
         }
         Collector::Go => {
             let lagging = mark_assists(cx).or_else(|| overshot_goals(cx));
-            Some(lagging.unwrap_or_else(|| {
-                clear("Goroutines lose little time to helping the collector mark.")
+            let is_short = !cx.run.assists.is_empty() && cx.view.running_time() < Some(SHORT_RUN);
+            Some(lagging.unwrap_or_else(|| match is_short {
+                true => {
+                    cannot_tell("Under 5 s is too short to judge the assists.", "A longer trace")
+                }
+                false => clear("Goroutines lose little time to helping the collector mark."),
             }))
         }
         _ => None,
@@ -113,6 +117,10 @@ fn stalled_threads(cx: &RuleContext<'_>) -> Finding {
         cx.tally(TrackId::Stalls, EventFlags::HARD_STALL),
         cx.tally(TrackId::Stalls, EventFlags::empty()),
     ) {
+        // A frame is dropped only if the thread was the main one.
+        (Some(hard), _) if cx.collector == Collector::Android => {
+            (hard, warning_if(hard.longest > cx.goal))
+        }
         (Some(hard), _) => (hard, error_if(hard.longest > cx.goal)),
         (None, Some(paced)) if waiting >= Some(NOTABLE_WAIT_SHARE) => (paced, Severity::Note),
         (None, Some(_)) => {
@@ -133,12 +141,9 @@ fn stalled_threads(cx: &RuleContext<'_>) -> Finding {
 }
 
 fn mark_assists(cx: &RuleContext<'_>) -> Option<Finding> {
-    let (rows, mut streak) = (cx.view.rows(TrackId::Heap), Streak::on(TrackId::Heap));
-    let [assists, backgrounds] = [Measure::AssistCpu, Measure::BackgroundCpu]
-        .map(|it| cx.cycles().column(it).values(rows.clone()));
-    for (row, (assist, background)) in rows.zip(assists.zip(backgrounds)) {
-        let marking =
-            assist.zip(background).map(|(assist, background)| (assist, assist + background));
+    let mut streak = Streak::on(TrackId::Heap);
+    for (row, marking) in go_marking::of_cycles(cx) {
+        let marking = marking.map(|it| (it.assist, it.all()));
         let heavy = marking
             .filter(|&(assist, all)| assist as f64 > GO_ASSIST_SHARE_OF_MARKING * all as f64);
         streak.push(row, heavy.map(|(assist, _)| Nanos(assist)));

@@ -3,7 +3,7 @@
 use super::answer::{cannot_tell, clear, error_if, fired, share, time, warning_if};
 use super::context::{RuleContext, Tally};
 use super::streak::{Streak, back_to_back_cycles};
-use super::{advice, recording};
+use super::{advice, go_marking, recording};
 use crate::base::{Interval, Nanos, units};
 use crate::model::{Collector, EventFlags, Measure, Scope, Space, TrackId};
 use crate::report::findings::{Finding, Severity};
@@ -22,6 +22,9 @@ const BUSY_CYCLE_FREED_SHARE: f64 = 0.1;
 const PROMOTED_SHARE: f64 = 0.2;
 
 pub(super) fn gc_overhead(cx: &RuleContext<'_>) -> Option<Finding> {
+    if cx.run.omits_collections() {
+        return Some(recording::needs_every_collection());
+    }
     let Some(pauses) = &cx.figures.pauses.pauses else { return Some(recording::needs_pauses(cx)) };
     let window = |least_ms: f64| {
         let point = cx.figures.mmu.mmu_curve.iter().find(|point| point.window_ms >= least_ms)?;
@@ -131,9 +134,9 @@ fn frequent_go_cycles(cx: &RuleContext<'_>, running: Nanos) -> Finding {
         return clear(format!("A cycle runs every {}.", time(gap)));
     }
     // The share that Go prints is since the process started, so it cannot follow a range.
-    let marking = cx
-        .sum(TrackId::Heap, Measure::AssistCpu)
-        .saturating_add(cx.sum(TrackId::Heap, Measure::BackgroundCpu));
+    let marking = go_marking::of_cycles(cx)
+        .filter_map(|(_, it)| Some(it?.all()))
+        .fold(0, i64::saturating_add);
     let stopped = cx.tally(TrackId::Pauses, EventFlags::empty()).map_or(0, |pauses| pauses.total.0);
     let of_cpu = share(marking, running.0) / f64::from(cx.run.metadata.cpus.unwrap_or(1).max(1))
         + share(stopped, running.0);

@@ -5,7 +5,7 @@ use super::context::{RuleContext, SHORT_RUN};
 use super::fill::{self, Bound, Fill};
 use super::floors::Floor;
 use super::trend::{FEWEST_POINTS, Line, Point, Shape, median};
-use super::{advice, floors, recording, trend};
+use super::{advice, floors, recording, suspects, trend};
 use crate::analysis::heap;
 use crate::base::order::Order;
 use crate::base::{Interval, Nanos, units};
@@ -14,7 +14,7 @@ use crate::report::findings::{Finding, Severity, Status};
 use crate::report::leak::{FloorReport, LeakReport, TrendReport};
 
 /// A rise over less time is a burst, unless it fills the heap.
-const SHORTEST_RISE: Nanos = Nanos::from_secs(10);
+pub(super) const SHORTEST_RISE: Nanos = Nanos::from_secs(10);
 /// A rise over less time is only a note.
 const CONVINCING_RISE: Nanos = Nanos::from_secs(30);
 const SHORTEST_FORECAST_BASIS: Nanos = Nanos::from_secs(30 * 60);
@@ -127,6 +127,7 @@ pub(super) fn judge(cx: &RuleContext<'_>) -> Finding {
         Status::Clear if cx.view.running_time() < Some(SHORT_RUN) => {
             cannot_tell("Under 5 s is too short to rule out growth.", "A longer trace")
         }
+        Status::CannotTell => suspects::piling_up(cx).unwrap_or(finding),
         _ => finding,
     }
 }

@@ -13,6 +13,7 @@ mod fill;
 mod floors;
 pub(crate) mod footprint;
 mod frequency;
+mod go_marking;
 mod latency;
 mod leak;
 mod machine;
@@ -20,11 +21,13 @@ mod memory;
 mod memory_limit;
 mod native;
 
+mod profiles;
 mod recording;
 mod requests;
 mod sizing;
 mod streak;
 mod suspects;
+mod suspension;
 mod trend;
 mod triggers;
 
@@ -59,15 +62,18 @@ const COLLECTOR_RULES: [(&str, &str, Rule); 20] = [
     ("promotion", "Early promotion", frequency::promotion),
     ("cpu-starved", "Collector short of CPU", machine::cpu_starved),
     ("kernel-time", "Time in the kernel", machine::kernel_time),
-    ("safepoint", "Stops that are not GC", latency::safepoint),
+    ("safepoint", "Stops that are not GC", suspension::safepoint),
 ];
 
-const NATIVE_RULES: [(&str, &str, Rule); 5] = [
+const NATIVE_RULES: [(&str, &str, Rule); 8] = [
     ("write-after-free", "Write after free", native::write_after_free),
     ("native-growth", "Growing native memory", native::native_growth),
     ("malloc-retention", "Memory kept by malloc", native::malloc_retention),
     ("fragmented-free-list", "Fragmented free list", native::fragmented_free_list),
     ("arena-waste", "Waste in an arena", native::arena_waste),
+    ("live-set-growth", "Growing live set", profiles::live_set_growth),
+    ("temporary-blocks", "Temporary blocks", profiles::temporary_blocks),
+    ("untracked-native", "Memory that is in no block", profiles::untracked),
 ];
 
 /// A consequence and its possible causes, the likeliest first. A cause's own row comes earlier.

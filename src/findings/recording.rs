@@ -54,3 +54,7 @@ pub(super) fn running_time(cx: &RuleContext<'_>) -> Result<Nanos, Box<Finding>> 
         None => Err(needs_clock(cx).into()),
     }
 }
+
+pub(super) fn needs_every_collection() -> Finding {
+    cannot_tell("The log has only some of the collections.", "A Perfetto trace")
+}

@@ -11,7 +11,11 @@ const MIB: i64 = 1 << 20;
 /// How many times the live set, and how many seconds of allocation beside it, a collector needs.
 fn room(cx: &RuleContext<'_>) -> Option<(i64, i64)> {
     Some(match cx.collector {
-        Collector::Epsilon | Collector::SpiderMonkey | Collector::Custom => return None,
+        Collector::Epsilon
+        | Collector::SpiderMonkey
+        | Collector::DotNet
+        | Collector::Android
+        | Collector::Custom => return None,
         // They collect while the program goes on allocating.
         Collector::Zgc | Collector::Shenandoah => (4, 2),
         Collector::V8 => (2, 0),

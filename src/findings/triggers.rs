@@ -27,6 +27,14 @@ pub(super) fn humongous(cx: &RuleContext<'_>) -> Option<Finding> {
         ),
         Collector::V8 => (started(EventFlags::BULKY), cx.count(TrackId::Pauses, EventFlags::OLD)),
         Collector::SpiderMonkey => bulky_first_slices(cx),
+        Collector::DotNet => (
+            all_collections(cx, EventFlags::BULKY),
+            all_collections(cx, EventFlags::OLD).map_or(0, |all| all.count),
+        ),
+        Collector::Android => (
+            all_collections(cx, EventFlags::BULKY),
+            all_collections(cx, EventFlags::empty()).map_or(0, |all| all.count),
+        ),
         _ => return None,
     };
     let bulky = bulky.filter(|it| {
@@ -35,6 +43,9 @@ pub(super) fn humongous(cx: &RuleContext<'_>) -> Option<Finding> {
     if cx.collector == Collector::G1 {
         return Some(humongous_objects(cx, bulky, cycles));
     }
+    if cx.collector == Collector::DotNet {
+        return Some(large_object_heap(cx, bulky, cycles).titled("Large objects"));
+    }
     let Some(bulky) = bulky else {
         return Some(clear("Memory outside the heap starts few collections.").titled(OUTSIDE));
     };
@@ -42,9 +53,35 @@ pub(super) fn humongous(cx: &RuleContext<'_>) -> Option<Finding> {
         "Buffers and other memory that the heap sizes leave out started {}.",
         bulky.counted("collection")
     );
-    let next_step =
-        "Reuse large buffers in place of allocating new ones. A pool keeps their memory in use.";
+    let next_step = match cx.collector {
+        Collector::Android => "Decode bitmaps smaller, and reuse them and large arrays.",
+        _ => {
+            "Reuse large buffers in place of allocating new ones. A pool keeps their memory in use."
+        }
+    };
     Some(cx.citing(fired(Severity::Note, message, next_step), &bulky).titled(OUTSIDE))
+}
+
+/// Those in pauses and those beside the program, counted together.
+fn all_collections(cx: &RuleContext<'_>, reason: EventFlags) -> Option<Tally> {
+    let is_one = |flags: EventFlags| {
+        flags.contains(reason) && flags.intersects(EventFlags::OLD | EventFlags::YOUNG)
+    };
+    let tallies = [TrackId::Heap, TrackId::Pauses].map(|track| cx.tally_where(track, &is_one));
+    let count = tallies.iter().flatten().map(|tally| tally.count).sum();
+    Some(Tally { count, ..tallies.into_iter().flatten().max_by_key(|tally| tally.count)? })
+}
+
+fn large_object_heap(cx: &RuleContext<'_>, started: Option<Tally>, all: u64) -> Finding {
+    let Some(started) = started else { return clear("Large objects start few collections.") };
+    let message = format!(
+        "Objects of 85,000 bytes or more started {} of {} of generation 2.",
+        units::count(started.count),
+        units::counted(all.max(started.count), "collection")
+    );
+    let next_step = "Rent large arrays from ArrayPool, or raise DOTNET_GCLOHThreshold (in hexadecimal), so that they are copied like others.";
+    let is_long = started.track == TrackId::Pauses && started.longest > cx.goal;
+    cx.citing(fired(warning_if(is_long), message, next_step), &started)
 }
 
 /// The slices that start a cycle for memory outside the heap, and the number of all cycles. Later
@@ -159,7 +196,12 @@ fn collections_for(cx: &RuleContext<'_>, reason: EventFlags) -> Option<Tally> {
 
 pub(super) fn explicit_gc(cx: &RuleContext<'_>) -> Option<Finding> {
     let young = || cx.tally(TrackId::Pauses, EventFlags::EXPLICIT | EventFlags::YOUNG);
-    let Some(asked) = collections_for(cx, EventFlags::EXPLICIT).or_else(young) else {
+    let asked = match cx.collector {
+        // A program can ask for any generation.
+        Collector::DotNet => all_collections(cx, EventFlags::EXPLICIT),
+        _ => collections_for(cx, EventFlags::EXPLICIT).or_else(young),
+    };
+    let Some(asked) = asked else {
         let names_causes =
             cx.names_causes() && cx.count(TrackId::Pauses, EventFlags::UNEXPLAINED) == 0;
         return Some(match names_causes {
@@ -185,7 +227,8 @@ pub(super) fn explicit_gc(cx: &RuleContext<'_>) -> Option<Finding> {
     } else {
         ".".to_owned()
     };
-    let severity = warning_if(stops && asked.longest > cx.goal);
+    let severity =
+        warning_if(stops && asked.longest > cx.goal && cx.collector != Collector::Android);
     Some(cx.citing(fired(severity, message, avoiding_requests(cx, &asked, period)), &asked))
 }
 
@@ -214,6 +257,12 @@ fn avoiding_requests(cx: &RuleContext<'_>, asked: &Tally, period: Option<Nanos>)
         }
         Collector::Go => {
             "Find the caller of runtime.GC or debug.FreeOSMemory. Without it, memory returns to the system later."
+        }
+        Collector::DotNet => {
+            "Find the caller of GC.Collect. Tools that take a dump ask for a collection too."
+        }
+        Collector::Android => {
+            "Remove any call of System.gc(). The system and dumpsys meminfo ask for collections too."
         }
         _ => "Find the code that asks for a collection. Without it, memory is freed later.",
     })

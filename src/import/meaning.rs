@@ -3,8 +3,7 @@
 //! Each runtime's folder has its own words. They are read once for each class, when a load ends
 //! and when a link is opened, so a link holds only the words.
 
-use super::{android, dotnet, events, hotspot, native, openj9, spidermonkey, v8};
-use crate::accumulate::allocations::is_mmgc_allocator;
+use super::{android, dotnet, events, hotspot, library, native, openj9, spidermonkey, v8};
 use crate::model::{Class, Collector, EventFlags, PhaseRoles, Run, Runtime, Scope};
 use bitflags::Flags;
 
@@ -40,10 +39,7 @@ pub(crate) fn interpret(run: &mut Run) {
         Runtime::ChakraCore | Runtime::Mmgc => {}
     }
     run.classes.all_mut().iter_mut().for_each(complete);
-    for frame in run.allocations.iter_mut().flat_map(|profile| &mut profile.stacks.frames) {
-        frame.is_allocator =
-            matches!(run.runtime, Runtime::Mmgc | Runtime::Custom) && is_mmgc_allocator(frame);
-    }
+    library::mark(run);
     for snapshot in &mut run.free_lists {
         let reason = snapshot.reason.as_deref().unwrap_or_default();
         let says = |patterns| {

@@ -7,14 +7,17 @@ mod events;
 mod go;
 mod hotspot;
 mod importer;
+mod library;
 mod meaning;
 mod mmgc;
 mod native;
 mod openj9;
 mod records;
 pub(crate) mod requests;
+mod sample_times;
 mod sites;
 mod spidermonkey;
+mod suspects;
 mod ticks;
 mod v8;
 
@@ -24,6 +27,17 @@ use crate::model::{Diagnostics, Run, Runtime, Source};
 pub(crate) use importer::{FileImporters, Importer, importers};
 pub(crate) use join::Folders;
 pub(crate) use meaning::interpret;
+
+/// Whether a file that starts so is of a format whose real files pack thousands of times.
+pub(crate) fn packs_tightly(head: &[u8]) -> bool {
+    let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    native::heaptrack::FORMAT.accepts_line(first_line.trim_ascii_end())
+}
+
+/// Whether the run is from a binary recording, and not from a log.
+pub(crate) fn is_recording(run: &Run) -> bool {
+    FORMATS.iter().any(|it| it.id == run.format && matches!(it.input, Input::Bytes { .. }))
+}
 
 /// Every format, in the order they are offered a line.
 pub(crate) const FORMATS: &[Format] = &[

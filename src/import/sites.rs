@@ -1,7 +1,9 @@
 //! Sums the samples of a profile by stack and tag.
 
+use super::sample_times::SampleTimes;
+use crate::base::{Interval, Nanos};
 use crate::model::allocations::{
-    Accuracy, Allocations, Figures, Site, StackId, StackTable, TOO_MANY_SITES, TOO_MANY_STACKS,
+    Accuracy, Allocations, Figures, Frame, Site, StackId, StackTable, TOO_MANY_SITES,
 };
 use crate::model::{Diagnostics, Source, limits};
 use foldhash::HashMap;
@@ -11,44 +13,80 @@ pub(super) struct SiteTable {
     pub stacks: StackTable,
     sites: Vec<Site>,
     positions: HashMap<(StackId, Option<String>), usize>,
+    times: SampleTimes,
 }
 
 impl SiteTable {
-    pub fn add(&mut self, stack: StackId, tag: Option<String>, figures: &Figures) {
+    /// Gives the site's index.
+    pub fn add(&mut self, stack: StackId, tag: Option<String>, figures: &Figures) -> usize {
         if self.sites.len() > limits::ALLOCATION_SITES {
-            return;
+            return 0;
         }
         let position = *self.positions.entry((stack, tag)).or_insert_with_key(|(_, tag)| {
             self.sites.push(Site { stack, tag: tag.clone(), ..Site::default() });
             self.sites.len() - 1
         });
         self.sites[position].figures.add(figures);
+        position
+    }
+
+    /// A sample that tells only how much was allocated, and when.
+    pub fn add_sample(&mut self, stack: StackId, tag: Option<String>, bytes: u64, at: Nanos) {
+        let site =
+            self.add(stack, tag, &Figures { total_bytes: Some(bytes), ..Figures::default() });
+        self.times.add(at, site, bytes, 0);
+    }
+
+    /// Adds the samples of `other` that lie in `range`, with each frame as `rename` gives it.
+    pub fn absorb(
+        &mut self,
+        other: &Allocations,
+        range: Option<Interval>,
+        rename: &dyn Fn(&Frame) -> Frame,
+    ) {
+        let stacks = self.stacks.adopt(&other.stacks, rename);
+        let mut add = |site: &Site| {
+            let is_kept = range.is_none() || site.figures.total_bytes > Some(0);
+            is_kept.then(|| self.add(stacks[site.stack.index()], site.tag.clone(), &site.figures))
+        };
+        let positions: Vec<_> = other.sites_in(range).iter().map(&mut add).collect();
+        let Some(timed) = &other.timed else { return self.times.give_up() };
+        self.times.coarsen(timed.step);
+        for &(at, site, bytes, count) in &timed.rows {
+            let is_kept = range.is_none_or(|range| (range.start..range.end).contains(&at));
+            if let Some(site) = positions[site as usize].filter(|_| is_kept) {
+                self.times.add(at, site, bytes, count);
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.sites.is_empty()
     }
 
+    /// Which limit it has passed.
+    pub fn refusal(&self) -> Option<&'static str> {
+        self.stacks
+            .refusal()
+            .or((self.sites.len() > limits::ALLOCATION_SITES).then_some(TOO_MANY_SITES))
+    }
+
     /// Refuses the file of `origin` if it is past a limit.
     pub fn finish(self, origin: Source, diag: &mut Diagnostics) -> Allocations {
-        if self.stacks.overflowed() {
-            diag.refuse(origin, TOO_MANY_STACKS);
-        } else if self.sites.len() > limits::ALLOCATION_SITES {
-            diag.refuse(origin, TOO_MANY_SITES);
-        }
+        self.refusal().into_iter().for_each(|why| diag.refuse(origin, why));
+        self.into_allocations()
+    }
+
+    pub fn into_allocations(self) -> Allocations {
         Allocations {
             figures: Figures::sum(&self.sites),
             accuracy: Some(Accuracy::Sampled),
             stacks: self.stacks.finish(),
             sites: self.sites,
+            timed: self.times.finish(&|site| site),
             ..Allocations::default()
         }
     }
-}
-
-/// The figures of a sample that tells only how much was allocated.
-pub(super) fn allocated(bytes: u64) -> Figures {
-    Figures { total_bytes: Some(bytes), ..Figures::default() }
 }
 
 /// Adds blocks of `block_bytes` each to `Allocations::sizes`.

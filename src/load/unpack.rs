@@ -1,6 +1,8 @@
 //! Stage 1 of a load: takes the plain files out of each input file, within what that may cost.
 
 use super::sniff::FileLoader;
+use crate::base::units;
+use crate::import;
 use crate::input::Decoder;
 use crate::input::unpack::{Damage, Place, Sink};
 use crate::model::{Origin, limits};
@@ -9,6 +11,8 @@ use std::fmt::Display;
 /// Unpacking a byte costs 1, and reading it as text this much more. NUL padding, which shrinks a
 /// thousandfold, then fits in the allowance at any length.
 const TEXT_COST: u64 = 16;
+/// What those costs are multiplied by, but in a format that packs tightly.
+const USUAL_PRICE: u64 = limits::TIGHT_UNPACKING_RATIO / limits::UNPACKING_RATIO;
 
 #[derive(Default)]
 pub(super) struct Members {
@@ -18,6 +22,7 @@ pub(super) struct Members {
     /// Of the open member.
     decoder: Decoder,
     is_packed: bool,
+    packs_tightly: bool,
 }
 
 /// A file as it was given to the loader.
@@ -33,14 +38,15 @@ struct InputFile {
 
 impl Members {
     pub fn begin_input(&mut self, name: &str, in_folder: bool) {
-        let allowance = limits::UNPACKED_BYTES * TEXT_COST;
+        let allowance = limits::UNPACKED_BYTES * TEXT_COST * USUAL_PRICE;
+        self.packs_tightly = false;
         self.input =
             InputFile { name: name.to_owned(), in_folder, allowance, ..InputFile::default() };
         self.input_count += 1;
     }
 
     pub fn allow_unpacking(&mut self, input_bytes: u64) {
-        self.input.allowance += input_bytes * limits::UNPACKING_RATIO * TEXT_COST;
+        self.input.allowance += input_bytes * limits::UNPACKING_RATIO * TEXT_COST * USUAL_PRICE;
     }
 
     /// Members that were read to their end are kept.
@@ -61,11 +67,12 @@ impl Members {
     }
 
     fn spend(&mut self, cost: u64) -> bool {
-        match self.input.allowance.checked_sub(cost) {
+        let price = if self.packs_tightly { 1 } else { USUAL_PRICE };
+        match self.input.allowance.checked_sub(cost * price) {
             Some(left) => self.input.allowance = left,
             None => self.refuse_input(format_args!(
                 "it unpacks to more than {} times its size; if it is a real trace, unpack it first",
-                limits::UNPACKING_RATIO
+                units::count(limits::TIGHT_UNPACKING_RATIO / price)
             )),
         }
         !self.input.is_refused
@@ -85,6 +92,7 @@ impl Sink for Members {
         }
         if !self.input.is_refused {
             (self.decoder, self.is_packed) = (Decoder::default(), place.depth > 0);
+            self.packs_tightly = import::packs_tightly(head);
             self.files.begin(place, head, origin, !place.in_archive && !self.input.in_folder);
         }
     }
@@ -95,6 +103,7 @@ impl Sink for Members {
     }
 
     fn end(&mut self, is_whole: bool) {
+        self.packs_tightly = false;
         self.files.end(is_whole);
     }
 

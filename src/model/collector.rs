@@ -19,6 +19,9 @@ pub(crate) enum Collector {
     V8,
     Go,
     SpiderMonkey,
+    DotNet,
+    /// ART or Dalvik.
+    Android,
     /// That of an event stream, or none.
     #[default]
     Custom,
@@ -42,6 +45,8 @@ impl Collector {
         Nanos::from_millis(match self {
             _ if self.is_concurrent() => 10,
             Self::V8 | Self::SpiderMonkey => 50,
+            // A frame.
+            Self::Android => 16,
             _ => 200,
         })
     }

@@ -99,6 +99,14 @@ impl Column {
         (found.0 <= found.1).then_some(found)
     }
 
+    /// Adds `amount` to every value. Whole blocks cost one step each.
+    pub fn add_to_all(&mut self, amount: i64) {
+        let blocks = self.blocks.iter_mut().filter(|block| block.greatest != ABSENT);
+        let values =
+            blocks.flat_map(|block| [&mut block.least, &mut block.greatest]).chain(&mut self.tail);
+        values.filter(|value| **value != ABSENT).for_each(|value| *value += amount);
+    }
+
     /// In an ascending column, the first row that holds `value` or more.
     pub fn first_at_least(&self, value: i64) -> usize {
         let index = self.blocks.partition_point(|block| block.greatest < value);

@@ -1,5 +1,6 @@
 //! The files of a load, and what was wrong with them.
 
+use crate::base::paths::folder_of;
 use crate::base::units;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -25,7 +26,7 @@ pub(crate) struct FileSummary {
 impl FileSummary {
     /// An archive counts as a folder. Empty for a bare name.
     pub fn folder(&self) -> &str {
-        self.name.rsplit_once(['/', '\\']).map_or("", |parts| parts.0)
+        folder_of(&self.name)
     }
 }
 

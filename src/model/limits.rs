@@ -29,6 +29,8 @@ pub(crate) const ARCHIVE_MEMBERS: usize = 100_000;
 /// shrink 5 to 40 times, and lines that merely repeat 130 times or more.
 pub(crate) const UNPACKED_BYTES: u64 = 32 << 20;
 pub(crate) const UNPACKING_RATIO: u64 = 100;
+/// For heaptrack, whose lines repeat whenever a program does.
+pub(crate) const TIGHT_UNPACKING_RATIO: u64 = 20_000;
 /// Distinct frames of one profile or report, and its distinct stacks with all their callers.
 pub(crate) const FRAMES: usize = 2_000_000;
 pub(crate) const STACKS: usize = 16_000_000;

@@ -22,6 +22,7 @@ mod process;
 pub(crate) mod requests;
 mod run;
 mod source;
+pub(crate) mod suspects;
 mod track;
 
 pub(crate) use class::{Class, ClassId, Classes, Scope};

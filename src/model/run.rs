@@ -5,12 +5,15 @@ use super::arenas::{ArenaKind, Arenas};
 use super::cycle::Cycle;
 use super::free_lists::FreeListSnapshot;
 use super::native::NativeSnapshot;
+use super::suspects::Suspect;
 use super::{
-    Class, ClassId, Classes, Clock, Collector, Event, PhaseId, Phases, Process, Source, Track,
+    Class, ClassId, Classes, Clock, Collector, Event, FileId, PhaseId, Phases, Process, Source,
+    Track,
 };
 use crate::base::{Interval, Nanos};
 use crate::model::limits;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -190,6 +193,8 @@ pub(crate) struct Run {
     pub runtime: Runtime,
     /// Its first line, which orders the runs of a load.
     pub origin: Source,
+    /// The names of its files, when it has several. Private.
+    pub file_names: BTreeMap<FileId, String>,
     pub process: Process,
     pub metadata: Metadata,
     pub clock: Clock,
@@ -206,6 +211,10 @@ pub(crate) struct Run {
     pub free_lists: Vec<FreeListSnapshot>,
     pub native: Vec<NativeSnapshot>,
     pub allocations: Option<Allocations>,
+    pub suspects: Vec<Suspect>,
+    /// Each time that a processor ran a mark assist: its start, its length, and how many processors
+    /// there were. A stall also counts the time that its goroutine was parked.
+    pub assists: Vec<(Nanos, Nanos, u32)>,
     /// The first event left out for an impossible time or size.
     rejected: Option<Source>,
     has_untimed_event: bool,
@@ -286,6 +295,27 @@ impl Run {
         shift: Nanos,
         first_rows: [usize; TrackId::ALL.len()],
     ) {
+        self.copy_events(other, first_rows, &mut |_, event| {
+            event.start = event.start.map(|start| start + shift);
+            true
+        });
+        if let Some(span) = other.clock.span {
+            self.observe(span.start + shift);
+            self.observe(span.end + shift);
+        }
+        other.notes.iter().for_each(|note| self.add_note(note.clone()));
+        self.records_pauses |= other.records_pauses;
+        self.records_safepoints |= other.records_safepoints;
+        self.rejected = self.rejected.or(other.rejected);
+    }
+
+    /// Adds those events of `other` that `keeps` accepts. It may change them.
+    pub fn copy_events(
+        &mut self,
+        other: &Self,
+        first_rows: [usize; TrackId::ALL.len()],
+        keeps: &mut dyn FnMut(TrackId, &mut Event) -> bool,
+    ) {
         let mut phase_ids: Vec<PhaseId> = Vec::new();
         for phase in other.phases.all() {
             let parent = phase.parent.map(|parent| phase_ids[parent.index()]);
@@ -297,24 +327,19 @@ impl Run {
         };
         let class_ids: Vec<ClassId> =
             other.classes.all().iter().map(|class| self.classes.intern(moved(class))).collect();
-
         for (id, first) in TrackId::ALL.into_iter().zip(first_rows) {
             let track = other.track(id);
             track.for_each(first.min(track.len())..track.len(), |event| {
-                event.start = event.start.map(|start| start + shift);
-                event.class = class_ids[event.class.index()];
-                event.phases.iter_mut().for_each(|time| time.phase = phase_ids[time.phase.index()]);
-                self.push(id, event);
+                if keeps(id, event) {
+                    event.class = class_ids[event.class.index()];
+                    event
+                        .phases
+                        .iter_mut()
+                        .for_each(|time| time.phase = phase_ids[time.phase.index()]);
+                    self.push(id, event);
+                }
             });
         }
-        if let Some(span) = other.clock.span {
-            self.observe(span.start + shift);
-            self.observe(span.end + shift);
-        }
-        other.notes.iter().for_each(|note| self.add_note(note.clone()));
-        self.records_pauses |= other.records_pauses;
-        self.records_safepoints |= other.records_safepoints;
-        self.rejected = self.rejected.or(other.rejected);
     }
 
     /// Puts every track in order. One event without a time leaves the whole run without a clock,
@@ -325,6 +350,13 @@ impl Run {
             self.tracks.iter_mut().for_each(Track::forget_starts);
         }
         self.tracks.iter_mut().for_each(Track::sort);
+    }
+
+    /// For a run whose files now count from `first`.
+    pub fn renumber_files(&mut self, first: u32) {
+        self.origin.file.0 += first;
+        self.tracks.iter_mut().for_each(|track| track.renumber_files(first));
+        self.file_names.clear();
     }
 
     pub fn first_rejected_event(&self) -> Option<Source> {

@@ -150,6 +150,10 @@ impl Track {
         *self = sorted;
     }
 
+    pub(super) fn renumber_files(&mut self, first: u32) {
+        self.files.add_to_all(first.into());
+    }
+
     pub(super) fn forget_starts(&mut self) {
         (self.starts, self.latest_start, self.out_of_order) = (Column::new(), None, false);
     }
@@ -165,6 +169,11 @@ impl Track {
     /// The index of each row's class.
     pub fn classes(&self) -> &Column {
         &self.classes
+    }
+
+    /// The id of each row's file.
+    pub fn files(&self) -> &Column {
+        &self.files
     }
 
     /// The first source line of each row.

@@ -71,6 +71,9 @@ pub(crate) struct Finding {
     pub event: Option<EventId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
+    /// The file of that line, where the run has several. Private.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_step: Option<String>,
     /// Those of the next step, with their values.
@@ -182,6 +185,7 @@ impl FindingSection {
             col("Next step", Unit::Text),
             col("Needs", Unit::Text),
             col("Folded under", Unit::Text),
+            col("File", Unit::Text),
         ];
         let rows = self.findings.iter().map(|finding| {
             let answer = match finding.status {
@@ -199,6 +203,7 @@ impl FindingSection {
                 finding.next_step.as_ref(),
                 finding.needs.as_ref(),
                 finding.folded_under.as_ref(),
+                finding.file.as_ref(),
             ]
         });
         let findings = Table::new(TableId::Findings, "Findings", &columns, rows);

@@ -2,6 +2,7 @@
 
 use super::table::{Table, Unit, row};
 use crate::analysis::View;
+use crate::analysis::assists::Losses;
 use crate::analysis::mmu::{Stops, Window, side_by_side};
 use crate::base::Nanos;
 use crate::model::TrackId;
@@ -30,6 +31,9 @@ pub(crate) struct MmuPoint {
     /// Where one worst window starts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_ms: Option<f64>,
+    /// With Go's mark assists too, each as one processor's share.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub with_assists: Option<f64>,
 }
 
 pub(crate) fn worst_window_table(windows: &[MmuPoint]) -> Table {
@@ -69,10 +73,15 @@ impl MmuSection {
 
     pub fn of(view: &View<'_>, windows_ms: &[f64]) -> Self {
         let Some(stops) = Stops::of(view) else { return Self::default() };
+        let counts_more = view.selection.count_stalls || view.selection.count_safepoints;
+        let losses = Losses::of(view).filter(|_| !counts_more);
         let point = |window_ms: f64, worst: Option<Window>| MmuPoint {
             window_ms,
             utilization: worst.map(|worst| worst.utilization),
             start_ms: worst.map(|worst| worst.start.millis()),
+            with_assists: worst
+                .and(losses.as_ref())
+                .and_then(|it| it.least_utilization(Nanos::from_millis_f64(window_ms))),
         };
         let lengths = stops.curve_lengths();
         let curve = lengths.iter().zip(stops.curve(&lengths));
@@ -98,19 +107,29 @@ impl MmuSection {
                 .map_or([None; 3], |it| it.1.map(Some));
             row![point.window_ms, point.utilization].and(reached).and([point.start_ms])
         });
-        Table::new(TableId::Other, "MMU", &columns, rows)
+        with_assists(Table::new(TableId::Other, "MMU", &columns, rows), self.mmu_curve.iter())
     }
 
     pub fn tables(&self) -> Vec<Table> {
         let columns =
             [col("Window", Unit::Millis), col("MMU", Unit::Share), col("Worst at", Unit::Moment)];
         let known = self.mmu.iter().filter(|point| point.utilization.is_some());
-        let rows = known.map(|point| row![point.window_ms, point.utilization, point.start_ms]);
-        vec![Table::new(
-            TableId::Mmu,
-            "MMU: the least share of any window left to the program",
-            &columns,
-            rows,
-        )]
+        let rows =
+            known.clone().map(|point| row![point.window_ms, point.utilization, point.start_ms]);
+        let title = "MMU: the least share of any window left to the program";
+        vec![with_assists(Table::new(TableId::Mmu, title, &columns, rows), known)]
     }
+}
+
+/// Adds that column where the rows' points have it.
+fn with_assists<'a>(mut table: Table, points: impl Iterator<Item = &'a MmuPoint> + Clone) -> Table {
+    if points.clone().any(|point| point.with_assists.is_some()) {
+        table.columns.push(col("With assists", Unit::Share));
+        table
+            .rows
+            .iter_mut()
+            .zip(points)
+            .for_each(|(row, it)| row.cells.push(it.with_assists.into()));
+    }
+    table
 }

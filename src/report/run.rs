@@ -268,8 +268,9 @@ fn notes(view: &View<'_>) -> Vec<Note> {
             true => Note::new(Topic::Mmu, format!("MMU counts {name}.")),
             false => Note::mmu_bound(format!("MMU leaves out {name}, so it is an upper bound.")),
         };
-        notes.extend(view.span().map(|_| note));
+        notes.extend(view.span().filter(|_| !view.run.omits_collections()).map(|_| note));
     }
+    notes.extend(AllocationSection::range_note(view));
     notes.extend_from_slice(&view.run.notes);
     notes
 }

@@ -2,14 +2,16 @@
 //! of files, and paths.
 
 use crate::dataset::{Dataset, Runs};
-use crate::model::Run;
+use crate::model::allocations::Frame;
 use crate::model::native::MemoryFile;
+use crate::model::{Run, Runtime};
 use crate::report::RunReport;
 use foldhash::HashMap;
 
 /// A copy without what was marked private when it was read.
 pub(super) fn without_private(data: &Dataset) -> Dataset {
     let mut data = data.clone();
+    data.requests.clear();
     if !std::mem::replace(&mut data.is_anonymous, true) {
         number_files(&mut data);
     }
@@ -39,23 +41,38 @@ fn number_files(data: &mut Dataset) {
 
 fn clean_run(run: &mut Run) {
     run.process = run.process.without_private();
+    run.file_names.clear();
     run.metadata.settings.retain(|setting| !setting.private);
     if run.metadata.has_private_file_names {
         number_memory_files(run.native.iter_mut().flat_map(|snapshot| &mut snapshot.files));
     }
     let native = run.native.iter_mut().filter_map(|it| Some(&mut it.detail.as_mut()?.stacks));
     for stacks in native.chain(run.allocations.as_mut().map(|profile| &mut profile.stacks)) {
-        stacks.frames.iter_mut().for_each(|frame| (frame.file, frame.line) = (None, None));
+        stacks.frames.iter_mut().for_each(forget_place);
     }
+    run.suspects.iter_mut().flat_map(|suspect| &mut suspect.frames).for_each(forget_place);
+}
+
+fn forget_place(frame: &mut Frame) {
+    (frame.file, frame.line) = (None, None);
 }
 
 /// Of a summary that is shared again, where only the report's text is left.
 fn clean_report(report: &mut RunReport, outline: &Run) {
     (report.label, report.source) = (outline.label(), None);
     report.settings.retain(|setting| !setting.private);
+    report.findings.findings.iter_mut().for_each(|finding| finding.file = None);
+    report
+        .requests
+        .iter_mut()
+        .flat_map(|it| &mut it.slowest)
+        .for_each(|it| (it.label, it.file) = (None, None));
     if outline.metadata.has_private_file_names {
         number_memory_files(report.native.native.iter_mut().flat_map(|it| &mut it.files));
     }
+    let callers = report.allocations.allocations.iter_mut().flat_map(|it| &mut it.callers);
+    callers.for_each(|caller| caller.place = None);
+    report.allocations.suspects.iter_mut().for_each(|suspect| suspect.place = None);
     for frame in super::reduce::stacks_of(report).into_iter().flatten() {
         frame.truncate(place_in(frame).unwrap_or(frame.len()));
     }
@@ -83,24 +100,40 @@ fn place_in(frame: &str) -> Option<usize> {
 /// A second net, for paths inside the names that are shared, such as an arena's. They become
 /// numbers, so that names which differed still do.
 #[derive(Default)]
-pub(super) struct Paths(HashMap<String, u32>);
+pub(super) struct Paths {
+    numbers: HashMap<String, u32>,
+    has_go_functions: bool,
+}
 
 impl Paths {
+    pub fn of(data: &Dataset) -> Self {
+        let has_go_functions = data.outlines().iter().all(|run| run.runtime == Runtime::Go);
+        Self { has_go_functions, ..Self::default() }
+    }
+
     /// Absent when the text has none.
     pub fn replace_in(&mut self, text: &str) -> Option<String> {
         let ends_word = |it: char| it.is_whitespace() || "\"'`()[]<>,;=".contains(it);
+        let has_go_functions = self.has_go_functions;
+        let is_path = |word: &str| is_path(word) && !(has_go_functions && is_go_function(word));
         text.split(ends_word).any(is_path).then(|| {
             let pieces = text.split_inclusive(ends_word).map(|piece| {
                 let (word, end) = piece.split_at(piece.trim_end_matches(ends_word).len());
                 if !is_path(word) {
                     return piece.to_owned();
                 }
-                let next = self.0.len() as u32 + 1;
-                format!("path {}{end}", self.0.entry(word.to_owned()).or_insert(next))
+                let next = self.numbers.len() as u32 + 1;
+                format!("path {}{end}", self.numbers.entry(word.to_owned()).or_insert(next))
             });
             pieces.collect()
         })
     }
+}
+
+/// `example.com/shop/cart.add` looks like a relative path to a file.
+fn is_go_function(word: &str) -> bool {
+    let word = word.trim_end_matches(['.', ':']);
+    word.starts_with(char::is_alphanumeric) && !word.contains([':', '\\']) && !word.ends_with(".go")
 }
 
 /// An absolute path, an address, a relative path to a file, or a file with a line number.

@@ -33,7 +33,7 @@ fn a_grouped_dump_drills_down_to_stacks() {
 fn the_linux_ports_garbage_line_numbers_are_dropped() {
     let profile = allocations(fixture_bytes("mmgc/linux-mangled.txt"));
     let outermost = profile["sites"][0]["stack"].as_array().unwrap().last().unwrap();
-    assert_eq!(outermost, "./player(_start+0x21) [0x41d741]");
+    assert_eq!(outermost, "_start (./player)");
 }
 
 #[test]
@@ -49,13 +49,29 @@ fn an_overrun_has_its_stack_and_no_figures() {
     assert_eq!(profile, json!({"overruns": [{"allocated_by": ["f (a.cpp:3)"]}]}));
 }
 
+fn without_growth(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(without_growth).collect(),
+        Value::Object(fields) => {
+            let kept = fields.iter().filter(|(name, _)| *name != "grown_bytes");
+            kept.map(|(name, value)| (name.clone(), without_growth(value))).collect()
+        }
+        other => other.clone(),
+    }
+}
+
 #[test]
 fn the_last_dump_wins_even_on_the_line_of_the_one_before() {
     for last in ["simple", "by-total", "small"] {
         let last = fixture_text(&format!("mmgc/{last}.txt"));
         for first in ["simple", "by-total", "small"] {
             let both = fixture_text(&format!("mmgc/{first}.txt")) + &last;
-            assert_eq!(allocations(both), allocations(&last), "after {first}");
+            let [both, alone] = [&both, &last].map(allocations);
+            for field in
+                ["live_bytes", "live_count", "total_bytes", "site_count", "accuracy", "packages"]
+            {
+                assert_eq!(without_growth(&both[field]), alone[field], "{field} after {first}");
+            }
         }
     }
 }

@@ -34,7 +34,7 @@ impl Symbols {
         let address = Address::new(address);
         let (name, file) = (function.to_owned(), file.map(str::to_owned));
         let frame = Frame { name, address: address.number(), file, line, ..Frame::default() };
-        self.0.insert(address, frame.shortened());
+        self.0.insert(address, frame.tidied());
     }
 
     /// Turns the frames that were given as addresses into what is known of them.

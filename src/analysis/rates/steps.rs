@@ -29,6 +29,9 @@ pub(super) struct Step {
 
 /// Visits the steps in order. They do not overlap, and none touches a gap between files.
 pub(super) fn for_each(run: &Run, flow: Flow, grain: Grain, visit: impl FnMut(Step)) {
+    if run.omits_collections() {
+        return;
+    }
     let start = run.clock.span.map_or(Nanos::ZERO, |span| span.start.min(Nanos::ZERO));
     let mut gaps: Vec<_> = run.clock.gaps.iter().copied().filter(|it| it.start < it.end).collect();
     gaps.sort_unstable_by_key(|gap| Reverse(gap.start));

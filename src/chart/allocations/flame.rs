@@ -303,7 +303,7 @@ mod tests {
     /// Each cell's row, extent and label, and whether there are more rows.
     fn laid_out(stacks: &[(&str, u64)], zoom: usize) -> (Vec<String>, bool) {
         let profile = profile_of(stacks);
-        let tree = Tree::new(&profile, Measure::LiveBytes);
+        let tree = Tree::new(&profile, Measure::LiveBytes, None);
         let flame = Flame::new(&profile, &tree, zoom);
         let layout = Layout::of(&flame, 336);
         let text =

@@ -14,14 +14,16 @@ const LISTED_CALLEES: usize = 200;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Focus {
     name: String,
+    /// Finds the frame again in a URL, even once the stacks have other numbers.
+    key: String,
     /// `1.5 MiB (12%)`.
     size: String,
     caller: Option<StackId>,
     /// Its neighbours under the same caller.
     previous: Option<StackId>,
     next: Option<StackId>,
-    /// Where the largest callee of each frame leads in the end.
-    deepest: Option<StackId>,
+    /// The end of the stack below it that has most.
+    largest: Option<StackId>,
     largest_callee: Option<StackId>,
     #[serde(skip)]
     pub callees: Table,
@@ -62,11 +64,12 @@ impl Focus {
         let whole = measure.of(&profile.figures).filter(|&whole| whole > held);
         Self {
             name: flame.title(zoom),
+            key: flame.key(),
             size: part(tree.value(zoom)),
             caller,
             previous: place.checked_sub(1).and_then(sibling),
             next: sibling(place + 1),
-            deepest: std::iter::successors(Some(zoom), largest_callee).last(),
+            largest: Some(tree.largest_stack(zoom)),
             largest_callee: largest_callee(&zoom),
             callees: Table::new(TableId::Other, "Callees", &columns, callees),
             matches: tree.matched(StackId::EMPTY).map(|value| match value {
@@ -107,7 +110,8 @@ mod tests {
         let (run, selection) = (crate::testing::run_of_pauses(&[]), Selection::default());
         let index = RunIndex::new(&run, &selection);
         let scene = Scene { run: &run, selection: &selection, report: &report, index: &index };
-        let options = FlameOptions { measure: Measure::LiveBytes, zoom: 1, search: "read".into() };
+        let options =
+            FlameOptions { measure: Measure::LiveBytes, zoom: "1".into(), search: "read".into() };
         let focus = Focus::of(&scene, &options).unwrap();
         let callees: Vec<_> = focus.callees.rows.iter().map(|row| &row.cells[..2]).collect();
         assert_eq!(callees, [["parse".into(), 600.0.into()], ["read".into(), 200.0.into()]]);

@@ -31,8 +31,8 @@ pub(crate) enum Options {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct FlameOptions {
     measure: Measure,
-    /// The number of the stack that fills the width; 0 is the whole tree.
-    zoom: usize,
+    /// The stack that fills the width: its number, where 0 is the whole tree, or a `Focus::key`.
+    zoom: String,
     search: String,
 }
 
@@ -44,6 +44,8 @@ impl Measure {
     fn label(self) -> &'static str {
         match self {
             Self::LiveBytes | Self::LiveCount => "Live",
+            Self::GrownBytes => "Growth",
+            Self::TemporaryCount => "Temporary",
             Self::PeakBytes => "At the peak",
             Self::TotalBytes | Self::TotalCount => "Ever allocated",
             Self::LiveWasteBytes => "Live waste",

@@ -4,6 +4,8 @@
 //! direction visits the whole tree.
 
 use super::{FlameOptions, Measure};
+use crate::analysis::View;
+use crate::base::Interval;
 use crate::base::order::Order;
 use crate::chart::Scene;
 use crate::model::allocations::{Allocations, Frame, Site, StackId, StackTable, Stacks};
@@ -33,6 +35,7 @@ pub(super) type Call = (StackId, Reverse<u64>, StackId);
 /// Its lists are by the index of a stack, but for `calls`.
 pub(super) struct Tree {
     measure: Measure,
+    range: Option<Interval>,
     values: Vec<u64>,
     roles: Vec<Role>,
     /// Sorted, so a stack's callees lie together with the largest first. None has a value of 0.
@@ -45,10 +48,20 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new(profile: &Allocations, measure: Measure) -> Self {
+    pub fn new(profile: &Allocations, measure: Measure, range: Option<Interval>) -> Self {
         let stacks = &profile.stacks;
-        let values: Vec<_> =
-            profile.call_tree().iter().map(|figures| measure.of(figures).unwrap_or(0)).collect();
+        let mut values: Vec<u64> = stacks.ids().map(|_| 0).collect();
+        for site in profile.sites_in(range).iter() {
+            if let Some(value) = values.get_mut(site.stack.index()) {
+                *value = value.saturating_add(measure.of(&site.figures).unwrap_or(0));
+            }
+        }
+        for stack in stacks.ids().rev() {
+            if let Some(caller) = stacks.caller(stack) {
+                values[caller.index()] =
+                    values[caller.index()].saturating_add(values[stack.index()]);
+            }
+        }
         let call = |stack: StackId| {
             let value = values[stack.index()];
             stacks.caller(stack).filter(|_| value > 0).map(|caller| (caller, Reverse(value), stack))
@@ -57,7 +70,7 @@ impl Tree {
         calls.order();
         let roles = roles(profile, values.len());
         let (search, is_match, matched) = Default::default();
-        Self { measure, values, roles, calls, search, is_match, matched }
+        Self { measure, range, values, roles, calls, search, is_match, matched }
     }
 
     /// Marks the frames whose function or file holds `text`, in any case.
@@ -100,6 +113,23 @@ impl Tree {
     pub fn callees(&self, stack: StackId) -> &[Call] {
         let rest = &self.calls[self.calls.partition_point(|call| call.0 < stack)..];
         &rest[..rest.partition_point(|call| call.0 == stack)]
+    }
+
+    /// Of the stacks at or below this one, that which has most of its own.
+    pub fn largest_stack(&self, stack: StackId) -> StackId {
+        let (mut largest, mut waiting) = ((0, stack), vec![stack]);
+        while let Some(stack) = waiting.pop() {
+            let callees = self.callees(stack);
+            let own =
+                callees.iter().fold(self.value(stack), |left, call| left.saturating_sub(call.1.0));
+            if own > largest.0 {
+                largest = (own, stack);
+            }
+            waiting.extend(
+                callees.iter().rev().filter(|call| call.1.0 > largest.0).map(|call| call.2),
+            );
+        }
+        largest.1
     }
 
     pub fn is_match(&self, stack: StackId) -> bool {
@@ -145,6 +175,31 @@ fn profile_of_top_sites(report: &AllocationReport) -> Allocations {
     }
 }
 
+fn with_name(sum: u32, frame: &Frame) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(sum);
+    hasher.update(frame.name.as_bytes());
+    hasher.finalize()
+}
+
+fn checksum(stacks: &Stacks, stack: StackId) -> u32 {
+    stacks.frames(stack).collect::<Vec<_>>().into_iter().rfold(0, with_name)
+}
+
+/// The number of the stack that a number or a [`Flame::key`] stands for.
+fn find(stacks: &Stacks, tree: &Tree, key: &str) -> usize {
+    let (number, sum) = key.split_once('.').unwrap_or((key, ""));
+    let number = number.parse().unwrap_or(0);
+    let has_moved = |&sum: &u32| sum != checksum(stacks, StackId::at_index(number));
+    let Some(wanted) = u32::from_str_radix(sum, 16).ok().filter(has_moved) else { return number };
+    let mut sums: Vec<u32> = Vec::new();
+    for stack in stacks.ids() {
+        let link = stacks.caller(stack).zip(stacks.frames(stack).next());
+        sums.push(link.map_or(0, |(caller, frame)| with_name(sums[caller.index()], frame)));
+    }
+    let alike = stacks.ids().filter(|stack| sums[stack.index()] == wanted);
+    alike.max_by_key(|&stack| tree.value(stack)).map_or(0, StackId::index)
+}
+
 /// The tree as the user has it: measured, searched and zoomed.
 pub(super) struct Flame<'a> {
     pub profile: &'a Allocations,
@@ -175,11 +230,17 @@ impl<'a> Flame<'a> {
         let profile =
             whole.unwrap_or_else(|| cache.top_sites.get_or_init(|| profile_of_top_sites(report)));
         let mut cached = cache.tree.borrow_mut();
-        cached.take_if(|tree| tree.measure != options.measure);
-        let tree = cached.get_or_insert_with(|| Tree::new(profile, options.measure));
+        let range = View::new(scene.run, scene.selection).range.filter(|_| profile.timed.is_some());
+        cached.take_if(|tree| (tree.measure, tree.range) != (options.measure, range));
+        let tree = cached.get_or_insert_with(|| Tree::new(profile, options.measure, range));
         tree.search(&profile.stacks, &options.search);
-        let flame = Flame::new(profile, tree, options.zoom);
+        let flame = Flame::new(profile, tree, find(&profile.stacks, tree, &options.zoom));
         Some(work(&Flame { is_from_report: whole.is_none(), ..flame }))
+    }
+
+    /// `12.9c3f01aa`: the number of the stack that is zoomed to, and a checksum of its names.
+    pub fn key(&self) -> String {
+        format!("{}.{:x}", self.zoom.0, checksum(&self.profile.stacks, self.zoom))
     }
 
     /// Absent for the root.
@@ -218,7 +279,7 @@ pub(super) mod tests {
     fn a_match_inside_a_match_counts_once() {
         let profile =
             profile_of(&[("Parse parse main", 60), ("parse main", 10), ("draw main", 30)]);
-        let mut tree = Tree::new(&profile, Measure::LiveBytes);
+        let mut tree = Tree::new(&profile, Measure::LiveBytes, None);
         for (text, bytes) in [("PARSE", Some(70)), ("a", Some(100)), ("x", Some(0)), ("", None)] {
             tree.search(&profile.stacks, text);
             assert_eq!(tree.matched(StackId::EMPTY), bytes, "{text}");
@@ -228,11 +289,29 @@ pub(super) mod tests {
     #[test]
     fn a_zoom_on_nothing_moves_outwards() {
         let profile = profile_of(&[("freed main", 0), ("kept main", 8)]);
-        let tree = Tree::new(&profile, Measure::LiveBytes);
+        let tree = Tree::new(&profile, Measure::LiveBytes, None);
         let zoomed = |zoom| {
             let flame = Flame::new(&profile, &tree, zoom);
             flame.title(flame.zoom)
         };
         assert_eq!([2, 3, 99].map(zoomed), ["main", "kept", "All stacks"]);
+    }
+
+    #[test]
+    fn the_largest_stack_need_not_lie_under_the_largest_callee() {
+        let profile = profile_of(&[("a wide main", 30), ("b wide main", 30), ("one main", 40)]);
+        let tree = Tree::new(&profile, Measure::LiveBytes, None);
+        assert_eq!(tree.value(StackId::EMPTY), 100);
+        assert_eq!(Flame::new(&profile, &tree, 0).title(tree.largest_stack(StackId::EMPTY)), "one");
+    }
+
+    #[test]
+    fn a_key_finds_its_frame_under_another_number() {
+        let [one, other] = [[("a main", 1), ("b main", 2)], [("b main", 2), ("a main", 1)]]
+            .map(|it| profile_of(&it));
+        let tree = Tree::new(&one, Measure::LiveBytes, None);
+        let key = Flame::new(&one, &tree, 3).key();
+        assert_eq!([&key, "2", "2.1", "x"].map(|key| find(&one.stacks, &tree, key)), [3, 2, 0, 0]);
+        assert_eq!(find(&other.stacks, &Tree::new(&other, Measure::LiveBytes, None), &key), 2);
     }
 }

@@ -1,7 +1,7 @@
 //! What .NET's words mean.
 
 use crate::import::meaning::{Vocabulary, flag_causes};
-use crate::model::{EventFlags, Run};
+use crate::model::{Collector, EventFlags, Run};
 
 const CAUSES: &Vocabulary<EventFlags> = &[
     (
@@ -13,5 +13,6 @@ const CAUSES: &Vocabulary<EventFlags> = &[
 ];
 
 pub(in crate::import) fn interpret(run: &mut Run) {
+    run.metadata.collector = Collector::DotNet;
     flag_causes(run, CAUSES);
 }

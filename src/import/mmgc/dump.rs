@@ -47,6 +47,10 @@ impl Dump {
         }
     }
 
+    pub fn has_heading(&self) -> bool {
+        matches!(self.form, Form::Grouped(Some(_)) | Form::Simple { has_heading: true, .. })
+    }
+
     pub fn rows(&self) -> usize {
         self.packages.len() + self.category_count + self.sites.len()
     }

@@ -9,7 +9,8 @@
 //!             render::Bitmap::decode(player.cpp:40) - 0x44b6d0
 //! ```
 //!
-//! The last dump of a file counts. None has a time or a peak, and none both live and total figures.
+//! The last dump of a file counts, with its growth since the first. None has a time or a peak, and
+//! none both live and total figures.
 
 mod dump;
 mod row;
@@ -19,10 +20,9 @@ use crate::base::scan;
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
 use crate::model::allocations::{
-    Allocations, FrameId, LISTED_BAD_WRITES, StackTable, TOO_MANY_SITES, TOO_MANY_STACKS,
-    WriteAfterFree,
+    Accuracy, Allocations, FrameId, LISTED_BAD_WRITES, StackTable, TOO_MANY_SITES, WriteAfterFree,
 };
-use crate::model::{Diagnostics, Run, Runtime, Source, limits};
+use crate::model::{Diagnostics, Run, Runtime, Source, Topic, limits};
 use dump::{Dump, Form};
 use row::Row;
 
@@ -58,6 +58,8 @@ enum Owner {
 #[derive(Clone, Default)]
 struct Dumps {
     origin: Option<Source>,
+    /// The first whole dump, once another has begun.
+    first: Option<Dump>,
     last: Option<Dump>,
     stacks: StackTable,
     owner: Option<Owner>,
@@ -71,6 +73,11 @@ impl Dumps {
     fn dump(&mut self, fits: fn(Form) -> bool, form: Form, source: Source) -> &mut Dump {
         self.last.take_if(|dump| !fits(dump.form));
         self.last.get_or_insert_with(|| Dump::new(form, source))
+    }
+
+    fn begin(&mut self, dump: Dump) {
+        let ended = self.last.replace(dump).filter(Dump::has_heading);
+        self.first = self.first.take().or(ended);
     }
 
     fn grouped(&mut self, source: Source) -> &mut Dump {
@@ -87,16 +94,18 @@ impl Dumps {
         let text = |bytes| scan::text(bytes).into_owned();
         match row {
             Row::GroupedHeading { figures, packages } => {
-                self.last = Some(Dump::new(Form::Grouped(Some((figures, packages))), source));
+                self.begin(Dump::new(Form::Grouped(Some((figures, packages))), source));
             }
             // With the head of the file cut off, this may be the end of a category's row.
             Row::Package(..) if source.line == 1 => _ = self.grouped(source),
             Row::Package(name, figures) => self.grouped(source).add_package(text(name), figures),
-            Row::Category(name, figures) => self.grouped(source).add_category(text(name), figures),
+            Row::Category(name, figures) => {
+                self.grouped(source).add_category(row::category_name(text(name)), figures)
+            }
             Row::Stack(row) => return self.grouped(source).add_stack(&row).then_some(Owner::Site),
             Row::SimpleHeading => {
                 let form = Form::Simple { has_heading: true, has_end: false };
-                self.last = Some(Dump::new(form, source));
+                self.begin(Dump::new(form, source));
             }
             Row::Flat { bytes, count } => {
                 self.flat(source).add_flat(bytes, count);
@@ -180,8 +189,8 @@ impl Importer for Dumps {
         if !second.is_empty() {
             self.read(second, line.source, diag);
         }
-        if self.stacks.overflowed() {
-            diag.refuse(line.source, TOO_MANY_STACKS);
+        if let Some(why) = self.stacks.refusal() {
+            diag.refuse(line.source, why);
         } else if self.last.as_ref().is_some_and(|dump| dump.rows() > limits::ALLOCATION_SITES) {
             diag.refuse(line.source, TOO_MANY_SITES);
         }
@@ -194,16 +203,28 @@ impl Importer for Dumps {
         let mut run = FORMAT.new_run(origin, diag);
         let mut profile =
             Allocations { stacks: self.stacks.finish(), sites_are_capped: true, ..self.profile };
+        let mut earlier = self.first.map(|dump| {
+            let mut earlier =
+                Allocations { stacks: profile.stacks.clone(), ..Allocations::default() };
+            dump.finish(&mut earlier, &mut Run::default(), &mut Diagnostics::default());
+            earlier
+        });
         if let Some(dump) = self.last {
             dump.finish(&mut profile, &mut run, diag);
         }
-        // A grouped report has passed over the allocator's frames already.
-        if !profile.sites_are_capped {
+        // A grouped report has passed over the allocator's frames already, unless they were mangled.
+        for profile in earlier.iter_mut().chain([&mut profile]) {
             let allocator_frames = profile.stacks.leading(is_mmgc_allocator);
             profile
                 .sites
                 .iter_mut()
                 .for_each(|it| it.allocator_frames = allocator_frames(it.stack));
+        }
+        let is_whole = |it: &Allocations| it.accuracy != Some(Accuracy::LowerBound);
+        if let Some(earlier) = earlier.filter(|it| is_whole(it) && is_whole(&profile))
+            && profile.measure_growth(&earlier).is_some()
+        {
+            run.note(Topic::Allocations, "Growth is since the file's first dump.");
         }
         run.allocations = Some(profile);
         vec![run]

@@ -83,13 +83,29 @@ pub(super) fn frame(text: &str) -> Frame {
         // The Linux port repeats the name as the file, and never sets the line.
         let (name, repeat) = function_and_file.split_at_checked(function_and_file.len() / 2)?;
         if repeat.strip_prefix('(') == Some(name) && name.ends_with(']') {
-            return Some(Frame { address, ..Frame::named(name) });
+            return Some(Frame { address, ..linux_frame(name)? });
         }
         let (name, file) = function_and_file.rsplit_once('(')?;
         let (file, line) = (Some(file.to_owned()), Some(line.parse().ok()?));
         Some(Frame { name: name.to_owned(), address, file, line, ..Frame::default() })
     };
     located().or(address(text).map(Frame::at)).unwrap_or_else(|| Frame::named(text))
+}
+
+/// glibc's `./player(_Z9RunFramesi+0x6b) [0x449c42]`, where the symbol may be missing.
+fn linux_frame(text: &str) -> Option<Frame> {
+    let (place, address) = text.strip_suffix(']')?.rsplit_once("[0x")?;
+    let mut frame = Frame::at(u64::from_str_radix(address, 16).ok()?);
+    let (library, symbol) = place.trim_end().rsplit_once('(').unwrap_or((place.trim_end(), ""));
+    if let Some(symbol) = symbol.split(['+', ')']).next().filter(|it| !it.is_empty()) {
+        frame.name = symbol.to_owned();
+    }
+    Some(Frame { file: Some(library.to_owned()).filter(|it| !it.is_empty()), ..frame }.tidied())
+}
+
+/// A category that has no tag is named after a frame.
+pub(super) fn category_name(text: String) -> String {
+    linux_frame(&text).map_or(text, |frame| frame.name)
 }
 
 fn number(scan: &mut Scan<'_>, followed_by: &str) -> Option<u64> {

@@ -14,7 +14,6 @@ use crate::input::Line;
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
 use crate::model::allocations::{
     Accuracy, Allocations, Figures, Frame, FrameId, Site, StackId, StackTable, TOO_MANY_SITES,
-    TOO_MANY_STACKS,
 };
 use crate::model::{Diagnostics, Run, Runtime, Source, Topic, limits};
 use serde::Deserialize;
@@ -192,8 +191,8 @@ impl Tree {
                 sites.push(Site { stack, figures, ..Site::default() });
             }
         }
-        if self.stacks.overflowed() {
-            diag.refuse(self.origin, TOO_MANY_STACKS);
+        if let Some(why) = self.stacks.refusal() {
+            diag.refuse(self.origin, why);
         }
         let mut run = FORMAT.new_run(self.origin, diag);
         let note = "Sizes are estimated from samples of the objects still live. \

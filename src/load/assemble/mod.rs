@@ -1,7 +1,11 @@
 //! Stage 4 of a load: completes the runs, and makes the trace or the error that follows from what
 //! became of each file.
 
+mod alignment;
+mod merge;
 mod process;
+mod profiles;
+mod recordings;
 mod wall_clock;
 
 use super::sniff::foreign;
@@ -13,6 +17,7 @@ use crate::input::wrapper::Stamps;
 use crate::model::diagnostics::UNREADABLE;
 use crate::model::{Diagnostics, FileId, FileSummary, Run, Warning, limits};
 use crate::trace::Trace;
+pub(super) use merge::merge;
 
 /// Of the reasons why no file could be read.
 const REASONS_SHOWN: usize = 5;
@@ -86,6 +91,9 @@ impl Assembly {
         mut diag: Diagnostics,
     ) -> Result<Trace, LoadError> {
         self.end_group(&mut diag);
+        runs.retain(|run| !diag.has_refused(run.origin.file));
+        runs.iter_mut().for_each(Run::seal);
+        recordings::join_logs(&mut runs, &self.folders());
         runs.iter_mut().for_each(|run| self.complete(run, &mut diag));
         runs.retain(|run| !diag.has_refused(run.origin.file));
         runs.order_by_key(|run| run.origin);
@@ -98,6 +106,7 @@ impl Assembly {
             runs.retain(|run| run.origin.file < origin.file);
         }
         process::tell_apart(&mut runs, &self.folders());
+        profiles::measure_growth(&mut runs, &self.folders());
         let warnings = diag.into_warnings(&mut self.files);
         if runs.is_empty() {
             return Err(self.error(&warnings));
@@ -137,7 +146,9 @@ impl Assembly {
             true if self.has_unknown => LoadErrorKind::UnknownFormat,
             true => LoadErrorKind::Unreadable,
         };
-        LoadError { kind, message: lines.join("\n") }
+        let file = warnings.first().map(|it| &it.file).or(self.files.first().map(|it| &it.name));
+        let line = warnings.first().and_then(|it| it.line);
+        LoadError { kind, message: lines.join("\n"), file: file.cloned(), line }
     }
 }
 

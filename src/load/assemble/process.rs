@@ -1,8 +1,10 @@
 //! Names where each run came from, as far as that tells it from the others.
 
+use crate::base::paths::differing_parts;
 use crate::import::{FORMATS, Folders};
-use crate::model::Run;
+use crate::model::{FileId, Run, Source, TrackId};
 use foldhash::HashMap;
+use std::collections::BTreeSet;
 
 pub(super) fn tell_apart(runs: &mut [Run], folders: &Folders<'_>) {
     if runs.iter().all(|run| run.process.host == runs[0].process.host) {
@@ -17,6 +19,23 @@ pub(super) fn tell_apart(runs: &mut [Run], folders: &Folders<'_>) {
         }
     }
     name_files(runs, folders);
+    if folders.files.len() > 1 {
+        runs.iter_mut().for_each(|run| list_files(run, folders));
+    }
+}
+
+/// A line number means nothing without its file, where a run has several.
+fn list_files(run: &mut Run, folders: &Folders<'_>) {
+    let (mut ids, mut last) = (BTreeSet::new(), None);
+    for track in TrackId::ALL.map(|id| run.track(id)) {
+        let files = track.files().values(0..track.len()).flatten();
+        ids.extend(files.filter(|&id| last.replace(id) != Some(id)).map(|id| FileId(id as u32)));
+    }
+    let path = |&file: &FileId| folders.file_name(Source { file, ..Source::default() });
+    let paths: Vec<_> = ids.iter().map(path).collect();
+    if ids.len() > 1 {
+        run.file_names = ids.into_iter().zip(differing_parts(&paths)).collect();
+    }
 }
 
 fn name_files(runs: &mut [Run], folders: &Folders<'_>) {
@@ -32,19 +51,4 @@ fn name_files(runs: &mut [Run], folders: &Folders<'_>) {
         let is_unclear = files[&place(run)].is_none() || run.process.source_name().is_none();
         run.process.file = (is_unclear && !path.is_empty()).then_some(path);
     }
-}
-
-/// Each path without the folders at either end that all of them share.
-fn differing_parts(paths: &[&str]) -> Vec<String> {
-    let mut paths: Vec<Vec<_>> =
-        paths.iter().map(|path| path.split(['/', '\\']).collect()).collect();
-    for _ in 0..2 {
-        while let Some(&last) = paths.first().and_then(|first| first.last())
-            && paths.iter().all(|path| path.last() == Some(&last))
-        {
-            paths.iter_mut().for_each(|path| path.truncate(path.len() - 1));
-        }
-        paths.iter_mut().for_each(|path| path.reverse());
-    }
-    paths.iter().map(|path| path.join("/")).collect()
 }

@@ -1,16 +1,25 @@
 //! Allocations by call stack.
 
+mod demangle;
+mod growth;
 mod packages;
 mod stacks;
 
 use super::Source;
-use crate::base::Nanos;
+use crate::base::{Interval, Nanos};
+pub(crate) use demangle::demangled;
+pub(crate) use growth::Earlier;
 pub(crate) use packages::{Category, Package};
 use serde::{Deserialize, Serialize};
-pub(crate) use stacks::{Frame, FrameId, StackId, StackTable, Stacks, TOO_MANY_STACKS};
+pub(crate) use stacks::{
+    Frame, FrameId, StackId, StackTable, Stacks, TOO_MANY_FRAMES, TOO_MANY_STACKS,
+};
+use std::borrow::Cow;
 
 /// Why a file past `limits::ALLOCATION_SITES` is refused.
 pub(crate) const TOO_MANY_SITES: &str = "it has more than 4 million sites or rows";
+/// Stands for the name of a function where none was recorded.
+pub(crate) const NO_STACK: &str = "(no stack)";
 /// Distinct pairs of stacks that are listed as written to after a free; the rest are counted.
 pub(crate) const LISTED_BAD_WRITES: usize = 100;
 
@@ -31,11 +40,28 @@ pub(crate) struct Allocations {
     pub sizes: Vec<Figures>,
     /// The live bytes at some moments, each the highest since the one before.
     pub live_over_time: Vec<(Nanos, u64)>,
+    /// The same, each the lowest. Empty when the trace has no such thing.
+    pub live_floors: Vec<(Nanos, u64)>,
+    /// When the sites allocated. Absent when the trace does not say.
+    pub timed: Option<TimedTotals>,
+    /// When the profile was taken, counted from 1970, if its totals count from the process's start.
+    pub taken_at: Option<Nanos>,
+    pub earlier: Option<Earlier>,
+    /// The most that the system saw the process hold.
+    pub peak_resident_bytes: Option<u64>,
     /// Absent when the trace does not show that writes were checked.
     pub write_after_free_count: Option<u64>,
     pub writes_after_free: Vec<WriteAfterFree>,
     /// The stacks that allocated blocks which were written past their end.
     pub overruns: Vec<StackId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct TimedTotals {
+    /// Moments are rounded down to a multiple of it. Zero when they are exact.
+    pub step: Nanos,
+    /// A moment, the index of a site, and the bytes and blocks that it allocated then.
+    pub rows: Vec<(Nanos, u32, u64, u64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +96,12 @@ pub(crate) struct Figures {
     pub live_waste_bytes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub total_waste_bytes: Option<u64>,
+    /// Freed before anything else was allocated or freed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub temporary_count: Option<u64>,
+    /// Live beyond what was live in an earlier profile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grown_bytes: Option<i64>,
 }
 
 impl Figures {
@@ -86,9 +118,13 @@ impl Figures {
             (&mut self.peak_bytes, other.peak_bytes),
             (&mut self.live_waste_bytes, other.live_waste_bytes),
             (&mut self.total_waste_bytes, other.total_waste_bytes),
+            (&mut self.temporary_count, other.temporary_count),
         ] {
             *sum = more.map(|more| more.saturating_add(sum.unwrap_or(0))).or(*sum);
         }
+        let grown = self.grown_bytes;
+        self.grown_bytes =
+            other.grown_bytes.map(|more| more.saturating_add(grown.unwrap_or(0))).or(grown);
     }
 
     pub fn sum(sites: &[Site]) -> Self {
@@ -97,9 +133,9 @@ impl Figures {
         sum
     }
 
-    /// Sorts the largest first: by live bytes, then by total bytes.
+    /// Sorts the largest first: by growth, by live bytes, then by total bytes.
     pub fn rank(&self) -> impl Ord + use<> {
-        std::cmp::Reverse((self.live_bytes, self.total_bytes))
+        std::cmp::Reverse((self.grown_bytes, self.live_bytes, self.total_bytes))
     }
 }
 
@@ -126,7 +162,17 @@ impl Site {
     }
 
     pub fn name<'a>(&self, stacks: &'a Stacks) -> &'a str {
-        self.naming_frame(stacks).map_or("(no stack)", |(_, frame)| &frame.name)
+        self.naming_frame(stacks).map_or(NO_STACK, |(_, frame)| &frame.name)
+    }
+
+    /// The first frame outside the standard library too, or else the one that names the site.
+    pub fn caller<'a>(&self, stacks: &'a Stacks) -> Option<&'a Frame> {
+        let own = self.frames(stacks).find(|frame| !frame.is_allocator);
+        own.or_else(|| Some(self.naming_frame(stacks)?.1))
+    }
+
+    pub fn caller_name<'a>(&self, stacks: &'a Stacks) -> &'a str {
+        self.caller(stacks).map_or(NO_STACK, |frame| &frame.name)
     }
 }
 
@@ -148,22 +194,28 @@ impl Allocations {
         category.sites.iter().filter_map(|&index| self.sites.get(index))
     }
 
-    /// The tree of a flame graph: at each stack's index, the figures of the sites at or below it.
-    /// `Stacks::caller` gives the parents. A stack that leads to no site has no figures.
-    pub fn call_tree(&self) -> Vec<Figures> {
-        let mut tree: Vec<_> = self.stacks.ids().map(|_| Figures::default()).collect();
-        for site in &self.sites {
-            if let Some(node) = tree.get_mut(site.stack.index()) {
-                node.add(&site.figures);
+    /// The sites, with the totals of `range` where the trace has times. Live and peak stay as they are.
+    pub fn sites_in(&self, range: Option<Interval>) -> Cow<'_, [Site]> {
+        let Some((range, timed)) = range.zip(self.timed.as_ref()) else {
+            return Cow::Borrowed(&self.sites);
+        };
+        let mut sites = self.sites.clone();
+        for Site { figures, .. } in &mut sites {
+            (figures.total_bytes, figures.temporary_count) = (Some(0), None);
+            figures.total_count = figures.total_count.and(Some(0));
+        }
+        let rows = timed.rows.iter().filter(|row| (range.start..range.end).contains(&row.0));
+        for &(_, site, bytes, count) in rows {
+            if let Some(Site { figures, .. }) = sites.get_mut(site as usize) {
+                let total_count = figures.total_count.and(Some(count));
+                figures.add(&Figures {
+                    total_bytes: Some(bytes),
+                    total_count,
+                    ..Figures::default()
+                });
             }
         }
-        for stack in self.stacks.ids().rev() {
-            if let Some(caller) = self.stacks.caller(stack) {
-                let callee = tree[stack.index()];
-                tree[caller.index()].add(&callee);
-            }
-        }
-        tree
+        Cow::Owned(sites)
     }
 
     /// Counts the write, and lists it unless its stacks are listed or the list is full.
@@ -176,27 +228,5 @@ impl Allocations {
             None if listed.len() < LISTED_BAD_WRITES => listed.push(write),
             None => {}
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_node_of_the_call_tree_holds_all_that_is_below_it() {
-        let mut table = StackTable::default();
-        let [read, write, main] = [&["read", "main"][..], &["write", "main"], &["main"]]
-            .map(|names| table.stack_of_names(names).unwrap());
-        let sites = [(read, 100), (write, 20), (main, 3)].map(|(stack, bytes)| Site {
-            stack,
-            figures: Figures::live(bytes, 1),
-            ..Site::default()
-        });
-        let profile = Allocations { stacks: table.finish(), sites: sites.into(), ..<_>::default() };
-        let tree = profile.call_tree();
-        assert_eq!(tree[read.index()], Figures::live(100, 1));
-        assert_eq!(tree[main.index()], Figures::live(123, 3));
-        assert_eq!(tree[StackId::EMPTY.index()], Figures::live(123, 3));
     }
 }

@@ -1,13 +1,17 @@
 //! Call stacks, each held once: a stack is its caller's stack plus one frame.
 
+use super::demangled;
 use crate::base::scan;
 use crate::model::limits;
 use foldhash::HashMap;
+use std::collections::hash_map::Entry;
 use std::fmt;
 
 /// Why a file is refused once its table has overflowed.
+pub(crate) const TOO_MANY_FRAMES: &str = "it has more than 2 million different frames";
 pub(crate) const TOO_MANY_STACKS: &str =
-    "it has more than 2 million frames or 16 million stacks, or 512 MiB of their names";
+    "it has more than 16 million different stacks, with their callers";
+const TOO_MUCH_TEXT: &str = "the names of its frames take more than 512 MiB";
 /// Where frames point into a table of strings, a small file can repeat a long name in millions.
 const TEXT_BYTES: usize = 512 << 20;
 
@@ -19,7 +23,7 @@ pub(crate) struct Frame {
     /// The source file, or else the library.
     pub file: Option<String>,
     pub line: Option<u64>,
-    /// It is the allocator's own, and says nothing of who allocated.
+    /// It is the allocator's or the standard library's, and says nothing of who allocated.
     pub is_allocator: bool,
 }
 
@@ -37,8 +41,16 @@ impl Frame {
         self.address.is_none_or(|address| self.name != Self::at(address).name)
     }
 
-    /// Template instances have names of any length, so a long one is cut, not refused.
-    pub fn shortened(mut self) -> Self {
+    /// `sites.c:11`, without the folder, or `line 11`.
+    pub fn place(&self) -> Option<String> {
+        let line = self.line?;
+        let file = self.file.as_ref().and_then(|file| file.rsplit(['/', '\\']).next());
+        Some(file.map_or(format!("line {line}"), |file| format!("{file}:{line}")))
+    }
+
+    /// Demangled. Template instances have names of any length, so a long one is cut, not refused.
+    pub fn tidied(mut self) -> Self {
+        self.name = demangled(&self.name).unwrap_or(self.name);
         for text in self.file.iter_mut().chain([&mut self.name]) {
             text.truncate(text.floor_char_boundary(limits::NAME_BYTES));
             text.shrink_to_fit();
@@ -53,7 +65,8 @@ impl fmt::Display for Frame {
         match (&self.file, self.line) {
             (Some(file), Some(line)) => write!(out, "{} ({file}:{line})", self.name),
             (Some(file), None) => write!(out, "{} ({file})", self.name),
-            (None, _) => out.write_str(&self.name),
+            (None, Some(line)) => write!(out, "{} (line {line})", self.name),
+            (None, None) => out.write_str(&self.name),
         }
     }
 }
@@ -140,7 +153,7 @@ pub(crate) struct StackTable {
     frame_ids: HashMap<Box<[u8]>, FrameId>,
     stack_ids: HashMap<(StackId, FrameId), StackId>,
     text_bytes: usize,
-    overflowed: bool,
+    refusal: Option<&'static str>,
 }
 
 impl StackTable {
@@ -150,11 +163,15 @@ impl StackTable {
             return id;
         }
         if self.stacks.frames.len() >= limits::FRAMES || self.text_bytes > TEXT_BYTES {
-            self.overflowed = true;
+            self.refusal.get_or_insert(if self.text_bytes > TEXT_BYTES {
+                TOO_MUCH_TEXT
+            } else {
+                TOO_MANY_FRAMES
+            });
             return FrameId::default();
         }
         let id = FrameId(self.stacks.frames.len() as u32);
-        self.stacks.frames.push(parse(&scan::text(text)).shortened());
+        self.stacks.frames.push(parse(&scan::text(text)).tidied());
         self.text_bytes += text.len();
         self.frame_ids.insert(text.into(), id);
         id
@@ -162,17 +179,35 @@ impl StackTable {
 
     /// The stack in which `caller` has called `frame`.
     pub fn call(&mut self, caller: StackId, frame: FrameId) -> StackId {
-        if let Some(&id) = self.stack_ids.get(&(caller, frame)) {
-            return id;
-        }
-        if self.stacks.links.len() >= limits::STACKS {
-            self.overflowed = true;
+        if self.overflowed() {
             return caller;
         }
-        self.stacks.links.push((caller, frame));
-        let id = StackId(self.stacks.links.len() as u32);
-        self.stack_ids.insert((caller, frame), id);
-        id
+        match self.stack_ids.entry((caller, frame)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(_) if self.stacks.links.len() >= limits::STACKS => {
+                self.refusal = Some(TOO_MANY_STACKS);
+                caller
+            }
+            Entry::Vacant(place) => {
+                self.stacks.links.push((caller, frame));
+                *place.insert(StackId(self.stacks.links.len() as u32))
+            }
+        }
+    }
+
+    /// Adds all of `other`, with each frame as `rename` gives it. Gives the new id at each stack's
+    /// index. Frames of one function and line become one, whatever their addresses.
+    pub fn adopt(&mut self, other: &Stacks, rename: &dyn Fn(&Frame) -> Frame) -> Vec<StackId> {
+        let renamed = other.frames.iter().map(rename);
+        let frames: Vec<_> =
+            renamed.map(|frame| self.frame(frame.to_string().as_bytes(), |_| frame)).collect();
+        let mut adopted: Vec<StackId> = Vec::new();
+        for stack in other.ids() {
+            adopted.push(other.link(stack).map_or(StackId::EMPTY, |(caller, frame)| {
+                self.call(adopted[caller.index()], frames[frame.0 as usize])
+            }));
+        }
+        adopted
     }
 
     pub fn stack(&mut self, innermost_first: &[FrameId]) -> StackId {
@@ -185,11 +220,20 @@ impl StackTable {
             let frame = self.frame(name.as_ref().as_bytes(), Frame::named);
             self.call(caller, frame)
         });
-        (!self.overflowed).then_some(stack)
+        (!self.overflowed()).then_some(stack)
     }
 
     pub fn overflowed(&self) -> bool {
-        self.overflowed
+        self.refusal.is_some()
+    }
+
+    /// Which limit it has passed, as a reason to refuse the file.
+    pub fn refusal(&self) -> Option<&'static str> {
+        self.refusal
+    }
+
+    pub fn stacks(&self) -> &Stacks {
+        &self.stacks
     }
 
     pub fn finish(self) -> Stacks {

@@ -8,28 +8,35 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Measure {
+    GrownBytes,
     LiveBytes,
     LiveCount,
     PeakBytes,
     TotalBytes,
     TotalCount,
+    TemporaryCount,
     LiveWasteBytes,
     TotalWasteBytes,
 }
 
 impl Measure {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
+        Self::GrownBytes,
         Self::LiveBytes,
         Self::LiveCount,
         Self::PeakBytes,
         Self::TotalBytes,
         Self::TotalCount,
+        Self::TemporaryCount,
         Self::LiveWasteBytes,
         Self::TotalWasteBytes,
     ];
 
+    /// What has shrunk has grown by 0.
     pub fn of(self, figures: &Figures) -> Option<u64> {
         match self {
+            Self::GrownBytes => figures.grown_bytes.map(|bytes| bytes.max(0) as u64),
+            Self::TemporaryCount => figures.temporary_count,
             Self::LiveBytes => figures.live_bytes,
             Self::LiveCount => figures.live_count,
             Self::PeakBytes => figures.peak_bytes,
@@ -41,11 +48,15 @@ impl Measure {
     }
 
     pub fn is_count(self) -> bool {
-        matches!(self, Self::LiveCount | Self::TotalCount)
+        matches!(self, Self::LiveCount | Self::TotalCount | Self::TemporaryCount)
     }
 
     pub fn column(self, accuracy: Option<Accuracy>) -> Column {
         let (title, hint) = match self {
+            Self::GrownBytes => ("Growth", "Live beyond what was live in the earlier profile"),
+            Self::TemporaryCount => {
+                ("Temporary blocks", "Freed before anything else was allocated")
+            }
             Self::LiveBytes => ("Live", "Not freed at the end of the trace"),
             Self::LiveCount => ("Live blocks", "Not freed at the end of the trace"),
             Self::PeakBytes => ("At peak", "Live when the whole heap was largest"),

@@ -1,17 +1,22 @@
 //! The `allocations` section. Its lists are capped, so that a link can carry it.
 
+mod callers;
 mod measure;
+pub(crate) mod suspects;
 mod tables;
 
 use super::table::Table;
 use crate::analysis::View;
-use crate::base::order::Order;
+use crate::base::{Nanos, units};
 use crate::model::allocations::{
     Accuracy, Allocations, Category, Figures, Frame, Package, Site, WriteAfterFree,
 };
+use crate::model::{Note, Topic};
+use callers::CallerReport;
 pub(crate) use measure::Measure;
 use serde::{Deserialize, Serialize};
-use std::cmp::Reverse;
+use std::borrow::Cow;
+use suspects::SuspectReport;
 
 const PACKAGES: usize = 1_000;
 /// The largest packages list their categories, and those their stacks.
@@ -28,6 +33,8 @@ const FRAMES: usize = 24;
 pub(crate) struct AllocationSection {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allocations: Option<AllocationReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<SuspectReport>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +47,14 @@ pub(crate) struct AllocationReport {
     pub accuracy: Option<Accuracy>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub site_count: Option<u64>,
+    /// The totals of the whole, its callers and its sites are those of the selected range.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub follows_range: bool,
+    /// Who holds and who allocates most, in a sentence or two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub callers: Vec<CallerReport>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub packages: Vec<PackageReport>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -125,11 +140,33 @@ pub(crate) struct OverrunReport {
 impl AllocationSection {
     pub fn of(view: &View<'_>) -> Self {
         let report = |profile| AllocationReport::of(profile, view);
-        Self { allocations: view.run.allocations.as_ref().map(report) }
+        Self {
+            allocations: view.run.allocations.as_ref().map(report),
+            suspects: suspects::of(view),
+        }
     }
 
     pub fn tables(&self) -> Vec<Table> {
-        self.allocations.as_ref().map_or_else(Vec::new, AllocationReport::tables)
+        let tables = self.allocations.iter().flat_map(AllocationReport::tables);
+        std::iter::once(suspects::table(&self.suspects)).chain(tables).collect()
+    }
+
+    /// Says which figures a range does not change.
+    pub fn range_note(view: &View<'_>) -> Option<Note> {
+        let profile = view.range.and(view.run.allocations.as_ref())?;
+        let mut text = match (&profile.timed, profile.figures.live_bytes) {
+            (None, _) => "Sites have no times, so their figures are of the whole trace.",
+            (Some(_), None) => "Allocations are those of the range.",
+            (Some(_), Some(_)) => {
+                "Totals are of the range. Live, peak and block sizes are of the whole trace."
+            }
+        }
+        .to_owned();
+        if let Some(step) = profile.timed.as_ref().map(|it| it.step).filter(|&it| it > Nanos::ZERO)
+        {
+            text += &format!(" Their times are kept to within {}.", units::duration(step.millis()));
+        }
+        Some(Note::new(Topic::Allocations, text))
     }
 }
 
@@ -139,12 +176,23 @@ impl AllocationReport {
         let points = profile.live_over_time.iter().filter(|&&(at, _)| view.holds(Some(at)));
         let overrun =
             |&stack| OverrunReport { allocated_by: stack_text(profile.stacks.frames(stack)) };
-        Self {
-            figures: profile.figures,
+        let sites = profile.sites_in(view.range);
+        let follows_range = matches!(sites, Cow::Owned(_));
+        let allocating =
+            sites.iter().filter(|it| !follows_range || it.figures.total_bytes > Some(0));
+        let largest = callers::largest(sites.len(), &|index| &sites[index].figures, TOP_SITES);
+        let report = Self {
+            figures: if follows_range { Figures::sum(&sites) } else { profile.figures },
             accuracy: profile.accuracy,
-            site_count: (!profile.sites_are_capped).then_some(profile.sites.len() as u64),
+            site_count: (!profile.sites_are_capped).then(|| allocating.count() as u64),
+            follows_range,
+            answer: None,
+            callers: callers::of(profile, &sites),
             packages: packages.map(|(rank, it)| PackageReport::of(it, rank, profile)).collect(),
-            sites: top_sites(profile),
+            sites: largest
+                .into_iter()
+                .map(|index| SiteReport::of(&sites[index], profile))
+                .collect(),
             sizes: sizes(profile),
             live_over_time: points
                 .map(|&(at, live_bytes)| LivePoint { at_ms: at.millis(), live_bytes })
@@ -154,7 +202,8 @@ impl AllocationReport {
                 .map(|write| WriteReport::of(write, profile))
                 .collect(),
             overruns: profile.overruns.iter().map(overrun).collect(),
-        }
+        };
+        Self { answer: report.answer(), ..report }
     }
 }
 
@@ -207,29 +256,11 @@ pub(super) fn stack_text<'a>(mut frames: impl Iterator<Item = &'a Frame>) -> Vec
     lines
 }
 
-/// A leak, a spike and churn each show in another figure, so the largest by each are listed.
-fn top_sites(profile: &Allocations) -> Vec<SiteReport> {
-    let rankings: [fn(&Figures) -> Option<u64>; 4] =
-        [|it| it.live_bytes, |it| it.peak_bytes, |it| it.total_bytes, |it| it.total_count];
-    let mut listed = Vec::new();
-    for figure in rankings {
-        let ranked = |(index, site): (usize, &Site)| {
-            figure(&site.figures).filter(|&value| value > 0).map(|value| (Reverse(value), index))
-        };
-        let mut sites: Vec<_> = profile.sites.iter().enumerate().filter_map(ranked).collect();
-        sites.order();
-        listed.extend(sites.iter().take(TOP_SITES).map(|&(_, index)| index));
-    }
-    listed.order_by_key(|&index| (profile.sites[index].figures.rank(), index));
-    listed.dedup();
-    listed.iter().map(|&index| SiteReport::of(&profile.sites[index], profile)).collect()
-}
-
 /// From the smallest size that occurs to the largest.
 fn sizes(profile: &Allocations) -> Vec<SizeReport> {
     let lower_bounds = std::iter::once(0).chain((0..u64::BITS).map(|bits| 1 << bits));
     (lower_bounds.zip(&profile.sizes))
-        .skip_while(|(_, figures)| figures.total_count == Some(0))
+        .skip_while(|(_, figures)| figures.total_count.or(figures.live_count).unwrap_or(0) == 0)
         .map(|(from_bytes, &figures)| SizeReport { from_bytes, figures })
         .collect()
 }

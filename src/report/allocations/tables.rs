@@ -4,7 +4,7 @@ use super::{AllocationReport, Measure, PackageReport, SiteReport};
 use crate::base::order::Order;
 use crate::base::units;
 use crate::model::allocations::{Accuracy, Figures};
-use crate::report::table::{Column, Row, Table, TableId, Unit, col, row};
+use crate::report::table::{Cell, Column, Row, Table, TableId, Unit, col, row};
 use std::cmp::Reverse;
 
 const ALLOCATED_BY: &str = "Allocated by";
@@ -20,7 +20,12 @@ impl AllocationReport {
         let whole =
             (self.figures != Figures::default()).then(|| (row![self.site_count], self.figures));
         let packages = self.packages.iter().map(|package| (row![&package.name], package.figures));
-        let sizes = self.sizes.iter().map(|size| (row![size.from_bytes], size.figures));
+        let callers = self.callers.iter().map(|it| (row![&it.name, it.place.as_ref()], it.figures));
+        let sizes = self
+            .sizes
+            .iter()
+            .filter(|size| size.figures != Figures::default())
+            .map(|size| (row![size.from_bytes], size.figures));
         let overruns = self
             .overruns
             .iter()
@@ -39,6 +44,16 @@ impl AllocationReport {
                 title,
                 &[col("Sites", Unit::Count)],
                 Vec::from_iter(whole),
+            ),
+            self.with_figures(
+                TableId::Callers,
+                "Callers",
+                &[
+                    col("Caller", Unit::Text)
+                        .hint("The first function outside the allocator and the standard library"),
+                    col("Mostly at", Unit::Text),
+                ],
+                callers.collect(),
             ),
             self.with_figures(
                 TableId::Packages,
@@ -72,10 +87,20 @@ impl AllocationReport {
         rows: Vec<(Row, Figures)>,
     ) -> Table {
         let barred = Measure::ALL.into_iter().find(|it| it.of(&self.figures) > Some(0));
-        let columns = Measure::ALL
-            .map(|it| Column { has_bar: Some(it) == barred, ..it.column(self.accuracy) });
-        let rows =
-            rows.into_iter().map(|(row, figures)| row.and(Measure::ALL.map(|it| it.of(&figures))));
+        let is_rare = |it| matches!(it, Measure::GrownBytes | Measure::TemporaryCount);
+        let is_listed =
+            |it: &Measure| !is_rare(*it) || rows.iter().any(|row| it.of(&row.1).is_some());
+        let measures: Vec<_> = Measure::ALL.into_iter().filter(is_listed).collect();
+        let column =
+            |&it: &Measure| Column { has_bar: Some(it) == barred, ..it.column(self.accuracy) };
+        let columns: Vec<_> = measures.iter().map(column).collect();
+        let cell = |measure: Measure, figures: &Figures| match measure {
+            Measure::GrownBytes => Cell::from(figures.grown_bytes),
+            _ => measure.of(figures).into(),
+        };
+        let rows = rows
+            .into_iter()
+            .map(|(row, figures)| row.and(measures.iter().map(|&it| cell(it, &figures))));
         Table::new(id, title, &[first_columns, &columns].concat(), rows)
     }
 

@@ -10,11 +10,13 @@ use crate::model::cycle::Cycle;
 use crate::model::free_lists::FreeListSnapshot;
 use crate::model::limits::{DURATIONS, MEASURES, MOMENTS};
 use crate::model::native::NativeSnapshot;
+use crate::model::suspects::Suspect;
 use crate::model::{
     Class, Clock, FileId, Metadata, Note, PhaseId, Process, Run, Runtime, Source, Topic, TrackId,
 };
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 const NEWER: &str = "A newer gclens made this report. What this one does not know is left out, and the findings may miss what it shows.";
 
@@ -39,6 +41,8 @@ pub(super) struct Body<'a> {
     #[serde(deserialize_with = "if_known")]
     runtime: Option<Runtime>,
     file: FileId,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    file_names: BTreeMap<FileId, String>,
     #[serde(rename = "about")]
     metadata: Metadata,
     pub notes: Vec<Note>,
@@ -49,6 +53,10 @@ pub(super) struct Body<'a> {
     free_lists: Cow<'a, [FreeListSnapshot]>,
     native: Cow<'a, [NativeSnapshot]>,
     allocations: Option<Cow<'a, Allocations>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    suspects: Cow<'a, [Suspect]>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    assists: Cow<'a, [(Nanos, Nanos, u32)]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,6 +74,7 @@ impl<'a> StoredRun<'a> {
             format: run.format.clone(),
             runtime: Some(run.runtime),
             file: run.origin.file,
+            file_names: run.file_names.clone(),
             metadata: run.metadata.clone(),
             notes: run.notes.clone(),
             records_pauses: run.records_pauses,
@@ -75,6 +84,8 @@ impl<'a> StoredRun<'a> {
             free_lists: Cow::Borrowed(&run.free_lists),
             native: Cow::Borrowed(&run.native),
             allocations: run.allocations.as_ref().map(Cow::Borrowed),
+            suspects: Cow::Borrowed(&run.suspects),
+            assists: Cow::Borrowed(&run.assists),
         };
         Self { body: Some(body), ..Self::events(run, columns) }
     }
@@ -155,6 +166,7 @@ impl Body<'_> {
         (run.format, run.runtime) = (self.format, self.runtime.unwrap_or_default());
         run.origin = Source { file: self.file, ..Source::default() };
         (run.metadata, run.notes) = (self.metadata, self.notes);
+        run.file_names = self.file_names;
         run.records_pauses |= self.records_pauses;
         run.records_safepoints = self.records_safepoints;
         run.cycles = self.cycles.into_owned();
@@ -162,11 +174,22 @@ impl Body<'_> {
         run.free_lists = self.free_lists.into_owned();
         run.native = self.native.into_owned();
         run.allocations = self.allocations.map(Cow::into_owned);
+        (run.suspects, run.assists) = (self.suspects.into_owned(), self.assists.into_owned());
     }
 
     fn is_sound(&self) -> bool {
         self.metadata.pause_goal.is_none_or(|goal| goal >= Nanos::ZERO)
             && self.cycles.iter().all(is_sound_cycle)
+            && self
+                .assists
+                .iter()
+                .all(|(at, length, _)| MOMENTS.contains(at) && DURATIONS.contains(length))
+            && self.suspects.iter().flat_map(|it| &it.moments).all(|at| MOMENTS.contains(at))
+            && self
+                .allocations
+                .iter()
+                .flat_map(|it| &it.live_floors)
+                .all(|(at, _)| MOMENTS.contains(at))
             && self.arenas.as_ref().is_none_or(|arenas| arenas.span.is_none_or(is_sound_interval))
     }
 
@@ -232,10 +255,11 @@ fn is_sound_interval(Interval { start, end }: Interval) -> bool {
 }
 
 fn is_sound_clock(clock: &Clock) -> bool {
-    let offset_minutes = clock.wall.and_then(|wall| wall.utc_offset_minutes).unwrap_or(0);
+    let mut walls = clock.wall.iter().chain(clock.wall_changes.iter().map(|(_, wall)| wall));
     clock.span.iter().chain(&clock.gaps).copied().all(is_sound_interval)
         && DURATIONS.contains(&clock.tick)
-        && offset_minutes.unsigned_abs() <= 100 * 60 + 100
+        && walls.all(|wall| wall.utc_offset_minutes.unwrap_or(0).unsigned_abs() <= 100 * 60 + 100)
+        && clock.wall_changes.is_sorted_by_key(|&(at, _)| at)
 }
 
 fn is_sound_cycle(cycle: &Cycle) -> bool {

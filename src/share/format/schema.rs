@@ -4,12 +4,14 @@
 
 use crate::base::{Interval, Nanos, WallClock};
 use crate::model::allocations::{
-    Allocations, Category, Frame, FrameId, Package, Site, StackId, Stacks, WriteAfterFree,
+    Allocations, Category, Earlier, Frame, FrameId, Package, Site, StackId, Stacks, TimedTotals,
+    WriteAfterFree,
 };
 use crate::model::arenas::{Arena, ArenaSnapshot, Arenas, Holding};
 use crate::model::cycle::{Cycle, Reported};
 use crate::model::free_lists::{FreeListSnapshot, Pool};
 use crate::model::native::{CallSite, FileRange, NativeDetail, NativeSnapshot, NativeTag};
+use crate::model::suspects::Suspect;
 use crate::model::{
     Class, Clock, FileId, Measure, Metadata, PhaseId, Process, Scope, Source, Space, ThreadKind,
 };
@@ -62,7 +64,7 @@ struct Fields<T>(T);
 objects! {
     Interval { start: "start", end: "end" }
     WallClock { zero: "zero", utc_offset_minutes: "utc_offset_minutes" }
-    Clock { span: "span", tick: "tick", wall: "wall", gaps: "gaps"; wall_changes }
+    Clock { span: "span", tick: "tick", wall: "wall", gaps: "gaps", wall_changes: "wall_changes" }
     Source { file: "file", offset: "offset", line: "line", bytes: "bytes" }
     Class {
         kind: "kind", cause: "cause", remarks: "remarks", scope: "scope", phase: "phase";
@@ -124,7 +126,15 @@ objects! {
         sites_are_capped: "sites_are_capped", freeing_stack_count: "freeing_stack_count",
         packages: "packages", sizes: "sizes", live_over_time: "live_over_time",
         write_after_free_count: "write_after_free_count", writes_after_free: "writes_after_free",
-        overruns: "overruns"
+        overruns: "overruns", live_floors: "live_floors", timed: "timed", earlier: "earlier",
+        peak_resident_bytes: "peak_resident_bytes";
+        taken_at
+    }
+    TimedTotals { step: "step", rows: "rows" }
+    Earlier { live_bytes: "live_bytes", by: "by", gone: "gone" }
+    Suspect {
+        role: "role", frames: "frames", object: "object", holder: "holder", count: "count",
+        bytes: "bytes", moments: "moments"
     }
     Site { stack: "stack", allocator_frames: "allocator_frames", tag: "tag", figures: "figures" }
     Package { name: "name", figures: "figures", categories: "categories" }

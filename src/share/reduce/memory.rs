@@ -15,6 +15,7 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     cut_native(&mut report.native, cutter);
     report.allocations.allocations.iter_mut().for_each(|profile| cut_allocations(profile, cutter));
 
+    cutter.first("suspects", &mut report.allocations.suspects, cutter.room(1, 8));
     let frames = cutter.room(2, 8);
     for stack in stacks_of(report) {
         if stack.len() > frames {
@@ -45,6 +46,7 @@ fn arenas_of(section: &mut ArenaSection) -> impl Iterator<Item = &mut ArenaRepor
 pub(in crate::share) fn stacks_of(report: &mut RunReport) -> Vec<&mut Vec<String>> {
     let mut stacks: Vec<_> =
         report.native.native_sites.iter_mut().map(|it| &mut it.stack).collect();
+    stacks.extend(report.allocations.suspects.iter_mut().map(|it| &mut it.stack));
     if let Some(profile) = &mut report.allocations.allocations {
         let categories = profile.packages.iter_mut().flat_map(|package| &mut package.categories);
         let sites = categories.flat_map(|category| &mut category.sites).chain(&mut profile.sites);
@@ -126,6 +128,11 @@ fn cut_native(section: &mut NativeSection, cutter: &mut Cutter) {
 }
 
 fn cut_allocations(profile: &mut AllocationReport, cutter: &mut Cutter) {
+    profile.answer.take_if(|_| cutter.size < 3);
+    profile.callers.truncate(cutter.room(1, 8));
+    for caller in &mut profile.callers {
+        caller.called_by.iter_mut().chain([&mut caller.name]).for_each(|name| cutter.shorten(name));
+    }
     cutter.first("packages", &mut profile.packages, cutter.room(1, 4));
     for package in &mut profile.packages {
         package.categories.truncate(cutter.room(0, 16));

@@ -52,7 +52,7 @@ fn long_and_frequent_young_pauses_get_no_opposite_advice() {
 
 #[test]
 fn a_plain_log_says_how_to_name_the_code() {
-    Run::recorded("jdk17-g1-shop").assert_says("humongous", "next_step", "JFR.start");
+    Run::recorded("jdk17-g1-shop").assert_says("humongous", "message", "JFR.start");
 }
 
 #[test]

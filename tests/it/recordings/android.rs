@@ -1,5 +1,5 @@
 use super::{assert_survives_damage, assert_warns};
-use crate::support::{assert_near, only_run, report};
+use crate::support::{assert_near, named, only_run, report};
 
 const GC: &str = "Background young concurrent copying GC freed 81234(4096KB) AllocSpace objects, \
                   3(-60KB) LOS objects, 31% free, 14MB/21MB, paused 500us,1.5ms total 100ms";
@@ -67,4 +67,22 @@ fn damage_never_panics() {
         format!("06-03 09:12:45.660  7  8 I art: {GC}\n").repeat(5).as_bytes(),
         200,
     );
+}
+
+#[test]
+fn art_gives_no_figure_that_needs_every_collection() {
+    let line = |second| format!("06-03 09:12:{second}.000  7  8 I art: {GC}\n");
+    let run = only_run((10..40).map(line).collect::<String>());
+    assert_eq!([&run["pauses"]["count"], &run["pause_goal_ms"]], [60.0, 16.0]);
+    for path in ["/mmu", "/pauses/share", "/heap/allocation_bytes_per_s"] {
+        assert_eq!(run.pointer(path), None, "{path}");
+    }
+    assert_eq!(named(&run["findings"], "frequent-young")["status"], "cannot-tell");
+}
+
+#[test]
+fn a_thread_that_waits_for_longer_than_a_frame_is_a_warning() {
+    let wait = "WaitForGcToComplete blocked Alloc on Background for 67.873ms";
+    let run = only_run(format!("I/art( 7): {GC}\nI/art( 7): {wait}\n"));
+    assert_eq!(named(&run["findings"], "allocation-stall")["severity"], "warning");
 }

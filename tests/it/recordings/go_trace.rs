@@ -1,5 +1,6 @@
-use super::{assert_refused, assert_survives_damage, assert_warns, varint};
-use crate::support::{only_run, report};
+use super::{assert_refused, assert_survives_damage, assert_warns, runs_of, varint};
+use crate::support::{assert_near, fixture_bytes, only_run, report};
+use gclens::ReportOptions;
 
 fn numbers(numbers: &[u64]) -> Vec<u8> {
     numbers.iter().flat_map(|&number| varint(number)).collect()
@@ -75,4 +76,20 @@ fn other_versions_are_refused() {
 #[test]
 fn damage_never_panics() {
     assert_survives_damage(&generations().concat(), 300);
+}
+
+#[test]
+fn mmu_with_assists_is_that_of_go_tool_trace() {
+    let trace = fixture_bytes("go-trace/go1.26-not-stopped.trace.gz");
+    let run = &runs_of(&[&trace], &ReportOptions::new().mmu_windows_ms(&[200.0, 1000.0]))[0];
+    assert_near(&run["mmu"][0]["with_assists"], 0.4918, 0.0002);
+    assert_near(&run["mmu"][1]["with_assists"], 0.86156, 0.0002);
+}
+
+#[test]
+fn a_parked_assist_takes_no_processor() {
+    let run =
+        &runs_of(&[&generations().concat()], &ReportOptions::new().mmu_windows_ms(&[48.0]))[0];
+    // Pauses of 2 and 3 ms, and an assist that runs for 1 and 10 ms on the only processor.
+    assert_near(&run["mmu"][0]["with_assists"], 1.0 - 16.0 / 48.0, 1e-9);
 }

@@ -1,4 +1,4 @@
-use super::{assert_refused, assert_survives_damage, assert_warns};
+use super::{assert_refused, assert_survives_damage, assert_warns, fired};
 use crate::support::{only_run, report};
 
 /// `grow` has two blocks of 16 bytes at the peak, and `main` one of 256.
@@ -40,4 +40,12 @@ fn raw_files_and_other_versions_are_refused() {
 #[test]
 fn damage_never_panics() {
     assert_survives_damage(PROFILE.as_bytes(), 200);
+}
+
+#[test]
+fn many_temporary_blocks_and_memory_outside_blocks_are_notes() {
+    let more = format!("I 1000 10\nR 10000\n{}c 14\n", "+ 0\n- 0\n".repeat(100_000));
+    let run = only_run(PROFILE.replace("c 14\n", &more));
+    assert!(fired(&run, "temporary-blocks").contains("grow made"));
+    assert!(fired(&run, "untracked-native").contains("256 MiB"));
 }

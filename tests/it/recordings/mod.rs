@@ -1,10 +1,12 @@
 //! Profiles and binary traces: cut, damaged, and made by hand for what the recorded ones lack.
 
 mod android;
+mod blame;
 mod dotnet;
 mod go_trace;
 mod heaptrack;
 mod jfr;
+mod joined;
 mod pprof;
 mod zstd;
 
@@ -30,6 +32,18 @@ fn assert_refused(bytes: &[u8], why: &str) {
 #[track_caller]
 fn assert_warns(report: &Value, what: &str) {
     assert!(report["warnings"].to_string().contains(what), "{}", report["warnings"]);
+}
+
+fn runs_of(files: &[&[u8]], options: &ReportOptions) -> Vec<Value> {
+    load(files).unwrap().report(options).to_json()["runs"].as_array().unwrap().clone()
+}
+
+/// The message of a finding that has fired.
+#[track_caller]
+fn fired<'a>(run: &'a Value, name: &str) -> &'a str {
+    let finding = crate::support::named(&run["findings"], name);
+    assert_eq!(finding["status"], "fired", "{finding}");
+    finding["message"].as_str().unwrap()
 }
 
 fn varint(mut value: u64) -> Vec<u8> {

@@ -2,8 +2,9 @@
 
 use super::message::{Collection, Message};
 use crate::base::{Nanos, WallClock, scan};
+use crate::import::android::meaning::{BLOCKING, WAIT};
 use crate::import::meaning::OUT_OF_MEMORY;
-use crate::model::{Class, Event, Measure, Note, Run, Scope, Source, Topic, TrackId};
+use crate::model::{Class, Effect, Event, Measure, Note, Run, Scope, Source, Topic, TrackId};
 use std::collections::BTreeMap;
 
 const DALVIK: &str = "Dalvik";
@@ -28,7 +29,7 @@ impl App {
     pub fn add(&mut self, message: Message<'_>, end: Option<Nanos>, source: Source) {
         match message {
             Message::Collection(collection) => self.collection(&collection, end, source),
-            Message::Wait(time) => self.stall("Wait for GC", time, end, source),
+            Message::Wait(time) => self.stall(WAIT, time, end, source),
             Message::MaxHeap(bytes) => self.run.metadata.max_heap_bytes = Some(bytes as u64),
             Message::OutOfMemory { cause, requested_bytes, max_bytes } => {
                 let class =
@@ -85,7 +86,7 @@ impl App {
         self.run.push(TrackId::Pauses, &pause);
         // The thread that could not allocate runs the collection itself.
         if let (b"Alloc", Some(total)) = (collection.cause, collection.total) {
-            self.stall("Blocking GC", total, end, source);
+            self.stall(BLOCKING, total, end, source);
         }
     }
 
@@ -98,12 +99,12 @@ impl App {
             None => return run,
             Some(DALVIK) => {}
             Some(_) => {
-                run.note(
-                    Topic::Pauses,
-                    "ART logs only slow and explicit collections. Counts, totals, rates and shares \
-                     of time are lower bounds, and percentiles are of those logged.",
-                );
-                run.add_note(Note::mmu_bound("MMU is an upper bound: most pauses are not logged."));
+                let text = "ART logs only slow and explicit collections. Counts and totals are lower \
+                            bounds, percentiles are of those logged, and there is no MMU, share of time or rate.";
+                run.add_note(Note {
+                    effect: Some(Effect::OmitsCollections),
+                    ..Note::new(Topic::Pauses, text)
+                });
             }
         }
         run.note(

@@ -11,6 +11,7 @@ const FOR_GC_PREP: u32 = 6;
 #[derive(Clone)]
 pub(super) enum Step {
     Suspend { thread: u64, reason: u32 },
+    Suspended { thread: u64 },
     Restarted { thread: u64 },
     Lost { thread: u64 },
     Start { number: u32, generation: u32, reason: u32 },
@@ -45,6 +46,7 @@ struct Collection {
 #[derive(Clone)]
 struct Pause {
     time: Interval,
+    to_stop: Option<Nanos>,
     reason: u32,
     source: Source,
 }
@@ -66,7 +68,12 @@ impl Collections {
         match (step, current.map(|position| &mut self.all[position])) {
             (Step::Suspend { thread, reason }, _) => {
                 let time = Interval { start: at, end: at };
-                self.suspensions.insert(thread, Pause { time, reason, source });
+                self.suspensions.insert(thread, Pause { time, to_stop: None, reason, source });
+            }
+            (Step::Suspended { thread }, _) => {
+                if let Some(pause) = self.suspensions.get_mut(&thread) {
+                    pause.to_stop = Some(at - pause.time.start);
+                }
             }
             (Step::Restarted { thread }, _) => self.restart(thread, at, run),
             (Step::Lost { thread }, _) => drop(self.suspensions.remove(&thread)),
@@ -127,6 +134,7 @@ impl Collections {
     }
 
     pub fn add_to(mut self, run: &mut Run) {
+        run.metadata.from_process_start = self.all.first().is_some_and(|first| first.number == 1);
         self.pauses.order_by_key(|pause| pause.time.start);
         let mut collections = self.all.iter().peekable();
         for pause in &self.pauses {
@@ -168,6 +176,7 @@ fn add_pause(
     let root = run.phases.intern(None, &class.kind);
     class.phase = Some(root);
     let mut event = timed(pause.time, class, pause.source, run);
+    event.set(Measure::TimeToStop, pause.to_stop.map(|time| time.0));
     event.set(Measure::Number, oldest.or(background).map(|it| i64::from(it.number)));
     // .NET 8 often gives garbage for `Compact`.
     for &(name, time) in oldest.iter().flat_map(|it| &it.phases) {

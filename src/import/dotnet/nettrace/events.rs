@@ -12,10 +12,14 @@ use crate::model::{Class, Diagnostics, Event, Run, Scope, Source, Topic, TrackId
 
 /// Steps of collections and suspensions that wait for a sequence point to be sorted.
 const UNSORTED_STEPS: usize = 4_000_000;
+const LARGE_OBJECT_HEAP: u32 = 1;
+/// The reasons for a collection that `GC.Collect` gives.
+const INDUCED: [u32; 4] = [1, 7, 10, 17];
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Suspend,
+    Suspended,
     Restarted,
     Start,
     End,
@@ -23,6 +27,7 @@ pub(super) enum Kind {
     PerHeapHistory,
     GlobalHistory,
     AllocationTick,
+    Triggered,
     Exception,
     Information,
     Method,
@@ -36,8 +41,10 @@ impl Kind {
             ("", 2) => Self::End,
             ("", 3) => Self::Restarted,
             ("", 4) => Self::HeapStats,
+            ("", 8) => Self::Suspended,
             ("", 9) => Self::Suspend,
             ("", 10) => Self::AllocationTick,
+            ("", 35) => Self::Triggered,
             ("", 80) => Self::Exception,
             ("", 204) => Self::PerHeapHistory,
             ("", 205) => Self::GlobalHistory,
@@ -82,6 +89,7 @@ impl Process {
         self.run.observe(at);
         let step = match kind {
             Kind::Suspend => Step::Suspend { thread: row.thread, reason: fields.u32()? },
+            Kind::Suspended => Step::Suspended { thread: row.thread },
             Kind::Restarted => Step::Restarted { thread: row.thread },
             Kind::Start => {
                 let (number, generation, reason) = (fields.u32()?, fields.u32()?, fields.u32()?);
@@ -97,7 +105,14 @@ impl Process {
             Kind::AllocationTick => {
                 let bytes = fields.at(10)?.u64()?;
                 let type_name = fields.at(18 + self.pointer_bytes)?.text()?;
-                self.samples.add(row.stack, type_name, bytes);
+                let is_large = fields.at(4)?.u32()? == LARGE_OBJECT_HEAP;
+                self.samples.add(row.stack, type_name, bytes, is_large, at);
+                return Some(());
+            }
+            Kind::Triggered => {
+                if INDUCED.contains(&fields.u32()?) {
+                    self.samples.add_request(row.stack, at);
+                }
                 return Some(());
             }
             Kind::Exception => return self.exception(fields, at, source),

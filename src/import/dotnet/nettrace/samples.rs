@@ -1,9 +1,12 @@
 //! Allocation ticks by type and stack. Stacks are addresses, whose names come last or never.
 
 use super::fields::Fields;
+use crate::base::Nanos;
 use crate::base::order::Order;
-use crate::import::sites::{SiteTable, allocated};
-use crate::model::allocations::{Frame, StackId, TOO_MANY_STACKS};
+use crate::import::sites::SiteTable;
+use crate::import::suspects::{Clue, SuspectTable};
+use crate::model::allocations::{Frame, StackId, TOO_MANY_FRAMES};
+use crate::model::suspects::Role;
 use crate::model::{Diagnostics, Run, Topic, limits};
 use foldhash::HashMap;
 use std::ops::Range;
@@ -15,6 +18,7 @@ pub(super) struct Samples {
     addresses: Vec<u64>,
     by_id: HashMap<u32, Result<StackId, Range<usize>>>,
     by_address: SiteTable,
+    suspects: SuspectTable,
     methods: Vec<(Range<u64>, String)>,
 }
 
@@ -36,9 +40,9 @@ impl Samples {
         self.by_id.clear();
     }
 
-    pub fn add(&mut self, stack_id: u32, type_name: String, bytes: u64) {
+    fn stack(&mut self, stack_id: u32) -> StackId {
         let table = &mut self.by_address.stacks;
-        let stack = self.by_id.get_mut(&stack_id).map_or(StackId::EMPTY, |known| {
+        self.by_id.get_mut(&stack_id).map_or(StackId::EMPTY, |known| {
             let stack = known.clone().unwrap_or_else(|range| {
                 self.addresses[range].iter().rfold(StackId::EMPTY, |caller, &address| {
                     let frame = table.frame(&address.to_le_bytes(), |_| Frame::at(address));
@@ -47,9 +51,23 @@ impl Samples {
             });
             *known = Ok(stack);
             stack
-        });
-        let tag = Some(type_name).filter(|name| !name.is_empty());
-        self.by_address.add(stack, tag, &allocated(bytes));
+        })
+    }
+
+    pub fn add(&mut self, stack_id: u32, type_name: String, bytes: u64, is_large: bool, at: Nanos) {
+        let (stack, object) =
+            (self.stack(stack_id), Some(type_name).filter(|name| !name.is_empty()));
+        if is_large {
+            let clue =
+                Clue { role: Role::AllocatesLarge, stack, object: object.clone(), holder: None };
+            self.suspects.add(clue, Some(bytes), None);
+        }
+        self.by_address.add_sample(stack, object, bytes, at);
+    }
+
+    pub fn add_request(&mut self, stack_id: u32, at: Nanos) {
+        let stack = self.stack(stack_id);
+        self.suspects.add_request(stack, at);
     }
 
     pub fn method(&mut self, fields: Fields<'_>) -> Option<()> {
@@ -64,33 +82,24 @@ impl Samples {
 
     /// Merges the stacks that differ only in where they are inside their methods.
     pub fn add_to(mut self, run: &mut Run, diag: &mut Diagnostics) {
-        if self.by_address.is_empty() {
-            return;
-        }
         if self.methods.len() > limits::FRAMES {
-            diag.refuse(run.origin, TOO_MANY_STACKS);
+            diag.refuse(run.origin, TOO_MANY_FRAMES);
         }
         self.methods.order_by_key(|(code, _)| code.start);
-        let (raw, mut named) = (self.by_address.finish(run.origin, diag), SiteTable::default());
-        let mut frames = Vec::new();
-        for frame in &raw.stacks.frames {
+        let rename = |frame: &Frame| {
             let address = frame.address.unwrap_or(0);
             let below = self.methods.partition_point(|(code, _)| code.start <= address);
             // A call that ends its method returns to the byte after it.
-            frames.push(
-                match self.methods[..below].last().filter(|(code, _)| address <= code.end) {
-                    Some((_, name)) => named.stacks.frame(name.as_bytes(), Frame::named),
-                    None => named.stacks.frame(frame.name.as_bytes(), |_| frame.clone()),
-                },
-            );
+            let method = self.methods[..below].last().filter(|(code, _)| address <= code.end);
+            method.map_or_else(|| frame.clone(), |(_, name)| Frame::named(name))
+        };
+        run.suspects = self.suspects.finish(self.by_address.stacks.stacks(), &rename);
+        run.suspects.retain(|suspect| suspect.frames.iter().any(Frame::has_symbol));
+        if self.by_address.is_empty() {
+            return;
         }
-        let mut stacks = vec![StackId::EMPTY];
-        for &(caller, frame) in &raw.stacks.links {
-            stacks.push(named.stacks.call(stacks[caller.index()], frames[frame.0 as usize]));
-        }
-        for site in raw.sites {
-            named.add(stacks[site.stack.index()], site.tag, &site.figures);
-        }
+        let mut named = SiteTable::default();
+        named.absorb(&self.by_address.finish(run.origin, diag), None, &rename);
         run.allocations = Some(named.finish(run.origin, diag));
         if self.methods.is_empty() {
             run.note(

@@ -1,8 +1,8 @@
 //! Turns a profile's samples into allocation sites.
 
 use super::message::Message;
-use crate::base::scan;
 use crate::base::text::shortened;
+use crate::base::{Nanos, scan};
 use crate::import::sites::{SiteTable, add_size};
 use crate::model::allocations::{Figures, Frame, FrameId, StackId};
 use crate::model::{Diagnostics, Run, Setting, Topic, limits};
@@ -15,6 +15,8 @@ const SAMPLE: u64 = 2;
 const LOCATION: u64 = 4;
 const FUNCTION: u64 = 5;
 const STRING: u64 = 6;
+const TIME: u64 = 9;
+const DURATION: u64 = 10;
 const PERIOD: u64 = 12;
 
 /// Types and their units, in the order of `figures`.
@@ -68,6 +70,10 @@ pub(super) fn read(bytes: &[u8], run: &mut Run, diag: &mut Diagnostics) -> Resul
     let (sites, sizes) = profile.sites(columns).ok_or(DAMAGED)?;
     let allocations = run.allocations.insert(sites.finish(run.origin, diag));
     allocations.sizes = sizes;
+    // With a duration it is a difference, whose totals do not count from the start.
+    let is_dated =
+        |at: &Nanos| at.0 > 0 && limits::MOMENTS.contains(at) && message.number(DURATION) == 0;
+    allocations.taken_at = Some(Nanos(message.number(TIME) as i64)).filter(is_dated);
     if allocations.sites.is_empty() {
         allocations.figures = figures(columns.map(|column| column.map(|_| 0)));
     }

@@ -15,12 +15,26 @@ pub(super) struct Batch {
 #[derive(Clone, Copy)]
 pub(super) enum Step {
     Processors(u64),
-    Stop { reason: u64 },
+    Stop {
+        reason: u64,
+    },
     Resume,
-    CycleBegin { stack: u64 },
-    CycleEnd { live_bytes: Option<u64> },
-    AssistBegin { goroutine: u64 },
-    AssistEnd { goroutine: u64 },
+    CycleBegin {
+        stack: u64,
+    },
+    CycleEnd {
+        live_bytes: Option<u64>,
+    },
+    AssistBegin {
+        goroutine: u64,
+    },
+    AssistEnd {
+        goroutine: u64,
+    },
+    /// It began before this generation.
+    AssistActive {
+        goroutine: u64,
+    },
     Heap(u64),
     Goal(u64),
 }
@@ -47,6 +61,8 @@ fn argument_count(event: u8) -> Option<usize> {
 #[derive(Clone, Default)]
 pub(super) struct Thread {
     goroutine: Option<u64>,
+    /// When that began to run, or the last generation ended.
+    since_ticks: u64,
     heap_bytes: Option<u64>,
 }
 
@@ -55,9 +71,21 @@ pub(super) struct Thread {
 pub(super) struct Steps {
     pub all: Vec<Timed>,
     pub span: Option<(u64, u64)>,
+    /// Each goroutine that ran, with its first and last tick on the thread.
+    pub running: Vec<(u64, u64, u64)>,
 }
 
 impl Steps {
+    pub fn switch(&mut self, thread: &mut Thread, goroutine: Option<u64>, ticks: u64) {
+        self.running.extend(thread.goroutine.map(|it| (it, thread.since_ticks, ticks)));
+        (thread.goroutine, thread.since_ticks) = (goroutine, ticks);
+    }
+
+    /// What runs on goes on in the next generation.
+    pub fn cut(&mut self, thread: &mut Thread, ticks: u64) {
+        self.switch(thread, thread.goroutine, ticks);
+    }
+
     /// Half of all events can be heap sizes. Of those within `thinning_ticks`, the highest is kept.
     pub fn read(&mut self, batch: &Batch, thread: &mut Thread, thinning_ticks: u64) -> Option<()> {
         const RUNNING: u64 = 2;
@@ -76,9 +104,9 @@ impl Steps {
             let [value, on_thread, status, _] = arguments;
             let is_here = on_thread == batch.thread && matches!(status, RUNNING | IN_SYSCALL);
             match event {
-                16 | 45 | 46 => thread.goroutine = Some(value),
-                25 | 48 if is_here => thread.goroutine = Some(value),
-                17..=20 | 24 => thread.goroutine = None,
+                16 | 45 | 46 => self.switch(thread, Some(value), ticks),
+                25 | 48 if is_here => self.switch(thread, Some(value), ticks),
+                17..=20 | 24 => self.switch(thread, None, ticks),
                 37 => thread.heap_bytes = Some(value),
                 _ => {}
             }
@@ -88,6 +116,7 @@ impl Steps {
                 (27, _) => Step::Resume,
                 (29, _) => Step::CycleBegin { stack: arguments[1] },
                 (30, _) => Step::CycleEnd { live_bytes: thread.heap_bytes.take() },
+                (34, _) => Step::AssistActive { goroutine: value },
                 (35, Some(goroutine)) => Step::AssistBegin { goroutine },
                 (36, Some(goroutine)) => Step::AssistEnd { goroutine },
                 (37, _) => Step::Heap(value),

@@ -1,10 +1,13 @@
 //! The tables that the batches of one generation share.
 
 use super::batch::Batch;
-use crate::base::Nanos;
 use crate::base::bytes::ByteReader;
 use crate::base::order::Order;
+use crate::base::{Nanos, scan};
+use crate::model::allocations::Frame;
+use crate::model::limits;
 use foldhash::HashMap;
+use std::borrow::Cow;
 
 const STACKS: u8 = 2;
 const STRINGS: u8 = 4;
@@ -21,8 +24,8 @@ pub(super) struct Generation<'a> {
     /// Each thread's in order.
     pub events: Vec<&'a Batch>,
     strings: HashMap<u64, &'a [u8]>,
-    /// The name of each stack's innermost function.
-    innermost: HashMap<u64, u64>,
+    /// The frames of each, innermost first.
+    stacks: HashMap<u64, &'a [u8]>,
 }
 
 impl<'a> Generation<'a> {
@@ -52,16 +55,12 @@ impl<'a> Generation<'a> {
         Some(())
     }
 
-    fn add_stacks(&mut self, mut reader: ByteReader<'_>) -> Option<()> {
+    fn add_stacks(&mut self, mut reader: ByteReader<'a>) -> Option<()> {
         while reader.byte().is_some() {
-            let id = reader.varint()?;
-            for depth in 0..reader.varint()? {
-                let (_pc, function) = (reader.varint()?, reader.varint()?);
-                let (_file, _line) = (reader.varint()?, reader.varint()?);
-                if depth == 0 {
-                    self.innermost.insert(id, function);
-                }
-            }
+            let (id, depth) = (reader.varint()?, reader.varint()?);
+            let frames = reader.0;
+            (0..depth).try_for_each(|_| frame(&mut reader).map(drop))?;
+            self.stacks.insert(id, &frames[..frames.len() - reader.0.len()]);
         }
         Some(())
     }
@@ -86,7 +85,20 @@ impl<'a> Generation<'a> {
         self.strings.get(&id).copied()
     }
 
-    pub fn innermost_function(&self, stack: u64) -> Option<&'a [u8]> {
-        self.string(*self.innermost.get(&stack)?)
+    /// Innermost first.
+    pub fn frames(&self, stack: u64) -> impl Iterator<Item = Frame> {
+        let mut reader = ByteReader(self.stacks.get(&stack).copied().unwrap_or_default());
+        let text =
+            |id| self.string(id).map(|it| scan::text(&it[..it.len().min(limits::NAME_BYTES)]));
+        std::iter::from_fn(move || {
+            let [_, function, file, line] = frame(&mut reader)?;
+            let (file, line) = (text(file).map(Cow::into_owned), Some(line).filter(|&it| it > 0));
+            Some(Frame { file, line, ..Frame::named(&text(function)?) })
+        })
     }
+}
+
+/// An address, a function, a file and a line.
+fn frame(reader: &mut ByteReader<'_>) -> Option<[u64; 4]> {
+    Some([reader.varint()?, reader.varint()?, reader.varint()?, reader.varint()?])
 }

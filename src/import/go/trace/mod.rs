@@ -2,8 +2,9 @@
 //!
 //! A file is batches. Those of a generation, about a second, lie together in any order and share
 //! strings and stacks, so one generation is held at a time. Of the strings, which may hold request
-//! data, only the reasons for stopping the world are kept.
+//! data, only the reasons for stopping the world and the callers of `runtime.GC` are kept.
 
+mod assists;
 mod batch;
 mod generation;
 mod process;

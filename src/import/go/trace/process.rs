@@ -1,13 +1,16 @@
 //! Pairs the steps of a trace into pauses, cycles and assists. A pair can span generations, and one
 //! of which the trace has only half is left out.
 
+use super::assists::Assists;
 use super::batch::{Step, Steps, Thread};
 use super::generation::Generation;
 use super::leave_out;
 use crate::base::order::Order;
-use crate::base::{Nanos, WallClock, scan};
+use crate::base::{Interval, Nanos, WallClock, scan};
 use crate::import::records::at_byte;
+use crate::import::suspects::SuspectTable;
 use crate::import::ticks;
+use crate::model::allocations::{Frame, StackTable};
 use crate::model::{
     Class, Diagnostics, Event, Measure, Note, Run, Scope, Source, Topic, TrackId, limits,
 };
@@ -42,7 +45,10 @@ pub(super) struct Process {
     cycle: Option<Cycle>,
     /// Of the latest cycle, whose last pause ends after it.
     cause: Option<&'static str>,
-    assists: HashMap<u64, Begin>,
+    stalls: HashMap<u64, Begin>,
+    assists: Assists,
+    stacks: StackTable,
+    suspects: SuspectTable,
     goal_bytes: Option<i64>,
     /// The highest occupancy since the last cycle ended.
     peak: Option<(i64, Begin)>,
@@ -57,7 +63,7 @@ impl Process {
     pub fn new(mut run: Run) -> Self {
         (run.records_pauses, run.records_safepoints) = (true, true);
         run.add_note(Note::mmu_bound(
-            "MMU counts pauses only. Goroutines also lose time to mark assists, which are the stalls.",
+            "MMU counts pauses only. With assists, it also counts a processor's share for each mark assist that is running.",
         ));
         run.note(Topic::Heap, "The size after a cycle is what it marked live.");
         Self { run, ..Self::default() }
@@ -89,9 +95,20 @@ impl Process {
             self.run.clock.wall.get_or_insert(WallClock { zero, utc_offset_minutes: Some(0) });
         }
         steps.all.order_by_key(|timed| timed.ticks);
+        self.threads.values_mut().for_each(|thread| steps.cut(thread, last));
         for timed in steps.all {
-            self.step(timed.step, (moment(timed.ticks), timed.source), generation);
+            let is_earlier = matches!(timed.step, Step::AssistActive { .. });
+            let at = moment(if is_earlier { first } else { timed.ticks });
+            self.step(timed.step, (at, timed.source), generation);
         }
+        let processors = self.run.metadata.cpus.unwrap_or(1);
+        for (goroutine, start, end) in steps.running {
+            let parts =
+                self.assists.within(goroutine, Interval { start: moment(start), end: moment(end) });
+            let parts = parts.filter(|it| it.start < it.end && limits::MOMENTS.contains(&it.start));
+            self.run.assists.extend(parts.map(|it| (it.start, it.length(), processors)));
+        }
+        self.assists.end_generation();
     }
 
     fn step(&mut self, step: Step, now: Begin, generation: &Generation<'_>) {
@@ -100,26 +117,41 @@ impl Process {
             Step::Stop { reason } => self.stop(generation.string(reason).unwrap_or_default(), now),
             Step::Resume => self.resume(now),
             Step::CycleBegin { stack } => {
-                self.cause = match generation.innermost_function(stack) {
-                    Some(b"runtime.GC") => Some("forced"),
-                    Some(b"runtime.forcegchelper") => Some("periodic"),
+                self.cause = match generation.frames(stack).next().as_ref().map(|it| &*it.name) {
+                    Some("runtime.GC") => Some("forced"),
+                    Some("runtime.forcegchelper") => Some("periodic"),
                     _ => None,
                 };
+                if self.cause == Some("forced") {
+                    self.add_request(generation.frames(stack), now.0);
+                }
                 // Between cycles the heap only grows.
                 let before_bytes = self.peak.map(|(bytes, _)| bytes);
                 let (cause, goal_bytes) = (self.cause, self.goal_bytes);
                 self.cycle = Some(Cycle { begin: now, cause, before_bytes, goal_bytes });
             }
             Step::CycleEnd { live_bytes } => self.end_cycle(live_bytes.and_then(size), now),
-            Step::AssistBegin { goroutine } => drop(self.assists.insert(goroutine, now)),
+            Step::AssistActive { goroutine } => self.assists.begin(goroutine, now.0),
+            Step::AssistBegin { goroutine } => {
+                self.assists.begin(goroutine, now.0);
+                self.stalls.insert(goroutine, now);
+            }
             Step::AssistEnd { goroutine } => {
-                if let Some(begin) = self.assists.remove(&goroutine) {
+                self.assists.end(goroutine, now.0);
+                if let Some(begin) = self.stalls.remove(&goroutine) {
                     self.push(TrackId::Stalls, Class::new("Mark assist", Scope::None), begin, now);
                 }
             }
             Step::Heap(bytes) => self.peak = self.peak.max(size(bytes).map(|bytes| (bytes, now))),
             Step::Goal(bytes) => self.goal_bytes = size(bytes).filter(|&bytes| bytes > 0),
         }
+    }
+
+    fn add_request(&mut self, frames: impl Iterator<Item = Frame>, at: Nanos) {
+        const FRAMES: usize = 32;
+        let interned = |frame: Frame| self.stacks.frame(frame.to_string().as_bytes(), |_| frame);
+        let frames: Vec<_> = frames.take(FRAMES).map(interned).collect();
+        self.suspects.add_request(self.stacks.stack(&frames), at);
     }
 
     fn stop(&mut self, reason: &[u8], now: Begin) {
@@ -195,6 +227,9 @@ impl Process {
             sample.set(Measure::Peak, bytes);
             self.run.push(TrackId::Heap, &sample);
         }
+        self.run.suspects = self.suspects.finish(self.stacks.stacks(), &Frame::clone);
+        // Threads are cut in no order.
+        self.run.assists.order();
         self.run
     }
 }

@@ -17,7 +17,7 @@ struct Phase {
     level: u8,
     time: Interval,
     name: Rc<str>,
-    offset: u64,
+    source: Source,
 }
 
 #[derive(Clone, Default)]
@@ -43,6 +43,10 @@ pub(super) struct Collections {
 }
 
 impl Collections {
+    pub fn is_empty(&self) -> bool {
+        self.phases.is_empty() && self.by_number.is_empty()
+    }
+
     fn word(&mut self, text: &str) -> Rc<str> {
         self.words.get(text).cloned().unwrap_or_else(|| {
             let word = Rc::<str>::from(text);
@@ -78,7 +82,7 @@ impl Collections {
         let time = Interval { start, end: start + event.time("duration")? };
         let name = self.word(name.split('(').next()?.trim());
         let collection = event.integer("gcId")?;
-        self.phases.push(Phase { collection, is_concurrent, level, time, name, offset: at.offset });
+        self.phases.push(Phase { collection, is_concurrent, level, time, name, source: at });
         Some(())
     }
 
@@ -157,6 +161,15 @@ impl Collections {
         Some(())
     }
 
+    /// Adds those of a later file, but for the phases that end by `known_until`.
+    pub fn absorb(&mut self, later: Self, known_until: Option<Nanos>) {
+        self.has_unnamed_young_cycles |= later.has_unnamed_young_cycles;
+        self.phases.extend(later.phases.into_iter().filter(|it| Some(it.time.end) > known_until));
+        for (number, more) in later.by_number {
+            self.by_number.entry(number).or_default().absorb(more);
+        }
+    }
+
     /// Gives the pauses, in order.
     pub fn add_to(mut self, run: &mut Run) -> Vec<Interval> {
         let mut phases = std::mem::take(&mut self.phases);
@@ -187,7 +200,7 @@ impl Collections {
                 class.phase = Some(phase);
                 (event.start, event.duration) = (Some(root.time.start), root.time.length());
                 event.class = run.classes.intern(class);
-                event.source = Source { offset: root.offset, ..run.origin };
+                event.source = root.source;
                 event.set(Measure::Number, number);
                 event.phases = nested(root, phase, &own[index + 1..], run);
                 run.push(track, &event);
@@ -248,6 +261,25 @@ impl Collections {
 }
 
 impl Collection {
+    fn absorb(&mut self, later: Self) {
+        (self.name, self.cause) =
+            (self.name.take().or(later.name), self.cause.take().or(later.cause));
+        self.is_mixed |= later.is_mixed;
+        let new: Vec<_> =
+            later.remarks.into_iter().filter(|it| !self.remarks.contains(it)).collect();
+        self.remarks.extend(new);
+        if self.summarized.is_none() {
+            self.figures.source = later.figures.source;
+        }
+        self.summarized =
+            self.summarized.into_iter().chain(later.summarized).reduce(Interval::hull);
+        for (measure, value) in later.figures.measures {
+            if !matches!(measure, Measure::Before(_)) || self.figures.get(measure).is_none() {
+                self.figures.set(measure, value);
+            }
+        }
+    }
+
     /// For a collection that is one pause.
     fn stopping_kind(&self) -> Option<(&'static str, Scope)> {
         Some(match self.name.as_deref()? {

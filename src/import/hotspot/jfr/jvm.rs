@@ -3,19 +3,21 @@
 use super::chunk::{Chunk, Value};
 use super::collections::Collections;
 use super::launch;
+use super::part::{Operation, Part};
 use super::samples::Samples;
-use crate::base::order::Order;
 use crate::base::{Interval, Nanos, WallClock};
 use crate::import::hotspot::meaning::name_of;
 use crate::import::meaning::matches;
 use crate::import::records::at_byte;
+use crate::model::allocations::Frame;
 use crate::model::native::{NativeSize, NativeSnapshot, NativeTag};
 use crate::model::{
-    Class, Collector, Diagnostics, Event, Measure, Run, Scope, Setting, Source, Topic, TrackId,
-    limits,
+    Class, Collector, Diagnostics, Event, Measure, Run, Scope, Setting, Source, TrackId, limits,
 };
 use foldhash::HashMap;
 
+/// A recording that a flag starts begins within this time.
+const START_UP: Nanos = Nanos::from_secs(5);
 const IDENTITY: &str = "jdk.JVMInformation";
 
 /// `None` when the event lacks a field that it needs.
@@ -58,6 +60,8 @@ fn reader(type_name: &str) -> Option<Reader> {
         "ObjectAllocationSample" => |jvm, event, _| jvm.weighted.add(event, "weight"),
         "ObjectAllocationInNewTLAB" => |jvm, event, _| jvm.by_buffer.add(event, "tlabSize"),
         "ObjectAllocationOutsideTLAB" => |jvm, event, _| jvm.by_buffer.add(event, "allocationSize"),
+        "SystemGC" => |jvm, event, _| jvm.others.add_request(event),
+        "OldObjectSample" => |jvm, event, _| jvm.others.add_old_object(event),
         "NativeMemoryUsageTotal" | "NativeMemoryUsage" => Jvm::native,
         "DataLoss" => |jvm, _, at| {
             jvm.lost_events = Some(at);
@@ -76,10 +80,12 @@ pub(super) struct Jvm {
     last_chunk: Option<(i64, Option<Nanos>)>,
     collections: Collections,
     /// Stops that may not be GC.
-    operations: Vec<Event>,
+    operations: Vec<Operation>,
     /// Two kinds of sample that count the same allocations.
     weighted: Samples,
     by_buffer: Samples,
+    /// Those that are no allocation sites.
+    others: Samples,
     native_positions: HashMap<Nanos, usize>,
     native_rows: usize,
     lost_events: Option<Source>,
@@ -117,6 +123,7 @@ impl Jvm {
         }
         self.weighted.end_chunk();
         self.by_buffer.end_chunk();
+        self.others.end_chunk();
         let (source, place) = (chunk.source, at_byte(chunk.source));
         if chunk.is_exhausted() {
             diag.refuse(source, format!("its JFR chunk {place} takes too much work to decode"));
@@ -132,6 +139,7 @@ impl Jvm {
         let start = header.nanos(header.start_ticks);
         let end = chunk.is_whole.then_some(start + header.duration);
         [Some(start), end].into_iter().flatten().for_each(|moment| self.run.observe(moment));
+        self.run.metadata.from_process_start |= start < START_UP;
         // One JVM may record, stop and record again.
         if let Some((_, Some(previous_end))) = self.last_chunk.replace((header.start_ticks, end))
             && start - previous_end > Nanos::SECOND
@@ -142,7 +150,7 @@ impl Jvm {
         let zero = header.since_epoch - start;
         if limits::MOMENTS.contains(&zero) {
             let utc_offset_minutes = chunk.types.utc_offset_minutes;
-            self.run.clock.wall.get_or_insert(WallClock { zero, utc_offset_minutes });
+            self.run.clock.observe_wall(start, WallClock { zero, utc_offset_minutes });
         }
     }
 
@@ -198,9 +206,9 @@ impl Jvm {
             &["*collect*", "g1*", "z*", "x*", "shenandoah*", "cgc*", "cms*", "parallelgc*"];
         let name = event.text("operation")?;
         if event.integer("safepoint") == Some(1) && !matches(&name, OF_COLLECTORS) {
-            let class = Class { cause: Some(name), ..Class::new("Safepoint", Scope::None) };
-            let stop = self.timed(event, class, source)?;
-            self.operations.push(stop);
+            let start = event.time("startTime")?;
+            let time = Interval { start, end: start + event.time("duration")? };
+            self.operations.push(Operation { name, time, source });
         }
         Some(())
     }
@@ -229,38 +237,26 @@ impl Jvm {
     }
 
     /// `None` when nothing about memory was recorded.
-    pub fn finish(self, diag: &mut Diagnostics) -> Option<Run> {
+    pub fn finish(self, diag: &mut Diagnostics) -> Option<Part> {
         let mut run = self.run;
         if let Some(source) = self.lost_events {
             diag.warn(source, "the JVM dropped some events, so counts and totals may be too low");
         }
-        let pauses = self.collections.add_to(&mut run);
-        for stop in &self.operations {
-            // A heap dump, for one, has a collection inside it.
-            let start = stop.start.unwrap_or_default();
-            let next = pauses.get(pauses.partition_point(|pause| pause.end <= start));
-            if next.is_none_or(|pause| pause.start >= start + stop.duration) {
-                run.push(TrackId::Safepoints, stop);
-                run.records_safepoints = true;
-            }
-        }
-        if run.records_safepoints {
-            run.note(
-                Topic::Run,
-                "Safepoints below the recording's threshold, by default 10 ms, are not listed.",
-            );
-        }
-        run.native.order_by_key(|snapshot| snapshot.at);
+        run.suspects =
+            self.others.suspects.finish(self.others.sites.stacks.stacks(), &Frame::clone);
         let samples = if self.weighted.sites.is_empty() { self.by_buffer } else { self.weighted };
-        if !samples.sites.is_empty() {
-            run.allocations = Some(samples.sites.finish(run.origin, diag));
-            run.note(
-                Topic::Allocations,
-                "A thread's first sample can include what it allocated before the recording began.",
-            );
-        }
+        run.allocations =
+            (!samples.sites.is_empty()).then(|| samples.sites.finish(run.origin, diag));
         let has_events = TrackId::ALL.iter().any(|&id| !run.track(id).is_empty());
-        (run.records_pauses || has_events || run.allocations.is_some() || !run.native.is_empty())
-            .then_some(run)
+        let has_memory =
+            run.allocations.is_some() || !run.native.is_empty() || !run.suspects.is_empty();
+        let is_of_use = run.records_pauses
+            || has_events
+            || has_memory
+            || !self.operations.is_empty()
+            || !self.collections.is_empty();
+        let (identity, collections, operations) =
+            (self.identity, self.collections, self.operations);
+        is_of_use.then(|| Part::new(run, identity, collections, operations))
     }
 }

@@ -9,15 +9,18 @@ mod collections;
 mod encoding;
 mod jvm;
 mod launch;
+mod old_objects;
+mod part;
 mod samples;
 mod types;
 
-use crate::import::importer::ByteImporter;
 use crate::import::records::{Progress, Records, at_byte};
-use crate::import::{Format, Input, importers};
-use crate::model::{Diagnostics, Run, Runtime, Source};
+use crate::import::{Format, Importer, Input, importers};
+use crate::input::Line;
+use crate::model::{Diagnostics, Runtime, Source};
 use chunk::{Chunk, HEADER_BYTES, Header, MAGIC};
 use jvm::Jvm;
+use part::Part;
 
 pub(crate) const FORMAT: Format = Format {
     id: "jfr",
@@ -94,12 +97,15 @@ impl Jvms {
     }
 }
 
-impl ByteImporter for Recording {
-    fn push(&mut self, bytes: &[u8], source: Source, diag: &mut Diagnostics) {
-        self.records.push(bytes, source, &mut |bytes, source| self.jvms.read(bytes, source, diag));
+impl Importer for Recording {
+    type Piece = Part;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+        self.records.push(line.text, line.source, &mut |bytes, at| self.jvms.read(bytes, at, diag));
+        true
     }
 
-    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
+    fn finish(mut self, diag: &mut Diagnostics) -> Vec<Part> {
         let (rest, source) = self.records.rest();
         if !rest.is_empty() && (rest.starts_with(MAGIC) || !self.jvms.last_is_unfinished) {
             diag.warn_about(source, "the recording is cut off in its last chunk", at_byte(source));
@@ -110,12 +116,12 @@ impl ByteImporter for Recording {
         if self.jvms.all.is_empty() {
             diag.refuse(source, "it is a JFR file that is cut off or damaged in its first chunk");
         }
-        let runs: Vec<_> = self.jvms.all.into_iter().filter_map(|jvm| jvm.finish(diag)).collect();
-        if runs.is_empty() {
+        let parts: Vec<_> = self.jvms.all.into_iter().filter_map(|jvm| jvm.finish(diag)).collect();
+        if parts.is_empty() {
             let why = "it is a JFR file with no GC, allocation or native memory events; \
                        record with settings=default or settings=profile";
             diag.refuse(source, why);
         }
-        runs
+        parts
     }
 }

@@ -1,13 +1,18 @@
-//! Allocation samples by stack.
+//! Allocation samples, and other events that name code, by stack.
 
 use super::chunk::Value;
-use crate::import::sites::{SiteTable, allocated};
+use super::old_objects::{holder, type_name};
+use crate::import::sites::SiteTable;
+use crate::import::suspects::{Clue, SuspectTable};
 use crate::model::allocations::{Frame, FrameId, StackId};
+use crate::model::suspects::Role;
 use foldhash::HashMap;
 
 #[derive(Clone, Default)]
 pub(super) struct Samples {
     pub sites: SiteTable,
+    pub suspects: SuspectTable,
+    has_old_objects_of_chunk: bool,
     /// By the keys of the current chunk: a stack's, and a method's with a line.
     stacks: HashMap<u64, StackId>,
     frames: HashMap<(u64, Option<u64>), FrameId>,
@@ -17,12 +22,35 @@ impl Samples {
     pub fn end_chunk(&mut self) {
         self.stacks.clear();
         self.frames.clear();
+        self.has_old_objects_of_chunk = false;
     }
 
     pub fn add(&mut self, event: Value<'_>, size_field: &str) -> Option<()> {
         let bytes = event.size(size_field)?;
         let stack = self.stack(event).unwrap_or(StackId::EMPTY);
-        self.sites.add(stack, None, &allocated(bytes));
+        self.sites.add_sample(stack, None, bytes, event.time("startTime")?);
+        Some(())
+    }
+
+    pub fn add_request(&mut self, event: Value<'_>) -> Option<()> {
+        let stack = self.stack(event).unwrap_or(StackId::EMPTY);
+        self.suspects.add_request(stack, event.time("startTime")?);
+        Some(())
+    }
+
+    /// Each dump lists the objects anew, so only the last counts.
+    pub fn add_old_object(&mut self, event: Value<'_>) -> Option<()> {
+        if !std::mem::replace(&mut self.has_old_objects_of_chunk, true) {
+            self.suspects.forget(Role::Retains);
+        }
+        let (object, stack) = (event.get("object"), self.stack(event).unwrap_or(StackId::EMPTY));
+        let (object, holder) = (object.and_then(type_name), object.and_then(holder));
+        // The sizes of a few samples say nothing of the whole.
+        self.suspects.add(
+            Clue { role: Role::Retains, stack, object, holder },
+            None,
+            Some(event.time("allocationTime")?),
+        );
         Some(())
     }
 

@@ -3,7 +3,7 @@
 use super::row::{self, Row, SiteAmount, Sizes};
 use crate::base::scan;
 use crate::input::Line;
-use crate::model::allocations::{FrameId, StackTable, TOO_MANY_STACKS};
+use crate::model::allocations::{FrameId, StackTable};
 use crate::model::native::{
     CallSite, FileRange, MemoryFile, NativeDetail, NativeSnapshot, NativeTag,
 };
@@ -76,8 +76,8 @@ impl OpenReport {
                 self.add_unstacked(row, line, diag)
             }
         };
-        if self.stacks.overflowed() {
-            diag.refuse(line.source, TOO_MANY_STACKS);
+        if let Some(why) = self.stacks.refusal() {
+            diag.refuse(line.source, why);
         } else if within_limits.is_none() {
             diag.refuse(line.source, "it has too many tags, or too long a name");
         }

@@ -37,7 +37,7 @@ fn is_allocator(frame: &Frame) -> bool {
 }
 
 /// The containers of Rust and C++ allocate for their callers.
-pub(super) fn is_library(frame: &Frame) -> bool {
+pub(in crate::import) fn is_library(frame: &Frame) -> bool {
     const NAMESPACES: [&str; 5] = ["alloc", "core", "std", "hashbrown", "__gnu_cxx"];
     // The first path in the name: that of a type before its trait, or of a function.
     let namespace = frame.name.split('(').next().and_then(|name| name.split_once("::"));

@@ -9,7 +9,7 @@
 //! It has sums for each stack and no single blocks, so no sizes, no waste and no course over time.
 //! The frames come last: in a cut file they have only their numbers.
 
-mod frames;
+pub(in crate::import) mod frames;
 
 use crate::base::scan;
 use crate::import::{Format, Importer, Input, importers};
@@ -17,7 +17,6 @@ use crate::input::Line;
 use crate::input::json::{self, JsonWalker, Step, Visit, Visitor};
 use crate::model::allocations::{
     Accuracy, Allocations, Figures, Frame, FrameId, Site, StackId, StackTable, TOO_MANY_SITES,
-    TOO_MANY_STACKS,
 };
 use crate::model::{Diagnostics, Run, Runtime, Setting, Source, Topic, limits};
 use frames::{frame, is_library};
@@ -43,7 +42,7 @@ struct Point {
 }
 
 impl Point {
-    fn read(json: &str, all_frames: &mut Vec<usize>) -> Option<Self> {
+    fn read(json: &str, all_frames: &mut Vec<u32>) -> Option<Self> {
         let (mut figures, mut frames) = (Figures::default(), None);
         json::members(json, |key, value| {
             let figure = match key {
@@ -80,7 +79,7 @@ struct Document {
     pid: Option<u64>,
     points: Vec<Point>,
     /// The frames of one point after another, as positions in `frames`.
-    point_frames: Vec<usize>,
+    point_frames: Vec<u32>,
     has_all_points: bool,
     has_lost_point: bool,
     stacks: StackTable,
@@ -210,8 +209,9 @@ impl Document {
     fn into_allocations(mut self, diag: &mut Diagnostics) -> Allocations {
         let points = std::mem::take(&mut self.points);
         let mut sites: Vec<_> = points.into_iter().map(|point| self.site(point)).collect();
-        if self.stacks.overflowed() {
-            diag.refuse(self.origin, TOO_MANY_STACKS);
+        if let Some(why) = self.stacks.refusal() {
+            diag.refuse(self.origin, why);
+            return Allocations::default();
         }
         let stacks = self.stacks.finish();
         {
@@ -242,7 +242,7 @@ impl Document {
     fn site(&mut self, point: Point) -> Site {
         let stack =
             self.point_frames[point.frames].iter().rfold(StackId::EMPTY, |caller, &index| {
-                let frame = match self.frames.get(index) {
+                let frame = match self.frames.get(index as usize) {
                     Some(&frame) => frame,
                     None => self.stacks.frame(format!("frame {index}").as_bytes(), Frame::named),
                 };

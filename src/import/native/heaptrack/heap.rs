@@ -1,6 +1,7 @@
 //! Replays allocations and frees, keeping nothing for each: a long run has hundreds of millions.
 
 use crate::base::Nanos;
+use crate::import::sample_times::SampleTimes;
 use crate::import::sites::add_size;
 use crate::model::allocations::{Allocations, Figures, Frame, Site, StackId, Stacks};
 use crate::model::limits;
@@ -17,6 +18,9 @@ struct Kind {
     stack: StackId,
     total: u64,
     live: u64,
+    temporary: u64,
+    /// How much of `total` has been given its time.
+    timed: u64,
     /// How many were live at the peak of that number, saved before `live` first changed after it.
     at_peak: (u64, u64),
 }
@@ -36,7 +40,15 @@ pub(super) struct Heap {
     peak_number: u64,
     /// Since the last point.
     highest_bytes: u128,
-    points: Vec<(Nanos, u64)>,
+    lowest_bytes: u128,
+    /// Each with the highest and the lowest live bytes since the one before.
+    points: Vec<(Nanos, u64, u64)>,
+    /// The kind of the latest event, if that was an allocation.
+    just_allocated: Option<usize>,
+    /// The kinds that have allocated since the last stamp.
+    untimed: Vec<usize>,
+    /// By node.
+    times: SampleTimes,
     /// The least time between points.
     step: Nanos,
     now: Option<Nanos>,
@@ -51,8 +63,12 @@ impl Heap {
         self.kinds.len() > limits::ALLOCATION_SITES
     }
 
-    pub fn allocate(&mut self, kind: usize) -> Option<()> {
-        let kind = self.kinds.get_mut(kind)?;
+    pub fn allocate(&mut self, index: usize) -> Option<()> {
+        let kind = self.kinds.get_mut(index)?;
+        self.just_allocated = Some(index);
+        if kind.timed == kind.total {
+            self.untimed.push(index);
+        }
         kind.at_peak = (self.peak_number, kind.live_at_peak(self.peak_number));
         (kind.total, kind.live) = (kind.total + 1, kind.live + 1);
         self.live_bytes += u128::from(kind.bytes);
@@ -63,44 +79,64 @@ impl Heap {
         Some(())
     }
 
-    pub fn free(&mut self, kind: usize) -> Option<()> {
-        let kind = self.kinds.get_mut(kind)?;
+    pub fn free(&mut self, index: usize) -> Option<()> {
+        let kind = self.kinds.get_mut(index)?;
+        kind.temporary += u64::from(self.just_allocated.take() == Some(index));
         kind.at_peak = (self.peak_number, kind.live_at_peak(self.peak_number));
         kind.live = kind.live.checked_sub(1)?;
         self.live_bytes -= u128::from(kind.bytes);
+        self.lowest_bytes = self.lowest_bytes.min(self.live_bytes);
         Some(())
     }
 
+    /// What was allocated since the last stamp gets that stamp's time.
+    fn add_times(&mut self) {
+        for index in self.untimed.drain(..) {
+            let kind = &mut self.kinds[index];
+            let count = kind.total - std::mem::replace(&mut kind.timed, kind.total);
+            self.times.add(
+                self.now.unwrap_or_default(),
+                kind.node,
+                kind.bytes.saturating_mul(count),
+                count,
+            );
+        }
+    }
+
     pub fn stamp(&mut self, at: Nanos) {
+        self.add_times();
         let at = self.now.map_or(at, |now| now.max(at));
         self.now = Some(at);
-        if self.points.last().is_none_or(|&(last, _)| at - last > self.step) {
+        if self.points.last().is_none_or(|&(last, ..)| at - last > self.step) {
             self.add_point(at);
         }
         if self.points.len() == POINTS {
             let (pairs, _) = self.points.as_chunks::<2>();
-            self.points =
-                pairs.iter().map(|[first, second]| (second.0, first.1.max(second.1))).collect();
+            self.points = pairs.iter().map(|[a, b]| (b.0, a.1.max(b.1), a.2.min(b.2))).collect();
             self.step = Nanos(at.0 / (POINTS as i64 / 2));
         }
     }
 
     fn add_point(&mut self, at: Nanos) {
-        let highest = std::mem::replace(&mut self.highest_bytes, self.live_bytes);
-        self.points.push((at, highest.try_into().unwrap_or(u64::MAX)));
+        let [highest, lowest] = [&mut self.highest_bytes, &mut self.lowest_bytes]
+            .map(|bytes| std::mem::replace(bytes, self.live_bytes).try_into().unwrap_or(u64::MAX));
+        self.points.push((at, highest, lowest));
     }
 
     pub fn finish(mut self, stacks: Stacks) -> Allocations {
+        self.add_times();
         if let Some(now) = self.now {
             // Events after the last stamp join its point.
-            if let Some((_, bytes)) = self.points.pop_if(|&mut (at, _)| at == now) {
-                self.highest_bytes = self.highest_bytes.max(bytes.into());
+            if let Some((_, highest, lowest)) = self.points.pop_if(|point| point.0 == now) {
+                self.highest_bytes = self.highest_bytes.max(highest.into());
+                self.lowest_bytes = self.lowest_bytes.min(lowest.into());
             }
             self.add_point(now);
         }
         let figures_of = |kind: &Kind| Figures {
             total_bytes: Some(kind.bytes.saturating_mul(kind.total)),
             total_count: Some(kind.total),
+            temporary_count: Some(kind.temporary),
             peak_bytes: Some(kind.bytes.saturating_mul(kind.live_at_peak(self.peak_number))),
             ..Figures::live(kind.bytes.saturating_mul(kind.live), kind.live)
         };
@@ -118,7 +154,13 @@ impl Heap {
             add_size(&mut profile.sizes, kind.bytes, &figures);
         }
         count_library_frames(&mut profile.sites, &stacks);
-        Allocations { stacks, live_over_time: self.points, ..profile }
+        Allocations {
+            stacks,
+            live_over_time: self.points.iter().map(|&(at, highest, _)| (at, highest)).collect(),
+            live_floors: self.points.iter().map(|&(at, _, lowest)| (at, lowest)).collect(),
+            timed: self.times.finish(&|node| positions[&node]).filter(|_| self.now.is_some()),
+            ..profile
+        }
     }
 }
 
@@ -136,8 +178,18 @@ fn count_library_frames(sites: &mut [Site], stacks: &Stacks) {
 
 /// The standard libraries of C++ and Rust. A template function's name follows its return type.
 fn is_library(frame: &Frame) -> bool {
-    const STARTS: [&str; 7] =
-        ["operator new", "std::", "__gnu_cxx::", "alloc::", "<alloc::", "core::", "__rust_"];
+    const STARTS: [&str; 10] = [
+        "operator new",
+        "hashbrown::",
+        "__rustc::",
+        "__rdl_",
+        "std::",
+        "__gnu_cxx::",
+        "alloc::",
+        "<alloc::",
+        "core::",
+        "__rust_",
+    ];
     let is_header = frame.file.as_ref().is_some_and(|file| file.contains("/include/c++/"));
     let name = frame.name.strip_prefix("void ").unwrap_or(&frame.name);
     is_header || STARTS.iter().any(|start| name.starts_with(start))

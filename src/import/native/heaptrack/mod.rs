@@ -20,7 +20,7 @@ use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
-use crate::model::allocations::{TOO_MANY_SITES, TOO_MANY_STACKS};
+use crate::model::allocations::{Allocations, TOO_MANY_SITES};
 use crate::model::{Diagnostics, Run, Runtime, Setting, Source, Topic, limits};
 use heap::Heap;
 use tables::Tables;
@@ -67,6 +67,8 @@ struct Profile {
     file_version: u64,
     tables: Tables,
     heap: Heap,
+    page_bytes: Option<u64>,
+    peak_resident_pages: Option<u64>,
     /// The closing comments have come.
     is_whole: bool,
     /// A table has lost an entry, so every later index would be wrong.
@@ -107,6 +109,8 @@ impl Profile {
             b's' => self.tables.add_string(scan, self.file_version >= 3)?,
             b'i' => self.tables.add_address(scan)?,
             b't' => self.tables.add_node(scan)?,
+            b'I' => self.page_bytes = number(scan),
+            b'R' => self.peak_resident_pages = self.peak_resident_pages.max(number(scan)),
             b'X' => {
                 let command =
                     scan::text(scan.0[..scan.0.len().min(limits::NAME_BYTES)].trim_ascii());
@@ -136,7 +140,10 @@ impl Profile {
                 "the profile is cut off, so blocks freed later count as live",
             );
         }
-        self.run.allocations = Some(self.heap.finish(self.tables.finish()));
+        let pages = self.peak_resident_pages.zip(self.page_bytes);
+        let peak_resident_bytes = pages.and_then(|(count, bytes)| count.checked_mul(bytes));
+        let profile = self.heap.finish(self.tables.finish());
+        self.run.allocations = Some(Allocations { peak_resident_bytes, ..profile });
         self.run
     }
 }
@@ -160,8 +167,10 @@ impl Importer for Heaptrack {
             const WHAT: &str = "a line is damaged, and the rest of the profile is left out";
             diag.warn_about(line.source, WHAT, scan::text(line.text));
             profile.is_broken = true;
-        } else if profile.tables.has_overflowed() {
-            diag.refuse(line.source, TOO_MANY_STACKS);
+        } else if matches!(letter, b'+' | b'-') {
+            return true;
+        } else if let Some(why) = profile.tables.refusal() {
+            diag.refuse(line.source, why);
         } else if profile.heap.has_overflowed() {
             diag.refuse(line.source, TOO_MANY_SITES);
         }

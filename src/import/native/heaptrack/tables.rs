@@ -2,7 +2,9 @@
 
 use super::{index, number};
 use crate::base::scan::{self, Scan};
-use crate::model::allocations::{Frame, FrameId, StackId, StackTable, Stacks};
+use crate::model::allocations::{
+    Frame, FrameId, StackId, StackTable, Stacks, TOO_MANY_FRAMES, TOO_MANY_STACKS,
+};
 use crate::model::limits;
 
 /// Calls inlined into one another at one address.
@@ -66,10 +68,14 @@ impl Tables {
         node.checked_sub(1).map_or(Some(StackId::EMPTY), |index| self.nodes.get(index).copied())
     }
 
-    pub fn has_overflowed(&self) -> bool {
-        self.stacks.overflowed()
-            || self.strings.len().max(self.addresses.len()) > limits::FRAMES
-            || self.nodes.len() > limits::STACKS
+    /// Which limit it has passed.
+    pub fn refusal(&self) -> Option<&'static str> {
+        let has_many_frames = self.strings.len().max(self.addresses.len()) > limits::FRAMES;
+        (self.stacks.refusal()).or(has_many_frames.then_some(TOO_MANY_FRAMES)).or((self
+            .nodes
+            .len()
+            > limits::STACKS)
+            .then_some(TOO_MANY_STACKS))
     }
 
     pub fn finish(self) -> Stacks {
