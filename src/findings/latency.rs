@@ -149,6 +149,12 @@ fn shortening(cx: &RuleContext<'_>, row: usize, roles: PhaseRoles) -> Advice {
         Collector::Serial | Collector::Parallel => {
             "A full collection takes as long as the live set is large. -XX:+UseG1GC, in place of the present collector's flag, spreads that work out, for some throughput."
         }
+        Collector::DotNet if flags.contains(EventFlags::OLD) => {
+            "Keep System.GC.Concurrent on, and hold less data. With cores and memory to spare, System.GC.Server shares the work out."
+        }
+        Collector::Android if cx.run.omits_collections() => {
+            "See in a Perfetto trace which thread was slow to stop, and whether the CPU was busy."
+        }
         _ => "Keep fewer objects alive: this pause grows with their number.",
     })
 }

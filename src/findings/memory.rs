@@ -20,6 +20,13 @@ const GO_CRAMPED_IN_A_ROW: u64 = 10;
 
 pub(super) fn out_of_memory(cx: &RuleContext<'_>) -> Option<Finding> {
     let Some(notices) = cx.tally(TrackId::Notices, EventFlags::OUT_OF_MEMORY) else {
+        if cx.collector == Collector::DotNet {
+            let needs = "The program's own output, or a trace with --profile gc-verbose";
+            return Some(cannot_tell(
+                "The trace has no such exception, but may not record any.",
+                needs,
+            ));
+        }
         let could_show =
             cx.collector.is_jvm() || matches!(cx.collector, Collector::V8 | Collector::Go);
         return could_show.then(|| {

@@ -5,6 +5,7 @@ mod assemble;
 mod demux;
 mod error;
 mod excerpt;
+mod follow;
 mod sniff;
 mod unpack;
 
@@ -13,6 +14,7 @@ use crate::trace::Trace;
 pub(crate) use assemble::assemble;
 pub use error::{LoadError, LoadErrorKind};
 pub(crate) use excerpt::Excerpt;
+pub(crate) use follow::Follower;
 use std::fmt::Display;
 use unpack::Members;
 

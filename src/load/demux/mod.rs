@@ -71,10 +71,15 @@ impl Demux {
         if !is_whole {
             route.end_search(search, imports);
         }
-        let keeps_last =
-            is_whole || route.streams.format().is_none_or(|at| FORMATS[at].is_document());
+        let may_keep =
+            |format: Option<usize>| is_whole || format.is_none_or(|at| FORMATS[at].is_document());
+        let keeps_last = may_keep(route.streams.format());
         let lines = splitter.finish(|line| {
-            if keeps_last {
+            if keeps_last
+                && may_keep(
+                    route.streams.format().or_else(|| detect::Formats::ALL.detect(line.text)),
+                )
+            {
                 route.line(line, search, imports);
             }
         });
