@@ -58,7 +58,8 @@ mod import;
 mod input;
 mod load;
 mod model;
-
+#[cfg(feature = "charts")]
+mod query;
 pub mod record;
 mod render;
 mod report;

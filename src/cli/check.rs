@@ -1,14 +1,13 @@
 //! `gclens check`.
 
-use super::compare::Runs;
-use super::report::RangeArgs;
-use super::requests::RequestArgs;
+use super::compare::load_runs;
 use super::{Failure, print};
 use crate::base::Nanos;
 use crate::compare::budget::limit::{self, Limit};
 use crate::compare::budget::output::{BudgetResult, Check};
 use crate::compare::budget::{Budget, Status, Subject};
 use crate::compare::{Comparison, run_name};
+use crate::query::{RangeArgs, RequestArgs, Runs};
 use crate::report::ReportOptions;
 use crate::report::findings::Severity;
 use std::num::NonZeroUsize;
@@ -146,7 +145,7 @@ impl Args {
 
     /// A file that could not be read might hold the very pause that misses a budget.
     fn load(&self, paths: &[PathBuf], own_requests: &[PathBuf]) -> Result<Runs, Failure> {
-        let mut runs = Runs::load(paths, &self.range, &self.requests, own_requests)?;
+        let mut runs = load_runs(paths, &self.range, &self.requests, own_requests)?;
         if let Some(file) = runs.trace.data.files.iter().find(|file| file.unreadable) {
             return Err(Failure(format!("{} cannot be read, so nothing is checked", file.name)));
         }

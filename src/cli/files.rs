@@ -3,6 +3,7 @@
 use super::{Failure, complain, print};
 use crate::base::text::natural_key;
 use crate::load::Loader;
+use crate::query::requests::first_unread;
 use crate::share;
 use crate::trace::Trace;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -54,15 +55,10 @@ pub(super) fn load_with(
         }
     }
     let trace = loader.finish()?;
-    for name in requests.iter().map(|path| name_of(path)) {
-        let is_its = |file: &str| Path::new(file).starts_with(&name);
-        if !trace.data.requests.iter().any(|log| is_its(&log.file))
-            && let Some(why) = trace.data.warnings.iter().find(|it| is_its(&it.file))
-        {
-            return Err(Failure(why.to_string()));
-        }
+    match first_unread(&trace, requests.iter().map(|path| name_of(path))) {
+        Some(why) => Err(Failure(why.to_string())),
+        None => Ok(trace),
     }
-    Ok(trace)
 }
 
 /// The paths, with each folder replaced by the regular files below it, sorted by name.
@@ -152,7 +148,7 @@ pub(super) fn write_whole(
     write().map_err(|error| Failure(format!("cannot write {}: {error}", path.display())))
 }
 
-/// Tells someone at a terminal why nothing happens, if a pipe such as `tail -f` keeps them waiting.
+/// Tells someone at a terminal why nothing happens, if they or a pipe such as `tail -f` are awaited.
 pub(super) fn standard_input() -> impl Read + Send {
     struct Watched {
         _until_dropped: mpsc::Sender<()>,
@@ -163,10 +159,14 @@ pub(super) fn standard_input() -> impl Read + Send {
         }
     }
     let (sender, dropped) = mpsc::channel();
-    if io::stderr().is_terminal() {
+    if io::stdin().is_terminal() {
+        complain("waiting for a trace on standard input; paste one, and end it with Ctrl+D");
+    } else if io::stderr().is_terminal() {
         std::thread::spawn(move || {
             if dropped.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
-                complain("reading standard input until it ends");
+                complain(
+                    "reading standard input until it ends; `gclens view --follow` shows a log as it grows",
+                );
             }
         });
     }

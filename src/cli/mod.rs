@@ -2,26 +2,33 @@
 
 mod check;
 mod compare;
+mod examples;
 mod files;
 mod fleet;
+mod follow;
 mod http;
 mod link;
+mod manual;
+#[cfg(all(test, feature = "web"))]
+mod package;
 mod report;
-mod requests;
+mod served;
 mod site;
+mod terminal;
 mod view;
 
-use crate::dataset::NeedsRows;
-use crate::load::LoadError;
-use crate::render::terminal;
-use crate::share::ShareError;
+use crate::query::{Failure, requests};
+use crate::render::terminal::plain_lines;
 use clap::{Parser, Subcommand};
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 /// See what paused, what grew and why in a GC or memory trace.
 #[derive(Parser)]
-#[command(name = "gclens", version)]
+#[command(name = "gclens", version, after_help = examples::GCLENS)]
+#[command(override_usage = "gclens [OPTIONS] <FILE>...\n       gclens <COMMAND>")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -29,38 +36,48 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print the figures of a trace
+    /// Print the verdict and the figures of a trace; the default command
+    #[command(after_help = examples::REPORT)]
     Report(report::Args),
     /// Open traces in the page, served to this machine alone
+    #[command(after_help = examples::VIEW)]
     View(view::Args),
     /// Print a link that carries a trace's report
+    #[command(after_help = examples::LINK)]
     Link(link::Args),
     /// Say what changed between two traces
+    #[command(after_help = examples::COMPARE)]
     Compare(compare::Args),
     /// Hold a trace to budgets, and exit with 1 if one is missed
+    #[command(after_help = examples::CHECK)]
     Check(check::Args),
     /// Rank the runs of many replicas, and name those that differ
+    #[command(after_help = examples::FLEET)]
     Fleet(fleet::Args),
     /// Write the page to a folder, for any static host
+    #[command(after_help = examples::SITE)]
     Site(site::Args),
+    /// Print a script that completes commands and flags
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(manual::CompletionArgs),
+    /// Write the man pages to a folder
+    #[command(after_help = examples::MAN)]
+    Man(manual::ManArgs),
 }
 
-/// Wrong usage, or input that cannot be read.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Failure(String);
-
-macro_rules! failure_from {
-    ($($error:ty),*) => {$(
-        impl From<$error> for Failure {
-            fn from(error: $error) -> Self {
-                Self(error.to_string())
-            }
-        }
-    )*};
+/// `gclens gc.log` is `gclens report gc.log`. A bare word that names no file is left for clap to
+/// refuse, or a misspelt `check` would print a report and succeed.
+fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let Some(first) = arguments.get(1) else { return arguments };
+    let text = first.to_string_lossy();
+    let is_known = ["help", "-h", "--help", "-V", "--version"].contains(&&*text)
+        || Command::has_subcommand(&text);
+    let is_misspelt = text.chars().all(|it| it.is_ascii_alphabetic()) && !Path::new(first).exists();
+    if !is_known && !is_misspelt {
+        arguments.insert(1, "report".into());
+    }
+    arguments
 }
-
-failure_from!(LoadError, NeedsRows, ShareError);
 
 /// Runs the command without its page. Not a part of the library's interface.
 pub fn main() -> ExitCode {
@@ -70,7 +87,8 @@ pub fn main() -> ExitCode {
 /// The binary carries the page, so that editing that compiles no library code.
 pub fn main_with_page(page: site::Files) -> ExitCode {
     let page = site::Page::of(page);
-    let outcome = match Cli::parse().command {
+    let outcome = match Cli::parse_from(with_default_command(std::env::args_os().collect())).command
+    {
         Command::Report(args) => report::run(&args, page),
         Command::View(args) => page.and_then(|page| view::run(&args, page)),
         Command::Link(args) => link::run(&args),
@@ -78,6 +96,8 @@ pub fn main_with_page(page: site::Files) -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Fleet(args) => fleet::run(&args),
         Command::Site(args) => page.and_then(|page| site::run(&args, page)),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::man(&args),
     };
     outcome.unwrap_or_else(|failure| {
         complain(&failure.0);
@@ -87,8 +107,7 @@ pub fn main_with_page(page: site::Files) -> ExitCode {
 
 /// Writes to standard error. Messages quote input, so they are escaped here.
 fn complain(message: &str) {
-    let lines: Vec<_> = message.lines().map(terminal::plain).collect();
-    let _ = writeln!(io::stderr(), "gclens: {}", lines.join("\n"));
+    let _ = writeln!(io::stderr(), "gclens: {}", plain_lines(message));
 }
 
 /// Writes to standard output. A closed pipe means that the reader has all it wants.

@@ -6,27 +6,15 @@ use crate::base::order::Order;
 use crate::chart::allocations::{FlameOptions, Focus};
 use crate::dataset::RunSummary;
 use crate::model::Run;
-use crate::model::arenas::ArenaKind;
 use crate::report::arenas::ArenaSection;
 use crate::report::arenas::ranking::{List, Sizes, Statistic};
+pub(super) use crate::report::figures::ArenaTerms;
 use crate::report::free_lists::FreeListSection;
 use crate::report::free_lists::readings::{KnownPool, PoolKey, PoolReading};
 use serde::Serialize;
 
 /// How many names a thread shows beside the others.
 const NAMES_PER_THREAD: usize = 6;
-
-/// What the runtime calls its arenas, its runs, and the bytes that an arena holds.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct ArenaTerms {
-    pub title: &'static str,
-    pub many: &'static str,
-    pub run: &'static str,
-    pub size: &'static str,
-    /// Present where each name has one arena, and so nothing is added up.
-    size_meaning: Option<&'static str>,
-}
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -35,32 +23,6 @@ pub(super) struct Thread {
     /// Under the thread's name.
     pub total: Sizes,
     largest: Vec<Sizes>,
-}
-
-impl ArenaTerms {
-    pub fn of(run: &Run) -> Self {
-        let usual = Self {
-            title: "Arenas",
-            many: "arenas",
-            run: "Thread",
-            size: "Allocated",
-            size_meaning: None,
-        };
-        match run.metadata.arena_kind {
-            ArenaKind::Arenas => usual,
-            ArenaKind::Zones => Self { title: "Zones", many: "zones", run: "Isolate", ..usual },
-            ArenaKind::Heaps => Self {
-                title: "Heaps",
-                many: "heaps",
-                size: "From the system",
-                size_meaning: Some("what each holds of the system's memory"),
-                ..usual
-            },
-            ArenaKind::PageArenas => {
-                Self { size: "Active pages", size_meaning: Some("their active pages"), ..usual }
-            }
-        }
-    }
 }
 
 pub(super) fn pools(run: &Run, summary: Option<&RunSummary>) -> Vec<KnownPool> {

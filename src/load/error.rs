@@ -6,6 +6,9 @@
 pub struct LoadError {
     pub(super) kind: LoadErrorKind,
     pub(super) message: String,
+    /// Where the first reason in the message lies.
+    pub(crate) file: Option<String>,
+    pub(crate) line: Option<u64>,
 }
 
 /// What a program can do about a [`LoadError`].

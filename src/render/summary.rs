@@ -4,7 +4,7 @@ use super::terminal::{plain, write_table};
 use super::verdict::{write_open_questions, write_verdict};
 use crate::base::order::Order;
 use crate::base::units;
-use crate::model::Topic;
+use crate::model::{Note, Topic};
 use crate::report::table::{Cell, Table, TableId, Unit, col, row};
 use crate::report::{Report, RunReport, TimeReport};
 use jiff::civil::DateTime;
@@ -30,12 +30,23 @@ impl fmt::Display for Report {
         }
         runs.truncate(2 * ROWS_PER_TABLE);
         runs.order_by_key(|&(number, _)| number);
+        let is_one_of_few = self.runs.len() <= RUNS_IN_FULL;
+        let is_common = |note: &Note| {
+            !is_one_of_few
+                && note.topic != Topic::Run
+                && runs.iter().all(|(_, run)| run.notes.contains(note))
+        };
         for &(number, run) in &runs {
             if self.runs.len() > 1 {
                 write!(out, "Run {number} of {}: ", self.runs.len())?;
             }
-            write_run(out, run, self.runs.len() <= RUNS_IN_FULL)?;
+            write_run(out, run, is_one_of_few, &is_common)?;
             writeln!(out)?;
+        }
+        for note in
+            runs.iter().take(1).flat_map(|(_, run)| &run.notes).filter(|note| is_common(note))
+        {
+            writeln!(out, "Note on each run above: {}", plain(&note.text))?;
         }
         if runs.len() < self.runs.len() {
             let (shown, all) = (runs.len(), units::count(self.runs.len() as u64));
@@ -64,7 +75,7 @@ impl Report {
     }
 }
 
-fn paused_ms(run: &RunReport) -> f64 {
+pub(super) fn paused_ms(run: &RunReport) -> f64 {
     run.pauses.pauses.as_ref().map_or(0.0, |pauses| pauses.total_ms)
 }
 
@@ -97,13 +108,18 @@ fn overview(runs: &[(usize, &RunReport)]) -> Table {
     Table::new(TableId::Other, units::counted(runs.len() as u64, "run"), &columns, rows)
 }
 
-fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport, is_one_of_few: bool) -> fmt::Result {
+fn write_run(
+    out: &mut fmt::Formatter<'_>,
+    run: &RunReport,
+    is_one_of_few: bool,
+    is_common: &dyn Fn(&Note) -> bool,
+) -> fmt::Result {
     writeln!(out, "{} ({})", plain(&run.title()), plain(&run.format))?;
     if let Some(time) = run.time.as_ref().filter(|time| time.end_ms > time.start_ms) {
         writeln!(out, "{}", time_span(time))?;
     }
     let (leading, trailing): (Vec<_>, Vec<_>) =
-        run.notes.iter().partition(|note| note.topic == Topic::Run);
+        run.notes.iter().filter(|note| !is_common(note)).partition(|note| note.topic == Topic::Run);
     leading.iter().try_for_each(|note| writeln!(out, "Note: {}", plain(&note.text)))?;
     write_verdict(out, &run.findings)?;
     if is_one_of_few {
@@ -139,7 +155,7 @@ fn write_run(out: &mut fmt::Formatter<'_>, run: &RunReport, is_one_of_few: bool)
 }
 
 /// `2026-03-04 14:00:00 to 14:20:03 +01:00, 20 min 3 s`.
-fn time_span(time: &TimeReport) -> String {
+pub(super) fn time_span(time: &TimeReport) -> String {
     let ends = match time.clock_at(time.start_ms).zip(time.clock_at(time.end_ms)) {
         Some((start, end)) => {
             let is_one_day = start.date() == end.date();

@@ -13,6 +13,11 @@ pub(crate) fn plain(text: &str) -> String {
     printable(text, &['\t']).replace('\t', " ")
 }
 
+/// The same for a message of several lines.
+pub(crate) fn plain_lines(text: &str) -> String {
+    text.lines().map(plain).collect::<Vec<_>>().join("\n")
+}
+
 /// Breaks the text between words. An item of a numbered list goes on below its own text.
 pub(crate) fn write_wrapped(out: &mut impl Write, text: &str, indent: usize) -> fmt::Result {
     const COLUMNS: usize = 100;
@@ -35,12 +40,30 @@ pub(crate) fn write_wrapped(out: &mut impl Write, text: &str, indent: usize) -> 
 
 /// Writes the title and the first `max_rows` rows. Columns with nothing in them are left out.
 pub(crate) fn write_table(out: &mut impl Write, table: &Table, max_rows: usize) -> fmt::Result {
+    write_cut_table(out, table, max_rows, TEXT_COLUMNS)
+}
+
+/// With its names cut until it is no wider than `columns`. Absent if they would be unreadable.
+pub(crate) fn table_within(table: &Table, max_rows: usize, columns: usize) -> Option<String> {
+    (28..=TEXT_COLUMNS).rev().step_by(2).find_map(|text_columns| {
+        let mut text = String::new();
+        write_cut_table(&mut text, table, max_rows, text_columns).ok()?;
+        text.lines().skip(1).all(|line| line.chars().count() <= columns).then_some(text)
+    })
+}
+
+fn write_cut_table(
+    out: &mut impl Write,
+    table: &Table,
+    max_rows: usize,
+    text_columns: usize,
+) -> fmt::Result {
     let rows = &table.rows[..table.rows.len().min(max_rows)];
     let mut lines = vec![String::new(); rows.len() + 1];
     for (index, &Column { ref title, unit, .. }) in table.summary_columns(max_rows) {
         let body = rows
             .iter()
-            .map(|row| shortened_in_middle(plain(&row.cells[index].format(unit)), TEXT_COLUMNS));
+            .map(|row| shortened_in_middle(plain(&row.cells[index].format(unit)), text_columns));
         let cells: Vec<_> = std::iter::once(title.clone()).chain(body).collect();
         let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
         for (line, cell) in lines.iter_mut().zip(cells) {

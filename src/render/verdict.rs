@@ -1,7 +1,7 @@
 //! The findings as the text that opens a run's summary.
 
 use super::terminal::{plain, write_wrapped};
-use crate::report::findings::{Finding, FindingSection, Severity, Status};
+use crate::report::findings::{Finding, FindingSection, Severity, Sizing, Status};
 use crate::report::plan::Plan;
 use std::fmt::{self, Write};
 
@@ -11,8 +11,7 @@ pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> f
     }
     writeln!(out, "\nVerdict: {}", section.tally())?;
 
-    let is_calm = |it: &&Finding| it.name == "slow-requests" && it.status != Status::Fired;
-    if let Some(requests) = section.findings.iter().find(is_calm) {
+    if let Some(requests) = about_requests(section).filter(|it| it.status != Status::Fired) {
         write_wrapped(out, &format!("Requests: {}", requests.message), 2)?;
     }
     for cause in section.causes() {
@@ -20,18 +19,25 @@ pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> f
 
         section.consequences(cause).try_for_each(|effect| write_finding(out, effect, 4))?;
     }
-    let leak = section.findings.iter().find(|it| it.name == "live-set-growth");
-    if let Some(leak) = leak.filter(|leak| leak.status == Status::Clear) {
+    if let Some(leak) = no_leak(section) {
         write_wrapped(out, &format!("No leak. {}", leak.message), 2)?;
     }
     if let Some(sizing) = &section.sizing {
-        write_wrapped(
-            out,
-            &format!("Sizing: {} That heap is {}", sizing.message, sizing.flags),
-            2,
-        )?;
+        write_wrapped(out, &format!("Sizing: {}", sizing_text(sizing)), 2)?;
     }
     section.plan.iter().try_for_each(|plan| write_plan(out, plan))
+}
+
+pub(super) fn about_requests(section: &FindingSection) -> Option<&Finding> {
+    section.findings.iter().find(|it| it.name == "slow-requests")
+}
+
+pub(super) fn no_leak(section: &FindingSection) -> Option<&Finding> {
+    section.findings.iter().find(|it| it.name == "live-set-growth" && it.status == Status::Clear)
+}
+
+pub(super) fn sizing_text(sizing: &Sizing) -> String {
+    format!("{} That heap is {}", sizing.message, sizing.flags)
 }
 
 fn write_plan(out: &mut impl Write, plan: &Plan) -> fmt::Result {
@@ -66,7 +72,8 @@ pub(super) fn write_open_questions(out: &mut impl Write, section: &FindingSectio
 
 fn write_finding(out: &mut impl Write, finding: &Finding, indent: usize) -> fmt::Result {
     let severity = finding.severity.map_or("", Severity::name);
-    let line = finding.line.map(|line| format!(", line {line}")).unwrap_or_default();
+    let file = finding.file.as_ref().map(|file| format!(" of {file}")).unwrap_or_default();
+    let line = finding.line.map(|line| format!(", line {line}{file}")).unwrap_or_default();
     let lead = if finding.folded_under.is_some() { "and " } else { "" };
     write_wrapped(
         out,

@@ -6,6 +6,7 @@ pub(crate) mod allocations;
 pub(crate) mod arenas;
 pub(crate) mod cycles;
 mod event_detail;
+pub(crate) mod figures;
 pub(crate) mod findings;
 pub(crate) mod footprint;
 pub(crate) mod free_lists;

@@ -1,6 +1,6 @@
 //! `gclens report`: ranges, errors and the readable summary.
 
-use crate::support::command;
+use crate::support::{command, gclens, project_path, stdout_of};
 use serde_json::Value;
 
 const UPTIME_ONLY: &str = "\
@@ -109,4 +109,74 @@ fn the_summary_of_hundreds_of_runs_stays_short_and_shows_the_worst() {
     let text = report(&(401..=700).map(run).collect::<String>(), "").unwrap();
     assert!(text.starts_with("300 runs\n") && text.contains("Run 300 of 300: "), "{text}");
     assert!(text.lines().count() < 200, "{text}");
+}
+
+#[test]
+fn report_is_the_default_command_but_a_misspelt_one_is_refused() {
+    let log = "compare/young256m.log";
+    assert_eq!(stdout_of(&[log]), stdout_of(&["report", log]));
+    assert_eq!(stdout_of(&["--json", log]), stdout_of(&["report", log, "--json"]));
+    let misspelt = gclens(&["chek", log]);
+    assert_eq!(misspelt.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&misspelt.stderr).contains("'check'"));
+}
+
+#[test]
+fn completions_and_man_pages_know_the_flags() {
+    assert!(stdout_of(&["completions", "bash"]).contains("--requests-stamp"));
+    let folder = tempfile::tempdir().unwrap();
+    stdout_of(&["man", folder.path().join("man1").to_str().unwrap()]);
+    let page = |name: &str| std::fs::read_to_string(folder.path().join("man1").join(name)).unwrap();
+    assert!(page("gclens.1").contains(r"gclens\-check(1)"));
+    assert!(page("gclens-check.1").contains(r"\-\-min\-mmu"));
+}
+
+#[test]
+fn every_chart_is_saved_as_svg() {
+    for (sample, charts) in [
+        ("jdk21-g1-leak.log.gz", &["timeline", "pause-histogram", "mmu", "phases", "leak"][..]),
+        ("chakra-three-threads.txt.gz", &["arenas"]),
+        ("openj9-free-lists.txt.gz", &["free-lists"]),
+        ("nmt-series.txt.gz", &["native", "footprint"]),
+        ("mmgc.txt.gz", &["allocations"]),
+    ] {
+        let path = project_path("www/samples").join(sample);
+        for chart in charts {
+            let svg = stdout_of(&[
+                path.to_str().unwrap(),
+                "--svg",
+                "-",
+                "--chart",
+                chart,
+                "--title",
+                "<a> & b",
+            ]);
+            let mut reader = quick_xml::Reader::from_str(&svg);
+            let events = std::iter::repeat_with(|| reader.read_event().unwrap());
+            assert!(
+                events.take_while(|it| *it != quick_xml::events::Event::Eof).count() > 30,
+                "{chart}"
+            );
+            assert!(svg.contains("&lt;a&gt; &amp; b: "), "{chart}");
+        }
+    }
+    assert!(
+        report(UPTIME_ONLY, "--svg - --chart flame")
+            .unwrap_err()
+            .contains("this run has: timeline")
+    );
+    assert!(report(UPTIME_ONLY, "--png gc.log").unwrap_err().contains("one of the inputs"));
+    assert!(gclens(&["compare/young256m.log", "--png", "-"]).stdout.starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn a_title_travels_in_a_link_and_leads_each_output() {
+    let log = "compare/young256m.log";
+    let link = stdout_of(&["link", log, "--title", "After the fix"]);
+    assert!(stdout_of(&[link.trim()]).starts_with("After the fix\n"));
+    assert!(stdout_of(&[link.trim(), "--json"]).contains(r#""title": "After the fix""#));
+    for command in [&["report", log][..], &["compare", log, log]] {
+        let text = stdout_of(&[command, &["--markdown", "--title", "After the fix"]].concat());
+        assert!(text.lines().next().unwrap().contains("After the fix"), "{text}");
+    }
 }

@@ -4,7 +4,7 @@ use crate::support::project_path;
 use std::path::{Component, Path, PathBuf};
 
 /// A layer may import those before it.
-const RUST: [&str; 20] = [
+const RUST: [&str; 21] = [
     "base",
     "model",
     "input",
@@ -22,6 +22,7 @@ const RUST: [&str; 20] = [
     "trace",
     "load",
     "record",
+    "query",
     "engine",
     "web",
     "cli",

@@ -27,4 +27,5 @@ mod share;
 mod snapshots;
 mod spidermonkey;
 mod support;
+mod terminal;
 mod v8;

@@ -1,31 +1,32 @@
 //! `gclens report`.
 
-mod choice;
-mod range;
 mod tables;
 
-use super::link::LinkArgs;
 use super::site::Page;
-use super::{Failure, files, print};
+use super::{Failure, complain, files, print, terminal};
 use crate::analysis::View;
 use crate::base::json;
 use crate::base::text::printable;
 use crate::load::Loader;
+pub(super) use crate::query::RangeArgs;
+use crate::query::{Choice, ChoiceArgs, LinkArgs};
 use crate::render::runtime_form::{FLAT_MMGC_WRITER, WRITERS};
+use crate::share::picture::{self, Form};
 use crate::share::{self, Request, saved};
 use crate::trace::Trace;
-use choice::Choice;
-pub(super) use choice::ChoiceArgs;
 use clap::builder::PossibleValuesParser;
-pub(super) use range::RangeArgs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("picture").multiple(true))]
 pub(super) struct Args {
     /// Traces, archives, folders, a link or a saved report; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Print the whole report on a terminal too, and not one screen of it
+    #[arg(long, short, group = "output")]
+    all: bool,
     /// Print one JSON object
     #[arg(long, group = "output")]
     json: bool,
@@ -38,6 +39,15 @@ pub(super) struct Args {
     /// Write the page and every row to one file that works offline; - is standard output
     #[arg(long, value_name = "OUT", group = "output")]
     html: Option<PathBuf>,
+    /// Save a chart as SVG; - is standard output
+    #[arg(long, value_name = "OUT", group = "picture", conflicts_with = "output")]
+    svg: Option<PathBuf>,
+    /// Save a chart as PNG; - is standard output
+    #[arg(long, value_name = "OUT", group = "picture", conflicts_with = "output")]
+    png: Option<PathBuf>,
+    /// Which chart to save, such as timeline, mmu or leak [default: the first that the run has]
+    #[arg(long, value_name = "NAME", requires = "picture")]
+    chart: Option<String>,
     /// Print the runs in a runtime's own form
     #[arg(long = "as", value_name = "FORMAT", group = "output")]
     #[arg(value_parser = PossibleValuesParser::new(WRITERS.iter().map(|writer| writer.0)))]
@@ -63,34 +73,52 @@ pub(super) fn run(args: &Args, page: Result<Page, Failure>) -> Result<ExitCode, 
     let choice = args.choice.apply(&mut trace)?;
     let request =
         || Request { include_private: args.link.include_private, ..choice.request(&trace) };
+    let spare_inputs = |path: &PathBuf| {
+        let inputs = [&args.files[..], &args.choice.requests.request_files].concat();
+        match files::is_input(path, &inputs, &trace) {
+            true => {
+                Err(Failure(format!("cannot write {}: it is one of the inputs", path.display())))
+            }
+            false => Ok(()),
+        }
+    };
+    [&args.html, &args.svg, &args.png].into_iter().flatten().try_for_each(spare_inputs)?;
     match args {
         Args { html: Some(path), .. } => {
-            let inputs = [&args.files[..], &args.choice.requests.request_files].concat();
-            write_saved_page(&trace, &request(), path, &inputs, page)
+            files::write_whole(path, &saved::page(&page?.blank()?, &trace.data, &request())?)
+        }
+        Args { svg: Some(_), .. } | Args { png: Some(_), .. } => {
+            save_chart(args, &trace, &request())
         }
         Args { form: Some(form), .. } => print(&in_runtime_form(&trace, &choice, form, args.flat)?),
         Args { csv: Some(table), .. } => print(&tables::csv(&trace, &choice, table)?),
-        Args { markdown: true, .. } => {
-            print(&share::ticket(&trace.data, &request(), &args.link.link(&trace, request())?))
-        }
-        Args { json: true, .. } => print(&json::to_text(&choice.report(&trace))),
-        _ => print(&choice.report(&trace).to_string()),
+        Args { markdown: true, .. } => print(&share::ticket(
+            &trace.data,
+            &request(),
+            &args.link.link(&trace, request(), complain)?,
+        )),
+        Args { json: true, .. } => print(&choice.json(&trace, complain)),
+        _ => print(&match terminal::size().filter(|_| !args.all) {
+            Some(size) => terminal::painted(choice.glance(&trace, size, complain)),
+            None => choice.text(&trace, complain),
+        }),
     }?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_saved_page(
-    trace: &Trace,
-    request: &Request,
-    path: &Path,
-    inputs: &[PathBuf],
-    page: Result<Page, Failure>,
-) -> Result<(), Failure> {
-    if files::is_input(path, inputs, trace) {
-        return Err(Failure(format!("cannot write {}: it is one of the inputs", path.display())));
+fn save_chart(args: &Args, trace: &Trace, request: &Request) -> Result<(), Failure> {
+    if args.svg == args.png {
+        return Err(Failure("--svg and --png need a file each".to_owned()));
     }
-    let page = saved::page(&page?.blank()?, &trace.data, request)?;
-    files::write_whole(path, &page)
+    for (path, form) in [(&args.svg, Form::Svg), (&args.png, Form::Png)] {
+        if let Some(path) = path {
+            files::write_whole(
+                path,
+                &picture::draw(&trace.data, request, args.chart.as_deref(), form)?,
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn in_runtime_form(

@@ -1,9 +1,9 @@
 //! `--csv`: one table of one run.
 
-use super::choice::Choice;
 use crate::analysis::View;
 use crate::cli::{Failure, complain};
 use crate::model::TrackId;
+use crate::query::Choice;
 use crate::render::csv;
 use crate::report::pauses::{EventReport, pause_list};
 use crate::trace::Trace;
@@ -16,6 +16,7 @@ pub(super) fn csv(trace: &Trace, choice: &Choice, name: &str) -> Result<String, 
     let others = (0..trace.data.run_count()).filter(|&run| run != first && choice.run.is_none());
     let mut names = Vec::new();
     for run in std::iter::once(first).chain(others) {
+        let face = trace.link_view().face(&trace.data.outlines()[run].clock);
         let lists_pauses = trace.data.outlines()[run].records_pauses;
         let text = if name == ALL_PAUSES && lists_pauses {
             Some(all_pauses(trace, choice, run)?)
@@ -28,7 +29,10 @@ pub(super) fn csv(trace: &Trace, choice: &Choice, name: &str) -> Result<String, 
             {
                 names.extend((!names.contains(&name)).then_some(name));
             }
-            tables.iter().find(|table| table.id.name() == name).map(csv::table)
+            tables
+                .into_iter()
+                .find(|table| table.id.name() == name)
+                .map(|table| csv::table(&table.with_stamps(&face)))
         };
         if let Some(text) = text {
             say_what_it_covers(trace, choice, run);
@@ -45,10 +49,11 @@ fn all_pauses(trace: &Trace, choice: &Choice, run: usize) -> Result<String, Fail
         .events(TrackId::Pauses)
         .map(|(row, ..)| EventReport::of(view.run, TrackId::Pauses, row))
         .peekable();
-    let mut text = csv::table(&pause_list([]));
+    let face = trace.link_view().face(&view.run.clock);
+    let mut text = csv::table(&pause_list([]).with_stamps(&face));
     // In parts, since a table takes far more memory than its text.
     while pauses.peek().is_some() {
-        csv::write_rows(&mut text, &pause_list(pauses.by_ref().take(1000)));
+        csv::write_rows(&mut text, &pause_list(pauses.by_ref().take(1000)).with_stamps(&face));
     }
     Ok(text)
 }

@@ -46,6 +46,8 @@ impl LinkDetector {
             Err(why) => Err(LoadError {
                 kind: LoadErrorKind::BrokenLink,
                 message: format!("{name}: this {what} {why}."),
+                file: Some(name.clone()),
+                line: None,
             }),
         });
         self.names.push(name);

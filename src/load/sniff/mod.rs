@@ -255,6 +255,8 @@ impl FileLoader {
         match trace.data.requests.first().filter(|_| trace.data.run_count() == 0) {
             Some(log) => Err(LoadError {
                 kind: LoadErrorKind::UnknownFormat,
+                file: Some(log.file.clone()),
+                line: None,
                 message: format!(
                     "{}: it lists requests; open it together with the GC log of that time",
                     log.file

@@ -1,8 +1,12 @@
-//! The row of key figures.
+//! The key figures, which the page and the terminal lead with.
 
-use super::memory::ArenaTerms;
+mod terms;
+
+use crate::analysis::View;
 use crate::base::text::{capitalized, shortened};
+use crate::model::Topic;
 use crate::model::allocations::Accuracy;
+use crate::model::arenas::Arenas;
 use crate::report::RunReport;
 use crate::report::allocations::{AllocationReport, Measure};
 use crate::report::arenas::{gauge_meaning, gauge_title};
@@ -10,31 +14,66 @@ use crate::report::free_lists::readings::{KnownPool, pools_of};
 use crate::report::native::NativeSection;
 use crate::report::table::{Cell, Column, Unit, col};
 use serde::Serialize;
+pub(crate) use terms::ArenaTerms;
 
+const ARENA_PEAK: &str = "arena_totals.peak_bytes";
 const LAST_SNAPSHOT: &str = "In the last snapshot";
 
 /// One that the selection lacks is listed too, so that the page can keep its place.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct KeyFigure {
+pub(crate) struct KeyFigure {
     /// Of its value in the run's report: `pauses.count`.
     path: String,
-    label: String,
+    pub label: String,
     hint: Option<&'static str>,
     value: Option<f64>,
-    text: Option<String>,
+    pub text: Option<String>,
+    /// A range is set, and this figure cannot follow it.
+    pub covers_whole_run: bool,
 }
 
 #[derive(Default)]
 struct Figures(Vec<KeyFigure>);
 
-pub(super) fn of(report: &RunReport, terms: &ArenaTerms, pools: &[KnownPool]) -> Vec<KeyFigure> {
+/// What the trace gives without times, or only as sums over the run.
+pub(crate) fn uncut(view: &View<'_>) -> Vec<Topic> {
+    let run = view.run;
+    let is_untimed = |arenas: &Arenas| arenas.snapshots.iter().all(|it| it.time.is_none());
+    let topics = [
+        (Topic::Arenas, run.arenas.as_ref().is_some_and(is_untimed)),
+        (Topic::FreeLists, run.free_lists.iter().any(|it| it.time.is_none())),
+        (Topic::Native, run.native.iter().any(|it| it.at.is_none())),
+        (Topic::Allocations, run.allocations.is_some()),
+    ];
+    topics.into_iter().filter(|it| it.1 && view.range.is_some()).map(|it| it.0).collect()
+}
+
+pub(crate) fn of(
+    report: &RunReport,
+    terms: &ArenaTerms,
+    pools: &[KnownPool],
+    uncut: &[Topic],
+) -> Vec<KeyFigure> {
     let mut figures = Figures::default();
     figures.add_collector(report);
-    figures.add_arenas(report, terms);
-    figures.add_pool(report, pools);
-    figures.add_native(&report.native);
-    report.allocations.allocations.iter().for_each(|profile| figures.add_allocations(profile));
+    let totals_follow = report.allocations.allocations.iter().any(|it| it.follows_range);
+    let mut add = |topic, add_figures: &dyn Fn(&mut Figures)| {
+        let first = figures.0.len();
+        add_figures(&mut figures);
+        for figure in &mut figures.0[first..] {
+            // The peak comes from the usage over time.
+            figure.covers_whole_run = uncut.contains(&topic)
+                && figure.path != ARENA_PEAK
+                && !(totals_follow && figure.path.starts_with("allocations.total_"));
+        }
+    };
+    add(Topic::Arenas, &|to| to.add_arenas(report, terms));
+    add(Topic::FreeLists, &|to| to.add_pool(report, pools).unwrap_or(()));
+    add(Topic::Native, &|to| to.add_native(&report.native));
+    add(Topic::Allocations, &|to| {
+        report.allocations.allocations.iter().for_each(|it| to.add_allocations(it))
+    });
     figures.0
 }
 
@@ -47,7 +86,14 @@ impl Figures {
     ) {
         let value = value.into().number();
         let text = value.map(|value| format!("{mark}{}", unit.format(value)));
-        self.0.push(KeyFigure { path: path.to_owned(), label: title, hint, value, text });
+        self.0.push(KeyFigure {
+            path: path.to_owned(),
+            label: title,
+            hint,
+            value,
+            text,
+            covers_whole_run: false,
+        });
     }
 
     fn add_collector(&mut self, report: &RunReport) {
@@ -128,7 +174,7 @@ impl Figures {
             );
         }
         self.add("arena_totals.live_bytes", size(&format!("In live {many}")), totals.live_bytes);
-        self.add("arena_totals.peak_bytes", size(&format!("Peak in {many}")), totals.peak_bytes);
+        self.add(ARENA_PEAK, size(&format!("Peak in {many}")), totals.peak_bytes);
         if let Some(recycler) = report.arenas.recycler.filter(|_| has_room) {
             self.add(
                 "recycler.request_bytes",

@@ -1,34 +1,49 @@
 //! The flags about requests, which several commands take.
 
-use super::{Failure, complain};
+use super::{Failure, Tell};
 use crate::analysis::requests::RequestOptions;
 use crate::base::typed::{TypedTime, parse_length_ms};
+use crate::model::Warning;
 use crate::model::requests::{StampAt, TimeUnit};
 use crate::report::requests::{Doubt, RequestReport};
 use crate::trace::Trace;
-use std::path::PathBuf;
+use serde::de::{self, IntoDeserializer};
+use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Requests")]
-pub(super) struct RequestArgs {
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(next_help_heading = "Requests"))]
+pub(crate) struct RequestArgs {
     /// Set these requests beside the pauses: a load tool's results or an access log; may repeat
-    #[arg(long = "requests", value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long = "requests", value_name = "FILE"))]
     pub request_files: Vec<PathBuf>,
     /// From which duration a request is slow: 100ms [default: the 99th percentile]
-    #[arg(long, value_name = "DURATION", value_parser = parse_slow_ms)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DURATION", value_parser = parse_slow_ms))]
     slow: Option<f64>,
     /// Which moment of a request its time marks
-    #[arg(long, value_name = "MOMENT", ignore_case = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MOMENT", ignore_case = true))]
     requests_stamp: Option<StampAt>,
     /// The unit of its duration
-    #[arg(long, value_name = "UNIT", ignore_case = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "UNIT", ignore_case = true))]
     requests_unit: Option<TimeUnit>,
     /// Move the requests' times, where their clock is off: 2h, -1.5s
-    #[arg(long, value_name = "DURATION", value_parser = parse_shift_ms, allow_hyphen_values = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DURATION", value_parser = parse_shift_ms, allow_hyphen_values = true))]
     requests_shift: Option<f64>,
 }
 
 impl RequestArgs {
+    /// Gives false for a flag that is not about requests.
+    pub(super) fn set(&mut self, flag: &str, text: &str) -> Result<bool, Failure> {
+        match flag {
+            "slow" => self.slow = Some(parse_slow_ms(text)?),
+            "requests-stamp" => self.requests_stamp = Some(parse_variant(text)?),
+            "requests-unit" => self.requests_unit = Some(parse_variant(text)?),
+            "requests-shift" => self.requests_shift = Some(parse_shift_ms(text)?),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
     /// What the flags say, and otherwise what `given` does.
     pub fn over(&self, given: &RequestOptions) -> RequestOptions {
         RequestOptions {
@@ -76,8 +91,23 @@ impl RequestArgs {
     }
 }
 
-/// Says on standard error which flag would help, if no run could be set beside the requests.
-pub(super) fn explain_doubt<'a>(reports: impl Iterator<Item = &'a RequestReport> + Clone) {
+/// Why the first of these files or folders that gave no requests did not.
+pub(crate) fn first_unread(
+    trace: &Trace,
+    names: impl IntoIterator<Item = String>,
+) -> Option<&Warning> {
+    names.into_iter().find_map(|name| {
+        let is_its = |file: &str| Path::new(file).starts_with(&name);
+        let is_read = trace.data.requests.iter().any(|log| is_its(&log.file));
+        trace.data.warnings.iter().find(|it| !is_read && is_its(&it.file))
+    })
+}
+
+/// Says which flag would help, if no run could be set beside the requests.
+pub(crate) fn explain_doubt<'a>(
+    reports: impl Iterator<Item = &'a RequestReport> + Clone,
+    tell: Tell,
+) {
     let mut doubted = reports.clone().filter(|_| reports.clone().all(|it| it.doubt.is_some()));
     let Some(report) = doubted.next() else { return };
     let flag = match (report.suggested_shift_ms, report.doubt) {
@@ -89,7 +119,7 @@ pub(super) fn explain_doubt<'a>(reports: impl Iterator<Item = &'a RequestReport>
         (_, Some(Doubt::OpenReading)) => " Add --requests-stamp or --requests-unit.".to_owned(),
         _ => String::new(),
     };
-    complain(&format!("warning: {}{flag}", report.message));
+    tell(&format!("warning: {}{flag}", report.message));
 }
 
 fn parse_slow_ms(text: &str) -> Result<f64, String> {
@@ -101,4 +131,9 @@ fn parse_shift_ms(text: &str) -> Result<f64, String> {
     shift
         .map(|it| it.millis())
         .ok_or_else(|| format!("\"{text}\" is not a shift such as 2h or -1.5s"))
+}
+
+fn parse_variant<T: de::DeserializeOwned>(text: &str) -> Result<T, String> {
+    T::deserialize(text.to_ascii_lowercase().as_str().into_deserializer())
+        .map_err(|error: de::value::Error| error.to_string())
 }

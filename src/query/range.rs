@@ -1,26 +1,37 @@
 //! The flags that choose a part of a trace.
 
+use super::Failure;
 use crate::analysis::Selection;
 use crate::base::typed::TypedTime;
 use crate::base::{Nanos, WallClock};
-use crate::cli::Failure;
 use crate::model::Clock;
 use crate::trace::Trace;
 
-#[derive(clap::Args)]
-pub(in crate::cli) struct RangeArgs {
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub(crate) struct RangeArgs {
     /// Keep the pauses that start from then on: milliseconds, 90s, 1h30m, 14:03, 2026-03-04T14:03Z
-    #[arg(long, value_name = "TIME", value_parser = TypedTime::parse, allow_negative_numbers = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = TypedTime::pasted, allow_negative_numbers = true))]
     from: Option<TypedTime>,
     /// Keep the pauses that start before then
-    #[arg(long, value_name = "TIME", value_parser = TypedTime::parse, allow_negative_numbers = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = TypedTime::pasted, allow_negative_numbers = true))]
     to: Option<TypedTime>,
     /// The clock time at which the process started, for a trace that has only uptime
-    #[arg(long, value_name = "TIME", value_parser = parse_start)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = parse_start))]
     start: Option<WallClock>,
 }
 
 impl RangeArgs {
+    pub(super) fn set(&mut self, flag: &str, text: &str) -> Result<(), Failure> {
+        match flag {
+            "from" => self.from = Some(TypedTime::pasted(text)?),
+            "to" => self.to = Some(TypedTime::pasted(text)?),
+            "start" => self.start = Some(parse_start(text)?),
+            _ => return Err(Failure("there is no such option".to_owned())),
+        }
+        Ok(())
+    }
+
     /// Gives the start time to the runs that lack one, and returns each run's selection.
     ///
     /// A run with no timestamps cannot be cut. Beside runs that can, it stays whole, and its
