@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds, runs, tests or measures gclens, and installs what that needs. See docs/development.md.
+# Builds, runs, tests, packs or measures gclens, and installs what that needs. See docs/development.md.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -64,6 +64,12 @@ need_firefox() {
     install_packages "Install Firefox, or set FIREFOX to its path." firefox-esr
 }
 
+# Elsewhere than on Debian, the tests in WebKit are reported as skipped.
+need_webkit() {
+  { has WebKitWebDriver && has xvfb-run; } || ! has apt-get ||
+    (install_packages "The tests in WebKit are skipped." --no-install-recommends webkit2gtk-driver xvfb xauth) || true
+}
+
 # As `cargo build --release`, but with the engine and the library side by side. See build/engine.rs.
 build() {
   need_rust
@@ -86,6 +92,7 @@ run_tests() {
   need_node
   need_chromium
   need_firefox
+  need_webkit
   cargo fmt --check
   cargo fmt --check --manifest-path .fuzz/Cargo.toml
   cargo clippy --all-features --all-targets -- -D warnings
@@ -108,6 +115,12 @@ case "${1:-build}" in
   test)
     run_tests
     ;;
+  package)
+    need_node
+    build
+    rm -f target/package/gclens-*.tgz
+    node npm/pack.js dist target/package
+    ;;
   bench)
     [ -x /usr/bin/time ] || install_packages "Install GNU time as /usr/bin/time." time
     need_node
@@ -116,6 +129,6 @@ case "${1:-build}" in
     node bench/main.js "${@:2}"
     ;;
   *)
-    fail "usage: ./build.sh [run [FILE...] | test | bench [PART...]]"
+    fail "usage: ./build.sh [run [FILE...] | test | package | bench [PART...]]"
     ;;
 esac

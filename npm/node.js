@@ -1,0 +1,8 @@
+// For Node, whose fetch does not read files.
+
+import { readFile } from "node:fs/promises";
+import { library } from "./library.js";
+
+export const { analyze, chart, compare, link } = library(() =>
+  readFile(new URL("./site/engine_bg.wasm", import.meta.url)),
+);
