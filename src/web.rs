@@ -1,5 +1,7 @@
 //! What the page calls. It converts between JavaScript's values and the engine's, and nothing more.
 
+mod package;
+
 use crate::chart::Backend;
 use crate::engine::{self, Failure};
 use serde::de::DeserializeOwned;
@@ -33,7 +35,7 @@ impl Session {
 
     /// See [`crate::Loader::push`].
     pub fn push(&mut self, chunk: &[u8]) -> bool {
-        self.0.loader.push(chunk)
+        self.0.push(chunk)
     }
 
     /// Says whether more of the file is needed.
@@ -47,8 +49,8 @@ impl Session {
         request: JsValue,
         context: &OffscreenCanvasRenderingContext2d,
     ) -> Result<String, JsError> {
-        let request = argument(request)?;
-        let drawn = self.0.draw(&request, |size| Backend::Canvas(context, size)).map_err(thrown)?;
+        let request = self.0.on_clock(argument(request)?);
+        let drawn = self.0.draw(&request, |size| Backend::Pixels(context, size)).map_err(thrown)?;
         Ok(crate::base::json::to_compact(&drawn))
     }
 

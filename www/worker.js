@@ -72,7 +72,10 @@ async function read(input, offset, take) {
   const chunks = stream.getReader();
   const next = () =>
     chunks.read().catch(() => {
-      throw new ReadError(input.name, `could not be read. It may have changed or moved; open it again.`);
+      throw new ReadError(
+        input.name,
+        `could not be read. It has changed or moved since it was chosen; open it again.`,
+      );
     });
   for (let chunk = (await next()).value; chunk; chunk = (await next()).value) {
     const wanted = chunk.subarray(Math.min(skip, chunk.length));
@@ -113,16 +116,22 @@ const methods = {
     return ask("finish", null);
   },
 
+  /** @param {Input[]} copies of the files that were loaded */
+  replace_inputs(copies) {
+    inputs = copies;
+  },
+
   /** @param {Calls["saved_page"][0]} argument */
   saved_page: ([request, blank]) => session.saved_page(request, blank),
 
   /** @param {Calls["excerpt"][0]} event */
   excerpt(event) {
     const excerpt = lastExcerpt.then(async () => {
-      const plan = ask("begin_excerpt", event);
-      if (!plan) return null;
-      await read(inputs[plan.input], plan.offset, (chunk) => session.push_excerpt(chunk));
-      return { file: plan.file, lines: ask("finish_excerpt", null) };
+      ask("begin_excerpt", event);
+      for (let plan = ask("continue_excerpt", null); plan; plan = ask("continue_excerpt", null)) {
+        await read(inputs[plan.input], plan.offset, (chunk) => session.push_excerpt(chunk));
+      }
+      return ask("finish_excerpt", null);
     });
     lastExcerpt = excerpt.then(ignore, ignore);
     return excerpt;

@@ -109,6 +109,12 @@ impl CycleView<'_> {
         })
     }
 
+    /// Its row among the pauses. Absent when the trace does not list it.
+    pub fn longest_slice(&self) -> Option<usize> {
+        let rows = self.pauses.iter().copied().filter(|_| self.unlisted().next().is_none());
+        rows.max_by_key(|&row| self.run.pauses().duration(row))
+    }
+
     /// From this cycle's slices alone; a window may stick out of the cycle. Absent unless every
     /// slice is listed with its time.
     pub fn mmu(&self, window: Nanos) -> Option<f64> {

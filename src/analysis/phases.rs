@@ -3,7 +3,7 @@
 use super::View;
 use crate::base::Nanos;
 use crate::base::order::Order;
-use crate::model::{PhaseId, Phases, Run, TrackId};
+use crate::model::{PhaseId, PhaseTime, Phases, Run, TrackId};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -30,6 +30,13 @@ pub(crate) fn in_tree_order(view: &View<'_>) -> Vec<Node> {
 /// The phases of one event, each parent before its children, siblings as the trace first gave them.
 pub(crate) fn of_event(run: &Run, track: TrackId, row: usize) -> Vec<Node> {
     arrange(&run.phases, times_of_event(run, track, row), |id, _| id.0)
+}
+
+/// The tree of these times, added up by phase.
+pub(crate) fn of_times(tree: &Phases, times: &mut dyn Iterator<Item = PhaseTime>) -> Vec<Node> {
+    let mut totals = BTreeMap::<u32, PhaseTotal>::new();
+    times.for_each(|time| totals.entry(time.phase.0).or_default().add(time.duration));
+    arrange(tree, totals.into_iter().map(|(id, time)| (PhaseId(id), time)).collect(), |id, _| id.0)
 }
 
 /// The timed phases of one event. `own` is not filled in.

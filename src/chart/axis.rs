@@ -1,8 +1,11 @@
 //! Scales: from values to pixels and back, with ticks at round values in human units.
 
+use super::canvas::text_width;
 use crate::base::units;
+use crate::report::moment::ClockFace;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use std::ops::Range;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Unit {
@@ -27,6 +30,10 @@ pub(super) struct Axis {
     /// Where `from` and `to` lie.
     pixels: (i32, i32),
     ticks: Vec<f64>,
+    /// Between the ticks of a linear axis.
+    step: f64,
+    /// Where the wall clock drifts or steps, a moment's label follows this.
+    clock: Option<Rc<ClockFace>>,
 }
 
 const SECOND: f64 = 1e3;
@@ -39,7 +46,16 @@ impl Axis {
     pub fn new(unit: Unit, from: f64, to: f64) -> Self {
         let from = if from.is_finite() { from.clamp(-1e19, 1e19) } else { 0.0 };
         let to = if to > from { to.min(1e20) } else { from + from.abs().max(1e9) * 1e-9 };
-        Self { from, to, unit, is_log: false, pixels: (0, 1), ticks: Vec::new() }
+        Self {
+            from,
+            to,
+            unit,
+            is_log: false,
+            pixels: (0, 1),
+            ticks: Vec::new(),
+            step: to - from,
+            clock: None,
+        }
     }
 
     /// From zero to a little above `top`.
@@ -56,6 +72,9 @@ impl Axis {
     pub fn placed(mut self, pixels: (i32, i32), spacing: i32) -> Self {
         self.pixels = pixels;
         let most = f64::from(((pixels.1 - pixels.0).abs() / spacing).max(1));
+        if !self.is_log {
+            self.step = self.round_step((self.to - self.from) / most);
+        }
         self.ticks = match self.unit {
             Unit::Bare => Vec::new(),
             _ if self.is_log => self.log_ticks(most),
@@ -64,12 +83,40 @@ impl Axis {
         self
     }
 
+    pub fn on_clock(self, clock: &Rc<ClockFace>) -> Self {
+        Self { clock: Some(Rc::clone(clock)), ..self }
+    }
+
+    /// Leaves out the last label if it would reach past `right`.
+    pub fn ending_before(mut self, right: i32) -> Self {
+        let is_cut = |&tick: &f64| self.pixel(tick) + text_width(&self.label(tick)) / 2 > right;
+        if self.ticks.last().is_some_and(is_cut) {
+            self.ticks.pop();
+        }
+        self
+    }
+
+    /// What is added to a value to give the time of day. Zero for any other unit.
+    fn local_zero(&self, value: f64) -> f64 {
+        let Unit::Moment(Some(zero)) = self.unit else { return 0.0 };
+        self.clock.as_ref().and_then(|clock| clock.local_zero_ms(value)).unwrap_or(zero)
+    }
+
     fn linear_ticks(&self, most: f64) -> Vec<f64> {
-        let step = self.round_step((self.to - self.from) / most);
-        let shift = if let Unit::Moment(Some(zero)) = self.unit { zero % DAY } else { 0.0 };
-        let first = ((self.from + shift) / step).ceil();
-        let ticks = (0..=most as u32).map(|index| (first + f64::from(index)) * step - shift);
-        ticks.take_while(|&tick| tick <= self.to + step * 1e-9).collect()
+        let (step, zero) = (self.step, self.local_zero(self.from));
+        let first = ((self.from + zero % DAY) / step).ceil();
+        // Each moves by what the wall clock has gained, so that its label is still round.
+        let on_wall = |even: f64| {
+            let moved = |near: f64| {
+                let gain = self.local_zero(near) - zero;
+                even - (gain - (gain / step).round() * step)
+            };
+            moved(moved(even))
+        };
+        let ticks =
+            (0..=most as u32).map(|index| on_wall((first + f64::from(index)) * step - zero % DAY));
+        let slack = step * 1e-6;
+        ticks.filter(|tick| (self.from - slack..=self.to + slack).contains(tick)).collect()
     }
 
     /// The least round step that is at least `least`.
@@ -138,10 +185,7 @@ impl Axis {
     }
 
     fn label(&self, value: f64) -> String {
-        let step = match self.ticks[..] {
-            [first, second, ..] => second - first,
-            _ => self.to - self.from,
-        };
+        let step = self.step;
         match self.unit {
             Unit::Count => short_count(value),
             Unit::Millis | Unit::Bytes | Unit::BytesPerSecond if value == 0.0 => "0".to_owned(),
@@ -149,7 +193,7 @@ impl Axis {
             Unit::Bytes => units::bytes(value),
             Unit::BytesPerSecond => units::bytes(value) + "/s",
             Unit::Share => format!("{:.*}%", decimals(step * 100.0), value * 100.0),
-            Unit::Moment(Some(zero)) => clock_label(zero + value, step),
+            Unit::Moment(Some(_)) => clock_label(self.local_zero(value) + value, step),
             Unit::Moment(None) => uptime_label(value, step, self.to),
             Unit::Bare => String::new(),
         }
@@ -192,7 +236,7 @@ fn clock_label(local_ms: f64, step: f64) -> String {
 }
 
 /// `14:03:07`, with the decimals that `step_ms` calls for.
-pub(super) fn time_of_day(local_ms: f64, step_ms: f64) -> String {
+fn time_of_day(local_ms: f64, step_ms: f64) -> String {
     let places = decimals(step_ms / SECOND).min(6);
     let per_second = 10i64.pow(places as u32);
     let ticks = (local_ms.rem_euclid(DAY) / SECOND * per_second as f64).round() as i64;

@@ -1,67 +1,65 @@
 //! Where plotters draws. One type for all targets, so that each chart is compiled once.
-//!
-//! `plotters-canvas` needs a DOM, which a worker lacks, so the canvas is driven from here.
+
+#[cfg(feature = "web")]
+mod canvas;
+#[cfg(feature = "cli")]
+pub(super) mod png;
 
 use crate::base::text::printable;
-use plotters::backend::SVGBackend;
-use plotters_backend::text_anchor::{HPos, VPos};
+use plotters::prelude::SVGBackend;
+use plotters_backend::text_anchor::Pos;
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
     FontStyle,
 };
-use web_sys::OffscreenCanvasRenderingContext2d as Context;
 
 /// Plotters' font sizes are this much larger than CSS pixels.
 pub(super) const FONT_SCALE: f64 = 1.24;
 
 pub(crate) enum Backend<'a> {
-    /// A context that is already scaled from CSS to device pixels, and its size in the former.
-    Canvas(&'a Context, (i32, i32)),
+    /// With its size in CSS pixels.
+    Pixels(&'a dyn Surface, (i32, i32)),
     Svg(SVGBackend<'a>),
     /// Only a size, for hit tests.
     Nowhere((i32, i32)),
 }
 
+/// Pixels to paint on, in the coordinates of CSS pixels.
+pub(crate) trait Surface {
+    /// Fills the shape, or strokes it with a line of this width.
+    fn shape(&self, shape: Shape<'_>, color: BackendColor, stroke: Option<u32>);
+    fn text(&self, text: &str, at: (f64, f64), font: &Font<'_>);
+}
+
+pub(crate) enum Shape<'a> {
+    Rect { x: f64, y: f64, width: f64, height: f64 },
+    Path(&'a mut dyn Iterator<Item = (f64, f64)>),
+    Circle { x: f64, y: f64, radius: f64 },
+}
+
+pub(crate) struct Font<'a> {
+    family: &'a str,
+    pixels: f64,
+    is_bold: bool,
+    color: BackendColor,
+    anchor: Pos,
+}
+
 type Drawing = Result<(), DrawingErrorKind<std::io::Error>>;
 
 impl Backend<'_> {
-    /// Fills or strokes the path that `outline` traces.
-    fn paint(
-        &self,
-        style: &impl BackendStyle,
-        fill: bool,
-        outline: impl FnOnce(&Context),
-    ) -> Drawing {
-        let Self::Canvas(context, _) = self else { return Ok(()) };
-        context.begin_path();
-        outline(context);
-        if fill {
-            context.set_fill_style_str(&css(style.color()));
-            context.fill();
-        } else {
-            context.set_stroke_style_str(&css(style.color()));
-            context.set_line_width(style.stroke_width().into());
-            context.set_line_join("bevel");
-            context.stroke();
+    fn paint(&self, shape: Shape<'_>, style: &impl BackendStyle, fill: bool) -> Drawing {
+        if let Self::Pixels(surface, _) = self {
+            surface.shape(shape, style.color(), (!fill).then(|| style.stroke_width()));
         }
         Ok(())
     }
 }
 
-fn css(color: BackendColor) -> String {
-    let (red, green, blue) = color.rgb;
-    format!("#{red:02x}{green:02x}{blue:02x}{:02x}", (color.alpha * 255.0) as u8)
-}
-
 /// A line of odd width is sharp only when it runs through the middle of its pixels.
-fn centring(style: &impl BackendStyle) -> f64 {
-    f64::from(style.stroke_width() % 2) / 2.0
-}
-
-fn trace(context: &Context, points: impl IntoIterator<Item = BackendCoord>, shift: f64) {
-    for (x, y) in points {
-        context.line_to(f64::from(x) + shift, f64::from(y) + shift);
-    }
+fn placed((x, y): BackendCoord, style: &impl BackendStyle, fill: bool) -> (f64, f64) {
+    let shift = if fill { 0.0 } else { f64::from(style.stroke_width() % 2) / 2.0 };
+    (f64::from(x) + shift, f64::from(y) + shift)
 }
 
 impl DrawingBackend for Backend<'_> {
@@ -70,7 +68,7 @@ impl DrawingBackend for Backend<'_> {
     fn get_size(&self) -> (u32, u32) {
         match self {
             Self::Svg(svg) => svg.get_size(),
-            Self::Canvas(_, (width, height)) | Self::Nowhere((width, height)) => {
+            Self::Pixels(_, (width, height)) | Self::Nowhere((width, height)) => {
                 (*width as u32, *height as u32)
             }
         }
@@ -99,19 +97,17 @@ impl DrawingBackend for Backend<'_> {
 
     fn draw_rect<S: BackendStyle>(
         &mut self,
-        (left, top): BackendCoord,
-        (right, bottom): BackendCoord,
+        from: BackendCoord,
+        to: BackendCoord,
         style: &S,
         fill: bool,
     ) -> Drawing {
         if let Self::Svg(svg) = self {
-            return svg.draw_rect((left, top), (right, bottom), style, fill);
+            return svg.draw_rect(from, to, style, fill);
         }
-        let shift = if fill { 0.0 } else { centring(style) };
-        let (x, y) = (f64::from(left) + shift, f64::from(top) + shift);
-        self.paint(style, fill, |context| {
-            context.rect(x, y, (right - left).into(), (bottom - top).into())
-        })
+        let ((x, y), width, height) =
+            (placed(from, style, fill), (to.0 - from.0).into(), (to.1 - from.1).into());
+        self.paint(Shape::Rect { x, y, width, height }, style, fill)
     }
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
@@ -119,10 +115,14 @@ impl DrawingBackend for Backend<'_> {
         path: I,
         style: &S,
     ) -> Drawing {
-        match self {
-            Self::Svg(svg) => svg.draw_path(path, style),
-            _ => self.paint(style, false, |context| trace(context, path, centring(style))),
+        if let Self::Svg(svg) = self {
+            return svg.draw_path(path, style);
         }
+        self.paint(
+            Shape::Path(&mut path.into_iter().map(|it| placed(it, style, false))),
+            style,
+            false,
+        )
     }
 
     fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
@@ -130,10 +130,14 @@ impl DrawingBackend for Backend<'_> {
         corners: I,
         style: &S,
     ) -> Drawing {
-        match self {
-            Self::Svg(svg) => svg.fill_polygon(corners, style),
-            _ => self.paint(style, true, |context| trace(context, corners, 0.0)),
+        if let Self::Svg(svg) = self {
+            return svg.fill_polygon(corners, style);
         }
+        self.paint(
+            Shape::Path(&mut corners.into_iter().map(|it| placed(it, style, true))),
+            style,
+            true,
+        )
     }
 
     fn draw_circle<S: BackendStyle>(
@@ -145,10 +149,11 @@ impl DrawingBackend for Backend<'_> {
     ) -> Drawing {
         match self {
             Self::Svg(svg) => svg.draw_circle((x, y), radius, style, fill),
-            _ => self.paint(style, fill, |context| {
-                // Fails only for a negative radius.
-                let _ = context.arc(x.into(), y.into(), radius.into(), 0.0, std::f64::consts::TAU);
-            }),
+            _ => self.paint(
+                Shape::Circle { x: x.into(), y: y.into(), radius: radius.into() },
+                style,
+                fill,
+            ),
         }
     }
 
@@ -159,27 +164,21 @@ impl DrawingBackend for Backend<'_> {
         (x, y): BackendCoord,
     ) -> Drawing {
         let text = &*printable(text, &[]);
-        let context = match self {
-            Self::Canvas(context, _) => context,
+        match self {
             Self::Svg(svg) => return svg.draw_text(text, style, (x, y)),
-            Self::Nowhere(_) => return Ok(()),
-        };
-        let weight = if matches!(style.style(), FontStyle::Bold) { 600 } else { 400 };
-        let size = (style.size() / FONT_SCALE).round() as i32;
-        context.set_font(&format!("{weight} {size}px {}", style.family().as_str()));
-        context.set_fill_style_str(&css(style.color()));
-        context.set_text_align(match style.anchor().h_pos {
-            HPos::Left => "left",
-            HPos::Center => "center",
-            HPos::Right => "right",
-        });
-        context.set_text_baseline(match style.anchor().v_pos {
-            VPos::Top => "top",
-            VPos::Center => "middle",
-            VPos::Bottom => "bottom",
-        });
-        // Declared fallible, but the standard gives it no way to fail.
-        let _ = context.fill_text(text, x.into(), y.into());
+            Self::Pixels(surface, _) => {
+                let family = style.family();
+                let font = Font {
+                    family: family.as_str(),
+                    pixels: (style.size() / FONT_SCALE).round(),
+                    is_bold: matches!(style.style(), FontStyle::Bold),
+                    color: style.color(),
+                    anchor: style.anchor(),
+                };
+                surface.text(text, (x.into(), y.into()), &font);
+            }
+            Self::Nowhere(_) => {}
+        }
         Ok(())
     }
 

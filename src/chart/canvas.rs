@@ -198,8 +198,11 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws the header, and moves the figure's origin below it.
-    pub fn draw_header(&mut self, header: &Header<'_>) {
-        self.heading(header.title, (HEADER_MARGIN, HEADER_ROW));
+    pub fn draw_header(&mut self, header: &Header) {
+        self.heading(&header.title, (HEADER_MARGIN, HEADER_ROW));
+        if let Some(time) = &header.time {
+            self.text(time, (HEADER_MARGIN, 2 * HEADER_ROW), Align::Left, self.theme.muted);
+        }
         for (entry, (x, y)) in &header.entries {
             self.rect(Rect { left: *x, top: y - 5, right: x + 10, bottom: y + 5 }, entry.color);
             self.text(&entry.name, (x + 15, *y), Align::Left, self.theme.text);
@@ -251,14 +254,15 @@ const HEADER_MARGIN: i32 = 12;
 const HEADER_ROW: i32 = 18;
 
 /// The title and legend of an exported chart. On the page they are HTML.
-pub(super) struct Header<'a> {
-    title: &'a str,
+pub(super) struct Header {
+    title: String,
+    time: Option<String>,
     entries: Vec<(LegendEntry, Point)>,
 }
 
-impl<'a> Header<'a> {
-    pub fn new(title: &'a str, legend: Vec<LegendEntry>, width: i32) -> Self {
-        let (mut x, mut y) = (HEADER_MARGIN, 2 * HEADER_ROW + 2);
+impl Header {
+    pub fn new(title: &str, time: Option<String>, legend: Vec<LegendEntry>, width: i32) -> Self {
+        let (mut x, mut y) = (HEADER_MARGIN, (2 + i32::from(time.is_some())) * HEADER_ROW + 2);
         let place = |entry: LegendEntry| {
             let needed = 30 + text_width(&entry.name);
             if x > HEADER_MARGIN && x + needed > width {
@@ -267,10 +271,16 @@ impl<'a> Header<'a> {
             x += needed;
             (entry, (x - needed, y))
         };
-        Self { title, entries: legend.into_iter().filter(|entry| entry.shown).map(place).collect() }
+        let title = fitted(title, width - 4 * HEADER_MARGIN).unwrap_or_default();
+        Self {
+            title,
+            time,
+            entries: legend.into_iter().filter(|entry| entry.shown).map(place).collect(),
+        }
     }
 
     pub fn height(&self) -> i32 {
-        self.entries.last().map_or(HEADER_ROW, |(_, (_, y))| *y) + HEADER_ROW
+        let text = (1 + i32::from(self.time.is_some())) * HEADER_ROW;
+        self.entries.last().map_or(text, |(_, (_, y))| *y) + HEADER_ROW
     }
 }

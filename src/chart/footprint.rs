@@ -3,14 +3,15 @@
 use super::axis::{Axis, Unit};
 use super::canvas::{Align, Canvas, Rect, text_width};
 use super::plot::{Plot, RIGHT_MARGIN, X_LABELS};
-use super::style::{Color, Swatch, Theme};
+use super::style::{Color, Swatch};
 use super::tip::Tip;
 use super::{Scene, Style};
 use crate::base::units;
+use crate::model::TagRole;
 use crate::report::footprint::{Footprint, Part, PartKind};
 use serde::Deserialize;
 
-/// The theme's series for the largest tags. The others share one legend entry.
+/// For the largest tags, where no other chart has them. The others share one legend entry.
 const TAG_SERIES: [usize; 4] = [1, 2, 3, 6];
 const SMALLER_TAGS: &str = "Smaller tags";
 const HEAP_ROOM: &str = "Heap may still grow";
@@ -33,7 +34,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, _options: &Option
     let Some(footprint) = &scene.report.footprint else {
         return canvas.placeholder(bounds, "No NMT report goes with this run");
     };
-    let parts = shown_parts(canvas, footprint);
+    let parts = shown_parts(canvas, scene, footprint);
     let room_bytes = footprint.max_heap_bytes.unwrap_or(0).saturating_sub(footprint.heap_bytes);
     let shows_room = room_bytes > 0 && canvas.series(HEAP_ROOM, canvas.theme.muted);
     let room_bytes = shows_room.then_some(room_bytes);
@@ -73,11 +74,30 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, _options: &Option
 }
 
 /// Fills the legend, and leaves out the parts that are switched off in it.
-fn shown_parts<'a>(canvas: &mut Canvas<'_>, footprint: &'a Footprint) -> Vec<(&'a Part, Color)> {
-    let mut tag_series = TAG_SERIES.into_iter();
+fn shown_parts<'a>(
+    canvas: &mut Canvas<'_>,
+    scene: &Scene<'_>,
+    footprint: &'a Footprint,
+) -> Vec<(&'a Part, Color)> {
+    let (section, mut series) = (&scene.report.native, TAG_SERIES.into_iter());
+    let of_tag = super::native::tag_swatches(section);
+    let mut tags = scene.run.native.last().into_iter().flat_map(|it| &it.tags);
+    let heap = tags.find(|tag| tag.role == TagRole::Heap).and_then(|tag| of_tag(&tag.name));
+    let mut tag_swatch = |name: &str| match section.native.is_empty() {
+        true => series.next().map(Swatch::Series),
+        false => of_tag(name),
+    };
+    let heap = canvas.theme.of(heap.unwrap_or(Swatch::Series(0)));
     let mut shows_smaller = None;
     let shown = |part: &'a Part| {
-        let own_color = own_color(canvas.theme, part.kind, &mut tag_series);
+        let own_color = match part.kind {
+            PartKind::LiveHeap | PartKind::Heap => Some(heap),
+            PartKind::FreeHeap => Some(heap.mixed(canvas.theme.background)),
+            PartKind::Tag => tag_swatch(&part.name).map(|it| canvas.theme.of(it)),
+            PartKind::Unlisted => None,
+            PartKind::MallocFree => Some(canvas.theme.occupancy),
+            PartKind::Unexplained => Some(canvas.theme.danger),
+        };
         let color = own_color.unwrap_or(canvas.theme.rest);
         let is_shown = match own_color {
             Some(_) => canvas.series(&part.name, color),
@@ -86,22 +106,6 @@ fn shown_parts<'a>(canvas: &mut Canvas<'_>, footprint: &'a Footprint) -> Vec<(&'
         is_shown.then_some((part, color))
     };
     footprint.parts.iter().filter_map(shown).collect()
-}
-
-fn own_color(
-    theme: &Theme,
-    kind: PartKind,
-    tag_series: &mut impl Iterator<Item = usize>,
-) -> Option<Color> {
-    let swatch = match kind {
-        PartKind::LiveHeap | PartKind::Heap => Swatch::Series(0),
-        PartKind::FreeHeap => Swatch::Series(4),
-        PartKind::Tag => Swatch::Series(tag_series.next()?),
-        PartKind::Unlisted => return None,
-        PartKind::MallocFree => Swatch::Series(5),
-        PartKind::Unexplained => Swatch::Danger,
-    };
-    Some(theme.of(swatch))
 }
 
 fn axis_end(footprint: &Footprint, stacked: f64, room_bytes: Option<u64>) -> f64 {

@@ -208,7 +208,7 @@ fn main_phases(run: &Run) -> Vec<Colored> {
     ranked.order_by_key(|&(_, total)| std::cmp::Reverse(total));
     let colored = |((name, _), slot): ((&str, _), _)| Colored {
         name: name.to_owned(),
-        swatch: Swatch::Series(slot),
+        swatch: Swatch::Phase(slot),
     };
     ranked.into_iter().zip(0..COLORS).map(colored).collect()
 }

@@ -28,12 +28,12 @@ use crate::analysis::Selection;
 use crate::model::Run;
 use crate::report::RunReport;
 pub(crate) use backend::Backend;
-use canvas::Canvas;
 pub(crate) use canvas::Drawn;
+use canvas::{Canvas, Header};
 pub(crate) use index::{Colored, RunIndex};
 use plotters::backend::SVGBackend;
 use serde::Deserialize;
-pub(crate) use style::{Style, Swatch};
+pub(crate) use style::{Style, Swatch, Theme};
 pub(crate) use timeline::{LaneChoice, extent};
 pub(crate) use tip::Tip;
 
@@ -115,18 +115,44 @@ impl Chart {
         canvas.finish().1
     }
 
-    /// A picture that stands alone: the title and the legend are drawn too.
+    /// A picture that stands alone: the title, the time that it covers and the legend are drawn too.
     pub fn svg(&self, scene: &Scene<'_>, style: &Style, title: &str) -> String {
-        let height = self.height(scene, style);
-        let legend = self.draw(scene, style, Backend::Nowhere((style.width, height))).legend;
-        let header = canvas::Header::new(title, legend, style.width);
+        let (header, (width, height)) = self.header(scene, style, title);
         let mut svg = String::new();
-        let size = (style.width as u32, (height + header.height()) as u32);
-        let mut canvas =
-            Canvas::new(Backend::Svg(SVGBackend::with_string(&mut svg, size)), style, None);
-        canvas.draw_header(&header);
-        self.paint(scene, &mut canvas);
-        drop(canvas);
+        let backend =
+            Backend::Svg(SVGBackend::with_string(&mut svg, (width as u32, height as u32)));
+        self.paint_below(&header, scene, Canvas::new(backend, style, None));
         svg
+    }
+
+    /// The same picture, at twice its size.
+    #[cfg(feature = "cli")]
+    pub fn png(&self, scene: &Scene<'_>, style: &Style, title: &str) -> Option<Vec<u8>> {
+        let (header, size) = self.header(scene, style, title);
+        let picture = backend::png::Picture::new(size)?;
+        self.paint_below(&header, scene, Canvas::new(Backend::Pixels(&picture, size), style, None));
+        picture.into_png()
+    }
+
+    /// With the size of the whole picture.
+    fn header(&self, scene: &Scene<'_>, style: &Style, title: &str) -> (Header, (i32, i32)) {
+        let height = self.height(scene, style);
+        let Drawn { legend, time_scale } =
+            self.draw(scene, style, Backend::Nowhere((style.width, height)));
+        let shown = time_scale.filter(|_| scene.report.time.is_some()).map(|it| (it.from, it.to));
+        let selected = scene.report.time.as_ref().map(|it| (it.start_ms, it.end_ms));
+        // An allocation profile does not follow the range.
+        let span =
+            shown.or(selected.filter(|_| !matches!(self, Self::Allocations(_) | Self::Arenas(_))));
+        let time =
+            span.filter(|(from, to)| from < to).map(|(from, to)| style.clock.describe(from, to));
+        let header = Header::new(title, time, legend, style.width);
+        let size = (style.width, height + header.height());
+        (header, size)
+    }
+
+    fn paint_below(&self, header: &Header, scene: &Scene<'_>, mut canvas: Canvas<'_>) {
+        canvas.draw_header(header);
+        self.paint(scene, &mut canvas);
     }
 }

@@ -34,7 +34,9 @@ impl Plot {
 
     /// Draws the grid in `rect`, and the labels around it.
     pub fn new(canvas: &Canvas<'_>, rect: Rect, x: Axis, y: Axis, labels_x: bool) -> Self {
-        let x = x.placed((rect.left, rect.right), if rect.width() > 600 { 96 } else { 68 });
+        let spacing = if rect.width() > 600 { 96 } else { 68 };
+        let x = x.on_clock(&canvas.style.clock).placed((rect.left, rect.right), spacing);
+        let x = x.ending_before(canvas.bounds().right);
         let y = y.placed((rect.bottom, rect.top), 24);
         let plot = Self { rect, x, y };
         if canvas.pointer.is_none() {

@@ -76,6 +76,7 @@ impl Tip {
             .row("Cause", event.cause)
             .row("Remarks", remarks)
             .row("Heap", occupancy)
+            .row("File", event.file)
             .row("Line", event.line.map(units::count))
             .selecting(Target::Event { track, index })
     }
@@ -87,8 +88,5 @@ pub(super) fn exact_millis(ms: f64) -> String {
 }
 
 pub(super) fn exact_moment(ms: f64, style: &Style) -> String {
-    match style.local_zero_ms {
-        Some(zero) => super::axis::time_of_day(zero + ms, 1.0),
-        None => format!("{:.3} s", ms / 1e3),
-    }
+    style.clock.moment(ms)
 }

@@ -83,6 +83,12 @@ impl Comparison {
         public
     }
 
+    /// With what the user calls the baseline and the current run.
+    pub fn named(mut self, [baseline, current]: [Option<String>; 2]) -> Self {
+        (self.baseline.alias, self.current.alias) = (baseline, current);
+        self
+    }
+
     /// The baseline's value and the current one, when both are known.
     pub(super) fn both(&self, metric: Metric) -> Option<(f64, f64)> {
         self.baseline.get(metric).zip(self.current.get(metric)).filter(|_| self.applies(metric))

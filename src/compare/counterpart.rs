@@ -46,7 +46,7 @@ pub(crate) fn counterparts(runs: &[RunKey], baseline: &[RunKey]) -> Vec<usize> {
 }
 
 /// The runs of a format, or all, from the one with the most pauses down.
-pub(crate) fn by_size(runs: &[RunKey], format: Option<&str>) -> Vec<usize> {
+fn by_size(runs: &[RunKey], format: Option<&str>) -> Vec<usize> {
     let is_wanted = |&index: &usize| format.is_none_or(|format| runs[index].format == format);
     let mut order: Vec<_> = (0..runs.len()).filter(is_wanted).collect();
     order.order_by_key(|&index| (std::cmp::Reverse(runs[index].pause_count), index));

@@ -20,6 +20,6 @@ mod tests;
 mod words;
 
 pub(crate) use comparison::Comparison;
-pub(crate) use counterpart::{RunKey, by_size, counterparts, main_run};
+pub(crate) use counterpart::{RunKey, counterparts, main_run};
 pub(crate) use profile::{Profile, run_name};
 pub(crate) use report::ComparisonReport;

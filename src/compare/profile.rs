@@ -33,6 +33,9 @@ pub(super) struct Side {
     /// Of its file. Empty once what is private has been dropped.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
+    /// What the user calls it. That travels in a link's view.
+    #[serde(skip)]
+    pub alias: Option<String>,
     /// The runtime and its collector.
     pub title: String,
     /// Kept apart from the title, since it may name a host or a pod.
@@ -100,6 +103,7 @@ impl Profile {
         let mmu = report.mmu.mmu_curve.iter();
         let side = Side {
             name: bounded(name),
+            alias: None,
             title: bounded(&unlabelled_title(report)),
             label: report.label.as_deref().map(bounded),
             runtime: report.runtime,
@@ -126,10 +130,6 @@ impl Profile {
             settings: settings::of(report),
             breakdowns: Breakdowns::of(report, rows.map(|view| view.run)),
         }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.side.name
     }
 }
 

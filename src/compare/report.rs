@@ -19,6 +19,9 @@ pub(crate) struct ComparisonReport {
     /// The titles of the findings that only the baseline has, and only the current run.
     pub fixed_findings: Vec<String>,
     pub new_findings: Vec<String>,
+    /// That the loads are equal, where they are. A warning says so where they are not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loads: Option<String>,
     /// Why the two runs may not be comparable.
     pub warnings: Vec<String>,
     pub baseline: SideReport,
@@ -36,6 +39,8 @@ pub(crate) struct SideReport {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
     pub title: String,
+    /// Enough to tell it from the other run.
+    pub description: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub percentile_curve: Curve,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -130,9 +135,10 @@ impl Comparison {
             headline: self.headline(),
             fixed_findings: only_in(&self.baseline, &self.current),
             new_findings: only_in(&self.current, &self.baseline),
+            loads: self.equal_loads(),
             warnings: self.warnings(),
-            baseline: SideReport::of(&self.baseline),
-            current: SideReport::of(&self.current),
+            baseline: SideReport::of(&self.baseline, &self.current),
+            current: SideReport::of(&self.current, &self.baseline),
             settings: settings.collect(),
             figures: Metric::ALL.iter().filter_map(|&metric| self.figure_report(metric)).collect(),
             rankings: rankings.map(RankingReport::of).collect(),
@@ -154,13 +160,14 @@ impl Comparison {
 }
 
 impl SideReport {
-    fn of(side: &Side) -> Self {
+    fn of(side: &Side, other: &Side) -> Self {
         let finite = |curve: &Curve| {
             curve.iter().copied().filter(|(x, y)| x.is_finite() && y.is_finite()).collect()
         };
         Self {
             name: side.name.clone(),
-            title: side.label.iter().fold(side.title.clone(), |title, label| title + ", " + label),
+            title: side.full_title(),
+            description: side.description(other),
             percentile_curve: finite(&side.percentiles),
             mmu_curve: finite(&side.mmu),
         }

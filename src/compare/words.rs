@@ -89,6 +89,12 @@ impl Comparison {
         Some(format!("from {} to {}", unit.format(before), unit.format(after)))
     }
 
+    pub(super) fn equal_loads(&self) -> Option<String> {
+        let rate = Metric::AllocationBytesPerS;
+        let rates = self.values_text(rate).filter(|_| self.unlike(rate).is_none())?;
+        Some(format!("The loads are equal, to within a fifth: the allocation rate went {rates}."))
+    }
+
     pub(super) fn warnings(&self) -> Vec<String> {
         let (baseline, current) = (&self.baseline, &self.current);
         let unlike = |metric| self.unlike(metric).and_then(|_| self.values_text(metric));
@@ -159,6 +165,30 @@ impl Comparison {
         );
         note(has_pauses, ONE_RUN_EACH);
         notes
+    }
+}
+
+impl Side {
+    pub(super) fn full_title(&self) -> String {
+        self.label.iter().fold(self.title.clone(), |title, label| title + ", " + label)
+    }
+
+    /// `gc.log (HotSpot, G1)`. Where `other` goes by the same, or has no name, its size is added.
+    pub(super) fn description(&self, other: &Self) -> String {
+        let name = |side: &Self| {
+            side.alias.clone().or(Some(side.name.clone())).filter(|it| !it.is_empty())
+        };
+        let mut title = self.full_title();
+        if name(self) == name(other) && title == other.full_title() {
+            title.extend(
+                self.get(Metric::PauseCount)
+                    .map(|it| format!(", {}", units::counted(it as u64, "pause"))),
+            );
+            title.extend(
+                self.get(Metric::RunningMs).map(|it| format!(" in {}", units::duration(it))),
+            );
+        }
+        name(self).map_or(title.clone(), |name| format!("{name} ({title})"))
     }
 }
 

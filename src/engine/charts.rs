@@ -12,6 +12,10 @@ pub(crate) struct ChartRequest {
 }
 
 impl Session {
+    pub fn on_clock(&self, ChartRequest { chart, style }: ChartRequest) -> ChartRequest {
+        ChartRequest { chart, style: style.on_clock(self.face.clone()) }
+    }
+
     /// In CSS pixels, so that the worker can size a canvas.
     pub(super) fn chart_height(&self, request: ChartRequest) -> Answer<i32> {
         Ok(request.chart.height(&self.scene()?, &request.style))
@@ -30,10 +34,12 @@ impl Session {
         &self,
         (request, pointer): (ChartRequest, (i32, i32)),
     ) -> Answer<Option<Tip>> {
+        let request = self.on_clock(request);
         Ok(request.chart.tip_at(&self.scene()?, &request.style, pointer))
     }
 
     pub(super) fn svg(&self, (request, title): (ChartRequest, String)) -> Answer<String> {
+        let request = self.on_clock(request);
         Ok(request.chart.svg(&self.scene()?, &request.style, &title))
     }
 }

@@ -1,11 +1,10 @@
-//! Loading a trace, and reading a pause's lines back from its file.
+//! Loading a trace, and what it held.
 
-use super::compare::Comparing;
-use super::{Answer, EventRef, Session};
+use super::checksums::Checksums;
+use super::{Answer, Session};
 use crate::analysis::Selection;
 use crate::dataset::{Dataset, LeftOut};
 use crate::import::FORMATS;
-use crate::load::Excerpt;
 use crate::model::{FileSummary, Runtime, Warning};
 use crate::report::RunReport;
 use crate::share::PageView;
@@ -25,6 +24,8 @@ pub(super) struct Overview<'a> {
     files: &'a [FileSummary],
     warnings: &'a [Warning],
     runs: Vec<RunEntry<'a>>,
+    /// For each file that gave something, which of the input files it came in.
+    read_inputs: Vec<usize>,
     default_run: usize,
     /// What came with a link or a saved report.
     view: PageView,
@@ -47,19 +48,11 @@ struct Reduction<'a> {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct RunEntry<'a> {
     title: String,
+    source: Option<String>,
     format: &'a str,
     file: Option<&'a str>,
     listed_pauses: usize,
     duration_ms: Option<f64>,
-}
-
-/// Which of the input files holds an event's lines, and from where to read it.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct ExcerptPlan<'a> {
-    input: usize,
-    offset: u64,
-    file: &'a str,
 }
 
 impl Session {
@@ -71,6 +64,7 @@ impl Session {
     }
 
     pub(super) fn begin_file(&mut self, name: String) -> Answer<()> {
+        self.checksums.push(Checksums::default());
         self.loader.begin_file(&name);
         Ok(())
     }
@@ -81,7 +75,19 @@ impl Session {
     }
 
     pub(super) fn begin_file_in_folder(&mut self, name: String) -> Answer<()> {
+        self.checksums.push(Checksums::default());
         self.loader.begin_file_in_folder(&name);
+        Ok(())
+    }
+
+    /// See [`crate::Loader::push`].
+    pub fn push(&mut self, chunk: &[u8]) -> bool {
+        self.checksums.last_mut().into_iter().for_each(|sums| sums.push(chunk));
+        self.loader.push(chunk)
+    }
+
+    pub(super) fn keep_files_apart(&mut self, _: ()) -> Answer<()> {
+        self.loader.keep_files_apart();
         Ok(())
     }
 
@@ -93,9 +99,7 @@ impl Session {
     /// Ends the load, and says what it held.
     pub(super) fn finish(&mut self, _: ()) -> Answer<Overview<'_>> {
         (self.trace, self.selected) = (std::mem::take(&mut self.loader).finish()?, None);
-        if let Some(comparison) = self.trace.comparison() {
-            self.comparing = Comparing::Received(Box::new(comparison.clone()));
-        }
+
         let data = &self.trace.data;
         let reduced = data.summary().map(|summary| {
             let reductions = summary.runs.iter().map(|run| Reduction {
@@ -109,37 +113,17 @@ impl Session {
             });
             reductions.collect()
         });
+        let read = data.files.iter().filter(|file| file.format.is_some() && !file.unreadable);
         Ok(Overview {
             files: &data.files,
             warnings: &data.warnings,
             runs: (0..data.run_count()).map(|run| RunEntry::of(data, run)).collect(),
+            read_inputs: read.filter_map(|file| Some(file.origin?.given_index)).collect(),
             default_run: self.trace.default_run(),
             view: self.trace.link_view(),
             has_comparison: self.trace.comparison().is_some(),
             reduced,
         })
-    }
-
-    pub(super) fn begin_excerpt(
-        &mut self,
-        (track, index): EventRef,
-    ) -> Answer<Option<ExcerptPlan<'_>>> {
-        let source = self.scene()?.run.track(track).source(index);
-        self.excerpt = Excerpt::new(&self.trace, source);
-        Ok(self.excerpt.as_ref().map(|it| ExcerptPlan {
-            input: it.given_index(),
-            offset: it.start_offset(),
-            file: &self.trace.data.files[source.file.0 as usize].name,
-        }))
-    }
-
-    pub fn push_excerpt(&mut self, chunk: &[u8]) -> bool {
-        self.excerpt.as_mut().is_some_and(|excerpt| excerpt.push(chunk))
-    }
-
-    /// The lines, each with its number.
-    pub(super) fn finish_excerpt(&mut self, _: ()) -> Answer<Vec<(u64, String)>> {
-        Ok(self.excerpt.take().map(Excerpt::finish).unwrap_or_default())
     }
 }
 
@@ -149,6 +133,7 @@ impl<'a> RunEntry<'a> {
         let file = data.files.get(run.origin.file.0 as usize).filter(|_| !data.is_anonymous);
         Self {
             title: RunReport::heading_of(run).title(),
+            source: run.process.source_name(),
             format: &run.format,
             file: file.map(|file| file.name.as_str()),
             listed_pauses: data.pause_count(index),

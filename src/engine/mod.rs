@@ -1,9 +1,11 @@
 //! What the page asks, as typed requests. `www/engine/types.d.ts` is generated from them.
 
+mod answers;
 mod charts;
+mod checksums;
 mod compare;
 mod drill;
-mod figures;
+mod excerpt;
 mod load;
 mod memory;
 mod select;
@@ -13,24 +15,25 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
+mod time;
 #[cfg(test)]
 mod typescript;
 
 use crate::analysis::listing::Listing;
 use crate::base::json::to_compact;
-use crate::base::units::MomentFormat;
 use crate::chart::Tip;
 use crate::chart::allocations::{FlameOptions, Focus};
-use crate::load::{Excerpt, Loader};
+use crate::load::Loader;
 use crate::model::TrackId;
 use crate::report::arenas::ranking::{List, Statistic};
 use crate::report::free_lists::readings::{PoolKey, PoolReading};
 use crate::report::mmu::MmuPoint;
-use crate::report::moment::{EventDetail, MomentReport};
+use crate::report::moment::{ClockFace, EventDetail};
 use crate::report::table::Unit;
 use crate::share::PageView;
 use crate::trace::Trace;
 use serde::Deserialize;
+use std::rc::Rc;
 
 /// The page shows its message.
 pub(crate) type Failure = Box<dyn std::error::Error>;
@@ -42,12 +45,15 @@ type EventRef = (TrackId, usize);
 /// One trace, and what the user has selected in it.
 #[derive(Default)]
 pub(crate) struct Session {
-    pub loader: Loader,
+    loader: Loader,
+    /// One for each file that was given to the loader.
+    checksums: Vec<checksums::Checksums>,
     trace: Trace,
     selected: Option<select::Selected>,
     /// The run whose wall clock is the user's and not the trace's.
     started_run: Option<usize>,
-    excerpt: Option<Excerpt>,
+    face: Rc<ClockFace>,
+    excerpts: excerpt::Excerpts,
     /// Kept between requests, since sorting millions of rows takes a while.
     listing: Option<Listing>,
     comparing: compare::Comparing,
@@ -88,31 +94,37 @@ requests! {
     begin_file_in_folder(String) -> ();
     fail_file(String) -> ();
     finish(()) -> load::Overview<'_>;
-    begin_excerpt(EventRef) -> Option<load::ExcerptPlan<'_>>;
-    finish_excerpt(()) -> Vec<(u64, String)>;
+    keep_files_apart(()) -> ();
+    begin_excerpt(EventRef) -> ();
+    continue_excerpt(()) -> Option<excerpt::ExcerptPlan>;
+    finish_excerpt(()) -> Vec<excerpt::Lines>;
     select(select::Select) -> select::RunView<'_>;
-    report_json(()) -> String;
+    report_json(PageView) -> String;
     chart_height(charts::ChartRequest) -> i32;
     tip((charts::ChartRequest, (i32, i32))) -> Option<Tip>;
     svg((charts::ChartRequest, String)) -> String;
     table(table_view::TableRequest) -> table_view::TableView;
     table_csv(table_view::TableRequest) -> String;
-    resolve_time((String, Option<i32>)) -> Span;
-    moment(Span) -> MomentReport;
+    set_clock(PageView) -> &ClockFace;
+    go_to(time::Asked) -> time::Visit;
+    range_edge((time::Asked, bool)) -> (f64, time::Occurrences);
+    neighbour((Option<EventRef>, bool)) -> Option<EventRef>;
+    event_at((usize, TrackId, f64)) -> Option<usize>;
+    ask(answers::Question) -> Option<String>;
     event(EventRef) -> Option<EventDetail>;
-    worst_windows(f64) -> Vec<MmuPoint>;
+    worst_windows((f64, Option<Span>)) -> Vec<MmuPoint>;
     utilization_percentiles(Vec<f64>) -> Vec<(f64, [f64; 3])>;
     arena_threads((List, Statistic)) -> Vec<memory::Thread>;
     pool_readings(Option<PoolKey>) -> Vec<PoolReading<'_>>;
     flame_focus(FlameOptions) -> Option<Focus>;
-    to_baseline(()) -> String;
-    set_baseline(Option<String>) -> ();
-    choose_baseline_run(usize) -> ();
-    comparison(()) -> Option<compare::Compared<'_>>;
+    to_baseline(compare::BaselineRequest) -> String;
+    compare_with(compare::Against) -> ();
+    comparison(PageView) -> compare::Compared<'_>;
     link(share::ShareRequest) -> share::SharedLink;
     markdown(share::ShareRequest) -> String;
     format((Unit, f64)) -> String;
-    format_moment((MomentFormat, f64)) -> String;
+    format_moment((ClockFace, f64)) -> String;
+    describe_span((ClockFace, Span)) -> String;
     parse_view(String) -> PageView;
     format_view(PageView) -> String;
     parse_size(String) -> u64;

@@ -1,21 +1,24 @@
 //! The selected run and range, whose figures every later request refers to.
 
-use super::figures::{self, KeyFigure};
 use super::memory::{self, ArenaTerms};
 use super::{Answer, Session, Span};
-use crate::analysis::{Selection, View};
+use crate::analysis::View;
 use crate::base::json;
 use crate::base::typed::TypedTime;
 use crate::chart::{self, Colored, LaneChoice, RunIndex, Scene};
 use crate::compare::Comparison;
+use crate::model::{Run, Topic};
 use crate::report::allocations::Measure;
+use crate::report::figures::{self, KeyFigure};
 use crate::report::findings::Finding;
 use crate::report::free_lists::readings::KnownPool;
 use crate::report::table::Table;
 use crate::report::{ReportOptions, RunReport};
 use crate::share::PageView;
+use crate::share::write_up::WriteUp;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 pub(super) struct Selected {
     pub run: usize,
@@ -51,6 +54,12 @@ pub(super) struct RunView<'a> {
     /// How many pauses the engine holds a row for.
     listed_pauses: usize,
     arena_terms: ArenaTerms,
+    /// The offsets from UTC that its stamps have, in minutes.
+    zones: BTreeSet<i32>,
+    /// Some other run of its file has arenas.
+    has_threads: bool,
+    /// The sections that a range is set for and cannot cut.
+    uncut: Vec<Topic>,
     pools: &'a [KnownPool],
     /// What can give a frame of the flame graph its width, with its title.
     flame_measures: Vec<(Measure, String)>,
@@ -63,9 +72,7 @@ impl Session {
         let (run, summary) =
             (data.outlines().get(number).ok_or("there is no such run")?, data.run_summary(number));
         if let Some(summary) = summary {
-            // The legend may still hide kinds from the timeline.
-            let hidden_kinds = [view.hide_kind, summary.selection.hidden_kinds.clone()].concat();
-            options.selection = Selection { hidden_kinds, ..summary.selection.clone() };
+            options.selection = summary.selection.clone();
         }
         let earlier =
             self.selected.take().filter(|it| it.run == number).map(|it| (it.index, it.pools));
@@ -77,7 +84,7 @@ impl Session {
         let report =
             summary.map_or_else(|| data.run_report(number, &options), |it| it.report.clone());
         self.listing = None;
-        let Selected { report, index, pools, .. } = self.selected.insert(Selected {
+        let Selected { report, index, pools, options, .. } = self.selected.insert(Selected {
             run: number,
             options,
             report,
@@ -86,6 +93,14 @@ impl Session {
             pools,
             index,
         });
+        let uncut = figures::uncut(&View::new(run, &options.selection));
+        let walls = run.clock.wall.into_iter().chain(run.clock.wall_changes.iter().map(|it| it.1));
+        let is_thread = |(index, it): (usize, &Run)| {
+            index != number
+                && it.origin.file == run.origin.file
+                && it.format == run.format
+                && it.arenas.is_some()
+        };
         let (findings, arena_terms) = (&report.findings, ArenaTerms::of(run));
         let with_consequences =
             |cause| std::iter::once(cause).chain(findings.consequences(cause)).collect();
@@ -95,7 +110,10 @@ impl Session {
             .filter(|it| sites.clone().any(|site| it.of(&site.figures) > Some(0)));
         Ok(RunView {
             report,
-            figures: figures::of(report, &arena_terms, pools),
+            figures: figures::of(report, &arena_terms, pools, &uncut),
+            uncut,
+            zones: walls.filter_map(|wall| wall.utc_offset_minutes).collect(),
+            has_threads: data.outlines().iter().enumerate().any(is_thread),
             causes: findings.causes().into_iter().map(with_consequences).collect(),
             tally: findings.tally(),
             kinds: &index.kinds,
@@ -108,9 +126,10 @@ impl Session {
         })
     }
 
-    /// What `gclens report --json` prints for the current selection.
-    pub(super) fn report_json(&self, _: ()) -> Answer<String> {
-        Ok(json::to_text(&self.trace.report(&self.selected()?.options)))
+    /// What `gclens report --json` prints for the current selection, with the write-up and the comparison.
+    pub(super) fn report_json(&self, view: PageView) -> Answer<String> {
+        let report = self.trace.report(&self.selected()?.options);
+        Ok(json::to_text(&WriteUp::new(report, &view, self.current_comparison())))
     }
 
     fn give_start(&mut self, number: usize, start: Option<&str>) {

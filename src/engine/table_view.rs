@@ -6,7 +6,6 @@ use crate::analysis::View;
 use crate::analysis::listing::{Listing, Query};
 use crate::base::order::Order;
 use crate::base::text::capitalized;
-use crate::base::units::MomentFormat;
 use crate::chart::{Scene, Swatch};
 use crate::model::TrackId;
 use crate::render::csv;
@@ -25,7 +24,6 @@ pub(crate) struct TableRequest {
     sort: Option<Sort>,
     first: usize,
     count: usize,
-    moments: MomentFormat,
     /// The paths of a tree's rows that were switched from their default.
     #[serde(default)]
     toggled: Vec<String>,
@@ -56,6 +54,8 @@ struct ColumnView {
     unit: Unit,
     hint: Option<&'static str>,
     has_bar: bool,
+    /// The first click on its heading sorts this way, which puts the worst first.
+    starts_descending: bool,
     /// Which of a row's stacks to show in place of the text.
     stack: Option<usize>,
     /// It names what the row's colour stands for.
@@ -107,7 +107,10 @@ impl Session {
         let is_filled = |&index: &usize| {
             values(index).any(|it| *it != Cell::Absent && *it != Cell::Text(String::new()))
         };
-        let shown: Vec<_> = (0..table.columns.len()).filter(is_filled).collect();
+        let shown: Vec<_> = (0..table.columns.len())
+            .filter(|&index| !table.columns[index].is_data)
+            .filter(is_filled)
+            .collect();
         let greatest = |&index: &usize| {
             values(index).filter_map(Cell::number).map(f64::abs).fold(f64::MIN_POSITIVE, f64::max)
         };
@@ -118,7 +121,7 @@ impl Session {
         let cell = |row: &Row, index: usize| match (&row.cells[index], &table.columns[index]) {
             (Cell::Absent, _) => None,
             (Cell::Number(ms), column) if column.unit == Unit::Moment => {
-                Some(request.moments.format(*ms))
+                Some(self.face.moment(*ms))
             }
             (cell, column) => Some(format!("{}{}", column.mark, cell.format(column.unit))),
         };
@@ -151,6 +154,8 @@ impl Session {
                 unit: column.unit,
                 hint: column.hint,
                 has_bar: column.has_bar,
+                starts_descending: !column.worst_is_low
+                    && !matches!(column.unit, Unit::Text | Unit::Moment | Unit::Ordinal),
                 stack: column.stack,
                 has_swatch: kind_column(&request.table) == Some(index),
             }
@@ -175,7 +180,7 @@ impl Session {
             }
             (None, None) => return Ok(String::new()),
         };
-        let mut text = String::new();
+        let (part, mut text) = (part.with_stamps(&self.face), String::new());
         csv::write_rows(&mut text, &part);
         Ok(if request.first == 0 { csv::table(&part) } else { text })
     }
@@ -211,16 +216,14 @@ fn sorted(table: &Table, sort: Option<Sort>) -> Vec<(usize, &Row)> {
     rows.order_by(|(_, a), (_, b)| {
         let order = match (&a.cells[column], &b.cells[column]) {
             (Cell::Text(a), Cell::Text(b)) => a.to_lowercase().cmp(&b.to_lowercase()),
-            (a, b) => {
-                let rank = |cell: &Cell| {
-                    cell.number().unwrap_or(if *cell == Cell::Absent {
-                        f64::NEG_INFINITY
-                    } else {
-                        f64::MIN
-                    })
-                };
-                rank(a).total_cmp(&rank(b))
-            }
+            // What is unknown comes last either way.
+            (a, b) => match (a.number(), b.number()) {
+                (Some(a), Some(b)) => a.total_cmp(&b),
+                (first, second) => {
+                    return (first.is_none(), *a == Cell::Absent)
+                        .cmp(&(second.is_none(), *b == Cell::Absent));
+                }
+            },
         };
         if descending { order.reverse() } else { order }
     });
@@ -301,6 +304,7 @@ fn swatch(
             Swatch::Series(2)
         }
         TableSpec::Ranking(_) | TableSpec::WorstWindows(_) => Swatch::Danger,
+        TableSpec::Waste(_) => Swatch::Series(1),
         TableSpec::Callees(_) | TableSpec::Report(TableId::Cycles) => Swatch::Series(0),
         _ => Swatch::Rest,
     }

@@ -1,14 +1,18 @@
 //! The tables that the page can ask for.
 
+use super::answers::Between;
 use super::memory::ArenaTerms;
 use super::{Answer, EventRef, Session};
+use crate::base::order::Order;
 use crate::chart::allocations::FlameOptions;
 use crate::model::FileSummary;
-use crate::report::arenas::arena_table;
 use crate::report::arenas::ranking::{List, Statistic};
+use crate::report::arenas::{arena_table, waste_column};
+use crate::report::cycles;
 use crate::report::free_lists::readings::{PoolKey, picked, pools_of};
 use crate::report::free_lists::tables as free_lists;
 use crate::report::mmu::{MmuPoint, worst_window_table};
+use crate::report::native::growth;
 use crate::report::pauses::pause_list;
 use crate::report::table::{Table, TableId, Unit, col, row};
 use serde::Deserialize;
@@ -38,6 +42,10 @@ pub(super) enum TableSpec {
     WorstWindows(Vec<MmuPoint>),
     Arenas(List, Statistic),
     Threads(List, Statistic),
+    Waste(List),
+    CyclePhases(usize),
+    Growth(Between),
+    NativeSites(Between),
     /// A snapshot of free lists goes by its number.
     HoleSizes {
         pool: Option<PoolKey>,
@@ -111,6 +119,14 @@ impl Session {
             TableSpec::Threads(list, statistic) => {
                 Some(self.thread_table(*list, *statistic, &terms)?)
             }
+            TableSpec::Waste(list) => Some(self.waste_table(*list)?),
+            TableSpec::CyclePhases(index) => {
+                self.rows("").ok().and_then(|view| cycles::phase_table(&view, *index))
+            }
+            TableSpec::Growth(it) => {
+                Some(growth::tag_table(&report.native.growth_between(it.first, it.last)))
+            }
+            TableSpec::NativeSites(between) => Some(growth::site_table(&self.sites(between)?)),
             TableSpec::HoleSizes { pool, snapshot } => {
                 picked(&readings(pool), *snapshot).map(|picked| match picked {
                     (_, [before, after]) => {
@@ -133,7 +149,9 @@ impl Session {
                         let rows = known.filter_map(|(key, it)| {
                             Some((row![&it.label].key(key), &pools_of(snapshot, Some(&it.key))?[0]))
                         });
-                        free_lists::pool_table(&[col("Pool", Unit::Text)], rows.collect())
+                        let mut rows: Vec<_> = rows.collect();
+                        rows.order_by_key(|(_, pool)| std::cmp::Reverse(pool.least_free_bytes()));
+                        free_lists::pool_table(&[col("Pool", Unit::Text)], rows)
                     },
                 )
             }
@@ -164,8 +182,12 @@ impl Session {
     fn thread_table(&self, list: List, statistic: Statistic, terms: &ArenaTerms) -> Answer<Table> {
         let sizes =
             ["Allocated", "Requested", "Padding", "Reused"].map(|title| col(title, Unit::Bytes));
-        let columns =
-            [&[col(terms.run, Unit::Text), col(terms.title, Unit::Count)][..], &sizes].concat();
+        let columns = [
+            &[col(terms.run, Unit::Text), col(terms.title, Unit::Count)][..],
+            &sizes,
+            &[waste_column()],
+        ]
+        .concat();
         let rows = self.arena_threads((list, statistic))?.into_iter().map(|thread| {
             let it = thread.total;
             row![
@@ -174,7 +196,8 @@ impl Session {
                 it.allocated_bytes,
                 it.request_bytes,
                 it.alignment_bytes,
-                it.reuse_bytes
+                it.reuse_bytes,
+                it.waste_bytes
             ]
             .key(thread.run)
         });

@@ -11,7 +11,7 @@ fn ask(session: &mut Session, request: Value) -> Result<Value, String> {
 fn opened(bytes: &[u8]) -> Session {
     let mut session = Session::default();
     ask(&mut session, json!({ "begin_file": "trace" })).unwrap();
-    session.loader.push(bytes);
+    session.push(bytes);
     ask(&mut session, json!({ "finish": null })).unwrap();
     ask(&mut session, json!({ "select": { "run": 0, "view": {} } })).unwrap();
     session
@@ -29,8 +29,7 @@ fn three_pauses() -> Session {
 
 /// The text of one column.
 fn column(session: &mut Session, title: &str, mut request: Value) -> Vec<String> {
-    (request["first"], request["count"], request["moments"]) =
-        (json!(0), json!(9), json!({ "shows_date": false }));
+    (request["first"], request["count"]) = (json!(0), json!(9));
     let table = ask(session, json!({ "table": request })).unwrap();
     let index =
         table["columns"].as_array().unwrap().iter().position(|it| it["title"] == title).unwrap();
@@ -93,14 +92,18 @@ fn a_shortened_report_refuses_what_needs_every_row() {
     };
     let mut session = opened((0..9000).map(line).collect::<String>().as_bytes());
     assert_eq!(
-        ask(&mut session, json!({ "worst_windows": 100 })).unwrap().as_array().unwrap().len(),
+        ask(&mut session, json!({ "worst_windows": [100, null] }))
+            .unwrap()
+            .as_array()
+            .unwrap()
+            .len(),
         10
     );
     let link =
         ask(&mut session, json!({ "link": { "view": {}, "include_private": false } })).unwrap();
     let mut received = opened(link["url"].as_str().unwrap().as_bytes());
     assert!(
-        ask(&mut received, json!({ "worst_windows": 100 }))
+        ask(&mut received, json!({ "worst_windows": [100, null] }))
             .unwrap_err()
             .contains("needs every row")
     );

@@ -2,7 +2,7 @@
 
 use super::{Answer, Session};
 use crate::base::typed::{self, TypedTime};
-use crate::base::units::MomentFormat;
+use crate::report::moment::ClockFace;
 use crate::report::table::Unit;
 use crate::share::PageView;
 
@@ -11,8 +11,15 @@ impl Session {
         Ok(unit.format(value))
     }
 
-    pub(super) fn format_moment(&self, (format, ms): (MomentFormat, f64)) -> Answer<String> {
-        Ok(format.format(ms))
+    pub(super) fn format_moment(&self, (face, ms): (ClockFace, f64)) -> Answer<String> {
+        Ok(face.moment(ms))
+    }
+
+    pub(super) fn describe_span(
+        &self,
+        (face, (from, to)): (ClockFace, (f64, f64)),
+    ) -> Answer<String> {
+        Ok(face.describe(from, to))
     }
 
     pub(super) fn parse_view(&self, parameters: String) -> Answer<PageView> {

@@ -70,7 +70,7 @@ fn jvm_against_limit(
     larger_heap: Option<i64>,
 ) -> Finding {
     let Some(limit_bytes) = held.limit_bytes else {
-        return cannot_tell("The memory limit is unknown.", "The container's limit (--limit)");
+        return cannot_tell("The memory limit is unknown.", "The container's limit");
     };
     let outside_bytes = held.committed_bytes.saturating_sub(held.heap_bytes);
     let with_heap =
@@ -169,7 +169,7 @@ impl Demand {
 
 fn untracked(held: &Footprint, heap: HeapMapping) -> Finding {
     let Some(resident_bytes) = held.resident_bytes else {
-        let needs = "The resident size (--resident), such as VmRSS in /proc/PID/status";
+        let needs = "The resident size, such as VmRSS in /proc/PID/status";
         return cannot_tell("The resident size is unknown.", needs);
     };
     let (resident, committed) = (size(resident_bytes), size(held.committed_bytes));

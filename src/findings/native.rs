@@ -2,12 +2,13 @@
 
 use super::answer::{cannot_tell, clear, fired, share, size, times, warning_if};
 use super::context::RuleContext;
+use crate::analysis::{Selection, View};
 use crate::base::{Interval, Nanos, units};
 use crate::model::allocations::StackId;
 use crate::model::arenas::{ArenaSnapshot, Counter, Gauge};
-use crate::model::free_lists::bucket_floor_bytes;
-use crate::model::{Collector, EventFlags, Measure, Runtime, TagRole};
-use crate::report::arenas::ArenaReport;
+use crate::model::{Collector, EventFlags, Measure, Run, Runtime, TagRole};
+use crate::report::arenas::ranking::Statistic;
+use crate::report::arenas::{ArenaReport, ArenaSection};
 use crate::report::findings::{Finding, Severity};
 use crate::report::free_lists::PoolReport;
 use crate::report::native::TagGrowth;
@@ -198,19 +199,6 @@ pub(super) fn malloc_retention(cx: &RuleContext<'_>) -> Option<Finding> {
     Some(finding.during(instant(last.time.map(Nanos::millis))))
 }
 
-/// A lower bound where the trace only counts holes by size.
-fn free_bytes(pool: &PoolReport) -> i64 {
-    let sizes = pool
-        .buckets
-        .iter()
-        .enumerate()
-        .map(|(at, holes)| holes.saturating_mul(bucket_floor_bytes(at)));
-    let largest_floor =
-        pool.buckets.iter().rposition(|&holes| holes > 0).map_or(0, bucket_floor_bytes);
-    let beyond_floor = pool.largest_bytes.unwrap_or(0).saturating_sub(largest_floor);
-    signed(pool.free_bytes.unwrap_or_else(|| sizes.fold(beyond_floor, u64::saturating_add)))
-}
-
 /// The largest request that an OpenJ9 log in the same trace could not serve.
 fn failed_request_bytes(cx: &RuleContext<'_>) -> Option<i64> {
     let logs = cx
@@ -235,8 +223,9 @@ pub(super) fn fragmented_free_list(cx: &RuleContext<'_>) -> Option<Finding> {
     // Before a collection, only scraps are left in any heap.
     let snapshot = snapshots.iter().rfind(|it| it.ends_collection).or(snapshots.last())?;
     let pools = snapshot.pools.iter().filter(|pool| !pool.largest_is_lower_bound);
-    let sized =
-        pools.filter_map(|pool| Some((pool, signed(pool.largest_bytes?), free_bytes(pool))));
+    let sized = pools.filter_map(|pool| {
+        Some((pool, signed(pool.largest_bytes?), signed(pool.least_free_bytes())))
+    });
     let broken = sized
         .clone()
         .filter(|&(_, largest, free)| free >= MIB && share(largest, free) < LARGEST_HOLE_SHARE);
@@ -282,18 +271,20 @@ pub(super) fn fragmented_free_list(cx: &RuleContext<'_>) -> Option<Finding> {
     Some(finding.during(instant(snapshot.time_ms)))
 }
 
-/// What an arena took, and how much of it is padding or was freed and never reused.
+/// What an arena took, and how much of it is wasted.
 fn waste(arena: &ArenaReport) -> Option<(i64, i64)> {
-    let total = |counter| arena.total.get(&counter).copied().map(signed);
-    let unused = (total(Counter::FreelistBytes)? - total(Counter::ReuseBytes).unwrap_or(0)).max(0);
-    let allocated = total(Counter::AllocatedBytes)?;
-    Some((allocated, (unused + total(Counter::AlignmentBytes)?).min(allocated)))
+    let allocated = *arena.total.get(&Counter::AllocatedBytes)?;
+    Some((signed(allocated), signed(Statistic::Total.waste_bytes(arena)?)))
 }
 
-pub(super) fn arena_waste(cx: &RuleContext<'_>) -> Option<Finding> {
-    let lists = cx.figures.arenas.arenas.as_ref()?;
+/// The name of the arena that wastes most, of those that waste too much, with both its sizes.
+type Wasteful = Option<(String, (i64, i64))>;
+
+/// Absent when the counters are not known.
+fn most_wasteful(section: &ArenaSection) -> Option<Wasteful> {
+    let lists = section.arenas.as_ref()?;
     let arenas = lists.all.as_ref().or(lists.live.as_ref())?;
-    let measured = arenas.iter().filter_map(|arena| Some((arena, waste(arena)?)));
+    let measured = arenas.iter().filter_map(|arena| Some((&arena.name, waste(arena)?)));
     let all_bytes =
         measured.clone().map(|(_, (allocated, _))| allocated).reduce(i64::saturating_add)?;
     let wasteful = measured.filter(|&(_, (allocated, wasted))| {
@@ -301,14 +292,45 @@ pub(super) fn arena_waste(cx: &RuleContext<'_>) -> Option<Finding> {
             && share(allocated, all_bytes) >= ARENA_SHARE_OF_ALL
             && share(wasted, allocated) > ARENA_WASTE_SHARE
     });
-    let Some((arena, (allocated, wasted))) = wasteful.max_by_key(|&(_, (_, wasted))| wasted) else {
+    Some(wasteful.max_by_key(|&(_, (_, wasted))| wasted).map(|(name, sizes)| (name.clone(), sizes)))
+}
+
+/// The threads that follow a run in its file. The run that opens first speaks for them all.
+fn later_threads<'a>(cx: &RuleContext<'a>) -> &'a [Run] {
+    let is_thread = |run: &Run| {
+        let is_beside = run.origin.file == cx.run.origin.file && run.format == cx.run.format;
+        is_beside && run.process.thread.is_some() && run.arenas.is_some()
+    };
+    let Some(own) = cx.runs.element_offset(cx.run) else { return &[] };
+    let lists_arenas = |run: &Run| {
+        run.arenas.iter().flat_map(|it| [&it.all, &it.live]).flatten().any(|it| !it.is_empty())
+    };
+    if is_thread(cx.run)
+        && cx.runs[..own].iter().rev().take_while(|it| is_thread(it)).any(lists_arenas)
+    {
+        return &[];
+    }
+    let later = &cx.runs[own + 1..];
+    &later[..later.iter().take_while(|it| is_thread(it)).count()]
+}
+
+pub(super) fn arena_waste(cx: &RuleContext<'_>) -> Option<Finding> {
+    let of_thread =
+        |run| (run, most_wasteful(&ArenaSection::of(&View::new(run, &Selection::default()))));
+    let all = std::iter::once((cx.run, most_wasteful(&cx.figures.arenas)))
+        .chain(later_threads(cx).iter().map(of_thread));
+    let measured = all.filter_map(|(run, found)| Some((run, found?)));
+    let (run, worst) =
+        measured.max_by_key(|(_, found)| found.as_ref().map(|(_, sizes)| sizes.1))?;
+    let Some((name, (allocated, wasted))) = worst else {
         return Some(clear("No large arena is mostly padding or freed blocks."));
     };
+    let thread = run.process.thread.as_ref().map(|(kind, id)| format!(" in {} {id}", kind.word()));
     let message = format!(
-        "{} of the {} that {} took is padding, or freed and never reused.",
+        "{} of the {} that {name}{} took is padding, or freed and never reused.",
         size(wasted),
         size(allocated),
-        arena.name
+        thread.unwrap_or_default()
     );
     let next_step = "Reset that arena sooner, or fit its size classes to the requests. A reset needs all its objects to be dead.";
     Some(

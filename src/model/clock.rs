@@ -1,6 +1,8 @@
 //! A run's own time, and how it stands to the time of day.
 
+use crate::base::typed::TypedTime;
 use crate::base::{Interval, Nanos, WallClock};
+use std::collections::BTreeSet;
 
 /// The two stamps of a line are read a moment apart, so less than this is no change.
 const JITTER: Nanos = Nanos::from_millis(100);
@@ -63,6 +65,46 @@ impl Clock {
             moment = resolve(Some(wall))?.max(at);
         }
         Ok(moment)
+    }
+
+    /// Each time that the log's stamps pass `time`, in order. If they never do, it is the nearest.
+    pub fn occurrences(
+        &self,
+        time: &TypedTime,
+        zone: Option<i32>,
+    ) -> Result<Vec<Interval>, String> {
+        let nearest = self.find(|wall| time.resolve(self.span, wall, zone).map(|it| it.start))?;
+        let mut found: Vec<Interval> = Vec::new();
+        if let Some((span, first)) = self.span.zip(self.wall) {
+            let walls =
+                std::iter::once((span.start, first)).chain(self.wall_changes.iter().copied());
+            let ends = self.wall_changes.iter().map(|change| change.0).chain([span.end]);
+            for ((start, wall), end) in walls.zip(ends) {
+                for next in time.within(Interval { start, end }, wall, zone)? {
+                    // A drift may fall in the middle of one.
+                    found.extend(
+                        found.last().is_none_or(|last| last.end <= next.start).then_some(next),
+                    );
+                }
+            }
+        }
+        found.extend(found.is_empty().then(|| time.starting_at(nearest)));
+        Ok(found)
+    }
+
+    /// The changes that give `moments` their own stamps, and the first `steps` of a second or more.
+    pub fn wall_changes_for(&self, moments: &[Nanos], steps: usize) -> Vec<(Nanos, WallClock)> {
+        let passed = |&moment: &Nanos| self.wall_changes.partition_point(|&(at, _)| at <= moment);
+        let mut kept: BTreeSet<_> =
+            moments.iter().filter_map(|it| passed(it).checked_sub(1)).collect();
+        let earlier = self.wall.into_iter().chain(self.wall_changes.iter().map(|change| change.1));
+        let is_step = |(before, (_, after)): (WallClock, &(Nanos, WallClock))| {
+            (after.zero - before.zero).abs() >= Nanos::SECOND
+                || after.utc_offset_minutes != before.utc_offset_minutes
+        };
+        let all = earlier.zip(&self.wall_changes).map(is_step).enumerate();
+        kept.extend(all.filter_map(|(index, is_step)| is_step.then_some(index)).take(steps));
+        kept.into_iter().map(|index| self.wall_changes[index]).collect()
     }
 
     /// How far the wall clock ever parts from where the first stamp put it.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// How many snapshots keep their detail, and how many ranges and sites those may hold together.
-/// The latest detail is kept whatever its size.
-const KEPT_DETAILS: usize = 16;
+/// The first and the latest detail are kept whatever their size.
+const KEPT_DETAILS: usize = 32;
 const KEPT_ROWS: usize = 250_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +21,7 @@ pub(crate) struct NativeSnapshot {
     /// The report is cut, so a tag that is not listed may be of any size.
     pub is_partial: bool,
     pub files: Vec<MemoryFile>,
-    /// Absent from summaries, and from all but the latest snapshots of a long series.
+    /// Absent from summaries, and from all but the first and the latest snapshots of a long series.
     pub detail: Option<NativeDetail>,
 }
 
@@ -121,7 +121,7 @@ impl NativeSnapshot {
     }
 }
 
-/// Snapshots in order, of which only the latest keep their detail.
+/// Snapshots in order, of which only the first and the latest keep their detail.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NativeSeries {
     pub snapshots: Vec<NativeSnapshot>,
@@ -134,7 +134,7 @@ impl NativeSeries {
         self.detailed.extend(snapshot.detail.as_ref().map(|it| (self.snapshots.len(), it.rows())));
         self.snapshots.push(snapshot);
         while self.holds_too_much()
-            && let Some((oldest, _)) = self.detailed.pop_front()
+            && let Some((oldest, _)) = self.detailed.remove(1)
         {
             self.snapshots[oldest].detail = None;
         }
@@ -142,6 +142,6 @@ impl NativeSeries {
 
     fn holds_too_much(&self) -> bool {
         let rows: usize = self.detailed.iter().map(|&(_, rows)| rows).sum();
-        self.detailed.len() > if rows > KEPT_ROWS { 1 } else { KEPT_DETAILS }
+        self.detailed.len() > if rows > KEPT_ROWS { 2 } else { KEPT_DETAILS }
     }
 }

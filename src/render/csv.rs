@@ -7,18 +7,22 @@ use crate::report::table::{Cell, Column, Table, Unit};
 pub(crate) fn table(table: &Table) -> String {
     let mut out = String::new();
     let heading = |column: &Column| {
-        let unit = match column.unit {
-            Unit::Text | Unit::Count | Unit::Ordinal => "",
-            Unit::Millis | Unit::Moment => " (ms)",
-            Unit::Bytes => " (bytes)",
-            Unit::BytesPerSecond => " (bytes/s)",
-            Unit::Share => " (0 to 1)",
-        };
-        Cell::Text(format!("{}{unit}", column.title))
+        let unit = unit_name(column.unit).map(|name| format!(" ({name})"));
+        Cell::Text(column.title.clone() + &unit.unwrap_or_default())
     };
     write_row(&mut out, &table.columns, &table.columns.iter().map(heading).collect::<Vec<_>>());
     write_rows(&mut out, table);
     out
+}
+
+pub(crate) fn unit_name(unit: Unit) -> Option<&'static str> {
+    match unit {
+        Unit::Text | Unit::Count | Unit::Ordinal => None,
+        Unit::Millis | Unit::Moment => Some("ms"),
+        Unit::Bytes => Some("bytes"),
+        Unit::BytesPerSecond => Some("bytes/s"),
+        Unit::Share => Some("0 to 1"),
+    }
 }
 
 pub(crate) fn write_rows(out: &mut String, table: &Table) {

@@ -1,12 +1,13 @@
 //! The `cycles` section: major collections, each with what SpiderMonkey's telemetry would show.
 
-use super::table::{Table, Unit, row};
-use crate::analysis::View;
+use super::moment::slowest_phase;
+use super::table::{Cell, Table, Unit, row};
 use crate::analysis::cycles::{self, CycleView};
-use crate::base::Nanos;
+use crate::analysis::{View, phases};
 use crate::base::order::Order;
+use crate::base::{Nanos, units};
 use crate::model::cycle::Cycle;
-use crate::model::{PhaseRoles, Phases};
+use crate::model::{PhaseRoles, Phases, Run, TrackId};
 use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +42,11 @@ pub(crate) struct CycleReport {
     pub total_ms: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_pause_ms: Option<f64>,
+    /// The phase with the most self time in its longest slice, and that time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slowest_phase: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slowest_phase_ms: Option<f64>,
     /// Recomputed from the slices, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mmu_20ms: Option<f64>,
@@ -98,12 +104,11 @@ impl CycleSection {
             return Self::default();
         }
 
-        let report = |part| CycleReport::of(&part, &view.run.phases);
+        let report = |part| CycleReport::of(&part, view.run);
         Self { cycles: cycles::selected(view).map(report).collect() }
     }
 
     pub fn tables(&self) -> Vec<Table> {
-        const REPORTED: &str = "As the engine printed it";
         let columns = [
             col("Cycle", Unit::Ordinal),
             col("Start", Unit::Moment),
@@ -111,19 +116,21 @@ impl CycleSection {
             col("Slices", Unit::Count),
             col("Total", Unit::Millis).bar(),
             col("Longest", Unit::Millis),
-            col("MMU 20 ms", Unit::Share).detail(),
-            col("Reported 20 ms", Unit::Share).hint(REPORTED).detail(),
-            col("MMU 50 ms", Unit::Share),
-            col("Reported 50 ms", Unit::Share).hint(REPORTED).detail(),
+            col("MMU 20 ms", Unit::Share).detail().worst_low(),
+            col("Reported 20 ms", Unit::Share).data(),
+            col("MMU 50 ms", Unit::Share).worst_low(),
+            col("Reported 50 ms", Unit::Share).data(),
             col("Mark", Unit::Millis),
             col("Sweep", Unit::Millis),
+            col("Slowest phase", Unit::Text).hint("In the longest slice").detail(),
             col("Notes", Unit::Text),
         ];
         let mut ranked: Vec<_> = self.cycles.iter().collect();
         ranked.order_by(|a, b| b.total_ms.total_cmp(&a.total_ms));
         let rows = ranked.into_iter().map(|cycle| {
             row![
-                cycle.index,
+                // People count from 1. CSV has the index, as JSON does.
+                Cell::Worded(cycle.index as f64, (cycle.index + 1).to_string()),
                 cycle.start_ms,
                 cycle.reason.as_ref(),
                 cycle.slices,
@@ -135,6 +142,7 @@ impl CycleSection {
                 cycle.reported_mmu_50ms,
                 cycle.mark_ms,
                 cycle.sweep_ms,
+                cycle.slowest_phase.as_ref().and_then(|path| path.rsplit(Phases::SEPARATOR).next()),
                 cycle.remarks(),
             ]
             .key(cycle.index)
@@ -144,9 +152,10 @@ impl CycleSection {
 }
 
 impl CycleReport {
-    fn of(part: &CycleView<'_>, phases: &Phases) -> Self {
+    fn of(part: &CycleView<'_>, run: &Run) -> Self {
+        let slowest = part.longest_slice().and_then(|row| slowest_phase(run, row));
         let (cycle, millis) = (part.cycle, |time: Option<Nanos>| time.map(Nanos::millis));
-        let time_in = |role| millis(part.time_in(phases, role));
+        let time_in = |role| millis(part.time_in(&run.phases, role));
         Self {
             index: part.index,
             start_ms: millis(part.start()),
@@ -157,6 +166,8 @@ impl CycleReport {
             slices: part.slices(),
             total_ms: part.total().millis(),
             max_pause_ms: millis(part.longest()),
+            slowest_phase_ms: slowest.as_ref().map(|it| it.1.millis()),
+            slowest_phase: slowest.map(|it| it.0),
             mmu_20ms: part.mmu(Nanos::from_millis(20)),
             mmu_50ms: part.mmu(Nanos::from_millis(50)),
             reported_mmu_20ms: part.reported().mmu_20ms,
@@ -186,6 +197,22 @@ impl CycleReport {
         }
     }
 
+    /// Which phase made its worst slice.
+    pub fn answer(&self) -> String {
+        let Some(longest) = self.max_pause_ms.map(units::duration) else {
+            return "The trace does not time this cycle's slices.".to_owned();
+        };
+        let slice = if self.slices == Some(1) { "only" } else { "longest" };
+        match self.slowest_phase.as_ref().zip(self.slowest_phase_ms.map(units::duration)) {
+            Some((phase, time)) => {
+                format!("{phase} took {time} of the {longest} of its {slice} slice.")
+            }
+            None => format!(
+                "Its {slice} slice took {longest}. The trace gives no phases for that slice."
+            ),
+        }
+    }
+
     fn remarks(&self) -> String {
         let facts = [
             (self.nonincremental_reason.is_some(), "non-incremental"),
@@ -196,4 +223,26 @@ impl CycleReport {
         let that_hold = facts.into_iter().filter_map(|(holds, remark)| holds.then_some(remark));
         that_hold.collect::<Vec<_>>().join(", ")
     }
+}
+
+/// The phases of one cycle by self time, those of its longest slice first.
+pub(crate) fn phase_table(view: &View<'_>, index: usize) -> Option<Table> {
+    let (run, part) = (view.run, cycles::selected(view).find(|it| it.index == index)?);
+    let in_slice = part.longest_slice().map(|row| phases::of_event(run, TrackId::Pauses, row));
+    let in_slice = in_slice.unwrap_or_default();
+    let own = |id| in_slice.iter().find(|it| it.0 == id).and_then(|it| Some(it.1?.own));
+    let all = phases::of_times(&run.phases, &mut part.phases()).into_iter();
+    let in_pauses = all.filter(|&(id, _)| !run.phases[id].outside_pauses);
+    let mut timed: Vec<_> =
+        in_pauses.filter_map(|(id, time)| Some((id, own(id), time?.own))).collect();
+    timed.order_by_key(|&(_, in_slice, in_cycle)| std::cmp::Reverse((in_slice, in_cycle)));
+    let columns = [
+        col("Phase", Unit::Text),
+        col("In the longest slice", Unit::Millis).hint("Without the phases inside it").bar(),
+        col("In the cycle", Unit::Millis),
+    ];
+    let rows = timed.into_iter().map(|(id, in_slice, in_cycle)| {
+        row![run.phases.path(id), in_slice.map(Nanos::millis), in_cycle.millis()]
+    });
+    Some(Table::new(TableId::Other, "Phases of the cycle", &columns, rows))
 }

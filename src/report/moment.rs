@@ -1,11 +1,14 @@
 //! What happened at one time: the answer to "go to 14:03", and to a click on a pause.
 
+mod clock_face;
+
 pub(crate) use super::event_detail::EventDetail;
 use super::pauses::EventReport;
 use crate::analysis::mmu::Stops;
 use crate::analysis::{Selection, View, covered, pauses, phases};
 use crate::base::{Interval, Nanos, units};
 use crate::model::{Run, TrackId};
+pub(crate) use clock_face::ClockFace;
 use serde::Serialize;
 
 /// Nothing much happened when less than this share was lost, in events all shorter than this.
@@ -33,6 +36,8 @@ pub(crate) struct MomentReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stalled_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst_stall: Option<EventReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub safepoint_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_safepoint: Option<EventReport>,
@@ -47,10 +52,11 @@ struct Activity {
 }
 
 impl Activity {
-    fn of(run: &Run, id: TrackId, interval: Interval) -> Self {
-        let track = run.track(id);
+    fn of(view: &View<'_>, id: TrackId, interval: Interval) -> Self {
+        let (run, track) = (view.run, view.run.track(id));
         let reach = track.durations().extremes(0..track.len()).map_or(0, |(_, longest)| longest);
         let rows = track.rows_starting_in(interval.start - Nanos(reach), interval.end);
+        let rows = rows.filter(|&row| id != TrackId::Pauses || view.shows(track.class(row)));
         let times = rows.filter_map(|row| Some((row, track.start(row)?, track.end(row)?)));
         let (mut count, mut longest) = (0, None);
         let touching = times
@@ -72,7 +78,14 @@ impl Activity {
 }
 
 impl MomentReport {
+    #[cfg(test)]
     pub fn of(run: &Run, interval: Interval) -> Self {
+        Self::of_view(&View::new(run, &Selection::default()), interval)
+    }
+
+    /// The view's filter counts, and its range does not.
+    pub fn of_view(view: &View<'_>, interval: Interval) -> Self {
+        let run = view.run;
         let saying = |sentence: &str| Self { sentence: sentence.to_owned(), ..Self::default() };
         let Some(span) = run.clock.span else {
             return saying("The trace has no timestamps, so it cannot tell what happened then.");
@@ -86,10 +99,14 @@ impl MomentReport {
         if seen == Nanos::ZERO {
             return saying("The trace does not cover that time.");
         }
-        if !run.records_pauses && run.track(TrackId::Summaries).is_empty() {
+        let others = [TrackId::Summaries, TrackId::Stalls, TrackId::Safepoints];
+        if !run.records_pauses && others.iter().all(|&id| run.track(id).is_empty()) {
             return saying("The trace records no pauses, so it cannot tell what happened then.");
         }
-        let mut report = Self::of_covered(run, inside, seen);
+        let mut report = Self::of_covered(view, inside, seen);
+        if view.is_filtered() {
+            report.sentence += " Hidden pauses are left out.";
+        }
         if seen < interval.length() {
             let seen = units::duration(seen.millis());
             report.sentence += &format!(" The trace covers only {seen} of that time.");
@@ -97,10 +114,11 @@ impl MomentReport {
         report
     }
 
-    fn of_covered(run: &Run, interval: Interval, seen: Nanos) -> Self {
+    fn of_covered(view: &View<'_>, interval: Interval, seen: Nanos) -> Self {
+        let run = view.run;
         let [pauses, stalls, safepoints] = [TrackId::Pauses, TrackId::Stalls, TrackId::Safepoints]
-            .map(|id| Activity::of(run, id, interval));
-        let is_complete = lists_every_pause(run, interval);
+            .map(|id| Activity::of(view, id, interval));
+        let is_complete = run.records_pauses && lists_every_pause(run, interval);
         let has = |id| !run.track(id).is_empty();
         let share_of = |time: Nanos| (time.0 as f64 / seen.0 as f64).min(1.0);
         let is_quiet = share_of(pauses.time + stalls.time + safepoints.time) < QUIET_SHARE
@@ -111,19 +129,34 @@ impl MomentReport {
             stopped_ms: is_complete.then(|| pauses.time.millis()),
             share: is_complete.then(|| share_of(pauses.time)),
             pause_count: is_complete.then_some(pauses.count),
-            worst_phase: pauses.longest.as_ref().and_then(|pause| slowest_phase(run, pause.index)),
+            worst_phase: pauses
+                .longest
+                .as_ref()
+                .and_then(|pause| Some(slowest_phase(run, pause.index)?.0)),
             worst: pauses.longest,
             stalled_ms: has(TrackId::Stalls).then(|| stalls.time.millis()),
             safepoint_ms: (run.records_safepoints || has(TrackId::Safepoints))
                 .then(|| safepoints.time.millis()),
+            worst_stall: stalls.longest,
             worst_safepoint: safepoints.longest,
             sentence: String::new(),
         };
-        report.sentence = report.describe(is_quiet && is_complete);
+        report.sentence = report.describe(is_quiet && is_complete, has(TrackId::Summaries));
         report
     }
 
-    fn describe(&self, is_quiet: bool) -> String {
+    /// The longest pause, stall or other safepoint.
+    pub fn worst_event(&self) -> Option<(TrackId, &EventReport)> {
+        let events = [
+            (TrackId::Safepoints, &self.worst_safepoint),
+            (TrackId::Stalls, &self.worst_stall),
+            (TrackId::Pauses, &self.worst),
+        ];
+        let known = events.into_iter().filter_map(|(id, event)| Some((id, event.as_ref()?)));
+        known.max_by(|a, b| a.1.duration_ms.total_cmp(&b.1.duration_ms))
+    }
+
+    fn describe(&self, is_quiet: bool, has_sums: bool) -> String {
         let mut parts = Vec::new();
         if is_quiet {
             parts.push("Nothing much happened.".to_owned());
@@ -136,6 +169,7 @@ impl MomentReport {
                 units::counted(count, "pause")
             ),
             (Some(_), _) => "There was no GC pause.".to_owned(),
+            _ if !has_sums => "The trace does not record GC pauses.".to_owned(),
             _ => "The trace gives some pauses only as sums, so it cannot tell how long the \
                   program was stopped."
                 .to_owned(),
@@ -146,8 +180,11 @@ impl MomentReport {
                 self.worst_phase.as_ref().map(|phase| format!("; its slowest phase was {phase}"));
             parts.push(format!("{subject} was {}{}.", described(worst), phase.unwrap_or_default()));
         }
-        if let Some(stalled_ms) = self.stalled_ms.filter(|&ms| ms > 0.0) {
-            parts.push(format!("Threads waited for memory for {}.", units::duration(stalled_ms)));
+        if let Some((total_ms, worst)) = self.stalled_ms.zip(self.worst_stall.as_ref()) {
+            let [total, longest] = [total_ms, worst.duration_ms].map(units::duration);
+            parts.push(format!(
+                "Threads waited for memory for {total}; the longest stall was {longest}."
+            ));
         }
         if let Some((total_ms, worst)) = self.safepoint_ms.zip(self.worst_safepoint.as_ref()) {
             let (total, worst) = (units::duration(total_ms), described(worst));
@@ -170,18 +207,19 @@ fn lists_every_pause(run: &Run, interval: Interval) -> bool {
     pauses::unlisted(&View::new(run, &selection)).is_none()
 }
 
-fn slowest_phase(run: &Run, row: usize) -> Option<String> {
+/// The path of the phase with the most self time in a pause, and that time.
+pub(super) fn slowest_phase(run: &Run, row: usize) -> Option<(String, Nanos)> {
     // The phase that stands for the whole pause says no more than its kind does.
     let whole = run.classes[run.pauses().class(row)].phase;
     let parts = phases::of_event(run, TrackId::Pauses, row).into_iter();
     let parts = parts.filter(|&(id, _)| Some(id) != whole && !run.phases[id].outside_pauses);
-    let (id, _) =
+    let (id, own) =
         parts.filter_map(|(id, time)| Some((id, time?.own))).max_by_key(|&(_, own)| own)?;
-    Some(run.phases.path(id))
+    Some((run.phases.path(id), own))
 }
 
 /// `Full (System.gc()), 1.2 s`.
-fn described(event: &EventReport) -> String {
+pub(crate) fn described(event: &EventReport) -> String {
     let cause = event.cause.as_ref().map(|cause| format!(" ({cause})")).unwrap_or_default();
     format!("{}{cause}, {}", event.kind, units::duration(event.duration_ms))
 }

@@ -1,6 +1,6 @@
 //! Pause statistics: overall, by kind and cause, as a histogram, and the longest ones.
 
-use super::table::{Table, Unit, row};
+use super::table::{Cell, Table, Unit, row};
 use crate::analysis::View;
 use crate::analysis::durations::Totals;
 use crate::analysis::histogram::Histogram;
@@ -106,12 +106,15 @@ pub(crate) struct EventReport {
     pub capacity_bytes: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
+    /// The file of that line, when the run has several. Private.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 impl EventReport {
     pub fn of(run: &Run, id: TrackId, index: usize) -> Self {
         let track = run.track(id);
-        let class = &run.classes[track.class(index)];
+        let (class, source) = (&run.classes[track.class(index)], track.source(index));
         Self {
             index,
             start_ms: track.start(index).map(Nanos::millis),
@@ -122,7 +125,8 @@ impl EventReport {
             before_bytes: track.get(index, Measure::BEFORE),
             after_bytes: track.get(index, Measure::AFTER),
             capacity_bytes: track.get(index, Measure::CAPACITY),
-            line: Some(track.source(index).line).filter(|&line| line > 0),
+            line: Some(source.line).filter(|&line| line > 0),
+            file: run.file_names.get(&source.file).filter(|_| source.line > 0).cloned(),
         }
     }
 }
@@ -228,6 +232,7 @@ impl PauseSection {
             col("Before", Unit::Bytes),
             col("After", Unit::Bytes),
             col("Line", Unit::Ordinal),
+            col("File", Unit::Text),
         ];
         let rows = self.longest_pauses.iter().map(|pause| {
             row![
@@ -237,10 +242,11 @@ impl PauseSection {
                 pause.cause.as_ref(),
                 pause.before_bytes,
                 pause.after_bytes,
-                pause.line
+                pause.line,
+                pause.file.as_ref()
             ]
         });
-        Table::new(TableId::LongestPauses, "Longest pauses", &columns, rows)
+        without_unused_file(Table::new(TableId::LongestPauses, "Longest pauses", &columns, rows))
     }
 
     fn histogram_table(&self) -> Table {
@@ -305,7 +311,8 @@ fn mean_ms(total: Nanos, count: u64) -> Option<f64> {
 
 /// Pauses that overlap through a rounded clock can add up to more than the run.
 fn share_of_run(view: &View<'_>, time: Nanos) -> Option<f64> {
-    let running = view.running_time().filter(|&running| running > Nanos::ZERO)?;
+    let is_known = |&running: &Nanos| running > Nanos::ZERO && !view.run.omits_collections();
+    let running = view.running_time().filter(is_known)?;
     Some((time.0 as f64 / running.0 as f64).min(1.0))
 }
 
@@ -340,13 +347,24 @@ pub(crate) fn pause_list(pauses: impl IntoIterator<Item = EventReport>) -> Table
         row![it.start_ms, it.duration_ms, it.kind, it.cause, it.remarks.join("; ")]
             .and([it.before_bytes, it.after_bytes, it.capacity_bytes])
             .and([it.line])
+            .and([it.file])
             .key(it.index)
     });
-    Table::new(TableId::Other, "Pauses", &pause_columns().map(|(column, _)| column), rows)
+    let columns = pause_columns().map(|(column, _)| column);
+    without_unused_file(Table::new(TableId::Other, "Pauses", &columns, rows))
+}
+
+/// The last column names the file, which a run that has only one does not need.
+fn without_unused_file(mut table: Table) -> Table {
+    if table.rows.iter().all(|row| row.cells.last() == Some(&Cell::Absent)) {
+        table.columns.pop();
+        table.rows.iter_mut().for_each(|row| row.cells.truncate(table.columns.len()));
+    }
+    table
 }
 
 /// Each with the key by which millions of rows can be sorted.
-pub(crate) fn pause_columns() -> [(Column, Option<SortKey>); 9] {
+pub(crate) fn pause_columns() -> [(Column, Option<SortKey>); 10] {
     [
         (col("Start", Unit::Moment), Some(SortKey::Start)),
         (col("Duration", Unit::Millis), Some(SortKey::Duration)),
@@ -357,5 +375,6 @@ pub(crate) fn pause_columns() -> [(Column, Option<SortKey>); 9] {
         (col("After", Unit::Bytes).hint("Heap in use after"), Some(SortKey::After)),
         (col("Committed", Unit::Bytes), None),
         (col("Line", Unit::Ordinal), Some(SortKey::Start)),
+        (col("File", Unit::Text), None),
     ]
 }

@@ -2,6 +2,7 @@
 
 use crate::base::units::{self, MomentFormat};
 use crate::model::Phases;
+use crate::report::moment::ClockFace;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
@@ -85,6 +86,10 @@ pub(crate) struct Column {
     pub hint: Option<&'static str>,
     /// Left out of the terminal and of Markdown for room. CSV has it after the others.
     pub is_detail: bool,
+    /// Only CSV has it.
+    pub is_data: bool,
+    /// The lowest value is the worst, and so comes first when the page sorts by it.
+    pub worst_is_low: bool,
     /// The page draws its values as bars too.
     pub has_bar: bool,
     /// The page puts this before each value, where other forms say it in the title: `≈ `.
@@ -99,6 +104,8 @@ pub(crate) fn col(title: &str, unit: Unit) -> Column {
         unit,
         hint: None,
         is_detail: false,
+        is_data: false,
+        worst_is_low: false,
         has_bar: false,
         mark: "",
         stack: None,
@@ -112,6 +119,14 @@ impl Column {
 
     pub fn detail(self) -> Self {
         Self { is_detail: true, ..self }
+    }
+
+    pub fn data(self) -> Self {
+        Self { is_data: true, ..self.detail() }
+    }
+
+    pub fn worst_low(self) -> Self {
+        Self { worst_is_low: true, ..self }
     }
 
     pub fn bar(self) -> Self {
@@ -176,6 +191,30 @@ impl Table {
                 .and_then(|above| path.strip_prefix(above)?.strip_prefix(Phases::SEPARATOR));
             row.node = Some((depth, own.unwrap_or(&path).to_owned()));
             ancestors.push(path);
+        }
+        self
+    }
+
+    /// Has moments read as `face` shows them.
+    pub fn on_clock(mut self, face: &ClockFace) -> Self {
+        for (cell, column) in
+            self.rows.iter_mut().flat_map(|row| row.cells.iter_mut().zip(&self.columns))
+        {
+            if let (Unit::Moment, Some(ms)) = (column.unit, cell.number()) {
+                *cell = Cell::Worded(ms, face.moment(ms));
+            }
+        }
+        self
+    }
+
+    /// For CSV: each column of moments once more, as clock times. Nothing is added for uptime.
+    pub fn with_stamps(mut self, face: &ClockFace) -> Self {
+        for index in (0..self.columns.len()).filter(|_| !face.is_uptime()) {
+            let Column { title, unit: Unit::Moment, .. } = &self.columns[index] else { continue };
+            self.columns.push(col(&format!("{title} (clock)"), Unit::Text).data());
+            for row in &mut self.rows {
+                row.cells.push(row.cells[index].number().map(|ms| face.stamp(ms)).into());
+            }
         }
         self
     }

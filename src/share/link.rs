@@ -73,8 +73,8 @@ impl Link {
         base: &Base,
         length: Length,
     ) -> Result<Self, ShareError> {
-        let (writer, room) =
-            (Writer::new(data, request), length.most_chars().saturating_sub(base.0.len()));
+        let room = length.most_chars().saturating_sub(base.0.len());
+        let writer = Writer::new(data, request).with_view_room(room / 2);
         let fits = |fragment: &Fragment| fragment.text.len() <= room;
         // No row takes under two bits, so a longer trace is not worth packing.
         let may_fit =

@@ -7,12 +7,15 @@ mod find;
 mod format;
 mod link;
 
+#[cfg(feature = "charts")]
+pub(crate) mod picture;
 mod privacy;
 mod reduce;
 pub(crate) mod saved;
 mod ticket;
 mod view;
 mod write;
+pub(crate) mod write_up;
 
 use crate::compare::Comparison;
 use crate::dataset::Dataset;

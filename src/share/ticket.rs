@@ -1,12 +1,14 @@
 //! A run as Markdown for a ticket: the verdict, the figures and the link.
 
 use super::link::Link;
+use super::write_up::Annotation;
 use super::{Request, privacy};
 use crate::base::units;
 use crate::dataset::Dataset;
-use crate::render::markdown;
+use crate::render::{markdown, terminal};
 use crate::report::RunReport;
-use crate::report::findings::Finding;
+use crate::report::findings::{Finding, FindingSection};
+use crate::report::moment::ClockFace;
 use crate::report::table::{Cell, Table, TableId};
 
 const ROWS_PER_TABLE: usize = 5;
@@ -16,19 +18,50 @@ const OMITTED_TABLES: [TableId; 3] =
 
 pub(crate) fn ticket(data: &Dataset, request: &Request, link: &Link) -> String {
     let report = request.allowed(data).run_report(request.run, &request.options);
-    let mut ticket = Ticket { paths: (!request.include_private).then(privacy::Paths::default) };
-    let mut blocks = vec![format!("### {}", ticket.text(&report.title()))];
-    blocks.push(ticket.scope(data, request, &report));
+    let mut ticket = Ticket { paths: (!request.include_private).then(|| privacy::Paths::of(data)) };
+    let face = request.view.face(&data.outlines()[request.run].clock);
+    let title = ticket.text(&report.title());
+    let mut blocks = match &request.view.title {
+        Some(own) => vec![format!("### {}", markdown::text(own)), title],
+        None => vec![format!("### {title}")],
+    };
+    blocks.push(ticket.scope(data, request, &report, &face));
     blocks.extend(ticket.verdict(&report));
+    blocks.extend(pinned_notes(request, &face));
+    blocks.extend(ticket.advice(&report.findings));
+    blocks.extend(comparison(request));
     let tables = report
         .tables()
         .into_iter()
         .filter(|table| !table.id.is_data_only() && !OMITTED_TABLES.contains(&table.id));
-    blocks.extend(tables.map(|table| ticket.table(table)));
+    blocks.extend(tables.map(|table| ticket.table(table.on_clock(&face))));
     blocks.extend(report.notes.iter().map(|note| format!("> {}", ticket.text(&note.text))));
     blocks.push(link.to_markdown());
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
+}
+
+fn pinned_notes(request: &Request, face: &ClockFace) -> Option<String> {
+    let item = |note: &&Annotation| {
+        let until = (note.to_ms > note.from_ms).then(|| format!(" to {}", face.moment(note.to_ms)));
+        format!(
+            "\n- {}{}: {}",
+            face.moment(note.from_ms),
+            until.unwrap_or_default(),
+            markdown::text(&note.text)
+        )
+    };
+    let notes = request.view.notes_of(request.run);
+    (!notes.is_empty())
+        .then(|| format!("**Notes**\n{}", notes.iter().map(item).collect::<String>()))
+}
+
+fn comparison(request: &Request) -> Option<String> {
+    let whole = request.comparison.as_ref()?;
+    let shared = if request.include_private { whole.clone() } else { whole.without_private() };
+    let text = shared.named(request.view.run_names()).report().to_markdown();
+
+    Some(format!("### Against the baseline\n\n{}\n\n### The current run", text.trim_end()))
 }
 
 struct Ticket {
@@ -46,13 +79,20 @@ impl Ticket {
     }
 
     /// What the figures cover.
-    fn scope(&mut self, data: &Dataset, request: &Request, report: &RunReport) -> String {
+    fn scope(
+        &mut self,
+        data: &Dataset,
+        request: &Request,
+        report: &RunReport,
+        face: &ClockFace,
+    ) -> String {
         let selection =
             data.run_summary(request.run).map_or(&request.options.selection, |it| &it.selection);
-        let time = report.time.as_ref().filter(|time| time.end_ms > time.start_ms).map(|time| {
-            let [start, end] = [time.start_ms, time.end_ms].map(units::duration);
-            format!("From {start} to {end} on the run's clock.")
-        });
+        let time = report
+            .time
+            .as_ref()
+            .filter(|time| time.end_ms > time.start_ms)
+            .map(|time| format!("Covers {}.", face.describe(time.start_ms, time.end_ms)));
         let hidden = [&selection.hidden_kinds[..], &selection.hidden_causes].concat().join(", ");
         let (run, runs) = (request.run + 1, data.run_count());
         let warnings = units::counted(data.warnings.len() as u64, "warning");
@@ -69,9 +109,8 @@ impl Ticket {
         let section = Some(&report.findings).filter(|section| !section.findings.is_empty())?;
         let item = |finding: &Finding| {
             let severity = finding.severity.map_or("fired", |severity| severity.name());
-            let words = [Some(&finding.message), finding.next_step.as_ref()].into_iter().flatten();
-            let words: Vec<_> = words.map(|text| self.text(text)).collect();
-            format!("\n- **{}** ({severity}): {}", self.text(&finding.title), words.join(" "))
+            let [title, message] = [&finding.title, &finding.message].map(|text| self.text(text));
+            format!("\n- **{title}** ({severity}): {message}")
         };
         Some(
             format!(
@@ -82,6 +121,26 @@ impl Ticket {
             .trim_end()
             .to_owned(),
         )
+    }
+
+    fn advice(&mut self, section: &FindingSection) -> Vec<String> {
+        // Those of a link could hold anything.
+        let code = |flags: &str| format!("```\n{}\n```", terminal::plain(flags).replace('`', "'"));
+        let mut blocks = Vec::new();
+        if let Some(plan) = &section.plan {
+            let steps = (1..)
+                .zip(&plan.steps)
+                .map(|(number, step)| format!("\n{number}. {}", self.text(&step.text)));
+            blocks.push(format!("**What to try**\n{}", steps.collect::<String>()));
+            blocks.extend(plan.flags.as_deref().map(code));
+        }
+        if let Some(sizing) = &section.sizing {
+            blocks.extend([
+                format!("**Sizing:** {}", self.text(&sizing.message)),
+                code(&sizing.flags),
+            ]);
+        }
+        blocks
     }
 
     fn table(&mut self, mut table: Table) -> String {

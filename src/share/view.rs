@@ -1,10 +1,13 @@
 //! What the user is looking at, and its form as URL parameters. `docs/page.md` lists them.
 
+use super::write_up::{self, Annotation};
 use crate::analysis::Selection;
-use crate::model::TrackId;
+use crate::model::{Clock, TrackId};
 use crate::report::ReportOptions;
+use crate::report::moment::ClockFace;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// More than a URL needs: brackets would end a Markdown link.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.');
@@ -65,6 +68,13 @@ pub(crate) struct PageView {
     /// The lanes that are switched from their default.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lane: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Annotation>,
+    /// What was picked in the sections, by names such as `arenas.list`. It changes no figure.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub choices: BTreeMap<String, String>,
 }
 
 impl PageView {
@@ -102,6 +112,9 @@ impl PageView {
             "start" => self.start = Some(value),
             "window" => self.window = number(1e-6),
             "lane" => self.lane.push(value),
+            "title" => self.title = write_up::title(&value),
+            "note" => self.notes.extend(Annotation::parse(&value)),
+            _ if is_choice(name) => drop(self.choices.insert(name.to_owned(), value)),
             _ => {}
         }
     }
@@ -112,7 +125,7 @@ impl PageView {
         let event = TRACKS.iter().filter_map(|&(track, name)| {
             Some(format!("{name}.{}", self.event.filter(|it| it.0 == track)?.1 + 1))
         });
-        let parameters: [(&str, &[String]); 16] = [
+        let parameters: [(&str, &[String]); 18] = [
             ("run", &number(self.run.map(|run| run as f64 + 1.0))),
             ("from", &number(self.from)),
             ("to", &number(self.to)),
@@ -129,10 +142,14 @@ impl PageView {
             ("start", self.start.as_slice()),
             ("window", &number(self.window)),
             ("lane", &self.lane),
+            ("title", self.title.as_slice()),
+            ("note", &self.notes.iter().map(Annotation::format).collect::<Vec<_>>()),
         ];
         let pairs = parameters
             .into_iter()
             .flat_map(|(name, values)| values.iter().map(move |it| (name, it)));
+        let choices = self.choices.iter().map(|(name, value)| (name.as_str(), value));
+        let pairs = pairs.chain(choices.filter(|(name, _)| is_choice(name)));
         let mut text: String = pairs
             .map(|(name, value)| format!("&{name}={}", utf8_percent_encode(value, ESCAPED)))
             .collect();
@@ -141,6 +158,18 @@ impl PageView {
             text.replace_range(text.len() - 1.., &format!("%{:02X}", last as u8));
         }
         text
+    }
+
+    pub fn face(&self, clock: &Clock) -> ClockFace {
+        match self.clock.as_deref() {
+            Some("uptime") => ClockFace::default(),
+            _ => ClockFace::of(clock, self.zone),
+        }
+    }
+
+    /// What the user calls the baseline and the current run.
+    pub fn run_names(&self) -> [Option<String>; 2] {
+        ["compare.baseline", "compare.current"].map(|name| write_up::title(self.choices.get(name)?))
     }
 
     /// The part of the view that changes figures.
@@ -179,6 +208,11 @@ impl PageView {
             ..self
         }
     }
+}
+
+fn is_choice(name: &str) -> bool {
+    name.contains('.')
+        && name.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-'))
 }
 
 #[cfg(test)]

@@ -25,6 +25,8 @@ pub(super) struct Writer<'a> {
     data: Cow<'a, Dataset>,
     request: &'a Request,
     comparison: Option<Comparison>,
+    /// What the title, the notes and the choices of a reduced report may take.
+    view_room: usize,
 }
 
 impl<'a> Writer<'a> {
@@ -32,7 +34,11 @@ impl<'a> Writer<'a> {
         let (comparison, include_private) = (request.comparison.as_ref(), request.include_private);
         let comparison =
             comparison.map(|it| if include_private { it.clone() } else { it.without_private() });
-        Self { data: request.allowed(data), request, comparison }
+        Self { data: request.allowed(data), request, comparison, view_room: usize::MAX }
+    }
+
+    pub fn with_view_room(self, view_room: usize) -> Self {
+        Self { view_room, ..self }
     }
 
     /// Every row of every run. Absent for a summary.
@@ -71,7 +77,7 @@ impl<'a> Writer<'a> {
         let mut view = self.view(selected, originals.len());
         let reduced: Vec<Reduced> = (originals.iter().enumerate())
             .map(|(at, (_, original))| match at == selected {
-                true => original.reduced(size, view.event.filter(|_| size > 0)),
+                true => original.reduced(size, Some(&view).filter(|_| size > 0)),
                 false => original.reduced(others, None),
             })
             .collect();
@@ -85,11 +91,33 @@ impl<'a> Writer<'a> {
         let range = ReportOptions::new()
             .range_ms(selection.from_ms.filter(is_timed), selection.to_ms.filter(is_timed));
         let mut view = view.with_options(&range);
-        if view.format().len() > VIEW_CHARS {
+        let bare = PageView {
+            title: None,
+            notes: Vec::new(),
+            choices: Default::default(),
+            ..view.clone()
+        };
+        if bare.format().len() > VIEW_CHARS {
             (view.section, view.start, view.lane) = (None, None, Vec::new());
         }
 
         let (mut head, mut columns) = (self.reduced_head(originals.len(), size), Vec::new());
+        let notes = view.notes.len() as u64;
+        // Without a clock a note stands at a row, which has moved too.
+        let place = |run| {
+            originals
+                .iter()
+                .zip(&reduced)
+                .position(|(it, cut)| it.0 == run && cut.outline.run.clock.span.is_some())
+        };
+        view.notes.retain_mut(|note| place(note.run).map(|run| note.run = run).is_some());
+        view.fit(self.view_room);
+        let kept = view.notes.len() as u64;
+        head.left_out.extend((kept < notes).then(|| LeftOut {
+            what: "pinned notes".to_owned(),
+            kept,
+            of: notes,
+        }));
         head.runs =
             reduced.iter().map(|it| StoredRun::events(&it.outline.run, &mut columns)).collect();
         head.frozen = reduced.iter().map(|it| it.frozen.clone()).collect();
@@ -138,8 +166,11 @@ impl<'a> Writer<'a> {
     }
 
     fn view(&self, run: usize, runs: usize) -> PageView {
-        PageView { run: (runs > 1).then_some(run), ..self.request.view.clone() }
-            .with_options(&self.request.options)
+        let mut view = PageView { run: (runs > 1).then_some(run), ..self.request.view.clone() };
+        // Some quote a name from the trace.
+        let has_path = |text: &str| privacy::Paths::default().replace_in(text).is_some();
+        view.choices.retain(|_, value| self.request.include_private || !has_path(value));
+        view.with_options(&self.request.options)
     }
 
     fn fragment(
@@ -149,7 +180,7 @@ impl<'a> Writer<'a> {
         text_room: usize,
         view: &PageView,
     ) -> Option<String> {
-        let mut paths = (!self.request.include_private).then(privacy::Paths::default);
+        let mut paths = (!self.request.include_private).then(|| privacy::Paths::of(&self.data));
         let payload = head.write(columns, &mut |text| {
             let public = paths.as_mut().and_then(|paths| paths.replace_in(text));
             Some(shortened(public.as_deref().unwrap_or(text), text_room)).filter(|it| it != text)

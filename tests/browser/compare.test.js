@@ -2,8 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   assertDrawn,
+  chooseWith,
+  downloaded,
   fixture,
+  linkOf,
+  press,
   ready,
+  reloaded,
+  shows,
   stat,
   tableRows,
   textFile,
@@ -15,11 +21,7 @@ import {
 const site = useSite();
 const [SMALL, LARGE] = [fixture("compare/young16m-a.log"), fixture("compare/young256m.log")];
 
-async function chooseBaseline(page, files) {
-  const chooser = page.waitForEvent("filechooser");
-  await page.getByRole("button", { name: "Compare", exact: true }).click();
-  await (await chooser).setFiles(files);
-}
+const chooseBaseline = (page, files) => chooseWith(page, "Compare", files);
 
 const comparedBecomes = (page, name, value) =>
   page.locator(`[data-compared="${name}"][data-value="${value}"]`).waitFor();
@@ -56,10 +58,53 @@ test("a link shows the same comparison, without the names of the files", async (
   assert.doesNotMatch(await page.locator("#compare").innerText(), /young-/);
 });
 
-test("the comparison follows the selected range", async () => {
-  const page = await ready(await site.open("#sample=comparison&from=10000&to=20000"));
-  await comparedBecomes(page, "pause_count.current", 3);
-  assert.match(await page.locator("#compare").innerText(), /The lengths differ, from 40 s to 10 s/);
+test("a range and a filter cut both runs", async () => {
+  const page = await site.withFiles(SMALL);
+  await chooseBaseline(page, SMALL);
+  await comparedBecomes(page, "pause_count.baseline", 227);
+  await typeInto(page, "To", "5s");
+  await shows(page, "#compare", "Both runs from");
+  const count = await stat(page, "pauses.count");
+  assert.ok(count < 227);
+  await comparedBecomes(page, "pause_count.baseline", count);
+  assert.match(await page.locator("#compare").innerText(), /No figure changed[\s\S]*The loads are equal/);
+
+  await chooseBaseline(page, fixture("hotspot/jdk17-g1-basic.log"));
+  await shows(page, "#compare", "jdk17-g1-basic");
+  await typeInto(page, "From", "30s");
+  await shows(page, "#compare", "The range holds nothing of the baseline");
+  assert.ok(await page.getByRole("table", { name: "Compared figures" }).isHidden());
+});
+
+test("a comparison leaves the page whole: as Markdown, JSON and CSV, in print, and on a phone", async () => {
+  const page = await site.withSample("comparison");
+  const exported = async (name) => {
+    await press(page, "Export");
+    return String(await downloaded(page, () => press(page, name)));
+  };
+  assert.match(
+    await exported("Summary as Markdown"),
+    /Baseline: HotSpot, G1, 227 pauses[\s\S]*\| 2\.69 s \| 220 ms \|/,
+  );
+  const { comparison, runs } = JSON.parse(await exported("Figures as JSON"));
+  assert.deepEqual(
+    [comparison.figures.find(({ name }) => name === "pause_count").baseline, runs[0].pauses.count],
+    [227, 13],
+  );
+  assert.match(
+    String(await downloaded(page, () => press(page, "Save Compared figures as CSV"))),
+    /,2690\.204,220\.053,.*,ms\r/,
+  );
+
+  await page.getByRole("textbox", { name: "Name of the baseline run" }).fill("16 MiB young");
+  const phone = await ready(await site.open(await linkOf(page), { viewport: { width: 360, height: 740 } }));
+  assert.match(await phone.locator("#compare").innerText(), /Baseline: 16 MiB young[\s\S]*\blower\b/);
+
+  await page.emulateMedia({ media: "print" });
+  const [left, right] = await Promise.all(
+    ["percentiles", "mmu"].map((name) => page.locator(`[data-chart=compare-${name}]`).boundingBox()),
+  );
+  assert.ok(left.x + left.width <= right.x, "the curves stand side by side");
 });
 
 test("a baseline is chosen, survives a bad one, and is removed", async () => {
@@ -75,19 +120,18 @@ test("a baseline is chosen, survives a bad one, and is removed", async () => {
   await page.getByRole("button", { name: "Remove baseline" }).click();
   await page.locator("#compare").waitFor({ state: "detached" });
   assert.equal(await stat(page, "pauses.count"), 13);
+  await page.goBack();
+  await assertYoungGenerationsCompared(page);
 });
 
-test("Add files and Back keep the baseline and the range", async () => {
+test("reload, Add files and Back keep the baseline and the range", async () => {
   const page = await site.withFiles(LARGE);
   await chooseBaseline(page, SMALL);
   await assertYoungGenerationsCompared(page);
   await typeInto(page, "From", "10s");
   await page.waitForURL(/from=10000/);
-  const [chooser] = await Promise.all([
-    page.waitForEvent("filechooser"),
-    page.getByRole("button", { name: "Add files" }).click(),
-  ]);
-  await chooser.setFiles(fixture("chakra/small.txt"));
+  assert.match(await (await reloaded(page)).locator("#compare").innerText(), /young16m/);
+  await chooseWith(page, "Add files", fixture("chakra/small.txt"));
   const runs = page.getByRole("combobox", { name: "Run", exact: true });
   await runs.waitFor();
   assert.match((await ready(page)).url(), /from=10000/);

@@ -1,11 +1,10 @@
 // What leaves the page, and who can use it: exports, markup in names, print, phones and screen readers.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import axe from "axe-core";
 import { SAMPLES } from "../../www/app/samples.js";
-import { fixture, ready, tableRows, textFile, tooltipAt, useSite } from "./support.js";
+import { downloaded, fixture, ready, tableRows, textFile, tooltipAt, useSite } from "./support.js";
 
 const site = useSite();
 const MARKUP = '<img src=x onerror="window.ran=1">';
@@ -18,11 +17,6 @@ const HOSTILE = [
   { ev: "slice_end", t: 100 },
   { ev: MARKUP },
 ];
-
-async function downloaded(page, click) {
-  const [file] = await Promise.all([page.waitForEvent("download"), click()]);
-  return readFileSync(await file.path());
-}
 
 async function saveChart(page, title, format) {
   await page.getByRole("button", { name: `Save ${title}`, exact: true }).click();
@@ -88,7 +82,10 @@ async function everyState(options, check) {
   await page.locator(".recording dl").waitFor();
   await check(page, "the empty page");
   const fragments = SAMPLES.map(({ id, view }) => `sample=${id}&${view ?? ""}`);
-  for (const fragment of [...fragments, "sample=g1-leak&event=pauses.200&window=100"]) {
+  for (const fragment of [
+    ...fragments,
+    "sample=g1-leak&event=pauses.200&window=100&go.to=11:59:49&title=Outage&note=1,40000,50000,Alerts&table.mmu=open",
+  ]) {
     await page.goto("about:blank");
     await page.goto(`${site.url}#${fragment}`);
     await check(await ready(page), fragment);

@@ -6,7 +6,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { assertDrawn, fixture, outcome, ready, stat, stats, textFile, useSite } from "./support.js";
+import {
+  assertDrawn,
+  fixture,
+  linkOf,
+  outcome,
+  paste,
+  press,
+  ready,
+  shows,
+  stat,
+  stats,
+  textFile,
+  typeInto,
+  useSite,
+} from "./support.js";
 
 const site = useSite();
 const folder = mkdtempSync(join(tmpdir(), "gclens-"));
@@ -27,13 +41,6 @@ async function share(page, form) {
   if (form) await page.getByRole("button", { name: form, exact: true }).click();
 }
 
-async function linkOf(page, form) {
-  await share(page, form);
-  const link = await page.locator("[data-share-link]").inputValue();
-  await page.keyboard.press("Escape");
-  return link;
-}
-
 let saves = 0;
 async function savedFileOf(page) {
   await share(page, "HTML file");
@@ -46,14 +53,6 @@ async function savedFileOf(page) {
 }
 
 const openOffline = async (path) => ready(await site.open(pathToFileURL(path).href, { offline: true }));
-
-function paste(page, text) {
-  return page.evaluate((text) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  }, text);
-}
 
 for (const [trace, chart] of KINDS) {
   test(`${trace} has the same figures in a link, and offline in a file`, async () => {
@@ -83,7 +82,10 @@ test("a view survives a short link, a paste, a saved file and saving that again"
   const pasted = await site.open();
   await paste(pasted, `Have a look: [report](${link.replace(site.url, "https://example.com/")})`);
   await ready(pasted);
-  assert.match(await pasted.locator(".shared-banner").textContent(), new RegExp(`of ${all} pauses`));
+  assert.match(
+    await pasted.locator(".shared-banner").textContent(),
+    new RegExp(`of ${figures["pauses.count"]} pauses`),
+  );
   const saved = await openOffline(await savedFileOf(page));
   for (const copy of [pasted, saved, await openOffline(await savedFileOf(saved))]) {
     assert.deepEqual(await stats(copy), figures);
@@ -136,4 +138,34 @@ test("a stored link opens, and says so when it is cut", async () => {
   const cut = await site.open(link.slice(0, 900));
   assert.equal(await outcome(cut), "failed");
   assert.match(await cut.getByRole("alert").innerText(), /cut short/);
+});
+
+test("a short link says whether it leaks, offers no filter, and names its range at any zoom", async () => {
+  const sender = await site.withFiles(fixture("findings/jdk21-g1-steady.log.gz"));
+  await shows(await ready(await site.open(await linkOf(sender))), ".leak-answer", /^No\./);
+
+  await typeInto(sender, "From", "5s");
+  await sender.waitForURL(/from=5000/);
+  const page = await ready(await site.open(await linkOf(sender)));
+  await page.locator(".shared-banner").waitFor();
+  const legend = page.getByRole("group", { name: "Series of Timeline" });
+  assert.match(await legend.innerText(), /Young/);
+  assert.equal(await legend.getByRole("switch", { name: "Young" }).count(), 0);
+  await press(page, "Reset zoom");
+  await page.waitForURL((url) => !url.hash.includes("from="));
+  assert.match(await page.locator("#verdict h2").innerText(), /in the selected range/);
+});
+
+test("the name of an event stream stays out of a link", async () => {
+  const events = [
+    { gclens: 1, name: "db-7.corp" },
+    { ev: "slice_begin", t: 1 },
+    { ev: "slice_end", t: 2 },
+  ];
+  const sender = await site.withFiles(
+    textFile("a.jsonl", events.map((it) => `${JSON.stringify(it)}\n`).join("")),
+  );
+  assert.match(await sender.locator("body").innerText(), /db-7/);
+  const page = await ready(await site.open(await linkOf(sender)));
+  assert.doesNotMatch(await page.locator("body").textContent(), /db-7/);
 });

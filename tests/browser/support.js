@@ -1,7 +1,7 @@
 // Serves dist/ below a sub-path, as a static host would, and drives it in the system's Chromium.
 
 import assert from "node:assert/strict";
-import { createReadStream, existsSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, extname, join, normalize } from "node:path";
 import { after, afterEach, before } from "node:test";
@@ -204,4 +204,45 @@ export async function typeInto(page, name, text) {
   const field = page.getByRole("textbox", { name, exact: true });
   await field.fill(text);
   await field.press("Enter");
+}
+
+/** An event stream for `openFiles`. */
+export const streamFile = (name, events) =>
+  textFile(name, [{ gclens: 1 }, ...events].map((event) => `${JSON.stringify(event)}\n`).join(""));
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+/** Presses a button that asks for files, and gives it these. */
+export async function chooseWith(page, name, files) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, name)]);
+  await chooser.setFiles(files);
+}
+
+export async function downloaded(page, click) {
+  const [file] = await Promise.all([page.waitForEvent("download"), click()]);
+  return readFileSync(await file.path());
+}
+
+export async function linkOf(page, form) {
+  await press(page, "Share");
+  if (form) await press(page, form);
+  const link = await page.locator("[data-share-link]").inputValue();
+  await page.keyboard.press("Escape");
+  return link;
+}
+
+export function paste(page, text) {
+  return page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, text);
+}
+
+/** Waits until an element has this text. */
+export const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+
+export async function reloaded(page) {
+  await page.reload();
+  return ready(page);
 }

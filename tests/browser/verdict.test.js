@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertDrawn, fixture, textFile, tooltipAt, useSite } from "./support.js";
+import { assertDrawn, fixture, press, shows, textFile, tooltipAt, typeInto, useSite } from "./support.js";
 
 const site = useSite();
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -17,7 +17,8 @@ test("consequences fold under the leak, whose chart gives the growth", async () 
   assert.equal(await fallback.isVisible(), false);
   assert.ok(await fired(page, "evacuation-failure").isVisible(), "an error is never folded under a warning");
   await leak.locator("summary").click();
-  assert.match(await fallback.innerText(), /14 full collections[\s\S]*Next: Compare two heap dumps/);
+  assert.match(await fallback.innerText(), /14 full collections/);
+  assert.match(await page.getByRole("list", { name: "What to try" }).innerText(), /compare two heap dumps/i);
 
   await page.getByRole("button", { name: "Show Growing live set" }).click();
   await assertDrawn(page, "leak");
@@ -66,4 +67,24 @@ test("the flags to try and the sizing are ready to copy", async () => {
     "-XX:+ExplicitGCInvokesConcurrent -XX:G1HeapRegionSize=16m",
     "-Xms288m -Xmx288m",
   ]);
+});
+
+test("the first screen holds the verdict, the figures and the whole timeline, which no range moves", async () => {
+  for (const [sample, from] of [
+    ["g1-leak", "58s"],
+    ["zgc", "7.8s"],
+  ]) {
+    const page = await site.withSample(sample, { viewport: { width: 1440, height: 900 } });
+    const box = () => page.locator("[data-chart=timeline]").boundingBox();
+    const whole = await box();
+    assert.ok(whole.y + whole.height <= 900, `${sample} ends at ${whole.y + whole.height}`);
+    await typeInto(page, "From", from);
+    await shows(page, "#verdict h2", "in the selected range");
+    assert.deepEqual(await box(), whole);
+    await page.reload();
+    await shows(page, "[data-state=ready] #verdict h2", "in the selected range");
+    await press(page, "Reset zoom");
+    await shows(page, ".scope", "of the whole run");
+    assert.deepEqual(await box(), whole);
+  }
 });

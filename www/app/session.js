@@ -1,55 +1,69 @@
-// An open trace: its engine, the view, and the figures of that view. Sections read it and change it.
+// An open trace: its engine, its state, and the figures of that state. It is the one owner of the
+// state: sections keep no copy of it, change it only here, and follow the events below.
 
 /** @import { EventRef, Span } from "../engine/calls.js" */
 /** @import { Overview, RunView, Warning } from "../engine/types.js" */
 /** @import { Engine } from "../engine/engine.js" */
+/** @import { Frame } from "./section.js" */
 /** @import { Source } from "./sources.js" */
+/** @import { Entry, State } from "./state.js" */
 /** @import { View } from "./view.js" */
-
 import { latest } from "../ui/latest.js";
 import { Clock } from "./clock.js";
-import { rangeChange, selectionOf } from "./view.js";
+import { NO_BASELINE } from "./state.js";
+import { beyondRun, parseSpan, rangeChange, selectionOf } from "./view.js";
 
 /**
  * @typedef {object} Events
  * @property {undefined} run another run was chosen, so its sections must be built
  * @property {undefined} figures the figures, or how they are shown, changed
- * @property {"push" | "replace"} view the view changed, and how that enters the browser's history
+ * @property {undefined} settled the sections show them
+ * @property {string[]} choices those of these names changed, and no figure
+ * @property {Entry} state the state changed, and how that enters the browser's history
  * @property {number | undefined} crosshair the pointer is on this moment
- * @property {Span | undefined} durations the user picked pauses by their length
  */
+/** @typedef {Record<string, string | number | undefined>} Choices undefined stands for the default */
+/** @typedef {{ key: string, engine: Engine, warnings: Warning[] }} Baseline it keeps an engine of its own */
 
 export class Session {
   /** The figures of the selection. @type {RunView} */
   current;
   /** The figures of the whole run, which decide what sections it has. @type {RunView} */
   whole;
-  /** A stretch of time that the timeline points out. @type {Span | undefined} */
-  highlight;
-  /** @type {Span | undefined} */
-  durations;
+  /** @type {Clock} */
+  clock;
+  /** @type {Baseline | undefined} */
+  baseline;
 
-  /** What reading the baseline gave. Present while there is a comparison. @type {Warning[] | undefined} */
-  baselineWarnings;
+  /** @type {State} */
+  #state;
   /** @type {{ event: keyof Events, listener: (detail: any) => unknown, lasting: boolean }[]} */
   #listeners = [];
-  /** What `current` was computed for, and of which run. */
-  #computed = { run: "", options: "" };
+  /** What each step of `#compute` was last done for. @type {Map<string, string>} */
+  #done = new Map();
   #refresh = latest(() => this.#compute());
 
   /**
-   * @param {Engine} engine
-   * @param {Source} source
-   * @param {Overview} overview
-   * @param {View} view
+   * @param {Frame} frame
+   * @param {{ engine: Engine, source: Source, overview: Overview }} trace
+   * @param {State} state
    */
-  constructor(engine, source, overview, view) {
+  constructor(frame, { engine, source, overview }, state) {
+    this.frame = frame;
     this.engine = engine;
     this.source = source;
     this.overview = overview;
-    this.view = view;
-    // Both are set before any section exists.
-    this.current = this.whole = /** @type {any} */ (undefined);
+    this.#state = state;
+    // All are set before any section exists.
+    this.current = this.whole = this.clock = /** @type {any} */ (undefined);
+  }
+
+  get state() {
+    return this.#state;
+  }
+
+  get view() {
+    return this.#state.view;
   }
 
   get runIndex() {
@@ -67,13 +81,34 @@ export class Session {
     return from === undefined && to === undefined ? undefined : [from ?? extent[0], to ?? extent[1]];
   }
 
+  /** A stretch of time that the timeline points out. */
+  get highlight() {
+    return parseSpan(this.choice("range.mark"));
+  }
+
+  /** The lengths by which the user picked pauses. */
+  get durations() {
+    return parseSpan(this.choice("pauses.lengths"));
+  }
+
   /** False for a shared report that kept only some pauses, from which no new figure can follow. */
   get hasEveryRow() {
     return !this.overview.reduced;
   }
 
-  get clock() {
-    return new Clock(this.whole.report.time, this.view);
+  /** What the figures cover. In a shortened report that is the sender's selection, whatever is in view. */
+  get scope() {
+    const frozen = this.overview.reduced?.[this.runIndex].selection;
+    const { hideKind = [], hideCause = [] } = this.view;
+    if (!frozen) return { range: this.report.time && this.range, hidden: [...hideKind, ...hideCause] };
+    const [{ from_ms, to_ms }, [start, end]] = [frozen, this.whole.extent];
+    /** @type {Span | undefined} */
+    const range = (from_ms ?? to_ms) === null ? undefined : [from_ms ?? start, to_ms ?? end];
+    return { range: this.report.time && range, hidden: [...frozen.hidden_kinds, ...frozen.hidden_causes] };
+  }
+
+  get isComparing() {
+    return Boolean(this.baseline) || (this.overview.has_comparison && this.#state.baseline !== NO_BASELINE);
   }
 
   /**
@@ -99,62 +134,99 @@ export class Session {
   /**
    * Settles when the figures and charts show the change.
    * @param {View} change
-   * @param {"push" | "replace"} history
+   * @param {Entry} entry
    */
-  change(change, history = "push") {
-    this.view = { ...this.view, ...change };
-    this.emit("view", history);
-    return this.#refresh();
-  }
-
-  /** Shows a view that came from the URL. @param {View} view */
-  restore(view) {
-    this.view = view;
-    this.highlight = undefined;
-    return this.#refresh();
-  }
-
-  /** Builds the sections anew, after something changed which of them apply. */
-  rebuild() {
-    this.#computed = { run: "", options: "" };
-    return this.#refresh();
-  }
-
-  /** @param {number} run */
-  chooseRun(run) {
-    const { clock, zone, goal, limit, resident } = this.view;
-    this.view = {};
-    return this.change({ run, clock, zone, goal, limit, resident });
+  change(change, entry = "push") {
+    return this.show({ ...this.#state, view: { ...this.view, ...change } }, entry);
   }
 
   /**
+   * @param {State} state of this same trace
+   * @param {Entry} [entry] absent for one that came from the history
+   */
+  show(state, entry) {
+    this.#set(state, entry);
+    return this.#refresh();
+  }
+
+  /** Text from a URL, which may be anything. @param {string} name with a dot: `arenas.list` */
+  choice(name) {
+    return this.view.choices?.[name];
+  }
+
+  /**
+   * Changes what a section has picked. No figure is computed anew: those who `follow` it are told.
+   * @param {Choices} changes
+   * @param {Entry} entry
+   */
+  choose(changes, entry = "replace") {
+    this.#set({ ...this.#state, view: { ...this.view, ...this.withChoices(changes) } }, entry);
+    return this.emit("choices", Object.keys(changes));
+  }
+
+  /**
+   * @param {string} group what the names of some choices start with
+   * @param {() => unknown} listener
+   */
+  follow(group, listener) {
+    this.on("choices", (names) => names.some((name) => name.startsWith(`${group}.`)) && listener());
+  }
+
+  /**
+   * Choices as a part of a change to the view.
+   * @param {Choices} changes
+   * @returns {View}
+   */
+  withChoices(changes) {
+    const all = Object.entries({ ...this.view.choices, ...changes });
+    const set = all.filter(([, value]) => value !== undefined).map(([name, value]) => [name, String(value)]);
+    return { choices: Object.fromEntries(set) };
+  }
+
+  /**
+   * @param {number} run
+   * @param {string} [section] to stay at
+   */
+  async chooseRun(run, section) {
+    await this.show({ ...this.#state, view: { ...beyondRun(this.view), run, section } }, "push");
+    if (section) scrollToSection(section);
+  }
+
+  /**
+   * The choices named `range.` belong to one range, and end with it.
    * @param {Span | undefined} range
    * @param {View} also what else changes in the same step of the history
+   * @param {Choices} choices
    */
-  selectRange(range, also = {}) {
-    this.highlight = undefined;
-    return this.change({ ...rangeChange(range, this.whole.extent), ...also });
+  selectRange(range, also = {}, choices = {}) {
+    const ended = Object.keys(this.view.choices ?? {}).filter((name) => name.startsWith("range."));
+    const changed = this.withChoices({
+      ...Object.fromEntries(ended.map((name) => [name, undefined])),
+      ...choices,
+    });
+    return this.change({ ...rangeChange(range, this.whole.extent), ...changed, ...also });
   }
 
   /**
    * Zooms the timeline to a stretch of time with some room around it, and points it out.
    * @param {Span} span
    * @param {EventRef} [event] to select as well
+   * @param {{ isTight?: boolean, choices?: Choices }} options without room, the figures are of it alone
    */
-  async reveal([from, to], event) {
+  async reveal([from, to], event, { isTight = false, choices = {} } = {}) {
     const [start, end] = this.whole.extent;
-    const room = Math.max((to - from) / 2, 0.01);
-    this.highlight = event ? undefined : [from, to];
-    const range = rangeChange([Math.max(start, from - room), Math.min(end, to + room)], this.whole.extent);
-    await this.change({ ...range, event, section: "timeline" });
+    const room = isTight && from < to ? 0 : Math.max((to - from) / 2, 0.01);
+    const mark = event || isTight ? undefined : String([from, to]);
+    /** @type {Span} */
+    const range = [Math.max(start, from - room), Math.min(end, to + room)];
+    await this.selectRange(range, { event, section: "timeline" }, { ...choices, "range.mark": mark });
     scrollToSection("timeline");
   }
 
   /** @param {string} section */
   goToSection(section) {
-    this.view = { ...this.view, section };
     scrollToSection(section);
-    return this.emit("view", "push");
+    this.#set({ ...this.#state, view: { ...this.view, section } }, "push");
   }
 
   /** Opens an event's details below the timeline. @param {EventRef} event */
@@ -163,32 +235,65 @@ export class Session {
     document.querySelector(".inspector")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Span | undefined} durations */
-  pickDurations(durations) {
-    this.durations = durations;
-    return this.emit("durations", durations);
+  /**
+   * @param {State} state
+   * @param {Entry} [entry]
+   */
+  #set(state, entry) {
+    this.#state = state;
+    if (entry) this.emit("state", entry);
+  }
+
+  /**
+   * Does a step unless it was last done for the same, and says whether it did.
+   * @param {string} step
+   * @param {unknown[]} subject
+   * @param {() => Promise<unknown>} work
+   */
+  async #unlessDone(step, subject, work) {
+    const key = JSON.stringify(subject);
+    if (this.#done.get(step) === key) return false;
+    await work();
+    this.#done.set(step, key);
+    return true;
   }
 
   async #compute() {
-    const { start } = this.view;
-    const [run, view] = [this.runIndex, selectionOf(this.view)];
-    const wanted = { run: JSON.stringify([run, start]), options: JSON.stringify(view) };
-    const isNewRun = wanted.run !== this.#computed.run;
-    if (isNewRun) {
-      const everything = selectionOf({ start });
-      this.whole = this.current = await this.engine.call("select", { run, view: everything });
-      this.#computed = { run: wanted.run, options: JSON.stringify(everything) };
-    }
-    if (wanted.options !== this.#computed.options) {
-      this.current = await this.engine.call("select", { run, view });
-      this.#computed = wanted;
-    }
-    if (isNewRun) {
+    const [{ engine, baseline, isComparing, runIndex: run }, { start, clock, zone }] = [this, this.view];
+    const select = (/** @type {View} */ view) =>
+      this.#unlessDone("select", [run, view], async () => {
+        this.current = await engine.call("select", { run, view });
+      });
+    const [view, chosen] = [selectionOf(this.view), this.#baselineRun()];
+    await this.#unlessDone("whole", [run, start], async () => {
+      await select(selectionOf({ start }));
+      this.whole = this.current;
+    });
+    await select(view);
+    await this.#unlessDone("clock", [run, start, clock, zone], async () => {
+      this.clock = new Clock(await engine.call("set_clock", { clock, zone }));
+    });
+    await this.#unlessDone(
+      "compare",
+      baseline ? [baseline.key, run, view, chosen] : [isComparing],
+      async () => {
+        /** @type {[string, number][]} */
+        const runs = this.overview.runs.map(({ format, listed_pauses }) => [format, listed_pauses]);
+        const cut = await baseline?.engine.call("to_baseline", { view, runs, run, chosen });
+        await engine.call("compare_with", cut ? { baseline: cut } : isComparing ? "received" : "nothing");
+      },
+    );
+    await this.#unlessDone("sections", [run, start, isComparing], () => {
       this.#listeners = this.#listeners.filter((entry) => entry.lasting);
-      this.highlight = this.durations = undefined;
-      await this.emit("run");
-    }
+      return this.emit("run");
+    });
     await this.emit("figures");
+    await this.emit("settled");
+  }
+
+  #baselineRun() {
+    const number = this.choice("compare.run") ?? "";
+    return /^[1-9]\d{0,8}$/.test(number) ? Number(number) - 1 : undefined;
   }
 }
 

@@ -5,6 +5,7 @@
 import { savedFragment } from "../engine/assets.js";
 import { ask } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
+import { keptSource, newKey } from "./kept.js";
 import { SAMPLES } from "./samples.js";
 
 /** What the engine knows a saved report by, which may be far longer than a link. */
@@ -17,19 +18,13 @@ const SAVED_MARK = 'id="gclens-report">';
  * @property {Input[]} [baseline] what it is compared with
  */
 
-/** What was chosen or pasted since the page was loaded, for Back and Forward. @type {Map<string, Source>} */
-const localSources = new Map();
-
 /**
- * The key tells one choice of files from another in the browser's history.
  * @param {Input[]} inputs
  * @param {Input[]} [baseline]
  * @returns {Source}
  */
 export function localSource(inputs, baseline) {
-  const source = { key: `local=${Date.now().toString(36)}`, inputs, baseline };
-  localSources.set(source.key, source);
-  return source;
+  return { key: `local=${newKey()}`, inputs, baseline };
 }
 
 /**
@@ -95,7 +90,7 @@ export async function namedSource(key) {
   if (parameters.has("sample")) return { key, ...sampleSource(parameters.get("sample")) };
   if (parameters.has("url")) inputs = await hostedInputs(parameters.getAll("url"));
   else if (parameters.has("served")) inputs = await servedInputs();
-  else if (parameters.has("local")) return localSources.get(key) ?? rememberedSource(key);
+  else if (parameters.has("local")) return keptSource(key);
   return inputs && { key, inputs };
 }
 
@@ -149,21 +144,4 @@ async function servedInputs() {
   /** @type {Required<Input>[]} */
   const files = await response.json();
   return files.map((file) => ({ ...file, url: new URL(file.url, location.href).href }));
-}
-
-/**
- * After a reload. The browser keeps a reference to chosen files in its history, though not on every machine.
- * @param {string} key
- * @returns {Source}
- */
-function rememberedSource(key) {
-  if (history.state?.inputs) {
-    const source = { key, inputs: history.state.inputs, baseline: history.state.baseline };
-    localSources.set(key, source);
-    return source;
-  }
-  throw new Error(
-    "This address refers to files on the machine that opened them. Open them here, or ask for a " +
-      "link made with Share, which carries its own data.",
-  );
 }

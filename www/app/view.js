@@ -1,31 +1,8 @@
-// What the user is looking at, and where that stands in the URL's fragment. The engine reads and writes it.
+// What the user is looking at. The engine reads it from a URL's parameters, and writes them.
 
 /** @import { Span } from "../engine/calls.js" */
 
-import { askNow } from "../engine/assets.js";
-
 /** @typedef {import("../engine/types.js").PageView} View */
-
-const SOURCE_PARAMETERS = ["r", "sample", "url", "served", "local", "saved"];
-
-/**
- * The parameters that name the trace, and those of the view.
- * @param {string} fragment
- */
-export function splitFragment(fragment) {
-  const parts = fragment.replace(/^#/, "").split("&");
-  const of = (/** @type {boolean} */ isSource) =>
-    parts.filter((part) => SOURCE_PARAMETERS.includes(part.split("=")[0]) === isSource).join("&");
-  return { source: of(true), view: of(false) };
-}
-
-/**
- * @param {string} source
- * @param {View} view
- */
-export function formatFragment(source, view) {
-  return source + askNow("format_view", view);
-}
 
 /**
  * The part of a view that changes figures.
@@ -65,4 +42,26 @@ export function rangeChange(range, extent) {
  */
 export function toggled(list, item) {
   return list?.includes(item) ? list.filter((other) => other !== item) : [...(list ?? []), item];
+}
+
+/**
+ * A range as a choice holds it.
+ * @param {string | undefined} text
+ * @returns {Span | undefined}
+ */
+export function parseSpan(text) {
+  const [from, to] = text?.split(",").map(Number) ?? [];
+  return Number.isFinite(from) && Number.isFinite(to) && from <= to ? [from, to] : undefined;
+}
+
+/**
+ * What of a view still holds in another run: what was typed, and how things are shown.
+ * @param {View} view
+ * @returns {View}
+ */
+export function beyondRun({ clock, zone, goal, limit, resident, title, notes, choices = {} }) {
+  const kept = Object.entries(choices).filter(([name]) =>
+    /^(arenas|sort|table)\.|^compare\.(baseline|current)$/.test(name),
+  );
+  return { clock, zone, goal, limit, resident, title, notes, choices: Object.fromEntries(kept) };
 }

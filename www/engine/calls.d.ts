@@ -29,7 +29,8 @@ export interface Progress {
 export interface Calls extends Requests {
   load: [Input[], Requests["finish"][1]];
   draw: [ChartRequest & { pixelRatio: number }, Drawn & { bitmap: ImageBitmap }];
-  excerpt: [EventRef, { file: string; lines: [number, string][] } | null];
+  replace_inputs: [Input[], undefined];
+  excerpt: [EventRef, Requests["finish_excerpt"][1]];
   saved_page: [[ShareRequest, string], Uint8Array<ArrayBuffer>];
 }
 

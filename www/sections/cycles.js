@@ -6,7 +6,8 @@
 
 import { card, cardHeading, facts, notes } from "../ui/card.js";
 import { button, el, fill } from "../ui/dom.js";
-import { bytes, count, duration } from "../ui/format.js";
+import { bytes, count, duration, percent } from "../ui/format.js";
+import { createAnswer } from "../widgets/answer.js";
 import { createTable } from "../widgets/table.js";
 import { pauseRowActions } from "./pauses.js";
 
@@ -23,7 +24,7 @@ export const cyclesSection = {
       spec: { report: "cycles" },
       follows: false,
       empty: "No cycles are selected",
-      onSelect: show,
+      onSelect: (index) => session.choose({ "cycles.open": index }),
       isSelected: (index) => index === chosen?.index,
     });
     const slices = createTable(session, {
@@ -34,29 +35,39 @@ export const cyclesSection = {
       empty: "The trace does not list this cycle's slices",
       ...pauseRowActions(session),
     });
+    const answer = createAnswer(session, () => ({ cycle: chosen?.index ?? 0 }));
+    const phases = createTable(session, {
+      name: "Phases of the cycle",
+      spec: () => ({ cycle_phases: chosen?.index ?? 0 }),
+      follows: false,
+      limit: 6,
+      empty: "",
+    });
     const [heading, about] = [el("div"), el("div")];
     const detail = el(
       "div",
       { class: "cycle-detail" },
       heading,
-      el("div", { class: "beside" }, about, slices.element),
+      answer.element,
+      el("div", { class: "beside" }, about, el("div", {}, phases.element, slices.element)),
     );
 
-    /** @param {number} [index] the cycle to open; by default the one that took longest */
-    async function show(index) {
+    /** By default the cycle that took longest is open. */
+    async function show() {
       const cycles = session.report.cycles ?? [];
-      chosen = cycles.find((cycle) => cycle.index === index);
+      chosen = cycles.find((cycle) => String(cycle.index) === session.choice("cycles.open"));
       chosen ??= cycles.reduce((most, cycle) => (cycle.total_ms > most.total_ms ? cycle : most), cycles[0]);
 
       detail.hidden = !chosen;
       if (!chosen) return table.show();
       fill(heading, cycleHeading(session, chosen));
       fill(about, telemetry(chosen));
-      await Promise.all([table.show(), slices.show()]);
+      await Promise.all([table.show(), answer.show(), phases.show(), slices.show()]);
     }
-    session.on("figures", () => show(chosen?.index));
+    session.on("figures", show);
+    session.follow("cycles", show);
     const explanation =
-      "A major collection and its slices. MMU is recomputed from the slices of that cycle alone.";
+      "Major collections, which run in slices. MMU is the least share of any window that the slices left to the program. Click one for its phases.";
     return card(
       cardHeading({ title: "Cycles", explanation }),
       table.element,
@@ -74,9 +85,11 @@ function cycleHeading(session, { index, start_ms, end_ms, partial }) {
   const zoom =
     start_ms !== undefined &&
     end_ms !== undefined &&
-    button("Zoom to it", () => session.reveal([start_ms, end_ms]));
+    button("Zoom to it", () =>
+      session.reveal([start_ms, end_ms], undefined, { isTight: true, choices: { "cycles.open": index } }),
+    );
   const explanation = partial && "The trace or the selection leaves some of its slices out.";
-  return cardHeading({ title: `Cycle ${index}`, explanation, tools: zoom }, "h3");
+  return cardHeading({ title: `Cycle ${index + 1}`, explanation, tools: zoom }, "h3");
 }
 
 /** @param {CycleReport} cycle */
@@ -87,6 +100,8 @@ function telemetry(cycle) {
   const [time, size, number] = [shown(duration), shown(bytes), shown(count)];
   const zones = cycle.zones === undefined ? "" : ` (${cycle.zones_collected ?? "?"} of ${cycle.zones})`;
   return facts([
+    ["MMU 20 ms, as reported", shown(percent)(cycle.reported_mmu_20ms)],
+    ["MMU 50 ms, as reported", shown(percent)(cycle.reported_mmu_50ms)],
     ["Mark", time(cycle.mark_ms)],
     ["Mark roots", time(cycle.mark_roots_ms)],
     ["Mark gray", time(cycle.mark_gray_ms)],

@@ -28,7 +28,7 @@ function createHistogram(session) {
   /** @param {{ from_ms: number, to_ms: number }} bin */
   async function pick({ from_ms, to_ms }) {
     const isFirst = from_ms === session.report.pause_histogram?.[0].from_ms;
-    await session.pickDurations([isFirst ? 0 : from_ms, to_ms]);
+    await session.choose({ "pauses.lengths": String([isFirst ? 0 : from_ms, to_ms]), "pauses.list": "all" });
     document.querySelector(".pause-list")?.scrollIntoView({ block: "nearest" });
   }
   const table = createTable(session, {

@@ -9,18 +9,25 @@ import { duration } from "../ui/format.js";
 
 /** @param {Session} session */
 export function createFigures(session) {
-  const element = el("section", { class: "figures", "aria-label": "Key figures" });
+  const [row, scope] = [el("dl", { class: "card" }), el("p", { class: "scope ellipsis" })];
+  const standing = notes(session.whole.report, "run", "pauses");
   session.on("figures", () => {
-    const tiles = session.current.figures.map((figure) => tile(session, figure)).filter(Boolean);
     fill(
-      element,
-      tiles.length > 0 && el("dl", { class: "card" }, tiles),
-      scope(session),
-      notes(session.report, "run", "pauses"),
+      row,
+      session.current.figures.map((figure) => tile(session, figure)),
     );
-    element.hidden = element.childElementCount === 0;
+    row.hidden = row.childElementCount === 0;
+    // All that a range adds goes in one line, which is always there, so the timeline stays in its place.
+    const isNew = (/** @type {HTMLElement} */ note) =>
+      standing.every((known) => known.textContent !== note.textContent);
+    const remarks = notes(session.report, "run", "pauses").filter(isNew);
+    scope.textContent = scope.title = [scopeOf(session), ...remarks.map((note) => note.textContent)].join(
+      " ",
+    );
+    scope.classList.toggle("is-whole", !session.scope.range && session.scope.hidden.length === 0);
   });
-  return element;
+  scope.hidden = session.whole.lanes.length === 0 && !session.whole.report.time;
+  return el("section", { class: "figures", "aria-label": "Key figures" }, row, scope, standing);
 }
 
 /**
@@ -28,25 +35,26 @@ export function createFigures(session) {
  * @param {Session} session
  * @param {KeyFigure} figure
  */
-function tile({ whole }, { path, label, hint, value, text }) {
+function tile({ whole }, { path, label, hint, value, text, covers_whole_run }) {
   if (value === null && !whole.figures.some((figure) => figure.path === path && figure.value !== null))
     return undefined;
   const shown =
     value === null
       ? el("dd", { class: "muted" }, "–")
       : el("dd", { "data-stat": path, "data-value": value }, text);
-  return el("div", { title: hint ?? undefined }, el("dt", {}, label), shown);
+  return el(
+    "div",
+    { title: hint ?? undefined },
+    el("dt", {}, label, covers_whole_run && el("abbr", { title: "Of the whole run" }, "*")),
+    shown,
+  );
 }
 
-/** Says when the figures are not those of the whole run. @param {Session} session */
-function scope({ range, view, clock, report, hasEveryRow }) {
-  if (!hasEveryRow) return undefined;
-  const hidden = [...(view.hideKind ?? []), ...(view.hideCause ?? [])];
-  const parts = [
-    range &&
-      report.time &&
-      `from ${clock.moment(range[0])} to ${clock.moment(range[1])} (${duration(range[1] - range[0])})`,
-    hidden.length > 0 && `without ${hidden.join(", ")}`,
-  ].filter(Boolean);
-  return parts.length > 0 && el("p", { class: "scope" }, `Figures ${parts.join(", ")}`);
+/** @param {Session} session */
+function scopeOf({ scope: { range, hidden }, clock, current }) {
+  const time = range
+    ? `from ${clock.moment(range[0])} to ${clock.moment(range[1])} (${duration(range[1] - range[0])})`
+    : "of the whole run";
+  const isMarked = current.figures.some(({ value, covers_whole_run }) => covers_whole_run && value !== null);
+  return `Figures ${time}${hidden.length > 0 ? `, without ${hidden.join(", ")}` : ""}.${isMarked ? " * Of the whole run." : ""}`;
 }

@@ -19,7 +19,7 @@ export const footprintSections = [
 
 /** @param {Session} session */
 function createFootprint(session) {
-  const [summary, notes] = [el("p"), el("div")];
+  const [summary, notes] = [el("p", { class: "lead-answer" }), el("div")];
   /** @type {LegendEntry[]} */
   let legend = [];
   const table = createTable(session, {
@@ -34,7 +34,7 @@ function createFootprint(session) {
     name: "footprint",
     title: "Footprint",
     explanation: "A container is killed for all that the process holds, of which the heap is one part.",
-    above: [createSizeFields(session), el("div", { class: "answer" }, summary)],
+    above: [createSizeFields(session), summary],
     spec: () => ({ footprint: {} }),
     onDrawn(drawn) {
       legend = drawn.legend;
@@ -49,7 +49,16 @@ function createFootprint(session) {
       footprint?.notes.map((text) => el("p", { class: "note" }, text)),
     );
   });
-  return card(chart.element, table.element, notes);
+  return card(
+    chart.element,
+    table.element,
+    el(
+      "details",
+      { class: "reading" },
+      el("summary", {}, "How to read this, and what would complete it"),
+      notes,
+    ),
+  );
 }
 
 /** @param {Session} session */

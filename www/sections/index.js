@@ -20,10 +20,12 @@ import { pausesSection } from "./pauses.js";
 import { phasesSection } from "./phases.js";
 import { timelineSection } from "./timeline/index.js";
 import { leakSections, verdictSections } from "./verdict/index.js";
+import { createWriteUp, notesSection } from "./write-up/index.js";
 
 const ABOVE_FIGURES = [...shareSections, ...verdictSections, ...compareSections];
 const BELOW_FIGURES = [
   timelineSection,
+  notesSection,
   distributionSection,
   pausesSection,
   ...leakSections,
@@ -47,11 +49,19 @@ export function showSections(session, container) {
   );
   const all = [...above, ...below];
   const create = (/** @type {Section} */ section) =>
-    el("div", { id: section.id, class: "section" }, section.create(session));
+    el("div", { id: section.id, class: "section" }, uncutNote(session, section), section.create(session));
 
   fill(
     container,
-    all.length > 3 && contents(session, all),
+    el(
+      "div",
+      { class: "top-row" },
+      contents(
+        session,
+        all.filter(({ title }) => title),
+      ),
+      createWriteUp(session),
+    ),
     createWarnings(session),
     above.map(create),
     createFigures(session),
@@ -64,10 +74,28 @@ export function showSections(session, container) {
  * @param {Section[]} sections
  */
 function contents(session, sections) {
+  if (sections.length <= 3) return undefined;
   const links = sections.map(({ id, title }) => {
     const link = el("button", { type: "button", class: "quiet" }, title);
     link.onclick = () => session.goToSection(id);
     return link;
   });
   return el("nav", { class: "contents", "aria-label": "Sections" }, links);
+}
+
+/**
+ * @param {Session} session
+ * @param {Section} section
+ */
+function uncutNote(session, { topic }) {
+  if (!topic) return undefined;
+  const note = el(
+    "p",
+    { class: "scope" },
+    "The trace gives no times for these counters, so they cover the whole run and not the range.",
+  );
+  session.on("figures", () => {
+    note.hidden = !session.current.uncut.includes(topic);
+  });
+  return note;
 }

@@ -4,7 +4,7 @@
 /** @import { FileSummary, Warning } from "../engine/types.js" */
 /** @import { Section } from "../app/section.js" */
 
-import { el } from "../ui/dom.js";
+import { checkbox, el } from "../ui/dom.js";
 import { count, counted } from "../ui/format.js";
 import { tableCard } from "../widgets/table.js";
 
@@ -19,8 +19,7 @@ export const inputSection = {
     return el(
       "div",
       { class: "pair" },
-      files.length > 0 &&
-        tableCard(session, { name: "Files", spec: "files", limit: 6, explanation: understood(files) }),
+      files.length > 0 && createFiles(session),
       settings &&
         tableCard(session, {
           name: "Settings",
@@ -31,6 +30,25 @@ export const inputSection = {
     );
   },
 };
+
+/** @param {Session} session */
+function createFiles(session) {
+  const { files, read_inputs } = session.overview;
+  const element = tableCard(session, {
+    name: "Files",
+    spec: "files",
+    limit: 6,
+    explanation: understood(files),
+  });
+  // Files that came in a link have no input, and were joined by their sender.
+  if (read_inputs.length > 1) {
+    const label = "Keep files apart: each is another process, even if it looks like a rotated file";
+    element.append(
+      checkbox(label, Boolean(session.state.apart), (apart) => session.frame.keepFilesApart(apart)),
+    );
+  }
+  return element;
+}
 
 /** @param {FileSummary[]} files */
 function understood(files) {

@@ -3,7 +3,7 @@
 /** @import { Session } from "../app/session.js" */
 /** @import { MmuPoint, Requests, RunView } from "../engine/types.js" */
 
-import { toggled } from "../app/view.js";
+import { parseSpan, toggled } from "../app/view.js";
 import { card, cardHeading, notes } from "../ui/card.js";
 import { button, checkbox, el, fill } from "../ui/dom.js";
 import { duration } from "../ui/format.js";
@@ -96,27 +96,33 @@ function whatCounts(session) {
 function createWorstWindows(session) {
   const heading = el("div");
   const length = () => session.view.window ?? 0;
+  /** Zooming to one of the windows keeps the range of the list, so that the user can go through them. */
+  const listedRange = () =>
+    session.choice("range.windows") ? parseSpan(session.choice("range.windows")) : session.range;
   const startOf = (/** @type {number} */ key) => windows?.[key]?.start_ms ?? 0;
   const table = createTable(session, {
     name: "Worst windows",
     empty: "No window of this length has a pause",
     spec: () => ({ worst_windows: windows ?? [] }),
     follows: false,
-    onSelect: (key) => session.reveal([startOf(key), startOf(key) + length()]),
+    onSelect: (key) =>
+      session.reveal([startOf(key), startOf(key) + length()], undefined, {
+        choices: { "range.windows": String(listedRange() ?? "all") },
+      }),
     isSelected: (key) => startOf(key) === session.highlight?.[0],
   });
   const element = el("div", { class: "worst-windows", hidden: true }, heading, table.element);
   /** @type {MmuPoint[] | undefined} */
   let windows;
-  let listedLength = 0;
+  let listedFor = "";
   session.on("figures", async () => {
     element.hidden = length() === 0 || !session.hasEveryRow;
-    // Zooming to one of the windows keeps the list, so that the user can go through them.
-    const isVisiting =
-      listedLength === length() && windows?.some(({ start_ms }) => start_ms === session.highlight?.[0]);
-    if (element.hidden || !isVisiting)
-      windows = element.hidden ? undefined : await session.engine.call("worst_windows", length());
-    listedLength = length();
+    /** @type {Requests["worst_windows"][0]} */
+    const wanted = [length(), listedRange() ?? null];
+    const key = JSON.stringify([wanted, session.scope.hidden, session.view.count]);
+    if (key !== listedFor)
+      windows = element.hidden ? undefined : await session.engine.call("worst_windows", wanted);
+    listedFor = key;
     const close = button("×", () => session.change({ window: undefined }, "replace"), {
       class: "quiet icon",
       "aria-label": "Close the worst windows",
@@ -124,7 +130,14 @@ function createWorstWindows(session) {
     const title = `Worst windows of ${duration(length())}`;
     fill(
       heading,
-      cardHeading({ title, explanation: "Click one to zoom the timeline to it.", tools: close }, "h3"),
+      cardHeading(
+        {
+          title,
+          explanation: "Each is another incident. Click one to zoom the timeline to it.",
+          tools: close,
+        },
+        "h3",
+      ),
     );
     await table.show();
   });

@@ -7,9 +7,9 @@
 import { card, cardHeading } from "../ui/card.js";
 import { button, el, fill } from "../ui/dom.js";
 import { counted, duration } from "../ui/format.js";
-import { segmented } from "../ui/segmented.js";
 import { saveCsv } from "../widgets/columns.js";
 import { createLongTable } from "../widgets/long-table.js";
+import { viewSwitch } from "../widgets/switch.js";
 import { createTable } from "../widgets/table.js";
 
 /** @type {Section} */
@@ -25,15 +25,11 @@ function createGroups(session) {
   /** @type {() => TableSpec} */
   const spec = () => ({ report: grouping.value });
   const table = createTable(session, { name: "Pause groups", spec, empty: "No pauses are selected" });
-  const grouping = segmented(
-    "Group by",
-    [
-      ["pause-kinds", "By kind"],
-      ["pause-causes", "By cause"],
-    ],
-    "pause-kinds",
-    table.show,
-  );
+  const grouping = viewSwitch(session, "groups.by", "Group by", [
+    ["pause-kinds", "By kind"],
+    ["pause-causes", "By cause"],
+  ]);
+  session.follow("groups", table.show);
   const { pauses_by_kind, pauses_by_cause } = session.whole.report;
   return (
     pauses_by_kind &&
@@ -71,8 +67,11 @@ function createList(session) {
   const all = createLongTable(session, {
     name: "All pauses",
     spec,
-    onTotal: (total) =>
-      fill(status, counted(total, "pause"), !session.hasEveryRow && " that this report kept"),
+    onTotal(total, shown) {
+      fill(status, counted(total, "pause"), !session.hasEveryRow && " that this report kept");
+      // Paper cannot scroll.
+      status.dataset.printed = shown < total ? `${shown} of ` : "";
+    },
     ...shared,
   });
   const save = button("CSV", () => saveCsv(session, "Pauses", spec(), all.sort()), {
@@ -86,22 +85,17 @@ function createList(session) {
     el("div", { class: "table-foot" }, status, save),
   );
   const filter = el("span");
-  const mode = segmented(
-    "Pauses to list",
-    [
-      ["longest", "Longest"],
-      ["all", "All"],
-    ],
-    "longest",
-    (value) => (value === "longest" ? session.pickDurations(undefined) : show()),
-  );
+  const mode = viewSwitch(session, "pauses.list", "Pauses to list", [
+    ["longest", "Longest"],
+    ["all", "All"],
+  ]);
 
   /** @type {unknown[]} */
   let listed = [];
   function show() {
     const { durations, current } = session;
     [longest.element.hidden, allPanel.hidden] = [mode.value === "all", mode.value !== "all"];
-    const clear = () => session.pickDurations(undefined);
+    const clear = () => session.choose({ "pauses.lengths": undefined });
     fill(
       filter,
       durations &&
@@ -111,15 +105,14 @@ function createList(session) {
         }),
     );
     if (mode.value === "longest") return longest.show();
-    const isSame = listed[0] === current && listed[1] === durations;
-    listed = [current, durations];
+    const isSame = listed[0] === current && listed[1] === String(durations);
+    listed = [current, String(durations)];
     return isSame ? all.refresh() : all.restart();
   }
   session.on("figures", show);
-  session.on("durations", (durations) => {
-    if (durations) mode.set("all");
-    return show();
-  });
+  session.follow("pauses", () =>
+    mode.value === "longest" && session.durations ? session.choose({ "pauses.lengths": undefined }) : show(),
+  );
   const heading = cardHeading({
     title: "Pause by pause",
     explanation: "Click one for its details.",

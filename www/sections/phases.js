@@ -6,8 +6,8 @@
 
 import { card, cardHeading, notes } from "../ui/card.js";
 import { el } from "../ui/dom.js";
-import { segmented } from "../ui/segmented.js";
 import { createChart } from "../widgets/chart.js";
+import { viewSwitch } from "../widgets/switch.js";
 import { createTable } from "../widgets/table.js";
 
 const BY_PAUSE = {
@@ -52,15 +52,11 @@ function createTree(session) {
   /** @type {() => import("../engine/types.js").TableSpec} */
   const spec = () => ({ phase_tree: { outside_pauses: isOutside() } });
   const table = createTable(session, { name: "Phases", spec, limit: 16 });
-  const where = segmented(
-    "Phases to list",
-    [
-      ["inside", "In pauses"],
-      ["outside", "Outside pauses"],
-    ],
-    "inside",
-    table.show,
-  );
+  const where = viewSwitch(session, "phases.where", "Phases to list", [
+    ["inside", "In pauses"],
+    ["outside", "Outside pauses"],
+  ]);
+  session.follow("phases", table.show);
   const explanation = "Total time includes the phases inside; self time does not.";
   return [cardHeading({ title: "Phase times", explanation, tools: hasBoth && where.element }), table.element];
 }

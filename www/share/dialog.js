@@ -26,7 +26,7 @@ const PURPOSES = {
   short: "For chat and mail. The report is inside the link, so nothing is uploaded.",
   detailed: "For tickets. The report is inside the link, which chat and mail may cut.",
   html: "One file that opens offline in any browser, with everything working.",
-  markdown: "For a ticket: the verdict, the figures and the short link.",
+  markdown: "For a ticket: the verdict, your notes, the advice, the figures and the short link.",
 };
 
 /**
@@ -139,13 +139,22 @@ function included(session, { includePrivate }, { link }) {
     (link?.is_whole ?? session.hasEveryRow)
       ? ["Every row of every run, so ranges and filters still work."]
       : [
-          `Exact figures and findings of ${session.range && session.hasEveryRow ? "the selected range" : "this run"}, and its charts in outline.`,
+          `Exact figures and findings of ${session.scope.range ? "the selected range" : "this run"}, and its charts in outline.`,
           leftOut.length > 0 && `To fit, it keeps ${leftOut.join(" · ")}.`,
         ];
   const privacy = includePrivate
     ? "Command lines, host names, file names and paths, but not the trace's own text."
     : "Names of phases, functions and tags, but no command lines, host names, file names, paths or trace text.";
-  return [...data, "The run, section and zoom that you have now.", privacy].filter(Boolean);
+  const { title, notes = [] } = session.view;
+  const written = (title || notes.length > 0) && "Your title and notes, just as you typed them.";
+  const compared = session.isComparing && "The comparison, as it stands now.";
+  return [
+    ...data,
+    "The run, section, zoom and switches that you have now.",
+    compared,
+    written,
+    privacy,
+  ].filter(Boolean);
 }
 
 /**

@@ -6,9 +6,8 @@
 import { button, el } from "../ui/dom.js";
 import { menuItem } from "../ui/menu.js";
 import { download, fileStem } from "../widgets/download.js";
-import { rememberedBase } from "./address.js";
 import { openShareDialog } from "./dialog.js";
-import { saveReport } from "./outputs.js";
+import { saveReport, ticketOf } from "./outputs.js";
 
 /** @type {Section[]} */
 export const shareSections = [
@@ -30,10 +29,7 @@ export function shareButton(session) {
  * @param {Session} session
  */
 export function exportItems(session) {
-  const saveMarkdown = async () => {
-    const request = { view: session.view, include_private: false, base: rememberedBase() };
-    download(`${fileStem(session)}.md`, await session.engine.call("markdown", request));
-  };
+  const saveMarkdown = async () => download(`${fileStem(session)}.md`, await ticketOf(session));
   return [
     menuItem("Report as one HTML file", () => saveReport(session, false)),
     menuItem("Summary as Markdown", saveMarkdown),
@@ -42,15 +38,11 @@ export function exportItems(session) {
 
 /** @param {Session} session */
 function banner(session) {
-  const { left_out = [], selection } = session.overview.reduced?.[session.runIndex] ?? {};
+  const { left_out = [] } = session.overview.reduced?.[session.runIndex] ?? {};
   const [first, ...more] = left_out;
-  const { time } = session.whole.report;
-  const hidden = [...(selection?.hidden_kinds ?? []), ...(selection?.hidden_causes ?? [])];
-  const isRange = (selection?.from_ms ?? selection?.to_ms ?? null) !== null;
+  const { range, hidden } = session.scope;
   const scope = [
-    isRange && time
-      ? `of ${session.clock.moment(time.start_ms)} to ${session.clock.moment(time.end_ms)}`
-      : "of the whole run",
+    range ? `of ${session.clock.moment(range[0])} to ${session.clock.moment(range[1])}` : "of the whole run",
     hidden.length > 0 && `without ${hidden.join(", ")}`,
   ];
   return el(

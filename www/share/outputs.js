@@ -4,6 +4,7 @@
 
 import { savedBlankPage, siteFile } from "../engine/assets.js";
 import { download, fileStem } from "../widgets/download.js";
+import { rememberedBase } from "./address.js";
 
 /**
  * @param {Session} session
@@ -13,4 +14,9 @@ export async function saveReport(session, include_private) {
   const blank = savedBlankPage ?? new TextDecoder().decode(await siteFile("blank-report.html"));
   const page = await session.engine.call("saved_page", [{ view: session.view, include_private }, blank]);
   download(`${include_private ? fileStem(session) : "gclens"}-report.html`, page);
+}
+
+/** Markdown, without what is private. @param {Session} session */
+export function ticketOf({ engine, view }) {
+  return engine.call("markdown", { view, include_private: false, base: rememberedBase() });
 }

@@ -20,7 +20,7 @@ export function showBar(shell, session) {
     event.preventDefault();
     shell.go("");
   };
-  document.title = session ? `${traceName(session)} · gclens` : "gclens";
+  if (!session) document.title = "gclens";
   shell.bar.replaceChildren(home, ...(session ? [identity(session), actions(shell, session)] : []));
 }
 
@@ -36,12 +36,16 @@ function traceName({ overview: { files, runs }, runIndex }) {
 function identity(session) {
   const { runs } = session.overview;
   const span = el("span", { class: "muted ellipsis" });
+  const name = el("h1", { class: "ellipsis" });
   session.on("figures", () => {
-    const { time } = session.whole.report;
-    span.textContent =
-      time && time.end_ms > time.start_ms ? session.clock.describe(time.start_ms, time.end_ms) : "";
+    const [{ time }, { title }] = [session.whole.report, session.view];
+    const covered = time && time.end_ms > time.start_ms && session.clock.describe(time.start_ms, time.end_ms);
+    const file = title && runs[session.runIndex].file && traceName(session);
+    span.textContent = span.title = [covered, file].filter(Boolean).join(" · ");
+    name.textContent = name.title = title ?? traceName(session);
+    document.title = `${name.title} · gclens`;
   });
-  const name = el("h1", { class: "ellipsis", title: traceName(session) }, traceName(session));
+
   const run = runs.length > 1 ? runPicker(session) : el("span", { class: "chip ellipsis" }, runs[0].title);
   return el("div", { class: "identity" }, name, run, span);
 }
@@ -55,7 +59,12 @@ function runPicker(session) {
       run.listed_pauses > 0 ? counted(run.listed_pauses, "pause") : hasSeveralFormats && run.format,
       run.duration_ms && duration(run.duration_ms),
     ];
-    const text = `Run ${index + 1} of ${runs.length}: ${[run.title, ...facts].filter(Boolean).join(", ")}`;
+    // The source comes first, since a narrow picker cuts the end off.
+    const names = [
+      run.source,
+      ...run.title.split(", ").filter((part) => !run.source?.split(", ").includes(part)),
+    ];
+    const text = `Run ${index + 1} of ${runs.length}: ${[...names, ...facts].filter(Boolean).join(", ")}`;
     return el("option", { selected: index === session.runIndex }, text);
   });
   const picker = el("select", { "aria-label": "Run" }, options);
@@ -72,14 +81,14 @@ function runPicker(session) {
  */
 function actions(shell, session) {
   const saveJson = async () => {
-    download(`${fileStem(session)}.json`, await session.engine.call("report_json", null));
+    download(`${fileStem(session)}.json`, await session.engine.call("report_json", session.view));
   };
   return el(
     "nav",
     { class: "actions", "aria-label": "Trace" },
     button("Open", () => shell.chooseFiles()),
     button("Add files", () => shell.chooseFiles({ add: true })),
-    compareButton(shell, session),
+    compareButton(session),
     menu("Export", () => [
       exportItems(session),
       menuItem("Figures as JSON", saveJson),

@@ -1,29 +1,33 @@
-// The page around a report: which of its four states it is in, the URL, and what went wrong.
+// The page around a report: which of its four states it is in, what it has open, and what went wrong.
 
-/** @import { Input } from "../engine/calls.js" */
+/** @import { Baseline } from "../app/session.js" */
 /** @import { Source } from "../app/sources.js" */
-
+/** @import { Entry, State, Traces } from "../app/state.js" */
+/** @import { View } from "../app/view.js" */
+/** @import { Input } from "../engine/calls.js" */
+/** @import { Overview } from "../engine/types.js" */
+import { keep, Lost, newKey } from "../app/kept.js";
 import { createProgress } from "../app/progress.js";
 import { Session, scrollToSection } from "../app/session.js";
 import { localSource, namedSource } from "../app/sources.js";
-import { formatFragment, splitFragment } from "../app/view.js";
+import { NO_BASELINE, readAddress, writeAddress } from "../app/state.js";
+import { beyondRun } from "../app/view.js";
 import { askNow } from "../engine/assets.js";
 import { Engine, Stopped } from "../engine/engine.js";
-import { prepareComparison } from "../sections/compare/baseline.js";
 import { showSections } from "../sections/index.js";
 import { button, el } from "../ui/dom.js";
 import { showBar } from "./bar.js";
+import { createKeptNotice } from "./kept-notice.js";
+import { baselineKey, checkAddition, Load, movedEvent } from "./load.js";
 import { warmUp } from "./warm-up.js";
 import { createWelcome } from "./welcome.js";
 
-const RETRY_MS = 1000;
-/** Of a change to the URL that the browser refused. @type {number | undefined} */
-let retry;
+/** @typedef {(read: { engine: Engine, overview: Overview }) => View | Promise<View>} ViewOf */
 
 export class Shell {
   /** @type {Session | undefined} */
   session;
-  /** @type {Engine | undefined} */
+  /** @type {Load | undefined} */
   #loading;
   #alerts = el("div", { class: "alerts" });
   #content = el("div", { class: "content" });
@@ -31,6 +35,8 @@ export class Shell {
   #welcome;
   /** @type {(() => void) | undefined} */
   #stopWarmUp;
+  /** The names of files that the address refers to, and that were too large to keep. */
+  #lostNames = "";
 
   /**
    * @param {HTMLElement} bar
@@ -42,40 +48,73 @@ export class Shell {
     this.main = main;
     this.chooseFiles = chooseFiles;
     this.#welcome = createWelcome(this);
-    main.append(this.#alerts, this.#progress.element, this.#content);
+    main.append(this.#alerts, this.#progress.element, this.#content, createKeptNotice());
     this.#showWelcome();
   }
 
   /** Shows what the URL names. */
   async followUrl() {
-    clearTimeout(retry);
-    const { source: key, view } = splitFragment(location.hash);
-    if (this.session?.source.key === key) {
-      this.#cancel();
-      return this.session.restore(askNow("parse_view", view));
+    const [address, { href }, { session }] = [readAddress(), location, this];
+    const { parameters, ...traces } = address;
+    const isOpen = session?.state.trace === traces.trace;
+    this.#lostNames = "";
+    if (session && isOpen && traces.apart === Boolean(session.state.apart)) {
+      return this.#restore(session, { ...traces, view: askNow("parse_view", parameters ?? "") });
     }
     try {
-      const source = await namedSource(key);
-      if (source) return await this.#open(source, view, "replace");
       this.#cancel();
+      if (/^local=/.test(traces.trace)) this.main.dataset.state = "loading";
+      const source = isOpen ? session.source : await namedSource(traces.trace);
+      if (href !== location.href) return;
+      if (source) return await this.#open(source, traces, viewIn(parameters), "replace");
       this.#showWelcome();
       this.#stopWarmUp ??= warmUp();
     } catch (error) {
+      if (error instanceof Lost) this.#lostNames = namesOf(error.inputs ?? []);
       this.fail(error);
     }
   }
 
   /** @param {Input[]} inputs */
   openInputs(inputs) {
-    if (inputs.length > 0) return this.#open(localSource(inputs), "", "push");
+    if (inputs.length === 0) return;
+    const { parameters, ...traces } =
+      namesOf(inputs) === this.#lostNames ? readAddress() : { parameters: undefined };
+    this.#lostNames = "";
+    return this.#open(localSource(inputs), traces, viewIn(parameters), "push");
   }
 
-  /** Reads more files beside the open ones, and keeps the view and the baseline. @param {Input[]} added */
+  /** Reads more files beside the open ones, and keeps all else. @param {Input[]} added */
   addInputs(added) {
-    if (!this.session) return this.openInputs(added);
-    const { source, view, runIndex } = this.session;
-    const kept = formatFragment("", { ...view, run: runIndex }).replace(/^&/, "");
-    return this.#open(localSource([...source.inputs, ...added], source.baseline), kept, "push");
+    const { session } = this;
+    if (!session) return this.openInputs(added);
+    const source = localSource([...session.source.inputs, ...added], session.source.baseline);
+    /** @param {Parameters<ViewOf>[0]} read */
+    const viewOf = async ({ engine, overview }) => {
+      checkAddition(session, overview);
+      return { ...session.view, run: session.runIndex, event: await movedEvent(session, engine) };
+    };
+    return this.#open(source, session.state, viewOf, "push");
+  }
+
+  /** @param {boolean} apart */
+  keepFilesApart(apart) {
+    const { session } = this;
+    const viewOf = () => ({ ...beyondRun(session?.view ?? {}), section: "input" });
+    return session && this.#open(session.source, { ...session.state, apart }, viewOf, "push");
+  }
+
+  /** @param {Input[]} [inputs] */
+  async compareWith(inputs) {
+    const { session } = this;
+    if (!session) return;
+    const view = {
+      ...session.view,
+      ...session.withChoices({ "compare.run": undefined, "compare.baseline": undefined }),
+    };
+    const baseline = inputs ? newKey() : NO_BASELINE;
+    await this.#restore(session, { ...session.state, baseline, view }, "push", inputs);
+    if (session.baseline?.key === baseline) scrollToSection("compare");
   }
 
   /** @param {string} fragment */
@@ -108,64 +147,118 @@ export class Shell {
   }
 
   /**
-   * @param {Source} source
-   * @param {string} view its parameters
-   * @param {"push" | "replace"} entry
+   * Shows another state of the open trace.
+   * @param {Session} session
+   * @param {State} state
+   * @param {Entry} [entry]
+   * @param {Input[]} [inputs] of a baseline that was just chosen
    */
-  async #open(source, view, entry) {
+  async #restore(session, state, entry, inputs) {
     this.#cancel();
-    this.#stopWarmUp?.();
-    const engine = Engine.take();
-    this.#loading = engine;
-    this.main.dataset.state = "loading";
-    this.#progress.start(source.inputs[0].name);
-    engine.onProgress = this.#progress.show;
+    const earlier = session.baseline;
+    if (baselineKey(state, session.source) === earlier?.key) return session.show(state, entry);
+    const load = this.#begin();
     try {
-      const overview = await engine.call("load", source.inputs);
-      // A pasted link or a saved report brings its own view.
-      const opening = view ? askNow("parse_view", view) : overview.view;
-      const session = new Session(engine, source, overview, opening);
-      session.on("run", () => this.#showRun(session), { lasting: true });
-      await prepareComparison(session);
-      await session.restore(opening);
-      this.#adopt(session, entry);
+      const baseline = await load.baseline(state, session.source, session, inputs);
+      if (baseline && inputs) await keep({ key: baseline.key, inputs });
+      load.check();
+      this.#loading = undefined;
+      this.#setBaseline(session, baseline);
+      await session.show(state, entry);
+      earlier?.engine.stop();
+      this.#settle();
+    } catch (error) {
+      if (error instanceof Stopped) return;
+      this.#cancel();
+      this.alert(error);
+    }
+  }
+
+  /**
+   * @param {Source} source
+   * @param {Partial<Traces>} traces
+   * @param {ViewOf} viewOf
+   * @param {Entry} entry
+   */
+  async #open(source, { baseline: key, apart }, viewOf, entry) {
+    const load = this.#begin();
+    try {
+      const read = await load.read(source.inputs, apart);
+      const state = { trace: source.key, baseline: key, apart, view: await viewOf(read) };
+      const session = new Session(this, { ...read, source }, state);
+      // The trace is worth showing without its baseline.
+      const baseline = await load
+        .baseline(state, source, this.session)
+        .catch((/** @type {Error} */ error) => error);
+      const isNew = source.key.startsWith("local=") && entry === "push" && source !== this.session?.source;
+      if (isNew) await keep(source, () => read.engine.call("replace_inputs", source.inputs));
+      load.check();
+      if (!(baseline instanceof Error)) this.#setBaseline(session, baseline);
+      session.on("run", () => this.#showRun(session, entry), { lasting: true });
+      await session.show(state);
+      this.#adopt(session);
+      if (baseline instanceof Error) this.alert(baseline);
     } catch (error) {
       this.fail(error);
     }
   }
 
-  /** Puts a session on screen, in place of any other. @param {Session} session */
-  #showRun(session) {
-    if (this.session !== session) {
-      this.session?.engine.stop();
-      this.session = session;
-      this.#loading = undefined;
+  #begin() {
+    this.#cancel();
+    this.#stopWarmUp?.();
+    this.main.dataset.state = "loading";
+    this.#loading = new Load(this.#progress);
+    return this.#loading;
+  }
+
+  /**
+   * @param {Session} session
+   * @param {Baseline | undefined} baseline
+   */
+  #setBaseline(session, baseline) {
+    session.baseline = baseline;
+    if (baseline)
+      baseline.engine.onCrash = (error) => Promise.resolve(this.compareWith()).then(() => this.alert(error));
+  }
+
+  /**
+   * Puts a session on screen, in place of any other.
+   * @param {Session} session
+   * @param {Entry} entry
+   */
+  #showRun(session, entry) {
+    if (this.session === session) {
+      // The page would shrink while the sections are empty, and lose its place.
+      this.#content.style.minHeight = `${this.#content.offsetHeight}px`;
+    } else {
+      this.#close(session.baseline);
+      [this.session, this.#loading] = [session, undefined];
+      session.on("state", (how) => writeAddress(session.state, how), { lasting: true });
+      writeAddress(session.state, entry);
       scrollTo(0, 0);
     }
+    session.on("settled", () => this.#content.style.removeProperty("min-height"));
     this.#progress.stop();
     showBar(this, session);
     showSections(session, this.#content);
   }
 
-  /**
-   * @param {Session} session
-   * @param {"push" | "replace"} entry
-   */
-  #adopt(session, entry) {
-    session.on("view", (how) => remember(session, how), { lasting: true });
+  /** @param {Session} session */
+  #adopt(session) {
     session.engine.onCrash = (error) => this.#restart(session, error);
-    remember(session, entry);
     this.#settle();
     if (session.view.section) scrollToSection(session.view.section);
     Engine.spare();
   }
 
   /**
+   * The selection may be what crashed it, and is given up.
    * @param {Session} session
    * @param {Error} error
    */
   async #restart(session, error) {
-    await this.#open(session.source, formatFragment("", { run: session.view.run }), "replace");
+    const { run, title, notes } = session.view;
+    await this.#open(session.source, session.state, () => ({ run, title, notes }), "replace");
     this.alert(`${error.message}\nThe engine was restarted and the trace read again.`);
   }
 
@@ -182,9 +275,15 @@ export class Shell {
     this.main.dataset.state = this.session ? "ready" : "empty";
   }
 
-  #showWelcome() {
+  /** @param {Baseline} [stillNeeded] */
+  #close(stillNeeded) {
     this.session?.engine.stop();
+    if (this.session?.baseline !== stillNeeded) this.session?.baseline?.engine.stop();
     this.session = undefined;
+  }
+
+  #showWelcome() {
+    this.#close();
     showBar(this, undefined);
     this.#content.replaceChildren(this.#welcome);
     this.#settle();
@@ -192,24 +291,14 @@ export class Shell {
 }
 
 /**
- * Writes the view to the URL. The history entry also refers to chosen files, so that Back and
- * reload can read them again.
- * @param {Session} session
- * @param {"push" | "replace"} how
+ * @param {string | undefined} parameters without any, a link or a saved report brings its own view
+ * @returns {ViewOf}
  */
-function remember(session, how) {
-  const { source, view } = session;
-  clearTimeout(retry);
-  const url = `#${formatFragment(source.key, view)}`;
-  const write = how === "push" && url !== location.hash ? history.pushState : history.replaceState;
-  const { inputs, baseline } = source;
-  const canKeep = source.key.startsWith("local=") && inputs.every(({ bytes }) => !bytes);
-  for (const state of [canKeep ? { inputs, baseline } : null, null]) {
-    try {
-      return write.call(history, state, "", url);
-    } catch {
-      // The browser will not keep these files, or WebKit allows no more changes for now.
-    }
-  }
-  retry = setTimeout(() => remember(session, how), RETRY_MS);
+function viewIn(parameters) {
+  return ({ overview }) => (parameters === undefined ? overview.view : askNow("parse_view", parameters));
+}
+
+/** @param {Input[]} inputs */
+function namesOf(inputs) {
+  return inputs.map(({ name }) => name).join("\n");
 }

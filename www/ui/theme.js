@@ -27,6 +27,7 @@ export function theme() {
     occupancy: color("occupancy"),
     rest: color("series-rest"),
     series: Array.from({ length: SERIES }, (_, slot) => color(`series-${slot}`)),
+    phases: Array.from({ length: SERIES }, (_, slot) => color(`series-phase-${slot}`)),
   };
   themes.set(darkMode.matches, read);
   return read;
@@ -35,7 +36,8 @@ export function theme() {
 /** @param {Swatch | number} color a role, or 0xRRGGBB */
 export function cssColor(color) {
   if (typeof color === "number") return `#${color.toString(16).padStart(6, "0")}`;
-  return `var(--series-${typeof color === "string" ? color : color.series}, var(--series-rest))`;
+  const name = typeof color === "string" ? color : "phase" in color ? `phase-${color.phase}` : color.series;
+  return `var(--series-${name}, var(--series-rest))`;
 }
 
 /** @param {Swatch | number} color */

@@ -29,8 +29,6 @@ function redrawOutdated() {
 export class ChartCanvas {
   /** @type {Drawn | undefined} */
   drawn;
-  /** Legend entries that were switched from their default. @type {string[]} */
-  toggled = [];
   /** Settles when the picture is current. One draw is in flight at a time. */
   redraw = latest(() => this.#draw());
 
@@ -47,6 +45,7 @@ export class ChartCanvas {
    * @param {object} options
    * @param {string} options.label for screen readers
    * @param {() => Chart} options.spec
+   * @param {() => string[]} [options.toggled] legend entries that were switched from their default
    * @param {(drawn: Drawn) => unknown} [options.onDrawn]
    * @param {(target: Picked) => unknown} [options.onSelect] a mark was clicked
    */
@@ -76,12 +75,7 @@ export class ChartCanvas {
   /** @returns {ChartRequest} */
   request() {
     const width = Math.max(this.element.clientWidth, LEAST_WIDTH);
-    const style = {
-      width,
-      theme: theme(),
-      local_zero_ms: this.session.clock.localZero,
-      toggled: this.toggled,
-    };
+    const style = { width, theme: theme(), toggled: this.options.toggled?.() ?? [] };
     return { chart: this.options.spec(), style };
   }
 

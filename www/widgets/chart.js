@@ -12,6 +12,7 @@ import { menu, menuItem } from "../ui/menu.js";
 import { swatch } from "../ui/theme.js";
 import { ChartCanvas } from "./canvas.js";
 import { download, fileStem, pngOf } from "./download.js";
+import { viewList } from "./switch.js";
 
 /**
  * Draws itself whenever the session's figures change.
@@ -33,14 +34,16 @@ export function createChart(
   { name, title, level, explanation, tools, above, spec, table, onDrawn, onSelect },
 ) {
   const legend = el("div", { class: "legend", role: "group", "aria-label": `Series of ${title}` });
+  const series = viewList(session, `series.${name}`);
   let shownLegend = "";
   const canvas = new ChartCanvas(session, {
     label: `Chart: ${title}`,
+    toggled: series.items,
     spec,
     onSelect,
     onDrawn(drawn) {
       const state = JSON.stringify(drawn.legend);
-      if (state !== shownLegend) showLegend(legend, drawn.legend, toggle);
+      if (state !== shownLegend) showLegend(legend, drawn.legend, toggle, session.hasEveryRow);
       shownLegend = state;
       return onDrawn?.(drawn);
     },
@@ -49,11 +52,12 @@ export function createChart(
   /** @param {LegendEntry} entry */
   function toggle(entry) {
     if (entry.is_pause_kind) return session.change({ hideKind: toggled(session.view.hideKind, entry.name) });
-    canvas.toggled = toggled(canvas.toggled, entry.name);
+    series.toggle(entry.name);
     return canvas.redraw();
   }
 
-  const svg = () => session.engine.call("svg", [canvas.request(), title]);
+  const svg = () =>
+    session.engine.call("svg", [canvas.request(), [session.view.title, title].filter(Boolean).join(": ")]);
   const stem = `${fileStem(session)}-${name}`;
   const save = menu(
     "Save",
@@ -64,7 +68,11 @@ export function createChart(
     { class: "opens-menu quiet", "aria-label": `Save ${title}` },
   );
   const heading = cardHeading(
-    { title, explanation, tools: [[tools].flat(2), table && tableSwitch(table), save] },
+    {
+      title,
+      explanation,
+      tools: [[tools].flat(2), table && tableSwitch(session, `table.${name}`, table), save],
+    },
     level,
   );
   canvas.element.dataset.chart = name;
@@ -76,11 +84,13 @@ export function createChart(
  * @param {HTMLElement} legend
  * @param {LegendEntry[]} entries
  * @param {(entry: LegendEntry) => unknown} toggle
+ * @param {boolean} canFilter false in a shortened report, whose figures no filter changes
  */
-function showLegend(legend, entries, toggle) {
+function showLegend(legend, entries, toggle, canFilter) {
   const focused = [...legend.querySelectorAll("button")].findIndex((entry) => entry.matches(":focus"));
   const buttons = entries.map((entry) => {
     const label = [swatch(entry.color), el("span", { class: "ellipsis" }, entry.name)];
+    if (entry.is_pause_kind && !canFilter) return entry.shown && el("span", { class: "legend-key" }, label);
     return button(label, () => toggle(entry), { role: "switch", "aria-checked": String(entry.shown) });
   });
   const [kinds, others] = [true, false].map((isKind) =>
@@ -92,13 +102,21 @@ function showLegend(legend, entries, toggle) {
   legend.querySelectorAll("button")[focused]?.focus();
 }
 
-/** @param {HTMLElement} table */
-function tableSwitch(table) {
-  table.hidden = true;
-  const flip = () => {
-    table.hidden = !table.hidden;
+/**
+ * @param {Session} session
+ * @param {string} name of the choice
+ * @param {HTMLElement} table
+ */
+function tableSwitch(session, name, table) {
+  const element = button("Table", () => session.choose({ [name]: table.hidden ? "open" : undefined }), {
+    class: "quiet",
+  });
+  function show() {
+    table.hidden = session.choice(name) !== "open";
     element.setAttribute("aria-pressed", String(!table.hidden));
-  };
-  const element = button("Table", flip, { class: "quiet", "aria-pressed": "false" });
+  }
+  show();
+  session.on("figures", show);
+  session.follow("table", show);
   return element;
 }

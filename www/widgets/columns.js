@@ -7,6 +7,7 @@
 import { button, el } from "../ui/dom.js";
 import { cssColor, swatch } from "../ui/theme.js";
 import { download, fileStem } from "./download.js";
+import { slug } from "./switch.js";
 
 /** Millions of rows are too long for one string. */
 const CSV_ROWS_PER_CALL = 100_000;
@@ -27,12 +28,30 @@ const CSV_ROWS_PER_CALL = 100_000;
 export async function saveCsv(session, name, table, sort) {
   const parts = [];
   for (let first = 0; ; first += CSV_ROWS_PER_CALL) {
-    const request = { table, sort, first, count: CSV_ROWS_PER_CALL, moments: session.clock.format };
+    const request = { table, sort, first, count: CSV_ROWS_PER_CALL };
     const text = await session.engine.call("table_csv", request);
     if (!text) break;
     parts.push(new Blob([text]));
   }
-  download(`${fileStem(session)}-${name.toLowerCase().replaceAll(/\W+/g, "-")}.csv`, new Blob(parts));
+  download(`${fileStem(session)}-${slug(name)}.csv`, new Blob(parts));
+}
+
+/**
+ * How the user sorted a table: a choice such as `3` or `3d`.
+ * @param {Session} session
+ * @param {string} table its name
+ */
+export function viewSort(session, table) {
+  const name = `sort.${slug(table)}`;
+  return {
+    /** @returns {Sort | undefined} */
+    get() {
+      const [, column, order] = /^(\d{1,2})(d?)$/.exec(session.choice(name) ?? "") ?? [];
+      return column ? { column: Number(column), descending: order === "d" } : undefined;
+    },
+    /** @param {Sort | undefined} sort */
+    set: (sort) => session.choose({ [name]: sort && `${sort.column}${sort.descending ? "d" : ""}` }),
+  };
 }
 
 /**
@@ -44,9 +63,9 @@ export async function saveCsv(session, name, table, sort) {
  */
 export function showHeading(head, columns, sort, onSort) {
   const cells = columns.map((column) => {
-    const { index, title, hint, unit } = column;
-    // Figures start with the largest, text and time from the top; the same column again turns around.
-    const [isSorted, atFirst] = [sort?.column === index, !["text", "moment", "ordinal"].includes(unit)];
+    const { index, title, hint, starts_descending: atFirst } = column;
+    // The same column again turns around.
+    const isSorted = sort?.column === index;
     const descending = isSorted ? !sort?.descending : atFirst;
     const label =
       index === null

@@ -6,7 +6,7 @@
 
 import { el } from "../ui/dom.js";
 import { latest } from "../ui/latest.js";
-import { bodyRow, showHeading } from "./columns.js";
+import { bodyRow, showHeading, viewSort } from "./columns.js";
 
 /** As in tables.css. */
 const ROW_PIXELS = 28;
@@ -16,11 +16,11 @@ const MOST_PIXELS = 4_000_000;
 
 /**
  * @param {Session} session
- * @param {{ name: string, spec: () => TableSpec, onTotal: (total: number) => void } & RowOptions} options
+ * @param {{ name: string, spec: () => TableSpec, onTotal: (total: number, shown: number) => void } & RowOptions} options
  */
 export function createLongTable(session, { name, spec, onTotal, ...rowOptions }) {
-  /** @type {Sort} */
-  let sort = { column: 0, descending: false };
+  const order = viewSort(session, name);
+  const sort = () => order.get() ?? { column: 0, descending: false };
   let [first, total, ownScrollTop] = [0, 0, 0];
   const [head, body] = [el("thead"), el("tbody")];
   const track = el("div", {}, el("table", { "aria-label": name }, head, body));
@@ -33,17 +33,17 @@ export function createLongTable(session, { name, spec, onTotal, ...rowOptions })
   const scrollRange = () => Math.min(lastFirst() * ROW_PIXELS, MOST_PIXELS);
 
   const show = latest(async () => {
-    const request = { table: spec(), sort, first, count: ROWS_IN_VIEW, moments: session.clock.format };
+    const request = { table: spec(), sort: sort(), first, count: ROWS_IN_VIEW };
     const view = await session.engine.call("table", request);
     total = view.total;
     const focused = [...body.rows].findIndex((row) => row.matches(":focus"));
     const height = (Math.min(total, ROWS_IN_VIEW) + 1) * ROW_PIXELS;
     element.style.maxHeight = `${height + 1}px`;
     track.style.height = `${height + scrollRange()}px`;
-    showHeading(head, view.columns, sort, sortBy);
+    showHeading(head, view.columns, request.sort, sortBy);
     body.replaceChildren(...view.rows.map((row) => bodyRow(view.columns, row, rowOptions)));
     body.rows[focused]?.focus({ preventScroll: true });
-    onTotal(total);
+    onTotal(total, view.rows.length);
   });
 
   /** @param {number} row */
@@ -56,7 +56,7 @@ export function createLongTable(session, { name, spec, onTotal, ...rowOptions })
 
   /** @param {Sort} next */
   function sortBy(next) {
-    sort = next;
+    order.set(next);
     scrollToRow(0);
   }
 
@@ -86,5 +86,5 @@ export function createLongTable(session, { name, spec, onTotal, ...rowOptions })
     scrollToRow(first + steps[/** @type {keyof typeof steps} */ (event.key)]);
   };
 
-  return { element, refresh: show, restart: () => scrollToRow(0), sort: () => sort };
+  return { element, refresh: show, restart: () => scrollToRow(0), sort };
 }

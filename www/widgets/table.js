@@ -4,12 +4,12 @@
 /** @import { Node, Sort, TableSpec, TableView } from "../engine/types.js" */
 /** @import { RowOptions } from "./columns.js" */
 
-import { toggled } from "../app/view.js";
 import { card, cardHeading } from "../ui/card.js";
 import { button, el, fill } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { latest } from "../ui/latest.js";
-import { bodyRow, saveCsv, showHeading } from "./columns.js";
+import { bodyRow, saveCsv, showHeading, viewSort } from "./columns.js";
+import { slug, viewList } from "./switch.js";
 
 const MORE_ROWS = 200;
 
@@ -31,14 +31,11 @@ export function createTable(
   session,
   { name, spec, limit = 10, empty = "Nothing is selected", follows = true, onShown, ...rowOptions },
 ) {
-  /** @type {Sort | undefined} */
-  let sort;
-  /** The paths of the tree's rows that the user opened or closed. @type {string[]} */
-  let switched = [];
+  const [order, switched] = [viewSort(session, name), viewList(session, `fold.${slug(name)}`)];
   const wanted = () => (typeof spec === "function" ? spec() : spec);
   const [head, body, status] = [el("thead"), el("tbody"), el("span", { class: "muted" })];
   const more = button("Show more", showMore, { class: "quiet" });
-  const save = button("CSV", () => saveCsv(session, name, wanted(), sort), {
+  const save = button("CSV", () => saveCsv(session, name, wanted(), order.get()), {
     class: "quiet",
     "aria-label": `Save ${name} as CSV`,
   });
@@ -50,14 +47,8 @@ export function createTable(
   );
 
   const show = latest(async () => {
-    const request = {
-      table: wanted(),
-      sort,
-      first: 0,
-      count: limit,
-      moments: session.clock.format,
-      toggled: switched,
-    };
+    const sort = order.get();
+    const request = { table: wanted(), sort, first: 0, count: limit, toggled: switched.items() };
     const view = await session.engine.call("table", request);
     const { columns, rows, total } = view;
     const focused = [...body.rows].findIndex((row) => row.contains(document.activeElement));
@@ -88,7 +79,7 @@ export function createTable(
    * @param {boolean} isTurnedBack
    */
   function sortBy(next, isTurnedBack) {
-    sort = isTurnedBack ? undefined : next;
+    order.set(isTurnedBack ? undefined : next);
     return show();
   }
 
@@ -98,7 +89,7 @@ export function createTable(
    */
   function treeLabel({ depth, name, is_open }, path) {
     const flip = () => {
-      switched = toggled(switched, path);
+      switched.toggle(path);
       return show();
     };
     const attributes = {

@@ -266,7 +266,7 @@ mod tests {
     }
 
     #[test]
-    fn a_long_series_keeps_every_sum_but_only_its_latest_maps() {
+    fn a_long_series_keeps_every_sum_but_only_its_first_and_latest_maps() {
         let mut recorder = MemoryFileRecorder::default();
         recorder.open("a", "a").unwrap();
         for index in 0..3_000 {
@@ -275,7 +275,8 @@ mod tests {
         }
         let series = snapshots(recorder);
         assert!(series.iter().map(|snapshot| snapshot.files[0].range_count).eq(1..=3_000));
-        assert_eq!(series.iter().filter(|snapshot| snapshot.detail.is_some()).count(), 16);
+        assert_eq!(series.iter().filter(|snapshot| snapshot.detail.is_some()).count(), 32);
+        assert!(series[0].detail.is_some());
         assert_eq!(series[2_999].maps().next().unwrap().1.len(), 3_000);
     }
 }

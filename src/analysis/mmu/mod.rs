@@ -48,7 +48,7 @@ impl Stops {
         Some(self.worst_starting_in(self.window_starts(length)?, length, length))
     }
 
-    /// Up to `count` windows that hold a stop: the worst, then the worst that overlaps none so far.
+    /// Up to `count` windows that hold a stop: the worst, then the worst of another incident.
     pub fn worst_windows(&self, length: Nanos, count: usize) -> Vec<Window> {
         let with_worst =
             |starts: Interval| (starts, self.worst_starting_in(starts, length, length));
@@ -61,13 +61,33 @@ impl Stops {
                 break;
             }
             found.push(worst);
+            let taken = self.incident(Interval { start: worst.start, end: worst.start + length });
+
             let sides = [
-                Interval { end: worst.start - length, ..starts },
-                Interval { start: worst.start + length, ..starts },
+                Interval { end: taken.start - length, ..starts },
+                Interval { start: taken.end, ..starts },
             ];
             free.extend(sides.into_iter().filter(|side| side.start <= side.end).map(with_worst));
         }
         found
+    }
+
+    /// A window with the whole of each stop in it, and the stops that lie back to back with those:
+    /// the program ran for under a tenth of the longer of the two.
+    fn incident(&self, window: Interval) -> Interval {
+        let length = |stop| self.end(stop) - self.start(stop);
+        let follows = |stop: usize| {
+            (self.start(stop) - self.end(stop - 1)).saturating_mul(10)
+                < length(stop).max(length(stop - 1))
+        };
+        let first = self.ended_by(window.start.0);
+        let end = search::first_failing(first..self.len(), |stop| self.start(stop) < window.end.0);
+        if first == end {
+            return window;
+        }
+        let first = (1..=first).rfind(|&stop| !follows(stop)).unwrap_or(0);
+        let end = (end..self.len()).find(|&stop| !follows(stop)).unwrap_or(self.len());
+        window.hull(Interval { start: Nanos(self.start(first)), end: Nanos(self.end(end - 1)) })
     }
 
     /// The window lengths that draw the curve, ascending: round ones, the longest stop, where the

@@ -27,7 +27,10 @@ pub(crate) struct Stops {
 impl Stops {
     /// Absent when the run has no clock, or does not list every pause.
     pub fn of(view: &View<'_>) -> Option<Self> {
-        if !view.run.records_pauses || pauses::unlisted(view).is_some() {
+        if !view.run.records_pauses
+            || view.run.omits_collections()
+            || pauses::unlisted(view).is_some()
+        {
             return None;
         }
         let (span, selection) = (view.span()?, view.selection);

@@ -76,7 +76,9 @@ proptest! {
             prop_assert_eq!(Some(window.stopped.0), stopped.iter().copied().max());
             prop_assert_eq!(window.stopped.0, stopped[start]);
             prop_assert_eq!(stops.stopped_in(interval(window.start.0, window.start.0 + length)), window.stopped);
-            let overlapping = start.saturating_sub(reach - 1)..stopped.len().min(start + reach);
+            let taken = stops.incident(interval(window.start.0, window.start.0 + length));
+            prop_assert!(taken.start <= window.start && taken.length() >= Nanos(length));
+            let overlapping = (taken.start.0 as usize).saturating_sub(reach - 1)..stopped.len().min(taken.end.0 as usize);
             stopped[overlapping].fill(-1);
         }
         prop_assert!(windows.len() == 6 || stopped.iter().all(|&left| left <= 0));
@@ -145,4 +147,13 @@ fn the_curve_runs_from_below_the_longest_stop_to_the_whole_run() {
     let stops = stops_of(&run_of_pauses(&[(0, 450_000), (2_000_000, 200_000)]));
     let micros: Vec<_> = stops.curve_lengths().iter().map(|length| length.0 / 1000).collect();
     assert_eq!(micros, [400, 450, 500, 700, 1000, 1500, 2000, 2200]);
+}
+
+#[test]
+fn the_worst_windows_are_different_incidents() {
+    let pauses = [interval(100, 200), interval(202, 230), interval(500, 550), interval(800, 805)];
+    let stops = Stops::within(interval(0, 1000), pauses.into_iter());
+    let found = stops.worst_windows(Nanos(10), 10);
+    assert_eq!(found.iter().map(|it| it.stopped.0).collect::<Vec<_>>(), [10, 10, 5]);
+    assert_eq!((found[0].start.0, found[1].start.0), (100, 500));
 }

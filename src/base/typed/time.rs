@@ -55,6 +55,36 @@ impl TypedTime {
         Ok(Self { text: text.to_owned(), origin, value, unit, utc_offset_minutes })
     }
 
+    /// As `parse`, but also a stamp as a log prints it, or a line that starts with one.
+    pub fn pasted(text: &str) -> Result<Self, String> {
+        Self::parse(text).or_else(|error| {
+            let mut stamps =
+                stamps_in(text.trim()).into_iter().filter_map(|it| Self::parse(&it).ok());
+            // A bare number in a line counts something.
+            stamps.find(|it| it.text.parse::<f64>().is_err()).ok_or(error)
+        })
+    }
+
+    /// The unit that was typed, from `start` on.
+    pub fn starting_at(&self, start: Nanos) -> Interval {
+        Interval { start, end: start + self.unit }
+    }
+
+    /// Its occurrences that touch `span`, over which the wall clock is `wall`.
+    pub fn within(
+        &self,
+        span: Interval,
+        wall: WallClock,
+        utc_offset_minutes: Option<i32>,
+    ) -> Result<Vec<Interval>, String> {
+        const MOST_DAYS: usize = 4000;
+        let first = self.resolve(Some(span), Some(wall), utc_offset_minutes)?;
+        let days =
+            std::iter::successors(Some(first), |last| Some(self.starting_at(last.start + DAY)));
+        let days = days.take(if self.origin == Origin::Midnight { MOST_DAYS } else { 1 });
+        Ok(days.take_while(|it| it.start <= span.end).filter(|it| it.end > span.start).collect())
+    }
+
     /// Absent for a clock time.
     pub fn as_duration(&self) -> Option<Nanos> {
         (self.origin == Origin::MomentZero).then_some(self.value)
@@ -123,6 +153,26 @@ impl TypedTime {
     pub fn text(&self) -> &str {
         &self.text
     }
+}
+
+/// What may be a stamp, the likeliest first: `2026-03-04T14:03:07.250+0100: ` and `12.345: ` of
+/// JDK 8, `[12.345s]`, OpenJ9's `timestamp="…"`, Go's `@12.345s` and V8's `] 1234 ms: `.
+fn stamps_in(line: &str) -> Vec<String> {
+    let before_colon = |text: &str| {
+        let stamp = text.split_once(": ").map(|parts| parts.0).or(text.strip_suffix(':'))?.trim();
+        let seconds = stamp.replace(',', ".");
+        Some(if seconds.contains('.') && seconds.parse::<f64>().is_ok() {
+            seconds + "s"
+        } else {
+            stamp.to_owned()
+        })
+    };
+    let enclosed = line.split(['[', ']', '"']).skip(1).step_by(2).map(|it| it.replace(',', "."));
+    let marked = line.split_once('@').and_then(|(_, rest)| rest.split(' ').next());
+    let after_prefix = line.split_once(']').and_then(|(_, rest)| before_colon(rest));
+    let first_word = line.split(' ').next().filter(|word| word.contains('T'));
+    let words = marked.into_iter().chain(first_word).map(str::to_owned);
+    before_colon(line).into_iter().chain(enclosed).chain(after_prefix).chain(words).collect()
 }
 
 fn offset(utc_offset_minutes: Option<i32>) -> Nanos {
@@ -291,5 +341,25 @@ mod tests {
         };
         assert!(error("14:03", None).contains("no wall clock"));
         assert!(error("14:03Z", TypedTime::parse("14:00").unwrap().as_start()).contains("zone"));
+    }
+
+    #[test]
+    fn a_stamp_is_found_in_what_was_pasted() {
+        let stamp = "2026-03-04T14:03:07.250+0100";
+        for (pasted, found) in [
+            (&*format!("[{stamp}]"), stamp),
+            (&format!("[{stamp}][1.004s][info][gc] GC(0) Pause Young 4M->1M(9M) 3.806ms"), stamp),
+            (&format!("{stamp}: 12.345: [GC (Allocation Failure)"), stamp),
+            (&format!("<gc-start id=\"4\" timestamp=\"{stamp}\">"), stamp),
+            ("[1,004s][info][gc]", "1.004s"),
+            ("12.345:", "12.345s"),
+            ("gc 7 @1.234s 2%: 0.01+1.2+0.01 ms clock", "1.234s"),
+            ("[812:0x5f20]     1234 ms: Scavenge 4.1 (6.0) -> 3.2 (7.0) MB", "1234 ms"),
+        ] {
+            assert_eq!(TypedTime::pasted(pasted), TypedTime::parse(found), "{pasted}");
+        }
+        for text in ["2026-13-45 14:03", "14:03 tomorrow", "[812]"] {
+            assert!(TypedTime::pasted(text).is_err(), "{text}");
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::chart::axis::{Axis, Unit};
 use crate::chart::canvas::{Align, Canvas, Rect, fitted, text_width};
 use crate::chart::plot::{Plot, X_LABELS};
 use crate::chart::style::{Color, Swatch};
-use crate::chart::tip::Tip;
+use crate::chart::tip::{Target, Tip};
 use crate::report::arenas::ranking::Sizes;
 
 pub(super) const MARGIN: i32 = 8;
@@ -51,7 +51,14 @@ impl<'a> Bars<'a> {
         bars
     }
 
-    pub fn draw(&self, canvas: &mut Canvas<'_>, region: Rect, arenas: &[Sizes]) {
+    /// A click on any row selects `item`.
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas<'_>,
+        region: Rect,
+        arenas: &[Sizes],
+        item: Option<usize>,
+    ) {
         if arenas.is_empty() {
             return canvas.placeholder(region, "No arenas");
         }
@@ -70,7 +77,10 @@ impl<'a> Bars<'a> {
             let name = fitted(&arena.name, name_width).unwrap_or_default();
             canvas.text(&name, (row.left + MARGIN, row.middle_y()), Align::Left, canvas.theme.text);
             self.draw_row(canvas, &plot, row.middle_y(), arena);
-            canvas.hover(row, || tip(arena, self.size_title));
+            canvas.hover(row, || Tip {
+                target: item.map(Target::Item),
+                ..tip(arena, self.size_title)
+            });
         }
     }
 
@@ -125,6 +135,7 @@ fn tip(arena: &Sizes, size_title: &str) -> Tip {
         .row("Requested", arena.request_bytes.map(exact_bytes))
         .row("Reused", arena.reuse_bytes.map(exact_bytes))
         .row("Padding", arena.alignment_bytes.map(exact_bytes))
+        .row("Wasted", arena.waste_bytes.map(exact_bytes))
 }
 
 /// `1.5 KiB (1,536 B)`.

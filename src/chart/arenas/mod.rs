@@ -57,7 +57,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options
     match options {
         &Options::Ranking { list, statistic, limit, ref size_title } => {
             let (arenas, bounds) = (ranking(scene, list, statistic, limit), canvas.bounds());
-            Bars::new(canvas, &[&arenas], size_title).draw(canvas, bounds, &arenas);
+            Bars::new(canvas, &[&arenas], size_title).draw(canvas, bounds, &arenas, None);
         }
         Options::Threads(panels) => draw_threads(canvas, panels),
         Options::Usage { range } => usage::draw(canvas, scene, *range),
@@ -93,7 +93,12 @@ fn draw_threads(canvas: &mut Canvas<'_>, panels: &[Panel]) {
             let title = fitted(&panel.title, width - 32).unwrap_or_default();
             canvas.heading(&title, (left + bars::MARGIN, heading.middle_y() + 2));
             canvas.hover(heading, || Tip::new(&panel.title).selecting(Target::Item(panel.run)));
-            bars.draw(canvas, Rect { top: heading.bottom, bottom, ..heading }, &panel.largest);
+            bars.draw(
+                canvas,
+                Rect { top: heading.bottom, bottom, ..heading },
+                &panel.largest,
+                Some(panel.run),
+            );
         }
         top = bottom;
     }

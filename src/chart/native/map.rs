@@ -16,7 +16,8 @@ use crate::model::native::{FileRange, MemoryFile, NativeDetail, NativeSnapshot};
 use serde::Deserialize;
 use std::ops::Range;
 
-const MOST_FILES: usize = 6;
+/// `www/sections/native/files.js` says so when there are more.
+const MOST_FILES: usize = 16;
 const HEADING_HEIGHT: i32 = 22;
 const STRIP_HEIGHT: i32 = 44;
 const FILE_HEIGHT: i32 = HEADING_HEIGHT + STRIP_HEIGHT + X_LABELS + 12;

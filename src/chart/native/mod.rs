@@ -27,7 +27,8 @@ pub(crate) enum Options {
     Series(usize),
     Committed(usize),
     Reserved(usize),
-    Growth {},
+    /// From one to another, or since the baseline of a diff.
+    Growth(Option<usize>, usize),
     Map(map::Options),
 }
 
@@ -36,7 +37,7 @@ pub(super) fn height(scene: &Scene<'_>, options: &Options, _style: &Style) -> i3
     match options {
         Options::Series(_) => 280,
         Options::Committed(_) | Options::Reserved(_) => ranked::sizes_height(section),
-        Options::Growth {} => ranked::growth_height(section),
+        Options::Growth(..) => ranked::growth_height(section),
         Options::Map(options) => map::height(scene, options),
     }
 }
@@ -54,9 +55,17 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options
             let is_reserved = matches!(options, Options::Reserved(_));
             ranked::draw_sizes(canvas, snapshot, &palette, is_reserved);
         }
-        Options::Growth {} => ranked::draw_growth(canvas, &section.native_growth, &palette),
+        Options::Growth(first, last) => {
+            ranked::draw_growth(canvas, &section.growth_between(*first, *last), &palette)
+        }
         Options::Map(options) => map::draw(canvas, scene, &palette, options),
     }
+}
+
+/// The colour that a tag has in these charts. Absent for one of the grey rest.
+pub(super) fn tag_swatches(section: &NativeSection) -> impl Fn(&str) -> Option<Swatch> {
+    let palette = Palette::of(section);
+    move |tag| Some(swatch(palette.layer(tag))).filter(|&it| it != Swatch::Rest)
 }
 
 /// The tags that have a colour of their own, the same in every chart. A tag's layer is its place

@@ -22,7 +22,10 @@ pub(super) fn sizes_height(section: &NativeSection) -> i32 {
 }
 
 pub(super) fn growth_height(section: &NativeSection) -> i32 {
-    height(section.native_growth.iter().filter(|tag| tag.growth_bytes != 0).count())
+    match section.native.len() {
+        ..3 => height(section.native_growth.iter().filter(|tag| tag.growth_bytes != 0).count()),
+        _ => sizes_height(section),
+    }
 }
 
 pub(super) fn draw_sizes(

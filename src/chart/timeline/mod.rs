@@ -1,6 +1,7 @@
 //! The timeline: lanes of occupancy, pauses and whatever else the run has, over one time axis.
 
 mod nested;
+mod notes;
 mod occupancy;
 mod overview;
 mod pauses;
@@ -37,6 +38,10 @@ pub(crate) struct Options {
     durations_ms: Option<(f64, f64)>,
     /// The rows are a few that stand for many, so their zigzag is not the heap's.
     is_outline: bool,
+    /// The user's own: from, to and the text.
+    notes: Vec<(f64, f64, String)>,
+    /// The height that the first screen has left. The tall lanes give way to it, down to a limit.
+    room: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,12 +88,12 @@ impl Lane {
         }
     }
 
-    fn plot_height(self, style: &Style) -> i32 {
+    /// Absent for the tall ones, which take what there is.
+    fn fixed_height(self) -> Option<i32> {
         match self {
-            Self::Heap | Self::Pauses if style.width < 600 => 104,
-            Self::Heap | Self::Pauses => 136,
-            Self::Metaspace | Self::Rates | Self::Utilization => 76,
-            Self::Concurrent | Self::Stalls | Self::Safepoints => 16,
+            Self::Heap | Self::Pauses => None,
+            Self::Metaspace | Self::Rates | Self::Utilization => Some(76),
+            Self::Concurrent | Self::Stalls | Self::Safepoints => Some(16),
         }
     }
 }
@@ -109,12 +114,16 @@ pub(crate) fn lane_choices(run: &Run) -> Vec<LaneChoice> {
     let lanes = [
         (Lane::Heap, has_sizes(Space::Heap), true),
         (Lane::Metaspace, has_sizes(Space::Metaspace), false),
-        (Lane::Rates, has_rates, false),
+        (Lane::Rates, has_rates && !run.omits_collections(), false),
         (Lane::Pauses, !run.pauses().is_empty(), true),
         (Lane::Concurrent, has(TrackId::Concurrent), true),
         (Lane::Stalls, has(TrackId::Stalls), true),
         (Lane::Safepoints, has(TrackId::Safepoints), true),
-        (Lane::Utilization, has(TrackId::Pauses) && lists_every_pause, false),
+        (
+            Lane::Utilization,
+            has(TrackId::Pauses) && lists_every_pause && !run.omits_collections(),
+            false,
+        ),
     ];
     let present = lanes.into_iter().filter(|lane| lane.1);
     present
@@ -135,9 +144,25 @@ fn lanes<'a>(index: &'a RunIndex, options: &'a Options) -> impl Iterator<Item = 
     shown.map(|choice| choice.lane)
 }
 
+/// Of the lanes that are not of a fixed height. It does not change when a lane is switched.
+fn tall_height(scene: &Scene<'_>, options: &Options, style: &Style) -> i32 {
+    const HEIGHTS: (i32, i32) = (72, 136);
+    let usual =
+        scene.index.lanes.iter().filter(|it| it.by_default).map(|it| it.lane.fixed_height());
+    let fixed: i32 = usual.clone().map(|height| LANE_HEADING + 4 + height.unwrap_or(0)).sum();
+    let tall = usual.filter(Option::is_none).count().max(1) as i32;
+    match options.room {
+        _ if style.width < 600 => 104,
+        Some(room) => (room.saturating_sub(fixed + X_LABELS) / tall).clamp(HEIGHTS.0, HEIGHTS.1),
+        None => HEIGHTS.1,
+    }
+}
+
 pub(super) fn height(scene: &Scene<'_>, options: &Options, style: &Style) -> i32 {
-    lanes(scene.index, options).map(|lane| LANE_HEADING + lane.plot_height(style) + 4).sum::<i32>()
-        + X_LABELS
+    let tall = tall_height(scene, options, style);
+    let lanes = lanes(scene.index, options)
+        .map(|lane| LANE_HEADING + lane.fixed_height().unwrap_or(tall) + 4);
+    lanes.sum::<i32>() + X_LABELS
 }
 
 /// The place of one lane, before its vertical scale is known.
@@ -170,11 +195,11 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options
     canvas.drawn.time_scale =
         Some(TimeScale { left: rect.left, right: rect.right, from: x.from, to: x.to });
 
-    let is_outline = options.is_outline;
+    let (is_outline, tall) = (options.is_outline, tall_height(scene, options, canvas.style));
     let mut lanes = lanes(scene.index, options).peekable();
     while let Some(lane) = lanes.next() {
         rect.top = rect.bottom + 4 + LANE_HEADING;
-        rect.bottom = rect.top + lane.plot_height(canvas.style);
+        rect.bottom = rect.top + lane.fixed_height().unwrap_or(tall);
         canvas.heading(lane.title(), (rect.left, rect.top - 10));
         let slot =
             Slot { rect, ruler: &ruler, x: x.clone(), is_last: lanes.peek().is_none(), is_outline };
@@ -225,6 +250,7 @@ fn draw_overlays(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options, 
         canvas.rect(band, canvas.theme.accent.faded(0.12));
         canvas.outline(band, canvas.theme.accent.faded(0.6));
     }
+    notes::draw(canvas, &options.notes, &between);
     if !all.ruler.is_timed {
         return;
     }

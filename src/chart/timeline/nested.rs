@@ -40,13 +40,18 @@ impl Layout {
                 (slot.ruler.start(TrackId::Pauses, row), slot.ruler.end(TrackId::Pauses, row));
             let has_phases = || scene.run.pauses().phases(row..row + 1).next().is_some();
             if edge(end) - edge(start) >= LEAST_WIDTH && has_phases() {
-                layout.add_pause(scene, row);
+                // The bars keep some of a low lane.
+                layout.add_pause(
+                    scene,
+                    row,
+                    MOST_ROWS.min(((slot.rect.height() - 36) / ROW_HEIGHT) as usize),
+                );
             }
         }
         layout
     }
 
-    fn add_pause(&mut self, scene: &Scene<'_>, pause: usize) {
+    fn add_pause(&mut self, scene: &Scene<'_>, pause: usize, levels: usize) {
         let (run, event) = (scene.run, scene.run.pauses().event(pause));
         let (class, start) = (&run.classes[event.class], event.start.unwrap_or_default());
         let swatch = scene.index.kind_swatch(&class.kind);
@@ -75,7 +80,7 @@ impl Layout {
             let swatch =
                 if level == 1 { scene.index.phase_swatch(&phase.name) } else { parent.swatch };
             *next = at + duration;
-            if level < MOST_ROWS {
+            if level < levels {
                 self.is_inferred |= time.offset.is_none();
                 open.insert(Some(time.phase), (self.intervals.len(), at));
                 self.intervals.push(Interval {

@@ -134,9 +134,10 @@ pub(super) fn draw_heap(canvas: &mut Canvas<'_>, scene: &Scene<'_>, slot: &Slot<
             lines.push((name, theme.rest, Series::of(run, slot, &[measure])));
         }
     }
+    // The other colours are those of the kinds of pause, in the same legend.
     let spaces = [Space::Old, Space::Young, Space::Eden, Space::Survivor, Space::Humongous];
-    for (space, slot_number) in spaces.into_iter().zip([3, 2, 5, 1, 4]) {
-        let (name, color) = (space_label(space), theme.of(Swatch::Series(slot_number)));
+    for (space, slot_number) in spaces.into_iter().zip([6, 5, 4, 3, 1]) {
+        let (name, color) = (space_label(space), theme.of(Swatch::Phase(slot_number)));
         if has(Measure::After(space)) && canvas.optional_series(name, color, false) {
             lines.push((name, color, Series::used(run, slot, space)));
         }

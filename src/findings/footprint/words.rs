@@ -42,7 +42,7 @@ pub(super) fn notes(footprint: &Footprint, inputs: &Inputs<'_>) -> Vec<String> {
 
 fn residence(footprint: &Footprint) -> String {
     let consequence = match (footprint.resident_bytes, footprint.not_resident_bytes) {
-        (None, _) => "Give the resident size (--resident) to see what is unexplained.".to_owned(),
+        (None, _) => "Give the resident size to see what is unexplained.".to_owned(),
         (_, None) => "So the unexplained part is a lower bound.".to_owned(),
         (_, Some(excess)) => format!(
             "The parts exceed the resident size by {}, so what is unexplained cannot be told.",
@@ -84,7 +84,7 @@ fn malloc(inputs: &Inputs<'_>) -> Option<&'static str> {
 
 fn limit(footprint: &Footprint) -> Option<&'static str> {
     match footprint.limit_bytes {
-        None => Some("Give the container's limit (--limit) to weigh the parts against it."),
+        None => Some("Give the container's limit to weigh the parts against it."),
         Some(_) => footprint.limit_from_log.then_some(
             "The limit is the memory that the JVM logged: its container's, or else the host's.",
         ),

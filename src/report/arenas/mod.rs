@@ -13,7 +13,7 @@ use crate::model::arenas::{
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-pub(crate) use tables::{arena_table, gauge_meaning, gauge_title};
+pub(crate) use tables::{arena_table, gauge_meaning, gauge_title, waste_column};
 use totals::ArenaTotals;
 use usage::Usage;
 

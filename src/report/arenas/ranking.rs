@@ -34,9 +34,20 @@ pub(crate) struct Sizes {
     pub request_bytes: Option<u64>,
     pub alignment_bytes: Option<u64>,
     pub reuse_bytes: Option<u64>,
+    pub waste_bytes: Option<u64>,
 }
 
 impl Statistic {
+    /// Padding, and what was freed and never reused. Maxima are of different arenas, and give none.
+    pub fn waste_bytes(self, arena: &ArenaReport) -> Option<u64> {
+        let get = |counter| self.of(arena).get(&counter).copied().filter(|_| self != Self::Max);
+        let unused =
+            get(Counter::FreelistBytes)?.saturating_sub(get(Counter::ReuseBytes).unwrap_or(0));
+        Some(
+            unused.saturating_add(get(Counter::AlignmentBytes)?).min(get(Counter::AllocatedBytes)?),
+        )
+    }
+
     pub fn of(self, arena: &ArenaReport) -> &Counters {
         match self {
             Self::Total => &arena.total,
@@ -77,6 +88,7 @@ impl Sizes {
             request_bytes: get(Counter::RequestBytes),
             alignment_bytes: get(Counter::AlignmentBytes),
             reuse_bytes: get(Counter::ReuseBytes),
+            waste_bytes: statistic.waste_bytes(arena),
         }
     }
 
@@ -91,6 +103,7 @@ impl Sizes {
             request_bytes: total(|part| part.request_bytes),
             alignment_bytes: total(|part| part.alignment_bytes),
             reuse_bytes: total(|part| part.reuse_bytes),
+            waste_bytes: total(|part| part.waste_bytes),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::ranking::Statistic;
 use super::{ArenaReport, ArenaSection};
 use crate::base::order::Order;
 use crate::model::arenas::{Counter, Counters, Gauge};
-use crate::report::table::{Table, TableId, Unit, col, row};
+use crate::report::table::{Column, Table, TableId, Unit, col, row};
 use std::cmp::Reverse;
 
 impl ArenaSection {
@@ -90,6 +90,10 @@ impl ArenaSection {
     }
 }
 
+pub(crate) fn waste_column() -> Column {
+    col("wasted", Unit::Bytes).hint("Padding, and blocks that were freed and never reused")
+}
+
 /// The largest by `statistic` first.
 pub(crate) fn arena_table(
     id: TableId,
@@ -126,6 +130,7 @@ pub(crate) fn arena_table(
         col("most in one", Unit::Bytes),
     ];
     columns.extend(counters.iter().map(|(_, column)| column.clone()));
+    columns.push(waste_column().detail());
     let size = |counters: &Counters| counters.get(&Counter::AllocatedBytes).copied();
     let mut ranked: Vec<_> = arenas.iter().map(|arena| (arena, statistic.of(arena))).collect();
     ranked.order_by_key(|(_, chosen)| Reverse(size(chosen)));
@@ -133,6 +138,7 @@ pub(crate) fn arena_table(
         let most = size(&arena.max).filter(|_| statistic != Statistic::Max);
         row![&arena.name, arena.count, size(chosen), most]
             .and(counters.iter().map(|(counter, _)| chosen.get(counter).copied()))
+            .and([statistic.waste_bytes(arena)])
     });
     Table::new(id, title, &columns, rows)
 }

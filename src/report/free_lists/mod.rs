@@ -1,5 +1,6 @@
 //! The `free_lists` section.
 
+pub(crate) mod answer;
 pub(crate) mod readings;
 pub(crate) mod tables;
 
@@ -73,6 +74,35 @@ impl FreeListSection {
 }
 
 impl PoolReport {
+    /// A lower bound where the trace only counts holes by size.
+    pub fn least_free_bytes(&self) -> u64 {
+        let buckets = self.buckets.iter().enumerate();
+        let sizes = buckets.map(|(at, holes)| holes.saturating_mul(bucket_floor_bytes(at)));
+        let largest_floor =
+            self.buckets.iter().rposition(|&holes| holes > 0).map_or(0, bucket_floor_bytes);
+        let beyond_floor = self.largest_bytes.unwrap_or(0).saturating_sub(largest_floor);
+        self.free_bytes.unwrap_or_else(|| sizes.fold(beyond_floor, u64::saturating_add))
+    }
+
+    /// The largest hole against `least_free_bytes`, and so an upper bound where that is a bound.
+    pub fn largest_share(&self) -> Option<f64> {
+        let (largest, free) =
+            (self.largest_bytes.filter(|_| !self.largest_is_lower_bound)?, self.least_free_bytes());
+        (free > 0).then(|| (largest as f64 / free as f64).min(1.0))
+    }
+
+    /// The words before its free bytes, and before the largest hole's share of them.
+    fn qualifiers(&self) -> (&'static str, &'static str) {
+        match self.free_bytes {
+            Some(_) => ("", ""),
+            None if self.holes == 0 || self.holes == 1 && self.largest_share().is_some() => {
+                ("", "")
+            }
+            None if self.buckets_are_estimates => ("about ", "about "),
+            None => ("at least ", "at most "),
+        }
+    }
+
     fn of(pool: &Pool) -> Self {
         Self {
             name: pool.name.clone(),

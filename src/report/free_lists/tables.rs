@@ -2,8 +2,9 @@
 
 use super::readings::{PoolReading, merged};
 use super::{FreeListSection, PoolReport, SnapshotReport, bucket_title};
+use crate::base::units;
 use crate::model::free_lists::BUCKETS;
-use crate::report::table::{Column, Row, Table, TableId, Unit, col, row};
+use crate::report::table::{Cell, Column, Row, Table, TableId, Unit, col, row};
 
 impl FreeListSection {
     pub fn tables(&self) -> Vec<Table> {
@@ -50,14 +51,31 @@ fn hole_column(title: &str, is_estimate: bool) -> Column {
 pub(crate) fn pool_table(first_columns: &[Column], rows: Vec<(Row, &PoolReport)>) -> Table {
     let columns = [
         col("holes", Unit::Count),
-        col("free", Unit::Bytes),
+        col("free", Unit::Bytes).bar(),
         col("largest", Unit::Bytes),
         col("largest, at least", Unit::Bytes),
+        col("free, from hole sizes", Unit::Bytes)
+            .hint("Each hole is taken at the least size that it is counted under")
+            .detail()
+            .bar(),
+        col("largest hole's share", Unit::Share)
+            .hint("A small share is fragmentation")
+            .detail()
+            .worst_low(),
     ];
     let rows = rows.into_iter().map(|(row, pool)| {
         let largest =
             |is_bound| pool.largest_bytes.filter(|_| pool.largest_is_lower_bound == is_bound);
+        let ((at_least, at_most), bytes) = (pool.qualifiers(), pool.least_free_bytes() as f64);
+        let free = pool
+            .free_bytes
+            .is_none()
+            .then(|| Cell::Worded(bytes, format!("{at_least}{}", units::bytes(bytes))));
+        let share = pool
+            .largest_share()
+            .map(|it| Cell::Worded(it, format!("{at_most}{}", units::percent(it))));
         row.and([Some(pool.holes), pool.free_bytes, largest(false), largest(true)])
+            .and([free, share])
     });
     Table::new(
         TableId::FreeLists,

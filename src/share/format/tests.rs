@@ -106,7 +106,7 @@ fn use_fully(data: &Dataset) {
 #[cfg(feature = "web")]
 fn draw_charts(run: &crate::model::Run, report: &crate::report::RunReport) {
     use crate::chart::{Chart, RunIndex, Scene, Style};
-    let mut theme = json!({ "series": [1, 2, 3] });
+    let mut theme = json!({ "series": [1, 2, 3], "phases": [4] });
     for role in ["background", "text", "muted", "grid", "accent", "danger", "occupancy", "rest"] {
         theme[role] = json!(0);
     }
@@ -123,8 +123,8 @@ fn draw_charts(run: &crate::model::Run, report: &crate::report::RunReport) {
         { "free-lists": { "kind": "trend" } },
         { "native": { "series": 0 } },
         { "native": { "committed": 0 } },
-        { "native": { "growth": {} } },
-        { "allocations": { "flame": { "measure": "live_bytes", "zoom": 0, "search": "" } } },
+        { "native": { "growth": [0, 1] } },
+        { "allocations": { "flame": { "measure": "live_bytes", "zoom": "0", "search": "" } } },
         { "allocations": { "live": {} } },
         { "leak": {} },
         { "footprint": {} },

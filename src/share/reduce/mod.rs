@@ -6,8 +6,10 @@
 mod memory;
 mod outline;
 mod pauses;
+mod picked;
 mod verdict;
 
+use super::PageView;
 use crate::analysis::Selection;
 use crate::base::order::Order;
 use crate::base::text::shortened;
@@ -16,6 +18,7 @@ use crate::dataset::{LeftOut, RunSummary};
 use crate::model::{Run, TrackId, limits};
 use crate::report::RunReport;
 use crate::report::pauses::{EventReport, LONGEST_PAUSES};
+use crate::report::plan::Plan;
 pub(super) use memory::stacks_of;
 use outline::Outline;
 use serde::{Deserialize, Serialize};
@@ -145,18 +148,19 @@ impl<'a> Original<'a> {
         Self { run, summary, rows_of_kinds: outline::one_of_each_kind(run) }
     }
 
-    /// `event` is kept whatever else is.
-    pub fn reduced(&self, size: usize, event: Option<(TrackId, usize)>) -> Reduced {
+    /// What `view` has open is kept whatever else is.
+    pub fn reduced(&self, size: usize, view: Option<&PageView>) -> Reduced {
         let RunSummary { mut report, selection, left_out } = self.summary.clone();
         let mut cutter = Cutter::new(size, &left_out);
         pauses::cut(&mut report, &mut cutter);
         memory::cut(&mut report, &mut cutter);
         verdict::cut(&mut report, &mut cutter);
+        view.inspect(|view| picked::put_back(&mut report, &self.summary.report, view, &mut cutter));
 
         let longest = std::mem::take(&mut report.pauses.longest_pauses);
         let of_kinds = self.rows_of_kinds.iter().copied().take(cutter.room(8, 8));
         let pauses = longest.iter().map(|pause| pause.index).chain(of_kinds);
-        let events = pauses.map(|row| (TrackId::Pauses, row)).chain(event);
+        let events = pauses.map(|row| (TrackId::Pauses, row)).chain(view.and_then(|it| it.event));
         let needed: Vec<_> = events.chain(verdict::events(&report)).collect();
         let mut outline = Outline::of(self.run, &selection, &needed, &mut cutter);
         if report.label.take().is_some() && size > 0 {
@@ -217,10 +221,21 @@ impl StoredSummary {
         run.metadata.collector_name = report.collector.clone();
         run.metadata.version = report.runtime_version.clone();
         report.label = run.label();
-        run.clock.wall = report.time.as_ref().and_then(|time| {
+        let of_figures = report.time.as_ref().and_then(|time| {
             let zero = Nanos::from_millis_f64(time.wall_zero_ms?);
             Some(WallClock { zero, utc_offset_minutes: time.utc_offset_minutes })
         });
+        run.clock.wall = run.clock.wall.or(of_figures);
+        if let Some((time, first)) = report.time.as_mut().zip(of_figures) {
+            let local_ms = |it: WallClock| {
+                it.zero.millis() + 60e3 * f64::from(it.utc_offset_minutes.unwrap_or(0))
+            };
+            let changes = run.clock.wall_changes.iter();
+            time.drifts = changes
+                .map(|&(at, wall)| (at.millis(), local_ms(wall) - local_ms(first)))
+                .collect();
+        }
+        report.findings.plan = Plan::of(&report.findings);
         self.is_sound(run).then_some(RunSummary {
             report: self.report,
             selection: self.selection,

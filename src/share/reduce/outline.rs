@@ -57,7 +57,17 @@ impl Outline {
             rows[TrackId::Heap as usize].clear();
         }
         for (id, what, _) in TRACKS.into_iter().filter(|it| it.0 != TrackId::Heap || !is_sampled) {
-            cutter.count(what, rows[id as usize].len(), full.track(id).len());
+            let (track, in_range) = (full.track(id), view.rows(id));
+            let is_selected = |row: &usize| {
+                in_range.contains(row) && (id != TrackId::Pauses || view.shows(track.class(*row)))
+            };
+            let selected =
+                if view.is_filtered() { view.events(id).count() } else { in_range.len() };
+            cutter.count(
+                what,
+                rows[id as usize].iter().filter(|row| is_selected(row)).count(),
+                selected,
+            );
         }
 
         let mut run = copy_rows(full, &rows, cutter.is_detailed());
@@ -66,7 +76,17 @@ impl Outline {
         }
         let mut gaps = full.clock.gaps.clone();
         cutter.first("gaps between files", &mut gaps, cutter.room(2, 4));
-        run.clock = Clock { span: full.clock.span, gaps, ..Clock::default() };
+        let starts = TrackId::ALL
+            .into_iter()
+            .zip(&rows)
+            .flat_map(|(id, rows)| rows.iter().filter_map(move |&row| full.track(id).start(row)));
+        let ends =
+            view.span().into_iter().chain(full.clock.span).flat_map(|span| [span.start, span.end]);
+        let wall_changes =
+            full.clock.wall_changes_for(&starts.chain(ends).collect::<Vec<_>>(), cutter.room(4, 4));
+        // Without changes, the figures have it.
+        let wall = full.clock.wall.filter(|_| !wall_changes.is_empty());
+        run.clock = Clock { span: full.clock.span, gaps, wall, wall_changes, ..Clock::default() };
         Self { run, rows }
     }
 

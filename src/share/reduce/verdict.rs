@@ -4,7 +4,7 @@ use super::outline::Outline;
 use super::{Cutter, rounded, rounded_place, spread};
 use crate::model::TrackId;
 use crate::report::RunReport;
-use crate::report::findings::{EventId, Status};
+use crate::report::findings::{EventId, Finding, Status};
 use crate::report::leak::FloorReport;
 
 /// The index of a floor whose event was not kept. No track is this long.
@@ -24,9 +24,16 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
         return;
     }
     let listed = findings.len();
+    // "Is it leaking?" needs its answer, whatever that is.
+    let answers_leak =
+        |it: &&Finding| it.name == "live-set-growth" && report.findings.leak.is_some();
+    let leak = findings.iter().find(answers_leak).cloned();
     findings.retain(|finding| finding.status == Status::Fired);
-    cutter.count("clear or undecided rules", 0, listed - findings.len());
+    let is_calm = leak.as_ref().is_some_and(|it| it.status != Status::Fired);
+    cutter.count("clear or undecided rules", usize::from(is_calm), listed - findings.len());
     cutter.first("findings", findings, cutter.room(2, 2));
+    let missing = leak.filter(|leak| findings.iter().all(|it| it.name != leak.name));
+    findings.extend(missing);
     let explained = cutter.room(1, 4);
     for (rank, finding) in findings.iter_mut().enumerate() {
         finding.numbers.clear();

@@ -1,20 +1,23 @@
-// Arenas: which hold the most, how that went over time, and the allocators under them.
+// Arenas: which waste and which hold the most, how that went over time, and the allocators under them.
 
 /** @import { Session } from "../../app/session.js" */
 /** @import { Section } from "../../app/section.js" */
 
 import { el } from "../../ui/dom.js";
 import { tableCard } from "../../widgets/table.js";
-import { createRanking } from "./ranking.js";
+import { createRanking, createSwitches } from "./ranking.js";
 import { createThreads } from "./threads.js";
 import { createUsage } from "./usage.js";
+import { createWaste } from "./waste.js";
 
 /** @type {Section[]} */
 export const arenasSections = [
   {
     id: "arenas",
     title: "Arenas",
-    applies: ({ report }) => report.arenas || report.page_allocators || report.recycler,
+    topic: "arenas",
+    applies: ({ report, has_threads }) =>
+      report.arenas || report.page_allocators || report.recycler || has_threads,
     create,
   },
 ];
@@ -22,13 +25,14 @@ export const arenasSections = [
 /** @param {Session} session */
 function create(session) {
   const { arenas, page_allocators, recycler } = session.whole.report;
-  const threads = createThreads(session);
+  const switches = createSwitches(session);
   return el(
     "div",
     { class: "stack" },
-    (arenas?.all || arenas?.live) && createRanking(session, threads.show),
+    createWaste(session, switches),
+    (arenas?.all || arenas?.live) && createRanking(session, switches),
     arenas?.usage && createUsage(session, arenas.usage),
-    threads.element,
+    session.whole.has_threads && createThreads(session, switches),
     page_allocators &&
       tableCard(session, {
         name: "Page allocators",

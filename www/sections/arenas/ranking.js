@@ -6,8 +6,8 @@
 import { card, notes } from "../../ui/card.js";
 import { el } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
-import { segmented } from "../../ui/segmented.js";
 import { createChart } from "../../widgets/chart.js";
+import { viewSwitch } from "../../widgets/switch.js";
 import { createTable } from "../../widgets/table.js";
 
 const MOST_BARS = 12;
@@ -25,24 +25,31 @@ const STATISTIC_MEANINGS = {
   average: ", averaged by name",
 };
 
-/**
- * @param {Session} session
- * @param {(list: List, statistic: Statistic) => unknown} onChoose
- */
-export function createRanking(session, onChoose) {
-  const { report } = session.whole;
-  const { title, many, size: size_title, size_meaning } = session.whole.arena_terms;
+/** @typedef {ReturnType<typeof createSwitches>} Switches */
+
+/** Each offers only what this run has. @param {Session} session */
+export function createSwitches(session) {
+  const { report, arena_terms } = session.whole;
   const lists = LISTS.filter(([name]) => report.arenas?.[name]);
   const statistics = statisticsOf(lists.flatMap(([name]) => report.arenas?.[name] ?? []));
-  const choose = () => {
-    show();
-    table.show();
-    chart.canvas.redraw();
-    onChoose(list.value, statistic.value);
+  const [first] = lists.find(([name]) => report.arenas?.[name]?.length) ?? lists[0] ?? LISTS[0];
+  const list = viewSwitch(session, "arenas.list", `Which ${arena_terms.many}`, lists, first);
+  const statistic = viewSwitch(session, "arenas.statistic", "Statistic", statistics);
+  return {
+    list,
+    statistic,
+    first,
+    tools: [lists.length > 1 && list.element, statistics.length > 1 && statistic.element],
   };
-  const first = lists.find(([name]) => report.arenas?.[name]?.length) ?? lists[0];
-  const list = segmented(`Which ${many}`, lists, first[0], choose);
-  const statistic = segmented("Statistic", statistics, "total", choose);
+}
+
+/**
+ * @param {Session} session
+ * @param {Switches} switches
+ */
+export function createRanking(session, { list, statistic, first, tools }) {
+  const { report } = session.whole;
+  const { title, size: size_title, size_meaning } = session.whole.arena_terms;
   const explanation = el("span");
 
   const table = createTable(session, {
@@ -52,12 +59,12 @@ export function createRanking(session, onChoose) {
     empty: "",
   });
   // With only a size for each arena, the table says no more than the bars.
-  const isTableOpen = report.arenas?.[first[0]]?.some((arena) => arena.total?.request_bytes !== undefined);
+  const isTableOpen = report.arenas?.[first]?.some((arena) => arena.total?.request_bytes !== undefined);
   const chart = createChart(session, {
     name: "arenas",
     title,
     explanation,
-    tools: [lists.length > 1 && list.element, statistics.length > 1 && statistic.element],
+    tools,
     spec: () => ({
       arenas: { ranking: { list: list.value, statistic: statistic.value, limit: MOST_BARS, size_title } },
     }),
@@ -82,7 +89,7 @@ export function createRanking(session, onChoose) {
   }
 
   session.on("figures", show);
-  session.on("figures", () => onChoose(list.value, statistic.value));
+  session.follow("arenas", () => Promise.all([show(), table.show(), chart.canvas.redraw()]));
   return card(chart.element, isTableOpen && table.element, notes(report, "arenas"));
 }
 

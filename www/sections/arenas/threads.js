@@ -1,6 +1,7 @@
 // The threads of one file side by side. Each is a run of its own.
 
 /** @import { Session } from "../../app/session.js" */
+/** @import { Switches } from "./ranking.js" */
 /** @import { List, Statistic, Thread } from "../../engine/types.js" */
 
 import { card } from "../../ui/card.js";
@@ -11,10 +12,22 @@ import { createTable } from "../../widgets/table.js";
 const MOST_PANELS = 6;
 
 /**
- * Stays hidden unless the file has several threads.
+ * What was clicked is gone afterwards, so the focus goes to the row of the thread.
  * @param {Session} session
+ * @param {number} run
  */
-export function createThreads(session) {
+export async function openThread(session, run) {
+  if (run === session.runIndex) return;
+  await session.chooseRun(run, "arenas");
+  const row = document.querySelector("#arenas tr.is-selected") ?? document.querySelector(".identity select");
+  if (row instanceof HTMLElement) row.focus({ preventScroll: true });
+}
+
+/**
+ * @param {Session} session
+ * @param {Switches} switches
+ */
+export function createThreads(session, switches) {
   const element = Object.assign(card(), { hidden: true });
   /** The most allocated first. @type {Thread[]} */
   let threads = [];
@@ -23,15 +36,12 @@ export function createThreads(session) {
   /** @type {[List, Statistic] | []} */
   let shownFor = [];
 
-  /**
-   * @param {List} list
-   * @param {Statistic} statistic
-   */
-  async function show(list, statistic) {
-    if (session.overview.runs.length < 2 || shownFor.join() === [list, statistic].join()) return;
+  async function show() {
+    const [list, statistic] = [switches.list.value, switches.statistic.value];
+    if (shownFor.join() === [list, statistic].join()) return;
     shownFor = [list, statistic];
     threads = await session.engine.call("arena_threads", [list, statistic]);
-    if (threads.length < 2) return;
+    if (threads.length === 0) return;
 
     if (!parts) {
       parts = createParts(
@@ -45,7 +55,9 @@ export function createThreads(session) {
     }
     await Promise.all([parts.table.show(), parts.chart.canvas.redraw()]);
   }
-  return { element, show };
+  session.on("figures", show);
+  session.follow("arenas", show);
+  return element;
 }
 
 /**
@@ -56,7 +68,7 @@ export function createThreads(session) {
  */
 function createParts(session, chosen, drawn, isCut) {
   const { run: noun, many } = session.whole.arena_terms;
-  const open = (/** @type {number} */ run) => run !== session.runIndex && session.chooseRun(run);
+  const open = (/** @type {number} */ run) => openThread(session, run);
   const panel = (/** @type {Thread} */ { run, total, largest }) => ({
     run,
     largest,

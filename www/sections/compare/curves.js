@@ -45,9 +45,9 @@ export function createCurves(session, { field, ...heading }) {
   const element = card(chart.element);
   element.hidden = true;
 
-  /** @param {ComparisonReport} report */
+  /** @param {ComparisonReport | null} report */
   function show(report) {
-    curves = [report.baseline[field] ?? [], report.current[field] ?? []];
+    curves = [report?.baseline[field] ?? [], report?.current[field] ?? []];
     element.hidden = curves.flat().length === 0;
     return Promise.all([table.show(), chart.canvas.redraw()]);
   }

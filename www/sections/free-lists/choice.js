@@ -8,15 +8,19 @@ import { button, el } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
 import { latest } from "../../ui/latest.js";
 
+const ALL_POOLS = "*";
+
 export class Choice {
   /** The chosen pool in each selected snapshot. @type {PoolReading[]} */
   readings = [];
   /** What can be picked: a collection's two readings, or any other by itself. @type {PoolReading[][]} */
   stops = [];
-  /** The snapshot that the user picked. @type {number | undefined} */
-  #wanted;
+  /** The pool that is shown until the user picks one. @type {KnownPool | undefined} */
+  #usualPool;
   /** @type {(() => unknown)[]} */
   #listeners = [];
+  /** @type {unknown[]} */
+  #readFor = [];
   #refresh = latest(() => this.#read());
 
   /**
@@ -25,14 +29,25 @@ export class Choice {
    */
   constructor(session, pool) {
     this.session = session;
-    this.pool = pool;
+    this.#usualPool = pool;
     session.on("figures", this.#refresh);
+    session.follow("free-lists", this.#refresh);
+  }
+
+  /** Absent for all pools together. */
+  get pool() {
+    const label = this.session.choice("free-lists.pool");
+    return label === ALL_POOLS
+      ? undefined
+      : (this.session.whole.pools.find((pool) => pool.label === label) ?? this.#usualPool);
   }
 
   /** Of the picked snapshot's stop, or else of the last collection, or else of the last stop. */
   get position() {
     const candidates = [
-      this.stops.findIndex((stop) => stop.some(({ number }) => number === this.#wanted)),
+      this.stops.findIndex((stop) =>
+        stop.some(({ number }) => String(number) === this.session.choice("free-lists.snapshot")),
+      ),
       this.stops.findLastIndex((stop) => stop.length > 1),
     ];
     return candidates.find((position) => position >= 0) ?? this.stops.length - 1;
@@ -55,28 +70,27 @@ export class Choice {
 
   /** @param {KnownPool | undefined} pool */
   pickPool(pool) {
-    this.pool = pool;
-    return this.#refresh();
+    return this.session.choose({
+      "free-lists.pool": pool === this.#usualPool ? undefined : (pool?.label ?? ALL_POOLS),
+    });
   }
 
   /** @param {number | undefined} number */
   pickSnapshot(number) {
-    this.#wanted = number;
-    return this.#announce();
+    return this.session.choose({ "free-lists.snapshot": number });
   }
 
   async #read() {
-    this.readings = await this.session.engine.call("pool_readings", this.pool?.key ?? null);
-    this.stops = [];
-    for (const reading of this.readings) {
-      if (reading.ends_collection) this.stops.at(-1)?.push(reading);
-      else this.stops.push([reading]);
+    const [{ pool }, { current }] = [this, this.session];
+    if (this.#readFor[0] !== current || this.#readFor[1] !== pool) {
+      this.readings = await this.session.engine.call("pool_readings", pool?.key ?? null);
+      [this.stops, this.#readFor] = [[], [current, pool]];
+      for (const reading of this.readings) {
+        if (reading.ends_collection) this.stops.at(-1)?.push(reading);
+        else this.stops.push([reading]);
+      }
     }
-    await this.#announce();
-  }
-
-  #announce() {
-    return Promise.all(this.#listeners.map((listener) => listener()));
+    await Promise.all(this.#listeners.map((listener) => listener()));
   }
 }
 

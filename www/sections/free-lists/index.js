@@ -7,6 +7,7 @@
 import { card, cardHeading, notes } from "../../ui/card.js";
 import { el, fill } from "../../ui/dom.js";
 import { bytes, count } from "../../ui/format.js";
+import { createAnswer } from "../../widgets/answer.js";
 import { createChart } from "../../widgets/chart.js";
 import { createTable, tableCard } from "../../widgets/table.js";
 import { Choice, poolPicker, snapshotPicker } from "./choice.js";
@@ -32,6 +33,7 @@ export const freeListsSections = [
   {
     id: "free-lists",
     title: "Free lists",
+    topic: "free_lists",
     applies: ({ report }) => report.free_lists || report.allocator,
     create,
   },
@@ -51,13 +53,14 @@ function create(session) {
   const [busiest] = pools.toSorted((a, b) => b.most_holes - a.most_holes);
   // A native allocator's pools are alike, while a collector's each have a job of their own.
   const choice = new Choice(session, report.allocator ? undefined : busiest);
-  const tables = [pools.length > 1 && createPools(choice), totals];
+
   return el(
     "div",
     { class: "stack" },
     card(createHistogram(choice), createSummary(choice), notes(report, "free_lists")),
+    pools.length > 1 && createPools(choice),
     report.free_lists.length >= LEAST_SERIES && createSeries(choice),
-    tables.some(Boolean) && el("div", { class: "pair" }, tables),
+    totals,
   );
 }
 
@@ -78,12 +81,17 @@ function chartOf(choice, kind, options) {
 
 /** @param {Choice} choice */
 function createHistogram(choice) {
+  const answer = createAnswer(choice.session, () => ({ free_list: choice.place }));
+  choice.onChange(answer.show);
   return chartOf(choice, "histogram", {
     name: "free-lists",
     title: "Free lists",
     explanation: "The holes in free memory, counted by size. Many small and no large ones is fragmentation.",
     tools: choice.session.whole.pools.length > 1 && poolPicker(choice),
-    above: (choice.session.whole.report.free_lists?.at(-1)?.number ?? 0) > 1 && snapshotPicker(choice),
+    above: [
+      (choice.session.whole.report.free_lists?.at(-1)?.number ?? 0) > 1 && snapshotPicker(choice),
+      answer.element,
+    ],
     table: tableOf(choice, { name: "Holes by size", spec: () => ({ hole_sizes: choice.place }), limit: 22 }),
   });
 }
@@ -153,7 +161,10 @@ function createPools(choice) {
     isSelected: (key) => pools[key] === choice.pool,
   });
   return card(
-    cardHeading({ title: "Pools", explanation: "In the snapshot above. Click one to chart it." }),
+    cardHeading({
+      title: "Pools",
+      explanation: "In the snapshot above, the most free first. Click one to chart it.",
+    }),
     table,
   );
 }

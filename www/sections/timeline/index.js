@@ -7,12 +7,16 @@ import { card, notes } from "../../ui/card.js";
 import { el } from "../../ui/dom.js";
 import { ChartCanvas, pixelOf } from "../../widgets/canvas.js";
 import { createChart } from "../../widgets/chart.js";
+import { notesOf } from "../write-up/index.js";
 import { attachGestures, attachOverviewGestures } from "./gestures.js";
 import { createGoTo } from "./go-to.js";
 import { createInspector } from "./inspector.js";
 import { attachKeys } from "./keys.js";
 import { createTools } from "./tools.js";
 import { Viewport } from "./viewport.js";
+
+/** The overview, and a little air. */
+const BELOW_PLOT = 44;
 
 /** @type {Section} */
 export const timelineSection = {
@@ -32,7 +36,7 @@ function create(session) {
     name: "timeline",
     title: "Timeline",
     explanation: session.hasEveryRow
-      ? "Drag to select a range, click and then scroll to zoom, Shift-drag to pan. Every figure follows."
+      ? "Drag to select a range; the figures follow. Click, then scroll, to zoom."
       : "The worst pauses and the outline of the heap. Drag to zoom.",
     tools: createTools(session, viewport),
     above: session.whole.report.time && createGoTo(session),
@@ -45,6 +49,8 @@ function create(session) {
         selected: session.view.event,
         highlight: session.highlight,
         durations_ms: session.durations,
+        notes: notesOf(session).map(({ from_ms, to_ms, text }) => [from_ms, to_ms, text]),
+        room: roomBelow(),
         is_outline: !session.hasEveryRow && session.whole.listed_pauses < (session.report.pauses?.count ?? 0),
       },
     }),
@@ -64,6 +70,18 @@ function create(session) {
   overview.element.classList.add("overview");
   overview.element.append(brush);
 
+  /** @type {{ width: number, room?: number } | undefined} */
+  let measured;
+  /** What the first screen has left for the plot. Measured once for a width, so that it holds still. */
+  function roomBelow() {
+    if (measured?.width !== innerWidth) {
+      const top = plot.getBoundingClientRect().top + scrollY;
+      const canFit = !session.isComparing && top < innerHeight * 0.75;
+      measured = { width: innerWidth, room: canFit ? Math.floor(innerHeight - top - BELOW_PLOT) : undefined };
+    }
+    return measured.room;
+  }
+
   function showBrush() {
     const scale = overview.drawn?.time_scale;
     if (!scale) return;
@@ -75,7 +93,7 @@ function create(session) {
   }
 
   session.on("figures", overview.redraw);
-  session.on("durations", chart.canvas.redraw);
+  session.follow("pauses", chart.canvas.redraw);
   attachGestures(chart.canvas, viewport);
   attachOverviewGestures(overview, viewport);
   attachKeys(session, plot, viewport);

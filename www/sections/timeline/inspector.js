@@ -23,7 +23,7 @@ export function createInspector(session) {
   let shown = "";
   const show = latest(async () => {
     const { event } = session.view;
-    const wanted = JSON.stringify([event, session.clock]);
+    const wanted = JSON.stringify([event, session.clock.describe(...session.whole.extent)]);
     if (wanted === shown) return;
     shown = wanted;
     const detail = event && (await session.engine.call("event", event));
@@ -38,17 +38,21 @@ export function createInspector(session) {
   return element;
 }
 
+/** A held key asks faster than the engine answers, and each step leads on from the last. */
+let stepped = Promise.resolve();
+
 /**
- * Opens a neighbour of the open pause, or the first one.
+ * Opens a neighbour of the open pause or, with none open, the first or the last of the range.
  * @param {Session} session
  * @param {number} step
  */
-export async function stepToPause(session, step) {
-  const [track, index] = session.view.event ?? ["pauses", -step];
-  /** @type {EventRef} */
-  const event = [track, index + step];
-  if (event[1] >= 0 && (await session.engine.call("event", event)))
-    await session.change({ event }, "replace");
+export function stepToPause(session, step) {
+  const go = async () => {
+    const event = await session.engine.call("neighbour", [session.view.event ?? null, step > 0]);
+    if (event) session.change({ event }, "replace");
+  };
+  stepped = stepped.then(go, go);
+  return stepped;
 }
 
 /**
@@ -77,7 +81,7 @@ async function content(session, event, detail) {
   const about = facts([
     ["Cause", detail.cause],
     ["Remarks", detail.remarks?.join(", ")],
-    ["Cycle", typeof detail.cycle === "number" && String(detail.cycle)],
+    ["Cycle", typeof detail.cycle === "number" && String(detail.cycle + 1)],
     ...detail.measures.map(
       ({ name, value, unit }) => /** @type {[string, string]} */ ([name, askNow("format", [unit, value])]),
     ),
@@ -127,16 +131,17 @@ function sourceLines(session, event) {
   const element = el("div", { class: "source" }, el("p", { class: "muted" }, "Reading its lines…"));
   const say = (/** @type {string} */ text) => fill(element, el("p", { class: "muted" }, text));
   session.engine.call("excerpt", event).then(
-    (excerpt) => {
-      if (!excerpt || excerpt.lines.length === 0)
-        return say("The trace's own text is not a part of this report.");
-      const lines = excerpt.lines.map(([number, text]) => el("span", { "data-line": number }, `${text}\n`));
-      const copy = copyButton(() => excerpt.lines.map(([, text]) => text).join("\n"));
+    (parts) => {
+      if (parts.length === 0) return say("The trace's own text is not a part of this report.");
+      const copy = copyButton(() => parts.flatMap(({ lines }) => lines.map(([, text]) => text)).join("\n"));
       copy.classList.add("quiet");
-      const place = el("code", { class: "ellipsis" }, `${excerpt.file}:${excerpt.lines[0][0]}`);
+      const places = parts.map(({ file, lines }) => `${file}:${lines[0][0]}`).join(", continued in ");
+      const lines = parts.flatMap((part) =>
+        part.lines.map(([number, text]) => el("span", { "data-line": number }, `${text}\n`)),
+      );
       fill(
         element,
-        el("div", { class: "tools" }, place, copy),
+        el("div", { class: "tools" }, el("code", { class: "ellipsis", title: places }, places), copy),
         el("pre", { tabindex: 0, role: "group", "aria-label": "Lines of the trace" }, lines),
       );
     },

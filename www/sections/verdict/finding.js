@@ -14,6 +14,7 @@ const SECTIONS = {
   "arena-waste": "arenas",
   "fragmented-free-list": "free-lists",
   "write-after-free": "allocations",
+  "temporary-blocks": "allocations",
   oversubscribed: "footprint",
   "untracked-native": "footprint",
 };
@@ -78,7 +79,10 @@ function showButton(session, finding) {
  */
 function showing(session, { name, start_ms, end_ms, event }) {
   // Sections are on the page by the time that figures arrive.
-  const section = Object.hasOwn(SECTIONS, name) && document.getElementById(SECTIONS[name]);
+  // A heap profile has all its evidence among the allocations.
+  const section =
+    Object.hasOwn(SECTIONS, name) &&
+    (document.getElementById(SECTIONS[name]) ?? document.getElementById("allocations"));
   if (section) return () => session.goToSection(section.id);
   if (!document.getElementById("timeline")) return undefined;
   // Heap samples have no details to open.

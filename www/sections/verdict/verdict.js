@@ -1,7 +1,7 @@
 // The verdict: a headline, the findings that fired, and the other rules' answers.
 
 /** @import { Session } from "../../app/session.js" */
-/** @import { Finding, RunReport } from "../../engine/types.js" */
+/** @import { Finding, RunReport, RunView } from "../../engine/types.js" */
 
 import { askNow } from "../../engine/assets.js";
 import { card } from "../../ui/card.js";
@@ -15,17 +15,44 @@ const CAUSES_SHOWN = 3;
 /** @param {Session} session */
 export function createVerdict(session) {
   const headline = el("h2", { class: "headline" });
-  const list = el("ul", { class: "findings", "aria-label": "Findings" });
+  const [list, advice] = [
+    el("ul", { class: "findings", "aria-label": "Findings" }),
+    el("div", { class: "advice" }),
+  ];
+  const body = el(
+    "div",
+    { class: "verdict-body", tabindex: 0, role: "group", "aria-label": "Findings and advice" },
+    list,
+    advice,
+  );
   const [summary, answers] = [el("summary"), el("ul", { class: "answers" })];
   const others = el("details", { class: "other-rules" }, summary, answers);
-  const advice = el("div", { class: "advice" });
-  const more = button("", toggleAll, { class: "quiet" });
+  const showsAll = () => session.choice("verdict.open") === "all";
+  const more = button("", () => session.choose({ "verdict.open": showsAll() ? undefined : "all" }), {
+    class: "quiet",
+  });
   const hasGoal = session.hasEveryRow && session.whole.report.pause_goal_ms !== undefined;
-  let showsAll = false;
+  let measuredAt = 0;
 
-  function toggleAll() {
-    showsAll = !showsAll;
-    show();
+  /** @param {RunView} figures */
+  function fillBody({ causes, report }) {
+    const planned = report.plan?.steps.flatMap((step) => step.findings) ?? [];
+    const unplanned = (/** @type {Finding} */ finding) =>
+      planned.includes(finding.name) ? { ...finding, next_step: undefined } : finding;
+    const shown = showsAll() ? causes : causes.slice(0, CAUSES_SHOWN);
+    fill(
+      list,
+      shown.map((group) => findingItem(session, group.map(unplanned))),
+    );
+    fill(advice, adviceOf(report));
+  }
+
+  /** The body keeps the height that the whole run gives it, so that no range moves the timeline. */
+  function measure() {
+    measuredAt = innerWidth;
+    body.style.removeProperty("--height");
+    fillBody(session.whole);
+    body.style.setProperty("--height", `${body.offsetHeight}px`);
   }
 
   function show() {
@@ -33,28 +60,27 @@ export function createVerdict(session) {
     const fired = findings.filter(({ status }) => status === "fired");
     const rest = findings.filter(({ status }) => status !== "fired");
     const groups = session.current.causes;
-    const shown = showsAll ? groups : groups.slice(0, CAUSES_SHOWN);
+    body.classList.toggle("is-open", showsAll());
+    if (measuredAt !== innerWidth && !showsAll()) measure();
     fill(headline, headlineOf(session, fired, groups));
     headline.dataset.severity = fired[0]?.severity ?? "none";
-    fill(
-      list,
-      shown.map((group, at) => {
-        const isRepeat = shown.slice(0, at).some(([earlier]) => earlier.next_step === group[0].next_step);
-        return findingItem(session, isRepeat ? group.with(0, { ...group[0], next_step: undefined }) : group);
-      }),
-    );
-    fill(advice, adviceOf(session.report));
+    fillBody(session.current);
     const unshown = groups.slice(CAUSES_SHOWN).map(([cause]) => cause.title);
-    more.hidden = unshown.length === 0;
-    more.textContent = showsAll ? "Show fewer" : `${unshown.length} more: ${unshown.join(", ")}`;
+    more.hidden = !showsAll() && unshown.length === 0 && body.scrollHeight <= body.clientHeight + 2;
+    const label = unshown.length > 0 ? `${unshown.length} more: ${unshown.join(", ")}` : "Read it all";
+    more.textContent = showsAll() ? "Show fewer" : label;
     others.hidden = rest.length === 0;
     summary.textContent = tallyOfAnswers(rest);
     fill(answers, rest.map(answerItem));
   }
 
   session.on("figures", show);
+  session.follow("verdict", show);
+  new ResizeObserver(() => body.isConnected && measuredAt > 0 && measuredAt !== innerWidth && show()).observe(
+    headline,
+  );
   const heading = el("div", { class: "verdict-heading" }, headline, hasGoal && goalField(session));
-  return card(heading, list, advice, el("div", { class: "verdict-foot" }, more, others));
+  return card(heading, body, el("div", { class: "verdict-foot" }, more, others));
 }
 
 /**
@@ -63,11 +89,11 @@ export function createVerdict(session) {
  * @param {Finding[][]} groups
  */
 function headlineOf(session, fired, groups) {
-  const { hideKind = [], hideCause = [] } = session.view;
+  const { range, hidden } = session.scope;
   const remarks = [
     fired.length > 0 && session.current.tally,
-    session.range && "in the selected range",
-    hideKind.length + hideCause.length > 0 && "without the hidden pauses",
+    range && "in the selected range",
+    hidden.length > 0 && "without the hidden pauses",
   ];
   const isSerious = fired.some(({ severity }) => severity !== "note");
   // A short link leaves out the rules that did not fire.
@@ -85,23 +111,18 @@ function headlineOf(session, fired, groups) {
 
 /** @param {RunReport} report */
 function adviceOf({ plan, sizing }) {
-  const line = (
-    /** @type {string} */ label,
-    /** @type {string | false} */ text,
-    /** @type {string} */ flags,
-  ) =>
-    el(
-      "p",
-      {},
-      el("strong", {}, label),
-      text,
-      " ",
-      el("code", {}, withFlags(flags)),
-      copyButton(() => flags),
-    );
+  const flags = (/** @type {string} */ text) => [el("code", {}, withFlags(text)), copyButton(() => text)];
   return [
-    plan && line("Flags to try:", false, plan),
-    sizing && line("Sizing: ", sizing.message, sizing.flags),
+    plan && [
+      el("h3", {}, "What to try"),
+      el(
+        "ol",
+        { "aria-label": "What to try" },
+        plan.steps.map(({ text }) => el("li", {}, withFlags(text))),
+      ),
+      plan.flags && el("p", {}, el("strong", {}, "Flags to try: "), flags(plan.flags)),
+    ],
+    sizing && el("p", {}, el("strong", {}, "Sizing: "), sizing.message, " ", flags(sizing.flags)),
   ];
 }
 

@@ -28,10 +28,11 @@ const MAIN_PHASES: [&str; 16] = [
     "Compaction Phase",
     "Post Compact",
 ];
-const PARTS_OF_CLASS_UNLOADING: [&str; 8] = [
+const PARTS_OF_CLASS_UNLOADING: [&str; 9] = [
     "ClassLoaderData",
     "Dictionary",
     "Free Code Blobs",
+    "G1 Complete Cleaning",
     "ProtectionDomainCacheTable",
     "Purge Unlinked NMethods",
     "ResolvedMethodTable",

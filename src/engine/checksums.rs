@@ -1,0 +1,38 @@
+//! What a file held when it was loaded, so that lines read from it later are known to be the same.
+
+use simd_adler32::Adler32;
+
+pub(super) const BLOCK_BYTES: u64 = 64 << 10;
+
+#[derive(Clone, Default)]
+pub(super) struct Checksums {
+    /// Of each whole block.
+    blocks: Vec<u32>,
+    open: Adler32,
+    length: u64,
+}
+
+impl Checksums {
+    pub fn push(&mut self, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            let room = BLOCK_BYTES - self.length % BLOCK_BYTES;
+            let (part, rest) = bytes.split_at(bytes.len().min(room as usize));
+            self.open.write(part);
+            self.length += part.len() as u64;
+            if part.len() as u64 == room {
+                self.blocks.push(std::mem::take(&mut self.open).finish());
+            }
+            bytes = rest;
+        }
+    }
+
+    /// How many bytes the block that starts at `offset` had.
+    pub fn block_length(&self, offset: u64) -> usize {
+        self.length.saturating_sub(offset).min(BLOCK_BYTES) as usize
+    }
+
+    pub fn holds(&self, offset: u64, block: &[u8]) -> bool {
+        let known = self.blocks.get((offset / BLOCK_BYTES) as usize).copied();
+        simd_adler32::adler32(&block) == known.unwrap_or_else(|| self.open.finish())
+    }
+}
