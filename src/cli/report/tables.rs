@@ -50,7 +50,8 @@ fn all_pauses(trace: &Trace, choice: &Choice, run: usize) -> Result<String, Fail
         .map(|(row, ..)| EventReport::of(view.run, TrackId::Pauses, row))
         .peekable();
     let face = trace.link_view().face(&view.run.clock);
-    let mut text = csv::table(&pause_list([]).with_stamps(&face));
+    // The first row decides which columns there are.
+    let mut text = csv::table(&pause_list(pauses.by_ref().take(1)).with_stamps(&face));
     // In parts, since a table takes far more memory than its text.
     while pauses.peek().is_some() {
         csv::write_rows(&mut text, &pause_list(pauses.by_ref().take(1000)).with_stamps(&face));
