@@ -9,7 +9,7 @@ use super::tip::{Target, Tip, exact_moment};
 use crate::base::units;
 use serde::Deserialize;
 
-const WITH_ASSISTS: &str = "Minimum with mark assists";
+const WITH_ASSISTS: &str = "With assists";
 const SHARES: [&str; 3] = ["99.9% of windows", "99% of windows", "95% of windows"];
 
 #[derive(Debug, Default, Deserialize)]

@@ -34,7 +34,7 @@ impl Advice {
 pub(super) fn compare_dumps(cx: &RuleContext<'_>) -> &'static str {
     match cx.collector {
         _ if suspects::names_leak(cx) => {
-            "See why the objects from that code stay reachable, and let go of them or bound their number."
+            "See why the objects of the leak's suspect stay reachable, and let go of them or bound their number."
         }
         Collector::OpenJ9 { .. } => {
             "Compare two heap dumps taken some time apart (-Xdump:heap:events=user, then kill -3 PID). Each stops the program while it is written."

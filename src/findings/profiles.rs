@@ -45,7 +45,7 @@ fn suspect(report: &AllocationReport, measure: Measure) -> String {
     let called_by = report.leader(measure).and_then(|(caller, ..)| caller.called_by.as_ref());
     let called_by = called_by
         .filter(|_| measure != Measure::PeakBytes)
-        .map(|name| format!(" Most of that is for {}.", shortened(name, 120)));
+        .map(|name| format!(" Most of that is in calls from {}.", shortened(name, 120)));
     report
         .sentence(measure)
         .map(|it| format!(" {it}{}", called_by.unwrap_or_default()))
@@ -132,9 +132,8 @@ fn over_time(cx: &RuleContext<'_>, floors: &[(Nanos, u64)], report: &AllocationR
     let message =
         format!("What is live kept rising, from {from} to {to} in {}. {end}", time(line.length()));
     let next_step = "Free those blocks, or bound what holds them. LeakSanitizer tells lost blocks from held ones.";
-    let is_serious =
-        line.length() >= CONVINCING_TIME || line.growth_bytes() >= SERIOUS_BYTES as f64;
-    fired(warning_if(is_serious), message, next_step)
+
+    fired(warning_if(stays), message, next_step)
         .number("bytes_per_hour", line.bytes_per_hour)
         .during(Some(Interval { start: line.start, end: line.end }))
 }

@@ -102,10 +102,7 @@ impl Evidence<'_> {
     }
 
     fn old_objects(&self) -> Option<String> {
-        let top = self
-            .of_role(Role::Retains)
-            .next()
-            .filter(|top| top.count >= FEWEST_OLD_OBJECTS as u64 / 2)?;
+        let top = self.of_role(Role::Retains).next()?;
         let object = top.object.as_deref().unwrap_or("objects");
         let (count, all) =
             (units::count(top.count), units::counted(top.of_count, "sampled object"));
@@ -135,12 +132,10 @@ impl Evidence<'_> {
 
     fn large_objects(&self) -> Option<String> {
         let top = self.of_role(Role::AllocatesLarge).next()?;
-        let object = top.object.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
-        let size = units::bytes(top.bytes? as f64);
-        Some(format!(
-            "{} allocated most of the large objects in the trace: about {size}{object}.",
-            top.located()?
-        ))
+        let object = top.object.as_ref().map(|name| format!(", mostly {name}")).unwrap_or_default();
+        let (count, all) =
+            (units::count(top.count), units::counted(top.of_count, "sampled large object"));
+        Some(format!("{} allocated {count} of {all}{object}.", top.located()?))
     }
 }
 
@@ -202,7 +197,7 @@ pub(super) fn piling_up(cx: &RuleContext<'_>) -> Option<Finding> {
     let rises =
         |id| Line::through(&floors::minima(cx, id, Measure::AFTER)).is_some_and(|it| it.rises(0));
     let message = format!(
-        "Objects from all through the {} outlived the last old collection, and the heap rose: a leak, or a cache that is filling.",
+        "Objects allocated all through these {} outlived the last old collection, and the heap rose: a leak, or a cache that is filling.",
         time(span.length())
     );
     heap::TRACKS

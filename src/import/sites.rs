@@ -30,10 +30,11 @@ impl SiteTable {
         position
     }
 
-    /// A sample that tells only how much was allocated, and when.
-    pub fn add_sample(&mut self, stack: StackId, tag: Option<String>, bytes: u64, at: Nanos) {
-        let site =
-            self.add(stack, tag, &Figures { total_bytes: Some(bytes), ..Figures::default() });
+    /// A sample of the site at that index, which tells only how much was allocated, and when.
+    #[inline]
+    pub fn add_sample(&mut self, site: usize, bytes: u64, at: Nanos) {
+        let total = self.sites[site].figures.total_bytes.get_or_insert(0);
+        *total = total.saturating_add(bytes);
         self.times.add(at, site, bytes, 0);
     }
 

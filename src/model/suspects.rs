@@ -34,7 +34,7 @@ pub(crate) struct Suspect {
     pub holder: Option<String>,
     pub count: u64,
     pub bytes: Option<u64>,
-    /// When each call was made, or each retained object allocated.
+    /// When each call was made, or each object allocated.
     pub moments: Vec<Nanos>,
 }
 

@@ -94,6 +94,44 @@ test("a stack thousands deep can be followed to its end", async () => {
 });
 
 test("the samples are drawn", async () => {
-  for (const sample of ["allocations", "printf"])
+  for (const sample of ["allocations", "printf", "jfr", "dotnet", "pprof"])
     await assertDrawn(await site.withSample(sample), "allocations");
+});
+
+test("the zoom and the search survive a reload", async () => {
+  const page = await site.withSample("jfr");
+  await page.locator('[data-chart="allocations"]').press("End");
+  await says(page, "Orders.render (line 57)");
+  await page.getByLabel("Search frames").fill("audit");
+  await page.waitForURL(/flame\.search=audit/);
+  await page.reload();
+  await says(page, "Orders.render (line 57)");
+  assert.equal(await page.getByLabel("Search frames").inputValue(), "audit");
+});
+
+test("the callers and the flame graph follow the range", async () => {
+  const page = await site.withSample("jfr");
+  const size = () => page.locator(".flame-status .muted").innerText();
+  const [whole, wholeSize] = [await stat(page, "allocations.total_bytes"), await size()];
+  await page.evaluate(() => {
+    location.hash += "&from=0&to=3500";
+  });
+  await page.locator("#allocations").getByText("allocated most in the range").waitFor();
+  const part = await stat(page, "allocations.total_bytes");
+  assert.ok(part > 0 && part < whole, `${part} of ${whole}`);
+  await page.locator(".flame-status").getByText(wholeSize).waitFor({ state: "detached" });
+});
+
+test("two heap profiles open on what grew", async () => {
+  const page = await site.withSample("pprof");
+  assert.equal((await measures(page))[0], "Growth");
+  assert.equal((await tableRows(page, "Callers"))[0][0], "main.(*sessions).remember");
+});
+
+test("a click on a spike of a heaptrack profile shows who allocated in it", async () => {
+  const page = await site.withFiles(fixture("heaptrack/v1.5-c-leak.zst"));
+  await page.mouse.click(...(await pointOn(page, "live-bytes", 0.68, 0.5)));
+  await page.getByText("build_index::take (sessions.c:16) allocated most in the range").waitFor();
+  await page.getByRole("button", { name: "Whole run" }).click();
+  await page.locator("#allocations .lead-answer").getByText("holds most").waitFor();
 });

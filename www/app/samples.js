@@ -24,8 +24,21 @@ export const SAMPLES = [
     about: "Short pauses, long stalls",
     files: ["jdk11-zgc.log.gz"],
   },
+  {
+    id: "jfr",
+    title: "Java Flight Recorder",
+    about: "The line that leaks, and what holds it",
+    files: ["jdk21-leak.jfr.gz"],
+  },
+  { id: "dotnet", title: ".NET", about: "Who allocated in each spike", files: ["net8-sites.nettrace.gz"] },
   { id: "node", title: "Node.js", about: "Scavenges and a growing heap", files: ["node20-leak.log.gz"] },
   { id: "go", title: "Go", about: "A service at steady load", files: ["go1.26-steady.log.gz"] },
+  {
+    id: "pprof",
+    title: "Go heap profiles",
+    about: "What grew between two",
+    files: ["go1.26-heap-1.pb.gz", "go1.26-heap-2.pb.gz"],
+  },
   {
     id: "spidermonkey",
     title: "SpiderMonkey",

@@ -9,7 +9,7 @@ use super::axis::{Axis, Unit};
 use super::canvas::{Canvas, Rect};
 use super::plot::Plot;
 use super::style::Swatch;
-use super::tip::{Tip, exact_moment};
+use super::tip::{Target, Tip, exact_moment};
 use super::{Scene, Style};
 use crate::base::units;
 use crate::model::allocations::Accuracy;
@@ -59,6 +59,7 @@ impl Measure {
             (true, Some(Accuracy::LowerBound)) => {
                 format!("at least {}", units::counted(value, "block"))
             }
+            (true, Some(Accuracy::Sampled)) => format!("≈ {}", units::counted(value, "block")),
             (true, _) => units::counted(value, "block"),
             (_, None) => super::native::exact_bytes(value),
             (_, Some(Accuracy::LowerBound)) => format!("at least {}", units::bytes(value as f64)),
@@ -104,13 +105,17 @@ fn draw_live(canvas: &mut Canvas<'_>, report: &AllocationReport) {
     canvas.line(path, color, 2);
 
     let Some((pointer_x, _)) = canvas.pointer else { return };
-    let nearest =
-        report.live_over_time.iter().min_by_key(|it| plot.x.pixel(it.at_ms).abs_diff(pointer_x));
-    let Some(point) = nearest else { return };
+    let nearest = report
+        .live_over_time
+        .iter()
+        .enumerate()
+        .min_by_key(|(_, it)| plot.x.pixel(it.at_ms).abs_diff(pointer_x));
+    let Some((index, point)) = nearest else { return };
     let (x, y) = plot.point(point.at_ms, point.live_bytes as f64);
     let mark = Rect { left: x - 2, top: y - 2, right: x + 2, bottom: y + 2 };
     canvas.hover_mark(plot.rect, mark, || {
         Tip { moment_ms: Some(point.at_ms), ..Tip::new(exact_moment(point.at_ms, style)) }
             .row("Live", Measure::LiveBytes.text(point.live_bytes, report.accuracy))
+            .selecting(Target::Item(index))
     });
 }

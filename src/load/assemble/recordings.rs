@@ -53,20 +53,15 @@ fn absorb(log: &mut Run, mut recording: Run, alignment: &Alignment) {
         Interval { start: alignment.in_log(recorded.start), end: alignment.in_log(recorded.end) };
     let lacks_stalls = log.track(TrackId::Stalls).is_empty();
     let lacks_safepoints = log.track(TrackId::Safepoints).is_empty();
-    let mut adds_pauses = false;
     log.copy_events(&recording, Default::default(), &mut |track, event| {
         let start = alignment.in_log(event.start.unwrap_or_default());
         event.start = Some(start);
         let is_outside =
             start + event.duration + MARGIN < logged.start || start > logged.end + MARGIN;
-        adds_pauses |= is_outside && track == TrackId::Pauses;
         is_outside
             || (track == TrackId::Stalls && lacks_stalls)
             || (track == TrackId::Safepoints && lacks_safepoints)
     });
-    if adds_pauses {
-        log.metadata.from_process_start |= recording.metadata.from_process_start;
-    }
 
     let samples =
         recording.allocations.iter_mut().flat_map(|it| &mut it.timed).flat_map(|it| &mut it.rows);

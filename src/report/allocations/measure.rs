@@ -67,7 +67,8 @@ impl Measure {
         };
         let mark = match accuracy {
             Some(Accuracy::LowerBound) => "≥ ",
-            Some(_) if !self.is_count() => "≈ ",
+            Some(Accuracy::Sampled) => "≈ ",
+            Some(Accuracy::Rounded) if !self.is_count() => "≈ ",
             _ => "",
         };
         Column {

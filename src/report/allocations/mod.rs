@@ -47,6 +47,9 @@ pub(crate) struct AllocationReport {
     pub accuracy: Option<Accuracy>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub site_count: Option<u64>,
+    /// The trace says when its sites allocated.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_times: bool,
     /// The totals of the whole, its callers and its sites are those of the selected range.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub follows_range: bool,
@@ -185,6 +188,7 @@ impl AllocationReport {
             figures: if follows_range { Figures::sum(&sites) } else { profile.figures },
             accuracy: profile.accuracy,
             site_count: (!profile.sites_are_capped).then(|| allocating.count() as u64),
+            has_times: profile.timed.is_some(),
             follows_range,
             answer: None,
             callers: callers::of(profile, &sites),

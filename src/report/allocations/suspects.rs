@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 /// Of each role.
 const LISTED: usize = 8;
 /// Every program keeps a few objects from its start.
-const FEWEST_RETAINED: u64 = 3;
+const FEWEST_RETAINED: u64 = 10;
 
 /// The events of one role and one caller. The rest is of the stack that had most.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,13 +42,17 @@ pub(crate) fn identity(suspect: &Suspect) -> (Role, Option<&String>) {
 
 pub(super) fn of(view: &View<'_>) -> Vec<SuspectReport> {
     let count = |suspect: &Suspect| match suspect.role {
-        Role::Collects => suspect.moments.iter().filter(|&&at| view.holds(Some(at))).count() as u64,
-        Role::Retains | Role::AllocatesLarge => suspect.count,
+        Role::Collects | Role::AllocatesLarge => {
+            suspect.moments.iter().filter(|&&at| view.holds(Some(at))).count() as u64
+        }
+        Role::Retains => suspect.count,
         Role::Unknown => 0,
     };
     let mut ranked: Vec<_> =
         view.run.suspects.iter().map(|it| (it, count(it))).filter(|it| it.1 > 0).collect();
-    ranked.order_by_key(|&(suspect, count)| Reverse((suspect.bytes, count)));
+    // Sizes have no times.
+    let bytes = |suspect: &Suspect| suspect.bytes.filter(|_| view.range.is_none());
+    ranked.order_by_key(|&(suspect, count)| Reverse((bytes(suspect), count)));
     let (mut all, mut indexes) = (Vec::new(), HashMap::default());
     for (suspect, count) in ranked {
         let index = *indexes.entry(identity(suspect)).or_insert_with(|| {
@@ -57,7 +61,7 @@ pub(super) fn of(view: &View<'_>) -> Vec<SuspectReport> {
         });
         let sum = &mut all[index];
         sum.count = sum.count.saturating_add(count);
-        sum.bytes = suspect.bytes.map(|bytes| bytes.saturating_add(sum.bytes.unwrap_or(0)));
+        sum.bytes = bytes(suspect).map(|bytes| bytes.saturating_add(sum.bytes.unwrap_or(0)));
     }
     all.order_by_key(|it| (it.role, Reverse((it.bytes, it.count))));
     let listed = all.chunk_by(|a, b| a.role == b.role).flat_map(|same| {
@@ -91,7 +95,7 @@ impl SuspectReport {
 pub(super) fn table(suspects: &[SuspectReport]) -> Table {
     let columns = [
         col("Code", Unit::Text),
-        col("What it did", Unit::Text),
+        col("Source of", Unit::Text),
         col("Count", Unit::Count).hint("Sampled objects, or calls"),
         col("Bytes", Unit::Bytes),
         col("Type", Unit::Text),
@@ -99,9 +103,9 @@ pub(super) fn table(suspects: &[SuspectReport]) -> Table {
     ];
     let rows = suspects.iter().map(|it| {
         let deed = match it.role {
-            Role::Retains => "Allocated objects that are still alive",
-            Role::Collects => "Asked for a collection",
-            Role::AllocatesLarge | Role::Unknown => "Allocated large objects",
+            Role::Retains => "Objects still alive",
+            Role::Collects => "Requests for GC",
+            Role::AllocatesLarge | Role::Unknown => "Large objects",
         };
         let code = it.located().unwrap_or_else(|| it.name.clone());
         row![code, deed, it.count, it.bytes, it.object.as_ref(), it.held_by.as_ref()]

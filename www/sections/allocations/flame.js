@@ -6,8 +6,8 @@
 import { button, el, fill } from "../../ui/dom.js";
 import { percent } from "../../ui/format.js";
 import { latest } from "../../ui/latest.js";
-import { segmented } from "../../ui/segmented.js";
 import { createChart } from "../../widgets/chart.js";
+import { viewSwitch } from "../../widgets/switch.js";
 import { createTable } from "../../widgets/table.js";
 
 /** The stack that each key zooms to. @type {Record<string, (focus: Focus) => number | null | undefined>} */
@@ -16,7 +16,7 @@ const KEYS = {
   ArrowUp: (focus) => focus.caller,
   ArrowLeft: (focus) => focus.previous,
   ArrowRight: (focus) => focus.next,
-  End: (focus) => focus.deepest,
+  End: (focus) => focus.largest,
   Escape: () => 0,
   Home: () => 0,
 };
@@ -28,9 +28,19 @@ const KEYS = {
 export function createFlame(session) {
   const offered = session.whole.flame_measures;
   if (offered.length === 0) return undefined;
-  /** @type {FlameOptions} */
-  const options = { measure: offered[0][0], zoom: 0, search: "" };
-  const zoomTo = (/** @type {number} */ zoom) => change({ zoom });
+  const measures = viewSwitch(session, "flame.measure", "Width of a frame", offered);
+  /** @returns {FlameOptions} */
+  const options = () => ({
+    measure: measures.value,
+    zoom: session.choice("flame.zoom") ?? "",
+    search: session.choice("flame.search") ?? "",
+  });
+
+  /** @param {number} stack */
+  async function zoomTo(stack) {
+    const focus = await session.engine.call("flame_focus", { ...options(), zoom: String(stack) });
+    await session.choose({ "flame.zoom": focus?.caller === null ? undefined : focus?.key });
+  }
   const status = createStatus((stack) => {
     // The button may be disabled next, and would drop the focus.
     chart.canvas.element.focus({ preventScroll: true });
@@ -38,42 +48,38 @@ export function createFlame(session) {
   });
   const callees = createTable(session, {
     name: "Callees",
-    spec: () => ({ callees: options }),
+    spec: () => ({ callees: options() }),
     empty: "This frame has no callees",
     onSelect: zoomTo,
   });
 
   const describe = latest(async () => {
-    const focus = await session.engine.call("flame_focus", options);
+    const focus = await session.engine.call("flame_focus", options());
+    if (search.value.trim() !== options().search && document.activeElement !== search)
+      search.value = options().search;
     if (focus) status.show(focus);
   });
 
-  /** @param {Partial<FlameOptions>} changed */
-  function change(changed) {
-    Object.assign(options, changed);
-    return Promise.all([chart.canvas.redraw(), describe(), callees.show()]);
-  }
-
-  const measures = segmented("Width of a frame", offered, options.measure, (measure) => change({ measure }));
   const search = el("input", { type: "text", placeholder: "Search frames", "aria-label": "Search frames" });
   search.spellcheck = false;
-  search.oninput = () => change({ search: search.value.trim() });
+  search.oninput = () => session.choose({ "flame.search": search.value.trim() || undefined });
+  const growth = offered[0][0] === "grown_bytes" ? " Growth adds up the stacks that grew." : "";
   const chart = createChart(session, {
     name: "allocations",
     title: "Allocations by call stack",
-    explanation:
-      "A frame is as wide as what it and its callees, below it, allocated. Click one to zoom, or use the arrow keys.",
+    explanation: `A frame is as wide as what it and its callees, below it, allocated. Click one to zoom, or use the arrow keys.${growth}`,
     above: [el("div", { class: "tools flame-tools" }, measures.element, search), status.element],
-    spec: () => ({ allocations: { flame: options } }),
+    spec: () => ({ allocations: { flame: options() } }),
     table: callees.element,
     onSelect: ({ item }) => item !== undefined && zoomTo(item),
   });
   listenToKeys(chart.canvas.element, async (key) => {
-    const focus = await session.engine.call("flame_focus", options);
+    const focus = await session.engine.call("flame_focus", options());
     const stack = focus && KEYS[key](focus);
     if (typeof stack === "number") await zoomTo(stack);
   });
   session.on("figures", describe);
+  session.follow("flame", () => Promise.all([chart.canvas.redraw(), describe(), callees.show()]));
   return [chart.element, status.coverage];
 }
 
@@ -86,7 +92,8 @@ function listenToKeys(graph, follow) {
   let served = Promise.resolve();
   graph.tabIndex = 0;
   graph.role = "application";
-  graph.ariaLabel = "Flame graph. Arrow keys zoom to a callee, the caller or a neighbour; Escape shows all.";
+  graph.ariaLabel =
+    "Flame graph. Arrow keys zoom to a callee, the caller or a neighbour, End to the largest stack; Escape shows all.";
   graph.onkeydown = (event) => {
     if (!Object.hasOwn(KEYS, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

@@ -5,9 +5,9 @@
 /** @import { AllocationReport, Quantity } from "../../engine/types.js" */
 
 import { card, cardHeading, notes } from "../../ui/card.js";
-import { el } from "../../ui/dom.js";
-import { segmented } from "../../ui/segmented.js";
+import { button, el, fill } from "../../ui/dom.js";
 import { createChart } from "../../widgets/chart.js";
+import { viewSwitch } from "../../widgets/switch.js";
 import { createTable } from "../../widgets/table.js";
 import { createFlame } from "./flame.js";
 
@@ -19,14 +19,12 @@ export const allocationsSections = [
   {
     id: "allocations",
     title: "Allocations",
-    applies: ({ report }) => report.allocations,
+    applies: ({ report }) => report.allocations ?? report.suspects,
 
     create(session) {
-      // Only the live bytes over time depend on the selection.
       const { report } = session.whole;
       const allocations = report.allocations ?? {};
       const { packages, sites, sizes, live_over_time, writes_after_free, overruns } = allocations;
-      const remarks = notes(report, "allocations");
       const flame = createFlame(session);
       const charts = [sizes && createSizes(session, allocations), live_over_time && createLive(session)];
       return el(
@@ -44,7 +42,14 @@ export const allocationsSections = [
             { name: "Overruns", spec: { report: "overruns" }, opensFirst: true },
             "Blocks that were written to past their end.",
           ),
-        (flame || remarks.length > 0) && card(flame ?? cardHeading({ title: "Allocations" }), remarks),
+        report.suspects &&
+          stackCard(
+            session,
+            { name: "Suspects", spec: { report: "suspects" }, empty: "None in this range" },
+            "Code that the recording points at. Click a row for its stack.",
+          ),
+        report.allocations && createCallers(session, allocations),
+        flame && card(flame),
         charts.some(Boolean) && el("div", { class: "pair" }, charts),
         sites &&
           stackCard(
@@ -57,6 +62,33 @@ export const allocationsSections = [
     },
   },
 ];
+
+/**
+ * @param {Session} session
+ * @param {AllocationReport} allocations
+ */
+function createCallers(session, { callers }) {
+  const [answer, remarks] = [el("p", { class: "lead-answer" }), el("div")];
+  session.on("figures", () => {
+    fill(answer, session.report.allocations?.answer ?? "No caller is known to have allocated anything here.");
+    fill(remarks, notes(session.report, "allocations"));
+  });
+  const table =
+    callers &&
+    createTable(session, {
+      name: "Callers",
+      spec: { report: "callers" },
+      limit: 5,
+      empty: "Nothing was sampled in this range",
+    });
+  const explanation = "A caller is the first function outside the allocator and the standard library.";
+  return card(
+    cardHeading({ title: "Which code has the bytes", explanation }),
+    answer,
+    table?.element,
+    remarks,
+  );
+}
 
 /**
  * @param {Session} session
@@ -79,7 +111,8 @@ function createSizes(session, allocations) {
     ["bytes", "Bytes"],
   ];
   if (allocations.total_waste_bytes) choices.push(["waste", "Waste"]);
-  const quantity = segmented("Height of a bar", choices, "blocks", () => chart.canvas.redraw());
+  const quantity = viewSwitch(session, "sizes.height", "Height of a bar", choices);
+  session.follow("sizes", () => chart.canvas.redraw());
   const chart = createChart(session, {
     name: "block-sizes",
     title: "Block sizes",
@@ -94,12 +127,28 @@ function createSizes(session, allocations) {
 /** @param {Session} session */
 function createLive(session) {
   const table = createTable(session, { name: "Live bytes over time", spec: { report: "live-bytes" } });
+  const showAll = button("Whole run", () => session.selectRange(undefined), { class: "quiet" });
+  session.on("figures", () => {
+    showAll.disabled = !session.range;
+  });
+
+  /** A profile has no timeline, so this is where its range is chosen. @param {number} index of a point */
+  function selectAround(index) {
+    const points = session.report.allocations?.live_over_time ?? [];
+    const reach = Math.ceil(points.length / 20);
+    const [from, to] = [points[index - reach - 1] ?? points[0], points[index + reach] ?? points.at(-1)];
+    return session.selectRange([from.at_ms, to.at_ms], {}, { "flame.measure": "total_bytes" });
+  }
+
+  const canSelect = session.hasEveryRow && session.whole.report.allocations?.has_times;
   const chart = createChart(session, {
     name: "live-bytes",
     title: "Live bytes over time",
-    explanation: "Each point is the highest since the one before.",
+    explanation: `Each point is the highest since the one before.${canSelect ? " Click one to see who allocated then." : ""}`,
+    tools: canSelect && showAll,
     spec: () => ({ allocations: { live: {} } }),
     table: table.element,
+    onSelect: ({ item }) => canSelect && item !== undefined && selectAround(item),
   });
   return card(chart.element);
 }

@@ -5,7 +5,7 @@ use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::import::sites::SiteTable;
 use crate::import::suspects::{Clue, SuspectTable};
-use crate::model::allocations::{Frame, StackId, TOO_MANY_FRAMES};
+use crate::model::allocations::{Figures, Frame, StackId, TOO_MANY_FRAMES};
 use crate::model::suspects::Role;
 use crate::model::{Diagnostics, Run, Topic, limits};
 use foldhash::HashMap;
@@ -60,9 +60,10 @@ impl Samples {
         if is_large {
             let clue =
                 Clue { role: Role::AllocatesLarge, stack, object: object.clone(), holder: None };
-            self.suspects.add(clue, Some(bytes), None);
+            self.suspects.add(clue, Some(bytes), Some(at));
         }
-        self.by_address.add_sample(stack, object, bytes, at);
+        let site = self.by_address.add(stack, object, &Figures::default());
+        self.by_address.add_sample(site, bytes, at);
     }
 
     pub fn add_request(&mut self, stack_id: u32, at: Nanos) {

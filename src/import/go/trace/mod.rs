@@ -23,7 +23,7 @@ pub(crate) const FORMAT: Format = Format {
     id: "go-trace",
     runtime: Runtime::Go,
     title: "execution trace",
-    recording: "curl -o app.trace 'http://localhost:6060/debug/pprof/trace?seconds=5'",
+    recording: "curl -o app.trace 'http://localhost:6060/debug/pprof/trace?seconds=15'",
     input: Input::Bytes { sniff: |head| version(head).is_some() },
     importers: importers::<ExecutionTrace>,
 };

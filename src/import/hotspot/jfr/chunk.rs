@@ -11,6 +11,8 @@ use std::cell::Cell;
 
 pub(super) const MAGIC: &[u8] = b"FLR\0";
 pub(super) const HEADER_BYTES: usize = 68;
+/// A sample has at most 6 fields.
+const LEADING_NUMBERS: usize = 8;
 const METADATA: u64 = 0;
 const CHECKPOINT: u64 = 1;
 /// Many events can name one huge constant, so decoding is bounded by the size of the chunk.
@@ -55,6 +57,18 @@ pub(super) struct Record<'a> {
     body: &'a [u8],
     start: usize,
     end: usize,
+}
+
+impl Record<'_> {
+    /// The fields at these positions of [`Types::positions`], in one pass.
+    #[inline]
+    pub fn numbers(&self, positions: [usize; 3]) -> Option<[u64; 3]> {
+        let (mut reader, mut numbers) = (ByteReader(self.body), [0; LEADING_NUMBERS]);
+        for slot in numbers.get_mut(..=positions.into_iter().max()?)? {
+            *slot = number(&mut reader)?;
+        }
+        Some(positions.map(|position| numbers[position]))
+    }
 }
 
 /// Up to the first that is not whole.

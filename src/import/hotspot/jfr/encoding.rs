@@ -7,6 +7,7 @@ use crate::base::scan;
 const TEXT_UNITS: usize = 4 << 10;
 
 /// Seven bits a byte, the lowest first. Unlike in LEB128, a ninth byte gives all eight.
+#[inline(always)]
 pub(super) fn number(reader: &mut ByteReader<'_>) -> Option<u64> {
     let mut value = 0;
     for shift in (0..56).step_by(7) {

@@ -16,14 +16,19 @@ use crate::model::{
 };
 use foldhash::HashMap;
 
-/// A recording that a flag starts begins within this time.
-const START_UP: Nanos = Nanos::from_secs(5);
 const IDENTITY: &str = "jdk.JVMInformation";
 
 /// `None` when the event lacks a field that it needs.
 type Reader = fn(&mut Jvm, Value<'_>, Source) -> Option<()>;
 
-/// The only events that are decoded.
+/// The events that sample allocations, each with the field of its size. The first is weighted.
+const SAMPLES: [(&str, &str); 3] = [
+    ("jdk.ObjectAllocationSample", "weight"),
+    ("jdk.ObjectAllocationInNewTLAB", "tlabSize"),
+    ("jdk.ObjectAllocationOutsideTLAB", "allocationSize"),
+];
+
+/// The only other events that are decoded.
 fn reader(type_name: &str) -> Option<Reader> {
     Some(match type_name.strip_prefix("jdk.")? {
         "JVMInformation" => Jvm::information,
@@ -57,9 +62,6 @@ fn reader(type_name: &str) -> Option<Reader> {
         "GCCPUTime" => |jvm, event, _| jvm.collections.cpu(event),
         "ZAllocationStall" => Jvm::stall,
         "ExecuteVMOperation" => Jvm::operation,
-        "ObjectAllocationSample" => |jvm, event, _| jvm.weighted.add(event, "weight"),
-        "ObjectAllocationInNewTLAB" => |jvm, event, _| jvm.by_buffer.add(event, "tlabSize"),
-        "ObjectAllocationOutsideTLAB" => |jvm, event, _| jvm.by_buffer.add(event, "allocationSize"),
         "SystemGC" => |jvm, event, _| jvm.others.add_request(event),
         "OldObjectSample" => |jvm, event, _| jvm.others.add_old_object(event),
         "NativeMemoryUsageTotal" | "NativeMemoryUsage" => Jvm::native,
@@ -113,10 +115,23 @@ impl Jvm {
         let types = chunk.types.by_id.iter();
         let readers: HashMap<_, _> =
             types.filter_map(|(&id, of)| Some((id, reader(&of.name)?))).collect();
+        let samples = SAMPLES.map(|(name, size)| {
+            let (&id, of) =
+                chunk.types.by_id.iter().filter(|it| *it.1.name == *name).min_by_key(|it| it.0)?;
+            Some((id, chunk.types.positions(of, ["startTime", "stackTrace", size])))
+        });
         for record in chunk.records() {
-            if let Some(read) = readers.get(&record.type_id)
-                && let Some((event, source)) = chunk.event(&record)
-                && read(self, event, source).is_none()
+            let kind = samples.iter().position(|it| it.is_some_and(|(id, _)| id == record.type_id));
+            let outcome = if let Some(kind) = kind {
+                let table = if kind == 0 { &mut self.weighted } else { &mut self.by_buffer };
+                samples[kind].and_then(|(_, positions)| table.add(chunk, &record, positions?))
+            } else if let Some(read) = readers.get(&record.type_id) {
+                chunk.event(&record).and_then(|(event, source)| read(self, event, source))
+            } else {
+                continue;
+            };
+            if outcome.is_none()
+                && let Some((_, source)) = chunk.event(&record)
             {
                 diag.warn_about(source, "an event was not understood", at_byte(source));
             }
@@ -139,7 +154,6 @@ impl Jvm {
         let start = header.nanos(header.start_ticks);
         let end = chunk.is_whole.then_some(start + header.duration);
         [Some(start), end].into_iter().flatten().for_each(|moment| self.run.observe(moment));
-        self.run.metadata.from_process_start |= start < START_UP;
         // One JVM may record, stop and record again.
         if let Some((_, Some(previous_end))) = self.last_chunk.replace((header.start_ticks, end))
             && start - previous_end > Nanos::SECOND

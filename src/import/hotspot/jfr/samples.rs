@@ -1,10 +1,10 @@
 //! Allocation samples, and other events that name code, by stack.
 
-use super::chunk::Value;
+use super::chunk::{Chunk, Record, Value};
 use super::old_objects::{holder, type_name};
 use crate::import::sites::SiteTable;
 use crate::import::suspects::{Clue, SuspectTable};
-use crate::model::allocations::{Frame, FrameId, StackId};
+use crate::model::allocations::{Figures, Frame, FrameId, StackId};
 use crate::model::suspects::Role;
 use foldhash::HashMap;
 
@@ -15,20 +15,37 @@ pub(super) struct Samples {
     has_old_objects_of_chunk: bool,
     /// By the keys of the current chunk: a stack's, and a method's with a line.
     stacks: HashMap<u64, StackId>,
+    sites_by_key: HashMap<u64, usize>,
     frames: HashMap<(u64, Option<u64>), FrameId>,
 }
 
 impl Samples {
     pub fn end_chunk(&mut self) {
         self.stacks.clear();
+        self.sites_by_key.clear();
         self.frames.clear();
         self.has_old_objects_of_chunk = false;
     }
 
-    pub fn add(&mut self, event: Value<'_>, size_field: &str) -> Option<()> {
-        let bytes = event.size(size_field)?;
-        let stack = self.stack(event).unwrap_or(StackId::EMPTY);
-        self.sites.add_sample(stack, None, bytes, event.time("startTime")?);
+    /// Nearly all of a large recording is these, so only a new stack is decoded. `positions` are
+    /// those of the time, the stack and the size.
+    #[inline]
+    pub fn add<'a>(
+        &mut self,
+        chunk: &Chunk<'a>,
+        record: &Record<'a>,
+        positions: [usize; 3],
+    ) -> Option<()> {
+        let [ticks, key, bytes] = record.numbers(positions).filter(|it| it[2] as i64 >= 0)?;
+        let site = match self.sites_by_key.get(&key) {
+            Some(&site) => site,
+            None => {
+                let stack = self.stack(chunk.event(record)?.0).unwrap_or(StackId::EMPTY);
+                let site = self.sites.add(stack, None, &Figures::default());
+                *self.sites_by_key.entry(key).or_insert(site)
+            }
+        };
+        self.sites.add_sample(site, bytes, chunk.header.nanos(ticks as i64));
         Some(())
     }
 

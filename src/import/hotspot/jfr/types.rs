@@ -52,6 +52,17 @@ impl Types {
         Some(types)
     }
 
+    /// Where these fields lie in an event that holds only numbers and keys up to them.
+    pub fn positions(&self, event: &Type, names: [&str; 3]) -> Option<[usize; 3]> {
+        let is_number = |field: &&Field| {
+            let layout = self.by_id.get(&field.type_id).map(|of| of.layout);
+            !field.is_array && (field.is_key || layout == Some(Layout::Number))
+        };
+        let position =
+            |name: &str| event.fields.iter().take_while(is_number).position(|it| *it.name == *name);
+        Some([position(names[0])?, position(names[1])?, position(names[2])?])
+    }
+
     /// Reads an element and its children. One that is a field goes into `fields`.
     fn element(
         &mut self,

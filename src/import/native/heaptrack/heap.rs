@@ -63,6 +63,7 @@ impl Heap {
         self.kinds.len() > limits::ALLOCATION_SITES
     }
 
+    #[inline(always)]
     pub fn allocate(&mut self, index: usize) -> Option<()> {
         let kind = self.kinds.get_mut(index)?;
         self.just_allocated = Some(index);
@@ -79,11 +80,13 @@ impl Heap {
         Some(())
     }
 
+    #[inline(always)]
     pub fn free(&mut self, index: usize) -> Option<()> {
         let kind = self.kinds.get_mut(index)?;
-        kind.temporary += u64::from(self.just_allocated.take() == Some(index));
+
         kind.at_peak = (self.peak_number, kind.live_at_peak(self.peak_number));
         kind.live = kind.live.checked_sub(1)?;
+        kind.temporary += u64::from(self.just_allocated.take() == Some(index));
         self.live_bytes -= u128::from(kind.bytes);
         self.lowest_bytes = self.lowest_bytes.min(self.live_bytes);
         Some(())

@@ -91,11 +91,22 @@ impl Profile {
         Self { run, file_version, last_line: origin, ..Self::default() }
     }
 
+    /// Reads an allocation or a free, which nearly all lines are.
+    #[inline(always)]
+    fn replay(&mut self, line: &Line<'_>) -> Option<()> {
+        let [sign @ (b'+' | b'-'), b' ', digits @ ..] = line.text else { return None };
+        let add = |kind: usize, &digit| Some(kind << 4 | char::from(digit).to_digit(16)? as usize);
+        let is_sound = !self.is_broken && (1..=8).contains(&digits.len());
+        let kind = digits.iter().try_fold(0, add).filter(|_| is_sound)?;
+        self.last_line.line = line.source.line;
+        if *sign == b'+' { self.heap.allocate(kind) } else { self.heap.free(kind) }
+    }
+
     /// `None` when a line that matters cannot be read.
     fn read(&mut self, letter: u8, scan: &mut Scan<'_>, diag: &mut Diagnostics) -> Option<()> {
         match letter {
-            b'+' => self.heap.allocate(index(scan).filter(|_| scan.0.is_empty())?)?,
-            b'-' => self.heap.free(index(scan).filter(|_| scan.0.is_empty())?)?,
+            // `replay` has taken the sound ones.
+            b'+' | b'-' => return None,
             b'c' => {
                 let at = Nanos::from_millis(number(scan)?.try_into().ok()?);
                 self.heap.stamp(Some(at).filter(|at| limits::MOMENTS.contains(at))?);
@@ -148,10 +159,8 @@ impl Profile {
     }
 }
 
-impl Importer for Heaptrack {
-    type Piece = Run;
-
-    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+impl Heaptrack {
+    fn other_line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let [letter, rest @ ..] = line.text else { return true };
         if let Some(versions) = versions(line.text) {
             let next = Profile::new(versions, line.source, diag);
@@ -167,14 +176,22 @@ impl Importer for Heaptrack {
             const WHAT: &str = "a line is damaged, and the rest of the profile is left out";
             diag.warn_about(line.source, WHAT, scan::text(line.text));
             profile.is_broken = true;
-        } else if matches!(letter, b'+' | b'-') {
-            return true;
         } else if let Some(why) = profile.tables.refusal() {
             diag.refuse(line.source, why);
         } else if profile.heap.has_overflowed() {
             diag.refuse(line.source, TOO_MANY_SITES);
         }
         !profile.is_broken
+    }
+}
+
+impl Importer for Heaptrack {
+    type Piece = Run;
+
+    #[inline(always)]
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+        self.open.as_mut().and_then(|profile| profile.replay(line)).is_some()
+            || self.other_line(line, diag)
     }
 
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
