@@ -1,6 +1,7 @@
 //! What the targets share.
 
-use gclens::{ReportOptions, Trace};
+use gclens::{Loader, ReportOptions, Trace};
+use libfuzzer_sys::Corpus;
 use std::hint::black_box;
 
 /// Around the edges of the integer types and of the limits, in bytes, kilobytes and seconds.
@@ -59,4 +60,22 @@ pub fn with_extreme_numbers(text: &[u8], seed: u32) -> Option<Vec<u8>> {
 pub fn store(mutation: &[u8], buffer: &mut [u8]) -> Option<usize> {
     buffer.get_mut(..mutation.len())?.copy_from_slice(mutation);
     Some(mutation.len())
+}
+
+/// Inputs that have lost their format's `magic` are not kept, so the fuzzer stays with one parser.
+pub fn read_whole_and_in_pieces(magic: &[u8], bytes: &[u8]) -> Corpus {
+    if !bytes.starts_with(magic) {
+        return Corpus::Reject;
+    }
+    let [whole, cut] = [usize::MAX, 509].map(|piece_bytes| {
+        let mut loader = Loader::new();
+        loader.begin_file("file");
+        bytes.chunks(piece_bytes).for_each(|piece| _ = loader.push(piece));
+        loader.finish().map_err(|error| error.to_string())
+    });
+    whole.iter().for_each(report_on);
+    let [whole, cut] =
+        [whole, cut].map(|load| load.map(|trace| trace.report(&ReportOptions::new()).to_json()));
+    assert_eq!(whole, cut);
+    Corpus::Keep
 }
