@@ -29,7 +29,7 @@ pub(crate) fn ticket(data: &Dataset, request: &Request, link: &Link) -> String {
     blocks.extend(ticket.verdict(&report));
     blocks.extend(pinned_notes(request, &face));
     blocks.extend(ticket.advice(&report.findings));
-    blocks.extend(comparison(request));
+    blocks.extend(ticket.comparison(request));
     let tables = report
         .tables()
         .into_iter()
@@ -54,14 +54,6 @@ fn pinned_notes(request: &Request, face: &ClockFace) -> Option<String> {
     let notes = request.view.notes_of(request.run);
     (!notes.is_empty())
         .then(|| format!("**Notes**\n{}", notes.iter().map(item).collect::<String>()))
-}
-
-fn comparison(request: &Request) -> Option<String> {
-    let whole = request.comparison.as_ref()?;
-    let shared = if request.include_private { whole.clone() } else { whole.without_private() };
-    let text = shared.named(request.view.run_names()).report().to_markdown();
-
-    Some(format!("### Against the baseline\n\n{}\n\n### The current run", text.trim_end()))
 }
 
 struct Ticket {
@@ -141,6 +133,18 @@ impl Ticket {
             ]);
         }
         blocks
+    }
+
+    fn comparison(&mut self, request: &Request) -> Option<String> {
+        let whole = request.comparison.as_ref()?;
+        let shared = if request.include_private { whole.clone() } else { whole.without_private() };
+        let mut report = shared.named(request.view.run_names()).report();
+        let names =
+            report.rankings.iter_mut().flat_map(|it| &mut it.changes).map(|it| &mut it.name);
+        let values =
+            report.settings.iter_mut().flat_map(|it| [&mut it.baseline, &mut it.current]).flatten();
+        names.chain(values).for_each(|text| *text = self.public(text));
+        Some(format!("### Against the baseline\n\n{}\n### The current run", report.to_markdown()))
     }
 
     fn table(&mut self, mut table: Table) -> String {

@@ -66,9 +66,9 @@ test("a time of several days goes to the worst, offers the others, and keeps its
 
 test("From falls on the worst day, and To on the same", async () => {
   const page = await site.withFiles(threeDays());
-  await page.getByRole("textbox", { name: "From", exact: true }).fill("14:00");
+  await page.getByRole("textbox", { name: "From", exact: true }).fill("14:03");
   await typeInto(page, "To", "14:30");
-  await shows(page, ".scope", "2026-03-06 14:00:00.000 to 2026-03-06 14:30:00.000");
+  await shows(page, ".scope", "2026-03-06 14:03:00.000 to 2026-03-06 14:30:00.000");
 });
 
 test("summer time and drift are followed in the page, in CSV and in a link", async () => {

@@ -110,7 +110,7 @@ fn more_committed_than_resident_leaves_no_remainder() {
 #[test]
 fn each_missing_input_is_named() {
     let run = &runs(&[nmt(7, 512, 400, 100)], None, None)[0];
-    for words in ["--resident", "--limit", "-Xlog:gc", "malloc_info"] {
+    for words in ["resident size", "container's limit", "-Xlog:gc", "malloc_info"] {
         assert_noted(run, words);
     }
     assert_eq!(runs(&[g1_log(7, 50)], Some(MIB), None)[0].get("footprint"), None);

@@ -76,6 +76,7 @@ fn a_cycle_shows_what_its_telemetry_would() {
     let expected = json!([{
         "index": 0, "start_ms": 2000.0, "end_ms": 2018.0, "reason": "ALLOC_TRIGGER",
         "first_pause": 0, "last_pause": 1, "slices": 2, "total_ms": 15.0, "max_pause_ms": 10.0,
+        "slowest_phase": "Sweep", "slowest_phase_ms": 5.0,
         "mmu_20ms": 0.25, "mmu_50ms": 0.7, "reported_mmu_20ms": 0.25, "reported_mmu_50ms": 0.7,
         "mark_ms": 3.0, "sweep_ms": 9.0, "mark_roots_ms": 1.0, "mark_gray_ms": 2.0,
         "scc_total_ms": 0.098, "scc_max_ms": 0.073,

@@ -59,7 +59,7 @@ export function parseSpan(text) {
  * @param {View} view
  * @returns {View}
  */
-export function beyondRun({ clock, zone, goal, limit, resident, title, notes, choices = {} }) {
+export function beyondRun({ clock, zone, goal, limit, resident, title, notes = [], choices = {} }) {
   const kept = Object.entries(choices).filter(([name]) =>
     /^(arenas|sort|table)\.|^compare\.(baseline|current)$/.test(name),
   );

@@ -257,7 +257,7 @@ export class Shell {
    * @param {Error} error
    */
   async #restart(session, error) {
-    const { run, title, notes } = session.view;
+    const { run, title, notes = [] } = session.view;
     await this.#open(session.source, session.state, () => ({ run, title, notes }), "replace");
     this.alert(`${error.message}\nThe engine was restarted and the trace read again.`);
   }

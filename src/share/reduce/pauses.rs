@@ -6,6 +6,9 @@ use crate::report::RunReport;
 use crate::report::pauses::{PauseSection, PauseStats};
 use crate::report::phases::PhaseReport;
 
+/// Stored where the trace omits pauses, since an absent share is worked out again.
+const UNKNOWN_SHARE: f64 = -1.0;
+
 pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     cut_breakdowns(&mut report.pauses, cutter);
     cut_mmu(report, cutter);
@@ -17,13 +20,17 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
 
     each_stats(report, |stats, (mean_ms, share)| {
         stats.mean_ms.take_if(|held| Some(*held) == mean_ms);
-        stats.share.take_if(|held| Some(*held) == share);
+        stats.share = match stats.share {
+            held if held == share => None,
+            held => held.or(Some(UNKNOWN_SHARE)),
+        };
     });
 }
 
 pub(super) fn restore(report: &mut RunReport) {
     each_stats(report, |stats, (mean_ms, share)| {
-        (stats.mean_ms, stats.share) = (stats.mean_ms.or(mean_ms), stats.share.or(share));
+        stats.mean_ms = stats.mean_ms.or(mean_ms);
+        stats.share = stats.share.or(share).filter(|&it| it != UNKNOWN_SHARE);
     });
 }
 

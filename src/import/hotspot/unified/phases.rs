@@ -28,12 +28,13 @@ const MAIN_PHASES: [&str; 16] = [
     "Compaction Phase",
     "Post Compact",
 ];
-const PARTS_OF_CLASS_UNLOADING: [&str; 9] = [
+const PARTS_OF_CLASS_UNLOADING: [&str; 10] = [
     "ClassLoaderData",
     "Dictionary",
     "Free Code Blobs",
     "G1 Complete Cleaning",
     "ProtectionDomainCacheTable",
+    "Purge Class Loader Data",
     "Purge Unlinked NMethods",
     "ResolvedMethodTable",
     "Trigger cleanups",
