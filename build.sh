@@ -80,7 +80,9 @@ build() {
   script=$(cargo build --release --lib --message-format json-render-diagnostics |
     grep -o '[^"]*/gclens-[^/"]*/build-script-main')
   wait $!
-  [ "$GCLENS_ENGINE/engine.js" -nt "$wasm" ] || "$script" "$wasm" >/dev/null
+  if [ "$wasm" -nt "$GCLENS_ENGINE/engine.js" ] || [ "$script" -nt "$GCLENS_ENGINE/engine.js" ]; then
+    "$script" "$wasm" >/dev/null
+  fi
   cargo build --release
   rm -rf dist
   target/release/gclens site dist

@@ -1,6 +1,6 @@
 // The page in Chromium: loading against only reading the file, redrawing, and the site's size.
 
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { launchChromium, ROOT, serveSite } from "../tests/browser/support.js";
@@ -44,15 +44,21 @@ export default async function measure() {
 function measureSize() {
   const dist = join(ROOT, "dist");
   const names = readdirSync(dist, { recursive: true, encoding: "utf8" });
-  const paths = names.filter((name) => !name.startsWith("samples")).map((name) => join(dist, name));
-  const sizes = paths
-    .filter((path) => statSync(path).isFile())
-    .map((path) => gzipSync(readFileSync(path), { level: 9 }).length);
-  const kilobytes = Math.round(sizes.reduce((sum, size) => sum + size) / 1000);
-  printFact("first load, gzipped file by file", `${kilobytes} KB`, {
-    target: "at most 800",
-    isMet: kilobytes <= 800,
-  });
+  const gzipped = (/** @type {string} */ name) =>
+    gzipSync(readFileSync(join(dist, name)), { level: 9 }).length;
+  /** Each visit needs the files of those before it. @type {[string, RegExp, number?][]} */
+  const visits = [
+    ["the empty page", /index\.html|page\.|engine\.js/, 100],
+    ["a link", /worker|engine\.wasm/, 800],
+    ["a log", /engine\.text/, 1200],
+    ["a binary recording", /engine\.binary/],
+  ];
+  let bytes = 0;
+  for (const [what, files, most] of visits) {
+    bytes += names.filter((name) => files.test(name)).reduce((sum, name) => sum + gzipped(name), 0);
+    const goal = most ? { target: `at most ${most}`, isMet: bytes <= 1000 * most } : undefined;
+    printFact(`${what}, gzipped file by file`, `${Math.round(bytes / 1000)} KB`, goal);
+  }
 }
 
 /**

@@ -30,15 +30,18 @@ pub fn build() -> Outcome<()> {
 }
 
 fn bind(wasm: &Path, folder: &Path) -> Outcome<()> {
-    Ok(wasm_bindgen_cli_support::Bindgen::new()
+    let mut output = wasm_bindgen_cli_support::Bindgen::new()
         .input_path(wasm)
         .out_name("engine")
         // A classic script, because a page opened from a file cannot start a module worker.
         .no_modules(true)?
         .typescript(false)
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate(folder)?)
+        .generate_output()?;
+    std::fs::create_dir_all(folder)?;
+    for (name, bytes) in crate::parts::split(&output.wasm_mut().emit_wasm())? {
+        std::fs::write(folder.join(name), bytes)?;
+    }
+    Ok(std::fs::write(folder.join("engine.js"), output.js())?)
 }
 
 fn require_target() -> Outcome<()> {

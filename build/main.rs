@@ -3,6 +3,8 @@
 
 #[cfg(feature = "page")]
 mod engine;
+#[cfg(feature = "page")]
+mod parts;
 
 fn main() {
     println!("cargo::rerun-if-changed=build");

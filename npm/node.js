@@ -4,5 +4,5 @@ import { readFile } from "node:fs/promises";
 import { library } from "./library.js";
 
 export const { analyze, chart, compare, link } = library(() =>
-  readFile(new URL("./site/engine_bg.wasm", import.meta.url)),
+  readFile(new URL("./engine.wasm", import.meta.url)),
 );

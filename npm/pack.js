@@ -5,6 +5,8 @@ import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
+import { joinParts, PARTS } from "../www/engine/parts.js";
+
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const [site, out] = process.argv.slice(2).map((path) => resolve(path));
 const stage = join(out, "gclens");
@@ -16,6 +18,14 @@ const isShipped = (/** @type {string} */ path) =>
   !/^(pack\.js|engine\.d\.ts|tsconfig.*)$/.test(basename(path));
 cpSync(join(ROOT, "npm"), stage, { recursive: true, filter: isShipped });
 cpSync(site, join(stage, "site"), { recursive: true, filter: isShipped });
+// A server that lives for one command has no use for the service worker.
+const page = text(join(site, "index.html"));
+writeFileSync(join(stage, "site/index.html"), page.replace(/<meta name="gclens-service-worker".*\n/, ""));
+const release = join(site, /src="(.*)engine\.js"/.exec(page)?.[1] ?? "");
+const parts = [...PARTS, "engine.package.bin"].map(
+  (name) => new Uint8Array(readFileSync(join(release, name))).buffer,
+);
+writeFileSync(join(stage, "engine.wasm"), joinParts(parts));
 for (const path of ["www/engine/types.d.ts", "LICENSE-APACHE", "LICENSE-MIT"]) {
   cpSync(join(ROOT, path), join(stage, basename(path)));
 }
@@ -26,7 +36,7 @@ writeFileSync(
 );
 
 // The page's glue holds one instance. Inside a function it holds one for each call.
-const glue = text(join(site, "engine.js"));
+const glue = text(join(release, "engine.js"));
 writeFileSync(
   join(stage, "engine.js"),
   `export function newGlue(reportPanic, reportRemark) {\n${glue}\nreturn wasm_bindgen;\n}\n`,

@@ -20,3 +20,13 @@ pub(crate) fn run_of_pauses(pauses: &[(i64, i64)]) -> Run {
     run.seal();
     run
 }
+
+/// A file of the project that follows from the source. `INSTA_UPDATE=always` writes it.
+#[cfg(feature = "cli")]
+pub(crate) fn assert_generated(path: &str, text: &str) {
+    let path = format!("{}/{path}", env!("CARGO_MANIFEST_DIR"));
+    if std::env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always") {
+        std::fs::write(&path, text).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == text, "run INSTA_UPDATE=always cargo t");
+}

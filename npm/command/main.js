@@ -65,7 +65,7 @@ async function main(words) {
   if (command === "compare" ? positionals.length !== 2 : positionals.length === 0) {
     throw new Error(`usage: gclens ${command} ${COMMANDS[command].operands}`);
   }
-  const module = await WebAssembly.compile(await ownFile("site/engine_bg.wasm"));
+  const module = await WebAssembly.compile(await ownFile("engine.wasm"));
   process.stdout.write(await withJob(module, (job) => ask(job, command, positionals, values), complain));
 }
 

@@ -75,10 +75,6 @@ fn the_package_has_the_flags_of_the_command() {
         ("flags.js", format!("{HEADER}export const FLAGS = {table:#};\n")),
         ("options.d.ts", types),
     ] {
-        let path = format!("{}/npm/{file}", env!("CARGO_MANIFEST_DIR"));
-        if std::env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always") {
-            std::fs::write(&path, &text).unwrap();
-        }
-        assert!(std::fs::read_to_string(path).unwrap() == text, "run INSTA_UPDATE=always cargo t");
+        crate::testing::assert_generated(&format!("npm/{file}"), &text);
     }
 }

@@ -24,15 +24,18 @@ pub(crate) trait ByteImporter: Clone + Default + 'static {
     fn finish(self, diag: &mut Diagnostics) -> Vec<Run>;
 }
 
-/// A load hands a binary file on as the pieces of one endless line.
+/// A load hands a binary file on as the pieces of one endless line. These two are never inlined,
+/// because `build/parts.rs` cuts the binary readers out of the page's engine here.
 impl<I: ByteImporter> Importer for I {
     type Piece = Run;
 
+    #[inline(never)]
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         self.push(line.text, line.source, diag);
         true
     }
 
+    #[inline(never)]
     fn finish(self, diag: &mut Diagnostics) -> Vec<Run> {
         ByteImporter::finish(self, diag)
     }

@@ -2,6 +2,9 @@
 
 /** @import { Ask, EngineSession } from "./calls.js" */
 
+import { keepForOffline } from "./offline.js";
+import { joinParts, PARTS } from "./parts.js";
+
 const report = document.getElementById("gclens-report");
 
 /** The fragment that a saved report carries. Absent on the site. */
@@ -10,24 +13,48 @@ report?.replaceChildren();
 /** A saved report as it was before anything was shown, without its data, so that it can be saved again. */
 export const savedBlankPage = report ? `<!doctype html>\n${document.documentElement.outerHTML}` : undefined;
 
-/** @type {Promise<WebAssembly.Module> | undefined} */
-let compiled;
+/** Where this release's files lie. */
+const folder = report ? undefined : new URL(".", [...document.scripts].find(({ defer }) => defer)?.src);
+
+/** @type {Map<string, Promise<ArrayBuffer>>} */
+const parts = new Map();
+/** By the number of parts. @type {Map<number, Promise<WebAssembly.Module>>} */
+const compiled = new Map();
+/** @type {Promise<unknown> | undefined} */
+let ownInstance;
 /** @type {string | undefined} */
 let workerUrl;
 
 /** @type {EngineSession} */
 let withoutTrace;
 
-/** Compiled once and shared by every worker. */
-export function engineModule() {
-  // Not compileStreaming, which fails on hosts that serve WebAssembly under another media type.
-  compiled ??= (report ? embeddedEngine() : siteFile("engine_bg.wasm")).then(async (bytes) => {
-    const module = await WebAssembly.compile(bytes);
-    await wasm_bindgen({ module_or_path: module });
-    withoutTrace = new wasm_bindgen.Session();
-    return module;
+/**
+ * Compiled once and shared by every worker. A download that failed is tried again.
+ * @param {number} count of the engine's parts
+ */
+export function engineModule(count) {
+  const part = (/** @type {string} */ name) =>
+    once(parts, name, () => (folder ? enginePart(folder, name) : embeddedPart(name)));
+  return once(compiled, count, async () => {
+    const module = await WebAssembly.compile(joinParts(await Promise.all(PARTS.slice(0, count).map(part))));
+    ownInstance ??= wasm_bindgen({ module_or_path: module }).then(() => {
+      withoutTrace = new wasm_bindgen.Session();
+    });
+    return ownInstance.then(() => module);
   });
-  return compiled;
+}
+
+/**
+ * @template Key, Value
+ * @param {Map<Key, Promise<Value>>} known
+ * @param {Key} key
+ * @param {() => Promise<Value>} make
+ */
+function once(known, key, make) {
+  const value = known.get(key) ?? make();
+  known.set(key, value);
+  value.catch(() => known.delete(key));
+  return value;
 }
 
 /**
@@ -37,7 +64,9 @@ export function engineModule() {
 export const askNow = (method, argument) => JSON.parse(withoutTrace.answer({ [method]: argument }));
 
 export function newWorker() {
-  workerUrl ??= report ? URL.createObjectURL(embedded("gclens-worker", "text/javascript")) : "worker.js";
+  workerUrl ??= folder
+    ? `${folder}worker.js`
+    : URL.createObjectURL(embedded("gclens-worker", "text/javascript"));
   return new Worker(workerUrl);
 }
 
@@ -48,8 +77,24 @@ export async function siteFile(path) {
   return response.arrayBuffer();
 }
 
-function embeddedEngine() {
-  const packed = embedded("gclens-engine", "application/gzip").stream();
+/**
+ * @param {URL} release its folder
+ * @param {string} name
+ */
+async function enginePart(release, name) {
+  const response = await fetch(release + name).catch(() => undefined);
+  if (!response?.ok) {
+    throw new Error(
+      "A part of gclens could not be fetched. Check the connection, or reload the page: a new release may have replaced this one.",
+    );
+  }
+  keepForOffline(release, response);
+  return response.arrayBuffer();
+}
+
+/** @param {string} name */
+function embeddedPart(name) {
+  const packed = embedded(`gclens-${name}`, "application/gzip").stream();
   return new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 

@@ -2,8 +2,14 @@
 // runs out of memory leaves the trace on screen untouched.
 
 /** @import { Calls, Input, Progress } from "./calls.js" */
+/** @typedef {{ method: string, argument: unknown, resolve: (result: any) => void, reject: (error: Error) => void }} Call */
 
-import { engineModule, newWorker } from "./assets.js";
+import { engineModule, newWorker, savedFragment } from "./assets.js";
+
+import { PARTS } from "./parts.js";
+
+/** How many of the engine's parts a new worker gets. A link needs no reader, and a log only those of text. */
+let partCount = savedFragment !== undefined || /[#&]r=/.test(location.hash) ? 1 : 2;
 
 /** The engine was stopped on purpose, so there is nothing to tell the user. */
 export class Stopped extends Error {}
@@ -21,6 +27,10 @@ export class Engine {
   }
 
   static take() {
+    if (Engine.#spare && Engine.#spare.#partCount < partCount) {
+      Engine.#spare.stop();
+      Engine.#spare = undefined;
+    }
     const engine = Engine.spare();
     Engine.#spare = undefined;
     return engine;
@@ -33,31 +43,55 @@ export class Engine {
 
   /** What it was given to read, for messages. */
   #subject = "The trace";
-  #worker = newWorker();
-  /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void }>} */
+  /** @type {Worker | undefined} */
+  #worker;
+  #partCount = 0;
+  /** What prepared the load, to be said again to a worker with more parts. @type {[string, unknown][]} */
+  #preparation = [];
+  /** @type {Map<number, Call>} */
   #pending = new Map();
   #nextId = 0;
   /** @type {Error | undefined} */
   #ended;
-  #started = engineModule().then((module) => this.#send("start", module));
+  /** @type {Promise<unknown> | undefined} */
+  #started = this.#start();
 
-  constructor() {
-    // Whoever calls first hears of a failed start.
-    this.#started.catch(() => {});
-    this.#worker.onerror = () => this.#crash("The engine could not start in this browser.");
-    this.#worker.onmessage = ({ data }) => {
+  #start() {
+    const worker = newWorker();
+    this.#worker?.terminate();
+    [this.#worker, this.#partCount] = [worker, partCount];
+    worker.onerror = () => this.#crash("The engine could not start in this browser.");
+    worker.onmessage = ({ data }) => {
       if (data.progress) return this.onProgress(data.progress);
-      if (data.crash) {
-        const { panic } = data.crash;
-        return this.#crash(
-          `${this.#subject}: ${panic ? `gclens hit a bug of its own: ${panic}` : OUT_OF_MEMORY}`,
-        );
-      }
+      if (data.crash) return this.#trapped(data.crash.panic);
       const call = this.#pending.get(data.id);
       this.#pending.delete(data.id);
       if ("error" in data) call?.reject(new Error(data.error));
       else call?.resolve(data.result);
     };
+    const started = engineModule(partCount).then((module) => this.#send("start", module));
+    // The next call tries again, and hears of it if that fails too.
+    started.catch(() => {
+      this.#started = undefined;
+    });
+    return started;
+  }
+
+  /**
+   * A trap without a panic is a function of a part that is not here or, with all parts, a failed allocation.
+   * @param {string} panic
+   */
+  #trapped(panic) {
+    const lacksPart = !panic && this.#partCount < PARTS.length;
+    const load = [...this.#pending.values()].find(({ method }) => method === "load");
+    if (lacksPart) partCount = Math.max(partCount, this.#partCount + 1);
+    if (!lacksPart || !load) {
+      const why = lacksPart ? "another part of gclens was needed." : OUT_OF_MEMORY;
+      return this.#crash(`${this.#subject}: ${panic ? `gclens hit a bug of its own: ${panic}` : why}`);
+    }
+    this.#pending.clear();
+    const prepared = this.#start().then(() => Promise.all(this.#preparation.map((it) => this.#send(...it))));
+    prepared.then(() => this.#send("load", load.argument)).then(load.resolve, load.reject);
   }
 
   /**
@@ -67,7 +101,10 @@ export class Engine {
    * @returns {Promise<Calls[Method][1]>}
    */
   async call(method, argument) {
+    if (this.#ended) throw this.#ended;
+    this.#started ??= this.#start();
     await this.#started;
+    if (method === "keep_files_apart") this.#preparation.push([method, argument]);
     if (method === "load")
       this.#subject = /** @type {Input[]} */ (argument)
         .map(({ name }) => name)
@@ -79,7 +116,7 @@ export class Engine {
   /** Ends the worker at once, whatever it is doing, and frees its memory. */
   stop(reason = new Stopped()) {
     this.#ended ??= reason;
-    this.#worker.terminate();
+    this.#worker?.terminate();
     for (const call of this.#pending.values()) call.reject(reason);
     this.#pending.clear();
   }
@@ -92,8 +129,8 @@ export class Engine {
   #send(method, argument) {
     if (this.#ended) return Promise.reject(this.#ended);
     const id = this.#nextId++;
-    this.#worker.postMessage({ id, method, argument });
-    return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
+    this.#worker?.postMessage({ id, method, argument });
+    return new Promise((resolve, reject) => this.#pending.set(id, { method, argument, resolve, reject }));
   }
 
   /** @param {string} message */

@@ -5,6 +5,7 @@
 import { Engine } from "../engine/engine.js";
 import { theme } from "../ui/theme.js";
 
+const AFTER_MS = 300;
 const PAUSES = 20_000;
 /** Every so many pauses have their detail lines too. */
 const DETAIL_EVERY = 4;
@@ -31,7 +32,6 @@ function pauseLines(number) {
 
 /** @param {Engine} engine */
 async function exercise(engine) {
-  await engine.call("formats", null);
   const blob = new Blob([Array.from({ length: PAUSES }, (_, number) => pauseLines(number)).join("")]);
   await engine.call("load", [{ name: "warm-up", blob }]);
   for (let round = 0; round < ANALYSES; round++) {
@@ -42,10 +42,21 @@ async function exercise(engine) {
   for (const chart of CHARTS) await engine.call("draw", { chart, style, pixelRatio: 1 });
 }
 
-/** @returns {() => void} ends it early, when real work arrives */
+/**
+ * Fetches the engine too, once the empty page is up.
+ * @returns {() => void} ends it early, when real work arrives
+ */
 export function warmUp() {
-  const engine = new Engine();
-  const stop = () => engine.stop();
-  exercise(engine).then(stop, stop);
+  /** @type {Engine | undefined} */
+  let engine;
+  const stop = () => {
+    clearTimeout(timer);
+    engine?.stop();
+  };
+  const timer = setTimeout(() => {
+    Engine.spare();
+    engine = new Engine();
+    exercise(engine).then(stop, stop);
+  }, AFTER_MS);
   return stop;
 }

@@ -1,10 +1,9 @@
 // The empty page: what gclens does, where to drop a trace, samples, and how to record one.
 
-/** @import { FormatEntry } from "../engine/types.js" */
 /** @import { Shell } from "./shell.js" */
 
 import { SAMPLES } from "../app/samples.js";
-import { Engine } from "../engine/engine.js";
+import { FORMATS } from "../engine/formats.js";
 import { button, copyButton, el, fill } from "../ui/dom.js";
 import { segmented } from "../ui/segmented.js";
 
@@ -53,25 +52,24 @@ export function createWelcome(shell) {
 }
 
 function recording() {
-  const element = el("div", { class: "recording card" });
   const list = el("dl");
-  Engine.spare()
-    .call("formats", null)
-    .then((formats) => {
-      const show = (/** @type {string} */ runtime) =>
-        fill(list, formats.filter((format) => format.runtime === runtime).map(recipe));
-      const runtimes = [...new Set(formats.map((format) => format.runtime))];
-      runtimes.sort((a, b) => Number(a === "Custom") - Number(b === "Custom"));
-      const choices = runtimes.map(
-        (runtime) => /** @type {const} */ ([runtime, RUNTIME_TITLES[runtime] ?? runtime]),
-      );
-      fill(element, segmented("Runtime", choices, runtimes[0], show).element, list);
-      show(runtimes[0]);
-    });
-  return element;
+  const show = (/** @type {string} */ runtime) =>
+    fill(list, FORMATS.filter((format) => format.runtime === runtime).map(recipe));
+  const runtimes = [...new Set(FORMATS.map((format) => format.runtime))];
+  runtimes.sort((a, b) => Number(a === "Custom") - Number(b === "Custom"));
+  const choices = runtimes.map(
+    (runtime) => /** @type {const} */ ([runtime, RUNTIME_TITLES[runtime] ?? runtime]),
+  );
+  show(runtimes[0]);
+  return el(
+    "div",
+    { class: "recording card" },
+    segmented("Runtime", choices, runtimes[0], show).element,
+    list,
+  );
 }
 
-/** @param {FormatEntry} format */
+/** @param {FORMATS[number]} format */
 function recipe({ title, recording }) {
   return [
     el("dt", {}, title),

@@ -1,23 +1,23 @@
-//! Joins the page's modules into one script, since a file:// page cannot import from beside itself.
+//! Joins the page's modules into one script, which is one request and also runs from a file.
 //!
 //! It knows only the forms that the page uses, as the formatter lays them out: named imports from
 //! relative paths, and `export` before a declaration.
 
-use super::blank::{Site, resolve};
+use super::sources::{Sources, resolve};
 use crate::cli::Failure;
 use foldhash::HashMap;
 
 const DECLARATIONS: [&str; 5] = ["function ", "function* ", "async function ", "const ", "class "];
 
 /// Each module becomes a function that is called after those that it imports.
-pub(super) fn bundle(entry: &str, site: &Site<'_>) -> Result<String, Failure> {
+pub(super) fn bundle(entry: &str, site: &Sources<'_>) -> Result<String, Failure> {
     let mut bundler = Bundler { site, is_done: HashMap::default(), script: String::new() };
     bundler.add(entry)?;
     Ok(format!("const $modules = {{}};\n{}", bundler.script))
 }
 
 struct Bundler<'a, 'b> {
-    site: &'a Site<'b>,
+    site: &'a Sources<'b>,
     is_done: HashMap<String, bool>,
     script: String,
 }
@@ -28,7 +28,8 @@ impl Bundler<'_, '_> {
             return Ok(());
         }
         self.is_done.insert(path.to_owned(), false);
-        let refusal = |why: &str| Failure(format!("the page's file {path} cannot be saved: {why}"));
+        let refusal =
+            |why: &str| Failure(format!("the page's file {path} cannot be joined: {why}"));
         let source = self.site.text(path)?;
         let (mut body, mut exports, mut lines) = (String::new(), Vec::new(), source.lines());
         while let Some(line) = lines.next() {

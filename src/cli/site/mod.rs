@@ -2,15 +2,24 @@
 
 mod blank;
 mod bundle;
+#[cfg(test)]
+mod formats;
+mod joined;
+mod sources;
 
 use super::Failure;
+use joined::Joined;
+use sources::Sources;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 /// The page that a report is saved in, which follows from the other files.
 pub(super) const BLANK_PAGE: &str = "blank-report.html";
 
-/// Each file by its path below the site's root.
+const SAMPLES: &str = "samples/";
+
+/// Each file of `www/` and of the engine, by its path.
 pub type Files = &'static [(&'static str, &'static [u8])];
 
 #[derive(Clone, Copy)]
@@ -23,12 +32,21 @@ impl Page {
         if files.is_empty() { Err(Failure(missing.to_owned())) } else { Ok(Self(files)) }
     }
 
-    pub fn file(self, path: &str) -> Option<&'static [u8]> {
+    fn source(self, path: &str) -> Option<&'static [u8]> {
         self.0.iter().find(|file| file.0 == path).map(|file| file.1)
     }
 
+    /// As a server gives it.
+    pub fn file(self, path: &str) -> Option<&'static [u8]> {
+        static JOINED: OnceLock<Option<Joined>> = OnceLock::new();
+        let joined =
+            JOINED.get_or_init(|| Joined::of(&Sources(&|path| self.source(path))).ok()).as_ref()?;
+        let own = joined.files.iter().find(|file| file.0 == path).map(|file| &*file.1);
+        own.or_else(|| self.source(path).filter(|_| path.starts_with(SAMPLES)))
+    }
+
     pub fn blank(self) -> Result<String, Failure> {
-        blank::Site(&|path| self.file(path)).blank_page()
+        blank::blank_page(&Sources(&|path| self.source(path)))
     }
 }
 
@@ -40,8 +58,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, page: Page) -> Result<ExitCode, Failure> {
-    let blank = page.blank()?;
-    for (name, bytes) in page.0.iter().copied().chain([(BLANK_PAGE, blank.as_bytes())]) {
+    let (blank, sources) = (page.blank()?, Sources(&|path| page.source(path)));
+    let samples = page.0.iter().copied().filter(|file| file.0.starts_with(SAMPLES));
+    let names: Vec<_> = samples.clone().map(|file| file.0).collect();
+    let joined = Joined::of(&sources)?.for_offline(&sources, &names)?;
+    let joined = joined.files.iter().map(|(name, bytes)| (&**name, &**bytes));
+    for (name, bytes) in samples.chain([(BLANK_PAGE, blank.as_bytes())]).chain(joined) {
         let path = args.folder.join(name);
         std::fs::create_dir_all(path.parent().unwrap_or(&args.folder))
             .and_then(|()| std::fs::write(&path, bytes))

@@ -38,7 +38,7 @@ const SUMMARY_END: &str = "</free_list_summary>";
 const POOL: &str = "<memory_pool address=\"";
 
 const NO_SUM: &str = "OpenJ9 counts holes by size and does not add them up, so the free bytes \
-    are absent. -Xverbosegclog records them.";
+    are a lower bound. -Xverbosegclog records them.";
 const WRAPPED: &str = "OpenJ9 prints 32 bits of the largest hole's size. From 1 GiB up it is a \
     lower bound, and it is absent where it has plainly wrapped.";
 

@@ -5,7 +5,11 @@ use crate::base::scan;
 /// How far into a file they are looked for.
 pub(in crate::load) const LINES: u64 = 1000;
 
-const ADVICE: [(&[&str], &str); 3] = [
+const ADVICE: [(&[&str], &str); 4] = [
+    (
+        &["heap profile: "],
+        "it is the text form of a heap profile; from Go, fetch it without ?debug=1",
+    ),
     (
         &["JvmGcMonitorService", "[monitor.jvm"],
         "it is the server log of Elasticsearch or OpenSearch, which only sums collections up; \
