@@ -160,6 +160,8 @@ impl Profile {
 }
 
 impl Heaptrack {
+    // `build/parts.rs` cuts the reader out of the page's engine here.
+    #[inline(never)]
     fn other_line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let [letter, rest @ ..] = line.text else { return true };
         if let Some(versions) = versions(line.text) {
@@ -194,6 +196,7 @@ impl Importer for Heaptrack {
             || self.other_line(line, diag)
     }
 
+    #[inline(never)]
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         self.runs.extend(self.open.map(|profile| profile.finish(diag)));
         self.runs
