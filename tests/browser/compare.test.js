@@ -96,7 +96,7 @@ test("a comparison leaves the page whole: as Markdown, JSON and CSV, in print, a
     /,2690\.204,220\.053,.*,ms\r/,
   );
 
-  await page.getByRole("textbox", { name: "Name of the baseline run" }).fill("16 MiB young");
+  await page.getByRole("textbox", { name: "Baseline name" }).fill("16 MiB young");
   const phone = await ready(await site.open(await linkOf(page), { viewport: { width: 360, height: 740 } }));
   assert.match(await phone.locator("#compare").innerText(), /Baseline: 16 MiB young[\s\S]*\blower\b/);
 

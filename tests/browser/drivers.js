@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { findProgram, launchChromium, listen } from "./support.js";
 
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 
 /** Tries until the result is truthy, and gives it. */
 export async function eventually(attempt, what) {

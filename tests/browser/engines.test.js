@@ -50,6 +50,7 @@ async function mainFlows(browser) {
   const isWhole = (count) => count === "118";
 
   await browser.go(site.url);
+  await until(Boolean, "text", ".recording dl");
   await browser.upload(G1);
   await until(isWhole, "count");
   assert.ok((await run("colors")) > 20, "the timeline is drawn");

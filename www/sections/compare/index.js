@@ -156,7 +156,7 @@ function createSide(session, role, label) {
   const name = el("input", {
     type: "text",
     placeholder: "Name it",
-    "aria-label": `Name of the ${role} run`,
+    "aria-label": `${label} name`,
     maxlength: 120,
   });
   name.oninput = () => session.choose({ [choice]: name.value.trim() || undefined });
