@@ -12,7 +12,9 @@ use foldhash::HashMap;
 pub(super) struct SiteTable {
     pub stacks: StackTable,
     sites: Vec<Site>,
-    positions: HashMap<(StackId, Option<String>), usize>,
+    /// Of the sites without a tag, which are most.
+    untagged: HashMap<StackId, u32>,
+    tagged: HashMap<(StackId, String), u32>,
     times: SampleTimes,
 }
 
@@ -22,10 +24,14 @@ impl SiteTable {
         if self.sites.len() > limits::ALLOCATION_SITES {
             return 0;
         }
-        let position = *self.positions.entry((stack, tag)).or_insert_with_key(|(_, tag)| {
-            self.sites.push(Site { stack, tag: tag.clone(), ..Site::default() });
-            self.sites.len() - 1
-        });
+        let next = self.sites.len() as u32;
+        let position = *match &tag {
+            None => self.untagged.entry(stack).or_insert(next),
+            Some(tag) => self.tagged.entry((stack, tag.clone())).or_insert(next),
+        } as usize;
+        if position == self.sites.len() {
+            self.sites.push(Site { stack, tag, ..Site::default() });
+        }
         self.sites[position].figures.add(figures);
         position
     }

@@ -4,7 +4,6 @@ use super::demangled;
 use crate::base::scan;
 use crate::model::limits;
 use foldhash::HashMap;
-use std::collections::hash_map::Entry;
 use std::fmt;
 
 /// Why a file is refused once its table has overflowed.
@@ -151,6 +150,9 @@ impl Stacks {
 pub(crate) struct StackTable {
     stacks: Stacks,
     frame_ids: HashMap<Box<[u8]>, FrameId>,
+    /// At each stack's index, the first frame that it called and the stack that this made. Most
+    /// stacks call no other, which spares the large table below.
+    first_callees: Vec<(FrameId, StackId)>,
     stack_ids: HashMap<(StackId, FrameId), StackId>,
     text_bytes: usize,
     refusal: Option<&'static str>,
@@ -179,20 +181,25 @@ impl StackTable {
 
     /// The stack in which `caller` has called `frame`.
     pub fn call(&mut self, caller: StackId, frame: FrameId) -> StackId {
-        if self.overflowed() {
-            return caller;
-        }
-        match self.stack_ids.entry((caller, frame)) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(_) if self.stacks.links.len() >= limits::STACKS => {
-                self.refusal = Some(TOO_MANY_STACKS);
-                caller
+        self.first_callees.resize(self.stacks.links.len() + 1, Default::default());
+        let first = &mut self.first_callees[caller.index()];
+        let known = match *first {
+            _ if self.refusal.is_some() => return caller,
+            (first_frame, StackId(1..)) if first_frame != frame => {
+                self.stack_ids.entry((caller, frame)).or_default()
             }
-            Entry::Vacant(place) => {
-                self.stacks.links.push((caller, frame));
-                *place.insert(StackId(self.stacks.links.len() as u32))
+            _ => {
+                first.0 = frame;
+                &mut first.1
             }
+        };
+        if *known == StackId::EMPTY && self.stacks.links.len() < limits::STACKS {
+            self.stacks.links.push((caller, frame));
+            *known = StackId(self.stacks.links.len() as u32);
+        } else if *known == StackId::EMPTY {
+            self.refusal = Some(TOO_MANY_STACKS);
         }
+        *known
     }
 
     /// Adds all of `other`, with each frame as `rename` gives it. Gives the new id at each stack's

@@ -80,10 +80,15 @@ pub(super) fn largest<'a>(
     use Measure::*;
     let mut listed = Vec::new();
     for measure in [GrownBytes, LiveBytes, PeakBytes, TotalBytes, TotalCount, TemporaryCount] {
-        let mut ranked: Vec<_> =
-            (0..count).filter(|&at| measure.of(figures(at)) > Some(0)).collect();
-        ranked.order_by_key(|&at| std::cmp::Reverse(measure.of(figures(at))));
-        listed.extend(ranked.into_iter().take(room));
+        // Of up to millions, so only the best so far are kept in order.
+        let mut best: Vec<(u64, usize)> = Vec::new();
+        for (value, at) in (0..count).filter_map(|at| Some((measure.of(figures(at))?, at))) {
+            if value > best.get(room - 1).map_or(0, |last| last.0) {
+                best.insert(best.partition_point(|held| held.0 >= value), (value, at));
+                best.truncate(room);
+            }
+        }
+        listed.extend(best.into_iter().map(|(_, at)| at));
     }
     listed.order_by_key(|&at| (figures(at).rank(), at));
     listed.dedup();

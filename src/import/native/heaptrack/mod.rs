@@ -95,9 +95,13 @@ impl Profile {
     #[inline(always)]
     fn replay(&mut self, line: &Line<'_>) -> Option<()> {
         let [sign @ (b'+' | b'-'), b' ', digits @ ..] = line.text else { return None };
-        let add = |kind: usize, &digit| Some(kind << 4 | char::from(digit).to_digit(16)? as usize);
-        let is_sound = !self.is_broken && (1..=8).contains(&digits.len());
-        let kind = digits.iter().try_fold(0, add).filter(|_| is_sound)?;
+        // Without a branch on each digit, which would be guessed wrong.
+        let (mut kind, mut is_sound) = (0, !self.is_broken && (1..=8).contains(&digits.len()));
+        for &digit in digits {
+            kind = (kind << 4) | usize::from((digit & 15) + 9 * (digit >> 6));
+            is_sound &= (digit.wrapping_sub(b'0') < 10) | ((digit | 0x20).wrapping_sub(b'a') < 6);
+        }
+        is_sound.then_some(())?;
         self.last_line.line = line.source.line;
         if *sign == b'+' { self.heap.allocate(kind) } else { self.heap.free(kind) }
     }
@@ -192,8 +196,12 @@ impl Importer for Heaptrack {
 
     #[inline(always)]
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
-        self.open.as_mut().and_then(|profile| profile.replay(line)).is_some()
-            || self.other_line(line, diag)
+        if let Some(profile) = &mut self.open
+            && profile.replay(line).is_some()
+        {
+            return true;
+        }
+        self.other_line(line, diag)
     }
 
     #[inline(never)]
