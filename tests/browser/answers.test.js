@@ -23,11 +23,7 @@ const KIB = 1024;
 test("the arena that wastes most is found across threads, and its thread opens with the switches kept", async () => {
   const page = await site.withFiles(fixture("chakra/three-threads.txt"));
   await shows(page, "#arenas .lead-answer", "BE-FlowGraph in thread 0x8AA4 wastes most: 31.9 KiB");
-  assert.deepEqual((await tableRows(page, "Waste"))[0].slice(0, 3), [
-    "BE-FlowGraph",
-    "thread 0x8AA4",
-    "31.9 KiB",
-  ]);
+  assert.deepEqual((await tableRows(page, "Waste"))[0].slice(0, 3), ["BE-FlowGraph", "0x8AA4", "31.9 KiB"]);
   await press(page, "Maximum");
   await tableRows(page, "Totals by thread");
   await page.mouse.click(...(await pointOn(page, "arena-threads", 0.15, 0.3)));

@@ -27,6 +27,8 @@ async function rangeAfter(page, action) {
   await action();
   await page.waitForURL((now) => now.href !== url);
   await page.locator(`[data-chart=timeline]:not([data-from="${shown[0]}"][data-to="${shown[1]}"])`).waitFor();
+  // An earlier frame of the gesture may have come first.
+  await page.waitForFunction(() => globalThis.isIdle());
   return inView(page);
 }
 

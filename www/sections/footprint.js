@@ -19,7 +19,7 @@ export const footprintSections = [
 
 /** @param {Session} session */
 function createFootprint(session) {
-  const [summary, notes] = [el("p", { class: "lead-answer" }), el("div")];
+  const [summary, caveat, notes] = [el("p", { class: "lead-answer" }), el("p", { class: "note" }), el("div")];
   /** @type {LegendEntry[]} */
   let legend = [];
   const table = createTable(session, {
@@ -44,14 +44,17 @@ function createFootprint(session) {
   session.on("figures", () => {
     const { footprint } = session.report;
     fill(summary, footprint?.summary);
+    // The first qualifies every figure.
+    fill(caveat, footprint?.notes[0]);
     fill(
       notes,
-      footprint?.notes.map((text) => el("p", { class: "note" }, text)),
+      footprint?.notes.slice(1).map((text) => el("p", { class: "note" }, text)),
     );
   });
   return card(
     chart.element,
     table.element,
+    caveat,
     el(
       "details",
       { class: "reading" },

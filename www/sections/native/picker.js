@@ -62,10 +62,11 @@ export class SnapshotPicker {
   }
 
   /** `3 of 6, at 14:03:07.250`. @param {number} index */
-  describe(index) {
+  describe(index, withCount = true) {
     const { at_ms, partial } = this.all[index] ?? {};
     const moment = at_ms === undefined ? "" : `, at ${this.session.clock.moment(at_ms)}`;
-    return `${count(index + 1)} of ${count(this.all.length)}${moment}${partial ? ", cut off" : ""}`;
+    const all = withCount ? ` of ${count(this.all.length)}` : "";
+    return `${count(index + 1)}${all}${moment}${partial ? ", cut off" : ""}`;
   }
 
   /**
@@ -82,7 +83,7 @@ export class SnapshotPicker {
       element.hidden = this.all.length === 0;
       slider.max = String(this.all.length);
       slider.value = String(current() + 1);
-      slider.ariaValueText = this.describe(current());
+      slider.ariaValueText = this.describe(current(), name === "native.snapshot");
       fill(text, slider.ariaValueText);
     });
     return element;
