@@ -18,7 +18,8 @@ const PARTS: [(&str, &[&str]); 3] = [
         &[
             "<I as gclens::import::importer::Importer>::",
             "<gclens::import::hotspot::jfr::Recording as gclens::import::importer::Importer>::",
-            "<gclens::import::native::heaptrack::Heaptrack as gclens::import::importer::Importer>::",
+            "<gclens::import::native::heaptrack::Heaptrack as gclens::import::importer::Importer>::finish",
+            "gclens::import::native::heaptrack::Heaptrack::other_line",
             "ruzstd::",
             "cpp_demangle::",
             "<cpp_demangle::",
