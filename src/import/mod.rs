@@ -75,6 +75,10 @@ pub(crate) struct Format {
     /// What users call it: `GC log, JDK 9 and later`.
     pub title: &'static str,
     /// A command or setting that records it, ready to copy.
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "a test writes it into www/engine/formats.js")
+    )]
     pub recording: &'static str,
     pub input: Input,
     pub importers: fn() -> Box<dyn FileImporters>,
