@@ -48,18 +48,13 @@ test("a SpiderMonkey log lists its cycles, and a cycle its slices and telemetry"
   await page.getByRole("table", { name: "Cycles" }).getByRole("button", { name: "Start" }).click();
   await page.locator("#cycles th[aria-sort=ascending]").waitFor();
   const [first] = await tableRows(page, "Cycles");
-  assert.deepEqual(first.slice(2, 10), [
-    "DEBUG_GC",
-    "17",
-    "56.2 ms",
-    "11.2 ms",
-    "44.1%",
-    "44.1%",
-    "63.5%",
-    "63.5%",
-  ]);
+  assert.deepEqual(first.slice(2, 8), ["DEBUG_GC", "17", "56.2 ms", "11.2 ms", "44.1%", "63.5%"]);
   await page.getByRole("table", { name: "Cycles" }).locator("tbody tr").first().click();
   await page.getByText("8 of 17").waitFor();
+  assert.match(
+    await page.locator("#cycles .facts").innerText(),
+    /20 ms, as reported\s+44\.1%[\s\S]*50 ms, as reported\s+63\.5%/,
+  );
   assert.equal((await tableRows(page, "Slices"))[0][1], "5.06 ms");
   assert.match(await page.locator(".cycle-detail").innerText(), /SCC sweep total\s+113 µs/);
 });
@@ -201,10 +196,16 @@ test("an engine that runs out of memory gives a message, and the open trace stay
   const page = await site.withFiles(G1);
   const spare = page.workers().length > 1 ? page.workers().at(-1) : await page.waitForEvent("worker");
   // What a failed allocation does, without the four gigabytes that it takes to get one.
-  await spare.evaluate(() => {
+  const exhaust = () => {
     wasm_bindgen.Session.prototype.push = () => {
       throw new WebAssembly.RuntimeError("unreachable");
     };
+  };
+  await spare.evaluate(exhaust);
+  // A trap is tried again in a new worker, which has more parts of the engine.
+  await page.context().route("**/worker.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `${await response.text()}\n(${exhaust})();` });
   });
   await page.locator("input[type=file]").setInputFiles(textFile("huge.log", G1_TEXT));
   assert.match(await page.getByRole("alert").innerText(), /huge\.log.*out of memory/);
