@@ -74,7 +74,7 @@ fn live_heap(footprint: &Footprint, inputs: &Inputs<'_>) -> String {
 }
 
 fn malloc(inputs: &Inputs<'_>) -> Option<&'static str> {
-    inputs.malloc.is_none().then(|| match inputs.partners.last_malloc {
+    inputs.malloc.is_none().then_some(match inputs.partners.last_malloc {
         Some(_) => "malloc's statistics name no process, and were counted with the last one.",
         None => {
             "Open a malloc_info() dump or jemalloc's statistics too to see malloc's free space."
