@@ -9,12 +9,12 @@ mod follow;
 mod http;
 mod link;
 mod manual;
-#[cfg(all(test, feature = "web"))]
-mod package;
 mod report;
 mod served;
 mod site;
 mod terminal;
+#[cfg(all(test, feature = "web"))]
+mod tests;
 mod view;
 
 use crate::query::{Failure, requests};

@@ -2,10 +2,10 @@
 
 mod blank;
 mod bundle;
-#[cfg(test)]
-mod formats;
 mod joined;
 mod sources;
+#[cfg(test)]
+mod tests;
 
 use super::Failure;
 use joined::Joined;
