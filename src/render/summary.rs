@@ -147,6 +147,9 @@ fn write_run(
     if let Some(footprint) = &run.footprint {
         writeln!(out)?;
         footprint.sentences().try_for_each(|text| writeln!(out, "Footprint: {}", plain(text)))?;
+        if footprint.limit_bytes.and(footprint.resident_bytes).is_none() {
+            writeln!(out, "Footprint: --limit and --resident take those sizes.")?;
+        }
     }
     if !trailing.is_empty() {
         writeln!(out)?;
