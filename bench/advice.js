@@ -1,13 +1,14 @@
 // Tries the advice on real runtimes. Each flag must start them, and must make its finding go.
 
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { beginTable, printFact } from "./results.js";
 import { reportCommand, run } from "./timing.js";
+import { TOOLS, tool } from "./tools.js";
 
 const path = (/** @type {string} */ name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
-const [TOOLS, LOG] = [path("target/runtimes"), path("target/runtimes/gc.log")];
+const LOG = `${TOOLS}/gc.log`;
 const JDKS = [8, 11, 17, 21, 25];
 
 /** The options that advice offers only to some JDKs, with those. JDK 7 is not tried. @type {Record<string, number[]>} */
@@ -82,17 +83,6 @@ export default async function measure() {
       isMet,
     });
   }
-}
-
-/**
- * A program from conda-forge, installed on first use.
- * @param {string} spec
- * @param {string} name
- */
-function tool(spec, name) {
-  const home = `${TOOLS}/${spec.replace("=", "")}`;
-  if (!existsSync(home)) run(["micromamba", "create", "-qy", "-p", home, "-c", "conda-forge", spec]);
-  return `${home}/bin/${name}`;
 }
 
 /** Every HotSpot option in the rules' source. @param {number} jdk */

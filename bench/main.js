@@ -2,9 +2,9 @@
 
 import { cpus, totalmem } from "node:os";
 
-const PARTS = ["report", "importers", "accumulators", "recorder", "page", "leaks"];
-/** It needs five JDKs and Go, so it runs only by name. */
-const BY_NAME = ["advice"];
+const PARTS = ["report", "importers", "accumulators", "recorder", "page", "leaks", "incidents"];
+/** They need other runtimes and tools, so they run only by name. */
+const BY_NAME = ["advice", "engines", "recordings"];
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = asked.find((part) => ![...PARTS, ...BY_NAME].includes(part));
