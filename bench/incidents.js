@@ -82,8 +82,13 @@ async function fleet(scratch, browser) {
     for (let pod = 0; pod < count; pod++) {
       const folder = join(scratch, `${count}/pod-${pod}`);
       fs.mkdirSync(folder, { recursive: true });
-      // The page counts identical files once.
-      fs.writeFileSync(join(folder, "gc.log"), `${seeds[Number(pod === 7)]}pod ${pod} ends\n`);
+      // Logs with the same lines are copies of one process's.
+      const later = (/** @type {string} */ stamp) =>
+        new Date(Date.parse(`${stamp}Z`) + 500 * pod).toISOString().slice(0, -1);
+      fs.writeFileSync(
+        join(folder, "gc.log"),
+        seeds[Number(pod === 7)].replace(/(?<=^\[)\d{4}-[\d-]+T[\d:.]+/gm, later),
+      );
     }
     return join(scratch, String(count));
   });

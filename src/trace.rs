@@ -3,6 +3,7 @@
 use crate::analysis::Selection;
 use crate::compare::Comparison;
 use crate::dataset::Dataset;
+use crate::fleet::FleetReport;
 use crate::model::Run;
 use crate::report::{Report, ReportOptions};
 use crate::share::{PageView, Shared};
@@ -27,6 +28,17 @@ impl Trace {
     /// The comparison that a link carried.
     pub(crate) fn comparison(&self) -> Option<&Comparison> {
         self.shared.as_ref()?.comparison.as_ref()
+    }
+
+    /// The one that a link carried, or else that of the runs, which costs a report of each.
+    pub(crate) fn fleet(&self) -> Option<FleetReport> {
+        self.shared.as_ref().map_or_else(|| FleetReport::of(&self.data), |it| it.fleet.clone())
+    }
+
+    /// The worst of a fleet, unless a link names a run.
+    pub(crate) fn opening_run(&self, fleet: Option<&FleetReport>) -> usize {
+        let worst = fleet.filter(|_| self.shared.is_none()).and_then(|it| it.rows.first()?.run);
+        worst.unwrap_or_else(|| self.default_run())
     }
 
     /// What the link that it came from was looking at.

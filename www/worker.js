@@ -12,8 +12,9 @@ let session;
 /** @type {Input[]} */
 let inputs = [];
 let panic = "";
-/** Reading an excerpt takes several calls into the session, so they take turns. */
-let lastExcerpt = Promise.resolve();
+/** Of each followed file, how many bytes the engine has. @type {number[]} */
+const followedBytes = [];
+let lastTurn = Promise.resolve();
 
 /** @type {Ask} */
 const ask = (method, argument) => JSON.parse(session.answer({ [method]: argument }));
@@ -84,6 +85,39 @@ async function read(input, offset, take) {
   }
 }
 
+/**
+ * An excerpt or an update takes several calls into the session, so they take turns.
+ * @template Result
+ * @param {() => Promise<Result>} work
+ */
+function inTurn(work) {
+  const result = lastTurn.then(work);
+  lastTurn = result.then(ignore, ignore);
+  return result;
+}
+
+/**
+ * Reads what the files have gained.
+ * @param {Input[]} files
+ * @param {(input: Input, bytes: number) => void} onRead
+ */
+async function follow(files, onRead) {
+  for (const [index, input] of files.entries()) {
+    const { name, size = 0, log = 0, requests = false } = input;
+    followedBytes[index] ??= 0;
+    if (followedBytes[index] >= size) continue;
+    ask("resume_file", { index, log, name, requests });
+    await read(input, followedBytes[index], (chunk) => {
+      const listed = chunk.subarray(0, size - followedBytes[index]);
+      session.push(listed);
+      followedBytes[index] += listed.length;
+      onRead(input, listed.length);
+      return followedBytes[index] < size;
+    });
+  }
+  return ask("catch_up", Boolean(files[0].ended));
+}
+
 /** What needs more than one request, or passes bytes. Any other method is a request itself. */
 const methods = {
   /** @param {WebAssembly.Module} module */
@@ -96,17 +130,22 @@ const methods = {
   async load(files) {
     inputs = files;
     let [bytes, reportedAt] = [0, 0];
+    /** @type {(input: Input, count: number) => void} */
+    const onRead = ({ name }, count) => {
+      bytes += count;
+      if (performance.now() - reportedAt < PROGRESS_EVERY_MS) return;
+      reportedAt = performance.now();
+      const total = files.reduce((sum, file) => sum + (file.size ?? Number.NaN), 0);
+      postMessage({ progress: { name, bytes, total: total || undefined } });
+    };
+    if (files.every(({ log }) => log !== undefined)) return inTurn(() => follow(files, onRead));
     for (const [index, input] of files.entries()) {
+      ask("expect_requests", Boolean(input.requests));
       if (input.folder && input.folder !== files[index - 1]?.folder) ask("begin_folder", input.folder);
       ask(input.folder ? "begin_file_in_folder" : "begin_file", input.name);
       await read(input, 0, (chunk, size) => {
-        bytes += chunk.length;
         input.size ??= size;
-        if (performance.now() - reportedAt > PROGRESS_EVERY_MS) {
-          reportedAt = performance.now();
-          const total = files.reduce((sum, file) => sum + (file.size ?? Number.NaN), 0);
-          postMessage({ progress: { name: input.name, bytes, total: total || undefined } });
-        }
+        onRead(input, chunk.length);
         return session.push(chunk);
       }).catch((error) => {
         if (files.length === 1 || !(error instanceof ReadError)) throw error;
@@ -126,15 +165,13 @@ const methods = {
 
   /** @param {Calls["excerpt"][0]} event */
   excerpt(event) {
-    const excerpt = lastExcerpt.then(async () => {
+    return inTurn(async () => {
       ask("begin_excerpt", event);
       for (let plan = ask("continue_excerpt", null); plan; plan = ask("continue_excerpt", null)) {
         await read(inputs[plan.input], plan.offset, (chunk) => session.push_excerpt(chunk));
       }
       return ask("finish_excerpt", null);
     });
-    lastExcerpt = excerpt.then(ignore, ignore);
-    return excerpt;
   },
 
   /** @param {Calls["draw"][0]} request */

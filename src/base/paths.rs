@@ -21,7 +21,6 @@ pub(crate) fn folder_of(path: &str) -> &str {
 }
 
 /// The name without what rotation and packing add: `gc.log` for `gc.log.2.gz`.
-#[cfg(feature = "cli")]
 pub(crate) fn before_rotation(name: &str) -> &str {
     let ends = [".log", ".txt", ".xml", ".out"].map(|it| name.find(it).map(|at| at + it.len()));
     let plain = || name.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix('.');

@@ -61,6 +61,7 @@ pub(crate) struct LegendEntry {
     pub shown: bool,
     /// A kind of pause, which is hidden from every figure and not only from this chart.
     pub is_pause_kind: bool,
+    pub is_of_requests: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -119,6 +120,7 @@ impl<'a> Canvas<'a> {
             color,
             shown,
             is_pause_kind: false,
+            is_of_requests: false,
         });
         shown
     }

@@ -4,13 +4,19 @@ use super::style::Swatch;
 use super::timeline::{LaneChoice, lane_choices};
 use crate::analysis::mmu::Stops;
 use crate::analysis::rates::Rates;
+use crate::analysis::requests::thinned::Thinned;
+use crate::analysis::requests::{RequestOptions, Requests};
 use crate::analysis::{Selection, View};
 use crate::base::Nanos;
 use crate::base::order::Order;
+use crate::fleet::FleetReport;
+use crate::model::requests::RequestLog;
 use crate::model::{ClassId, PhaseId, Run, Scope, Track, TrackId};
+use crate::report::RunReport;
 use serde::Serialize;
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Kinds and phases past these share one grey.
 const COLORS: usize = 7;
@@ -42,6 +48,10 @@ pub(crate) struct RunIndex {
     stops: OnceCell<Option<Stops>>,
     rates: OnceCell<Rates>,
     pub(super) flame: super::allocations::FlameCache,
+    /// With how they were placed.
+    requests: Option<(RequestOptions, Thinned)>,
+    /// The one that the run is a part of.
+    pub fleet: Option<Rc<FleetReport>>,
 }
 
 impl RunIndex {
@@ -57,6 +67,8 @@ impl RunIndex {
             stops: OnceCell::new(),
             rates: OnceCell::new(),
             flame: Default::default(),
+            requests: None,
+            fleet: None,
         };
         for class in run.classes.all() {
             let swatch = index.kind_swatch(&class.kind);
@@ -74,6 +86,29 @@ impl RunIndex {
             *cell = duration.max(*cell);
         }
         Self { group_longest: longest, ..index }
+    }
+
+    /// Gives the timeline their lane, if they can be set beside the run.
+    pub fn add_requests(
+        &mut self,
+        run: &Run,
+        logs: &[RequestLog],
+        options: &RequestOptions,
+        report: &RunReport,
+    ) {
+        let options = RequestOptions { slow_ms: None, ..options.clone() };
+        if self.requests.as_ref().is_none_or(|known| known.0 != options) {
+            let placed = || Requests::of(&View::new(run, &self.filter), logs, &options);
+            let requests =
+                report.requests.as_ref().filter(|_| !logs.is_empty()).and_then(|_| placed());
+            self.requests = requests.map(|it| (options, Thinned::new(it)));
+        }
+        let has_listed = report.requests.as_ref().is_some_and(|it| !it.slowest.is_empty());
+        super::timeline::offer_requests(&mut self.lanes, self.requests.is_some() || has_listed);
+    }
+
+    pub fn requests(&self) -> Option<&Thinned> {
+        self.requests.as_ref().map(|it| &it.1)
     }
 
     /// Whether it still holds under this selection. A new range changes nothing.

@@ -10,6 +10,7 @@ mod backend;
 mod bars;
 mod canvas;
 mod compare;
+mod fleet;
 mod footprint;
 mod free_lists;
 mod histogram;
@@ -63,6 +64,7 @@ pub(crate) enum Chart {
     Leak(leak::Options),
     Compare(compare::Options),
     Footprint(footprint::Options),
+    Fleet {},
 }
 
 impl Chart {
@@ -80,6 +82,7 @@ impl Chart {
             Self::Leak(options) => leak::height(scene, options, style),
             Self::Compare(options) => compare::height(scene, options, style),
             Self::Footprint(options) => footprint::height(scene, options, style),
+            Self::Fleet {} => fleet::height(scene),
         }
     }
 
@@ -98,6 +101,7 @@ impl Chart {
             Self::Leak(options) => leak::draw(canvas, scene, options),
             Self::Compare(options) => compare::draw(canvas, scene, options),
             Self::Footprint(options) => footprint::draw(canvas, scene, options),
+            Self::Fleet {} => fleet::draw(canvas, scene),
         }
     }
 
@@ -141,9 +145,9 @@ impl Chart {
             self.draw(scene, style, Backend::Nowhere((style.width, height)));
         let shown = time_scale.filter(|_| scene.report.time.is_some()).map(|it| (it.from, it.to));
         let selected = scene.report.time.as_ref().map(|it| (it.start_ms, it.end_ms));
-        // An allocation profile does not follow the range.
-        let span =
-            shown.or(selected.filter(|_| !matches!(self, Self::Allocations(_) | Self::Arenas(_))));
+        // These do not follow the range.
+        let span = shown.or(selected
+            .filter(|_| !matches!(self, Self::Allocations(_) | Self::Arenas(_) | Self::Fleet {})));
         let time =
             span.filter(|(from, to)| from < to).map(|(from, to)| style.clock.describe(from, to));
         let header = Header::new(title, time, legend, style.width);

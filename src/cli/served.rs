@@ -20,6 +20,8 @@ pub(super) enum Served {
 
 pub(super) struct Input {
     name: String,
+    /// The one that was given, if the file was found in it.
+    folder: Option<String>,
     is_of_requests: bool,
     content: Content,
 }
@@ -48,9 +50,16 @@ impl Read for Cursor {
 
 impl Served {
     pub fn files(traces: &[PathBuf], requests: &[PathBuf]) -> Result<Self, Failure> {
-        let marked = |paths, mark| files::files_below(paths).into_iter().map(move |it| (it, mark));
-        let paths = marked(traces, false).chain(marked(requests, true));
-        paths.map(|(path, mark)| Input::open(path, mark)).collect::<Result<_, _>>().map(Self::Files)
+        let mut inputs = Vec::new();
+        for (given, is_of_requests) in
+            traces.iter().map(|it| (it, false)).chain(requests.iter().map(|it| (it, true)))
+        {
+            let folder = given.is_dir().then(|| files::name_of(given));
+            for path in files::files_below(std::slice::from_ref(given)) {
+                inputs.push(Input { folder: folder.clone(), ..Input::open(path, is_of_requests)? });
+            }
+        }
+        Ok(Self::Files(inputs))
     }
 
     /// Of followed logs, once there is more than at the version `after`.
@@ -59,10 +68,12 @@ impl Served {
         match self {
             Self::Files(inputs) => {
                 let size = |input: &Input| input.reader().ok().map(|(_, size)| size);
-                let entries = inputs.iter().enumerate();
-                entries
-                    .map(|(index, it)| entry(index, &it.name, size(it), it.is_of_requests))
-                    .collect()
+                let entries = inputs.iter().enumerate().map(|(index, it)| {
+                    let mut entry = entry(index, &it.name, size(it), it.is_of_requests);
+                    entry["folder"] = it.folder.clone().into();
+                    entry
+                });
+                entries.collect()
             }
             Self::Followed(followed) => {
                 let spool = followed.after(after.unwrap_or(u64::MAX), LONGEST_WAIT);
@@ -72,7 +83,8 @@ impl Served {
                     entry["log"] = it.log.into();
                     entry
                 });
-                json!({ "version": spool.version(), "files": pieces.collect::<Value>() })
+                let files: Value = pieces.collect();
+                json!({ "version": spool.version(), "ended": spool.has_ended, "files": files })
             }
         }
     }
@@ -110,7 +122,7 @@ impl Input {
             io::copy(&mut reader, &mut copy).map_err(failed)?;
             Content::Copy(Arc::new(Mutex::new(copy)))
         };
-        Ok(Self { name, is_of_requests, content })
+        Ok(Self { name, folder: None, is_of_requests, content })
     }
 
     /// With the file's size.
@@ -139,8 +151,12 @@ mod tests {
         let mut copy = tempfile::tempfile().unwrap();
         copy.write_all(b"0123456789").unwrap();
         let content = Content::Copy(Arc::new(copy.into()));
-        let served =
-            Served::Files(vec![Input { name: String::new(), is_of_requests: false, content }]);
+        let served = Served::Files(vec![Input {
+            name: String::new(),
+            folder: None,
+            is_of_requests: false,
+            content,
+        }]);
         let responses = [None, Some(7)].map(|offset| served.response(0, offset).unwrap());
         assert_eq!(responses.map(|it| io::read_to_string(it.body).unwrap()), ["0123456789", "789"]);
     }

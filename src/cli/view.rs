@@ -9,6 +9,9 @@ use super::requests::RequestArgs;
 use super::served::Served;
 use super::site::{self, Page};
 use super::{Failure, complain, print};
+use crate::analysis::requests::RequestOptions;
+use crate::report::ReportOptions;
+use crate::share::PageView;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -33,6 +36,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, page: Page) -> Result<ExitCode, Failure> {
     let requests = &args.requests.request_files;
+    if args.files.is_empty() && !requests.is_empty() {
+        return Err(Failure("--requests needs the GC log of that time beside it".to_owned()));
+    }
     let (served, source) = match args.follow {
         true => (
             Served::Followed(
@@ -48,7 +54,12 @@ pub(super) fn run(args: &Args, page: Page) -> Result<ExitCode, Failure> {
     let port = listener.local_addr().map_err(failed)?.port();
     let site = Site { page, served, port, root: format!("/{}/", random_name()?) };
 
-    let fragment = if args.files.is_empty() { String::new() } else { format!("#{source}") };
+    let options = ReportOptions {
+        requests: args.requests.over(&RequestOptions::default()),
+        ..ReportOptions::new()
+    };
+    let view = PageView::default().with_options(&options).format();
+    let fragment = if args.files.is_empty() { String::new() } else { format!("#{source}{view}") };
     let url = format!("http://127.0.0.1:{port}{}{fragment}", site.root);
     print(&format!("{url}\n"))?;
     if !args.no_open && open::that_detached(&url).is_err() {

@@ -6,7 +6,8 @@ use super::profile::Side;
 use super::report::Reading;
 
 /// What the program feels. Of each group the first figure that can be read decides.
-const BENEFITS: [&[Metric]; 2] = [
+const BENEFITS: [&[Metric]; 3] = [
+    &[Metric::RequestP99Ms],
     &[Metric::StoppedShare, Metric::PausedShare, Metric::PauseMsPerGib, Metric::PauseTotalMs],
     &[Metric::MaxStopMs, Metric::P99Ms, Metric::MaxMs],
 ];

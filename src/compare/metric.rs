@@ -15,6 +15,11 @@ const GIB: f64 = (1u64 << 30) as f64;
 pub(crate) enum Metric {
     AllocationBytesPerS,
     RunningMs,
+    RequestCount,
+    RequestP99Ms,
+    /// From which a request is slow.
+    SlowMs,
+    SlowInGc,
     PauseCount,
     PauseTotalMs,
     PausedShare,
@@ -42,9 +47,13 @@ pub(crate) enum Metric {
 
 impl Metric {
     /// In reading order: the load first, since every other figure depends on it.
-    pub const ALL: [Self; 24] = [
+    pub const ALL: [Self; 28] = [
         Self::AllocationBytesPerS,
         Self::RunningMs,
+        Self::RequestCount,
+        Self::RequestP99Ms,
+        Self::SlowMs,
+        Self::SlowInGc,
         Self::PauseCount,
         Self::PauseTotalMs,
         Self::PausedShare,
@@ -73,6 +82,10 @@ impl Metric {
         match self {
             Self::AllocationBytesPerS => "Allocation rate, estimated",
             Self::RunningMs => "Length",
+            Self::RequestCount => "Requests",
+            Self::RequestP99Ms => "Request p99",
+            Self::SlowMs => "A request is slow from",
+            Self::SlowInGc => "Count of slow requests stopped by GC",
             Self::PauseCount => "Pauses",
             Self::PauseTotalMs => "Total pause time",
             Self::PausedShare => "Paused share",
@@ -107,7 +120,8 @@ impl Metric {
     pub fn unit(self) -> Unit {
         match self {
             Self::AllocationBytesPerS => Unit::BytesPerSecond,
-            Self::PauseCount => Unit::Count,
+            Self::PauseCount | Self::RequestCount | Self::SlowInGc => Unit::Count,
+            Self::RequestP99Ms | Self::SlowMs => Unit::Millis,
             Self::PausedShare | Self::StalledShare | Self::StoppedShare | Self::ConcurrentShare => {
                 Unit::Share
             }
@@ -128,6 +142,7 @@ impl Metric {
     pub fn noise_ratio(self) -> Option<f64> {
         match self {
             Self::AllocationBytesPerS | Self::RunningMs | Self::PauseCount => None,
+            Self::RequestCount | Self::SlowMs => None,
             // A single pause.
             Self::MaxMs | Self::MaxStallMs | Self::MaxStopMs => Some(2.0),
             _ if self.unit() == Unit::Bytes => Some(1.1),
@@ -149,10 +164,15 @@ impl Metric {
 
     pub fn read(self, report: &RunReport) -> Option<f64> {
         let (pauses, heap) = (report.pauses.pauses.as_ref(), report.heap.heap.as_ref());
+        let requests = report.requests.as_ref();
         let allocations = report.allocations.allocations.as_ref().map(|all| all.figures);
         Some(match self {
             Self::AllocationBytesPerS => heap?.allocation_bytes_per_s?,
             Self::RunningMs => Some(report.time.as_ref()?.running_ms).filter(|&ms| ms > 0.0)?,
+            Self::RequestCount => requests?.count? as f64,
+            Self::RequestP99Ms => requests?.p99_ms?,
+            Self::SlowMs => requests?.slow_ms?,
+            Self::SlowInGc => requests.filter(|it| it.can_blame())?.slow_in_gc()? as f64,
             Self::PauseCount => pauses?.count? as f64,
             Self::PauseTotalMs => pauses?.total_ms,
             Self::PausedShare => pauses?.share?,

@@ -9,7 +9,9 @@ use crate::base::units;
 use crate::report::table::Unit;
 
 /// The headline names at most one figure of each group: the first that moved.
-const HEADLINE_GROUPS: [&[Metric]; 4] = [
+const HEADLINE_GROUPS: [&[Metric]; 6] = [
+    &[Metric::RequestP99Ms],
+    &[Metric::SlowInGc],
     &[Metric::PausedShare, Metric::PauseMsPerGib, Metric::PauseTotalMs],
     &[Metric::P99Ms, Metric::MaxMs, Metric::P90Ms, Metric::P50Ms],
     &[Metric::StalledShare],
@@ -26,6 +28,8 @@ const HEADLINE_GROUPS: [&[Metric]; 4] = [
     ],
 ];
 
+/// One pause can stop so many.
+const FEWEST_REQUESTS: f64 = 5.0;
 const ONE_RUN_EACH: &str = "One run against one run shows that two traces differ, not why. \
     Identical runs can differ by a quarter or more in pause time, so repeat both before you credit \
     a change.";
@@ -39,6 +43,10 @@ impl Comparison {
             Metric::PauseTotalMs => {
                 differs(Metric::AllocationBytesPerS) || differs(Metric::RunningMs)
             }
+            Metric::SlowInGc => {
+                differs(Metric::RequestCount)
+                    || self.both(Metric::SlowMs).is_some_and(|(before, after)| before != after)
+            }
             Metric::FloorBytes => self.unlike_floors().is_some(),
             Metric::AllocatedBytes => differs(Metric::RunningMs),
             _ => false,
@@ -47,6 +55,9 @@ impl Comparison {
             _ if before == after => Reading::Same,
             _ if is_confounded => Reading::NotComparable,
             _ if self.has_too_few_pauses_for(metric) => Reading::TooFewPauses,
+            _ if metric == Metric::SlowInGc && (before - after).abs() < FEWEST_REQUESTS => {
+                Reading::MaybeNoise
+            }
             ratio if ratio < noise => Reading::MaybeNoise,
             _ if after < before => Reading::Lower,
             _ => Reading::Higher,

@@ -19,6 +19,8 @@ pub(crate) struct Dataset {
     pub warnings: Vec<Warning>,
     /// One item for each file of requests that was opened beside the trace.
     pub requests: Vec<RequestLog>,
+    /// Each file that was not read since an earlier one held the same, with that one.
+    pub repeats: Vec<(String, String)>,
     /// It was shared without what is private, so its files go by numbers.
     pub is_anonymous: bool,
 }
@@ -120,6 +122,16 @@ impl Dataset {
         run: usize,
         options: &ReportOptions,
     ) -> RunReport {
+        self.run_report_beside(&self.requests, partners, run, options)
+    }
+
+    pub fn run_report_beside(
+        &self,
+        requests: &[RequestLog],
+        partners: &Partners,
+        run: usize,
+        options: &ReportOptions,
+    ) -> RunReport {
         let runs = match &self.runs {
             Runs::Whole(runs) => runs,
             Runs::Summarized(Summary { runs, left_out, .. }) => {
@@ -127,7 +139,7 @@ impl Dataset {
             }
         };
         let view = View::new(&runs[run], &options.selection);
-        let requests = RequestReport::of(&view, &self.requests, &options.requests);
+        let requests = RequestReport::of(&view, requests, &options.requests);
         let figures = RunReport { requests, ..RunReport::of_view(&view, options) };
         let process = footprint::Inputs::of(runs, partners, run);
         let findings = findings::diagnose(runs, &view, &figures, process.as_ref(), options);

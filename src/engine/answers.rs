@@ -24,6 +24,7 @@ pub(crate) enum Question {
     FreeList { pool: Option<PoolKey>, snapshot: Option<usize> },
     Growth(Between),
     Cycle(usize),
+    RequestsDuring(super::EventRef),
 }
 
 /// Two snapshots of native memory, by their indexes in the report, and perhaps one tag.
@@ -52,6 +53,7 @@ impl Session {
                 };
                 growth::sentence(&report.native.growth_between(first, last), &sites_of)
             }
+            Question::RequestsDuring(event) => self.requests_during(event)?.map(|it| it.0),
             Question::Cycle(index) => {
                 report.cycles.cycles.iter().find(|it| it.index == index).map(|it| it.answer())
             }
@@ -151,7 +153,9 @@ impl Session {
                     .waste_bytes
                     .zip(it.allocated_bytes)
                     .map(|(part, all)| part as f64 / all as f64);
-                let thread = self.thread_name(run, has_threads);
+                let id =
+                    self.trace.data.outlines()[run].process.thread.clone().filter(|_| has_threads);
+                let thread = id.map(|(_, id)| id).or_else(|| self.thread_name(run, has_threads));
                 row![it.name, thread, it.waste_bytes, share, it.allocated_bytes, it.alignment_bytes]
                     .key(run)
             },

@@ -1,22 +1,17 @@
 //! Loading a trace, and what it held.
 
 use super::checksums::Checksums;
+use super::fleet::FleetView;
 use super::{Answer, Session};
 use crate::analysis::Selection;
 use crate::dataset::{Dataset, LeftOut};
-use crate::import::FORMATS;
-use crate::model::{FileSummary, Runtime, Warning};
+use crate::fleet::FleetReport;
+use crate::model::{FileSummary, Warning};
 use crate::report::RunReport;
 use crate::share::PageView;
+use crate::trace::Trace;
 use serde::Serialize;
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct FormatEntry {
-    runtime: Runtime,
-    title: &'static str,
-    recording: &'static str,
-}
+use std::rc::Rc;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -30,6 +25,7 @@ pub(super) struct Overview<'a> {
     /// What came with a link or a saved report.
     view: PageView,
     has_comparison: bool,
+    fleet: Option<FleetView<'a>>,
     /// For each run of a report that was shortened for a link.
     reduced: Option<Vec<Reduction<'a>>>,
 }
@@ -47,6 +43,8 @@ struct Reduction<'a> {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct RunEntry<'a> {
+    /// Where it begins, which stays as a followed log grows and its number may not.
+    key: String,
     title: String,
     source: Option<String>,
     format: &'a str,
@@ -56,13 +54,6 @@ struct RunEntry<'a> {
 }
 
 impl Session {
-    pub(super) fn formats(&self, _: ()) -> Answer<Vec<FormatEntry>> {
-        Ok(FORMATS
-            .iter()
-            .map(|it| FormatEntry { runtime: it.runtime, title: it.title, recording: it.recording })
-            .collect())
-    }
-
     pub(super) fn begin_file(&mut self, name: String) -> Answer<()> {
         self.checksums.push(Checksums::default());
         self.loader.begin_file(&name);
@@ -82,6 +73,11 @@ impl Session {
 
     /// See [`crate::Loader::push`].
     pub fn push(&mut self, chunk: &[u8]) -> bool {
+        if let Some(it) = self.following.as_mut().filter(|it| !it.logs.is_empty()) {
+            self.checksums[it.file].push(chunk);
+            it.follower.push(it.logs[it.file], chunk);
+            return true;
+        }
         self.checksums.last_mut().into_iter().for_each(|sums| sums.push(chunk));
         self.loader.push(chunk)
     }
@@ -91,6 +87,16 @@ impl Session {
         Ok(())
     }
 
+    /// Whether the files from here on are meant to be of requests.
+    pub(super) fn expect_requests(&mut self, expects: bool) -> Answer<()> {
+        self.loader.set_expects_requests(expects);
+        Ok(())
+    }
+
+    pub(super) fn has_requests(&self, _: ()) -> Answer<bool> {
+        Ok(self.has_requests)
+    }
+
     pub(super) fn fail_file(&mut self, why: String) -> Answer<()> {
         self.loader.fail_file(why);
         Ok(())
@@ -98,9 +104,17 @@ impl Session {
 
     /// Ends the load, and says what it held.
     pub(super) fn finish(&mut self, _: ()) -> Answer<Overview<'_>> {
+        self.has_requests = self.loader.has_requests();
         (self.trace, self.selected) = (std::mem::take(&mut self.loader).finish()?, None);
+        self.fleet = self.trace.fleet().map(Rc::new);
+        let fleet = self.fleet.as_deref();
+        Ok(Overview::of(&self.trace, fleet, self.trace.opening_run(fleet)))
+    }
+}
 
-        let data = &self.trace.data;
+impl<'a> Overview<'a> {
+    pub fn of(trace: &'a Trace, fleet: Option<&'a FleetReport>, default_run: usize) -> Self {
+        let data = &trace.data;
         let reduced = data.summary().map(|summary| {
             let reductions = summary.runs.iter().map(|run| Reduction {
                 left_out: run
@@ -114,16 +128,17 @@ impl Session {
             reductions.collect()
         });
         let read = data.files.iter().filter(|file| file.format.is_some() && !file.unreadable);
-        Ok(Overview {
+        Self {
             files: &data.files,
             warnings: &data.warnings,
             runs: (0..data.run_count()).map(|run| RunEntry::of(data, run)).collect(),
             read_inputs: read.filter_map(|file| Some(file.origin?.given_index)).collect(),
-            default_run: self.trace.default_run(),
-            view: self.trace.link_view(),
-            has_comparison: self.trace.comparison().is_some(),
+            default_run,
+            view: trace.link_view(),
+            has_comparison: trace.comparison().is_some(),
+            fleet: fleet.map(FleetView::of),
             reduced,
-        })
+        }
     }
 }
 
@@ -132,6 +147,11 @@ impl<'a> RunEntry<'a> {
         let run = &data.outlines()[index];
         let file = data.files.get(run.origin.file.0 as usize).filter(|_| !data.is_anonymous);
         Self {
+            key: format!(
+                "{} {}",
+                file.and_then(|it| it.origin).map_or(0, |it| it.given_index),
+                run.origin.offset
+            ),
             title: RunReport::heading_of(run).title(),
             source: run.process.source_name(),
             format: &run.format,

@@ -6,8 +6,11 @@ mod checksums;
 mod compare;
 mod drill;
 mod excerpt;
+mod fleet;
+mod follow;
 mod load;
 mod memory;
+mod requests;
 mod select;
 mod share;
 mod table_view;
@@ -23,6 +26,7 @@ use crate::analysis::listing::Listing;
 use crate::base::json::to_compact;
 use crate::chart::Tip;
 use crate::chart::allocations::{FlameOptions, Focus};
+use crate::fleet::FleetReport;
 use crate::load::Loader;
 use crate::model::TrackId;
 use crate::report::arenas::ranking::{List, Statistic};
@@ -48,7 +52,11 @@ pub(crate) struct Session {
     loader: Loader,
     /// One for each file that was given to the loader.
     checksums: Vec<checksums::Checksums>,
+    following: Option<follow::Following>,
+    /// Of the last load, whether or not it gave a trace.
+    has_requests: bool,
     trace: Trace,
+    fleet: Option<Rc<FleetReport>>,
     selected: Option<select::Selected>,
     /// The run whose wall clock is the user's and not the trace's.
     started_run: Option<usize>,
@@ -88,13 +96,16 @@ macro_rules! requests {
 }
 
 requests! {
-    formats(()) -> Vec<load::FormatEntry>;
     begin_file(String) -> ();
     begin_folder(String) -> ();
     begin_file_in_folder(String) -> ();
     fail_file(String) -> ();
     finish(()) -> load::Overview<'_>;
     keep_files_apart(()) -> ();
+    expect_requests(bool) -> ();
+    has_requests(()) -> bool;
+    resume_file(follow::FollowedFile) -> ();
+    catch_up(bool) -> Option<load::Overview<'_>>;
     begin_excerpt(EventRef) -> ();
     continue_excerpt(()) -> Option<excerpt::ExcerptPlan>;
     finish_excerpt(()) -> Vec<excerpt::Lines>;
@@ -129,5 +140,7 @@ requests! {
     format_view(PageView) -> String;
     parse_size(String) -> u64;
     parse_goal(String) -> f64;
+    parse_slow(String) -> f64;
+    parse_shift(String) -> f64;
     check_start(String) -> ();
 }

@@ -1,6 +1,7 @@
 //! The selected run and range, whose figures every later request refers to.
 
 use super::memory::{self, ArenaTerms};
+use super::requests::OpenReading;
 use super::{Answer, Session, Span};
 use crate::analysis::View;
 use crate::base::json;
@@ -36,6 +37,9 @@ pub(super) struct Selected {
 pub(crate) struct Select {
     run: usize,
     view: PageView,
+    /// Of what `catch_up` last gave, in place of the trace so far.
+    #[serde(default)]
+    latest: bool,
 }
 
 #[derive(Serialize)]
@@ -43,6 +47,8 @@ pub(crate) struct Select {
 pub(super) struct RunView<'a> {
     report: &'a RunReport,
     figures: Vec<KeyFigure>,
+    request_figures: Vec<KeyFigure>,
+    open_reading: Option<OpenReading>,
     /// Each cause followed by its consequences, in the order of the worst among them.
     causes: Vec<Vec<&'a Finding>>,
     /// `1 error, 2 warnings`.
@@ -66,8 +72,18 @@ pub(super) struct RunView<'a> {
 }
 
 impl Session {
-    pub(super) fn select(&mut self, Select { run: number, view }: Select) -> Answer<RunView<'_>> {
+    pub(super) fn select(
+        &mut self,
+        Select { run: number, view, latest }: Select,
+    ) -> Answer<RunView<'_>> {
+        let following = self.following.as_mut().filter(|_| latest || self.selected.is_none());
+        if let Some(next) = following.and_then(|it| it.next.take()) {
+            ((self.trace, self.fleet), self.selected, self.started_run) = (next, None, None);
+        }
+        let wall_of = |it: &Self| it.trace.data.outlines().get(number).map(|run| run.clock.wall);
+        let earlier_wall = wall_of(self);
         self.give_start(number, view.start.as_deref());
+        let has_moved = earlier_wall != wall_of(self);
         let (data, mut options) = (&self.trace.data, view.options());
         let (run, summary) =
             (data.outlines().get(number).ok_or("there is no such run")?, data.run_summary(number));
@@ -77,12 +93,14 @@ impl Session {
         let earlier =
             self.selected.take().filter(|it| it.run == number).map(|it| (it.index, it.pools));
         let (index, pools) = earlier.unzip();
-        let index = index.filter(|index| index.serves(&options.selection));
+        let index = index.filter(|index| !has_moved && index.serves(&options.selection));
         let mut index = index.unwrap_or_else(|| RunIndex::new(run, &options.selection));
         index.lanes.retain(|lane| summary.is_none() || !lane.needs_every_row());
         let pools = pools.unwrap_or_else(|| memory::pools(run, summary));
         let report =
             summary.map_or_else(|| data.run_report(number, &options), |it| it.report.clone());
+        index.add_requests(run, &data.requests, &options.requests, &report);
+        index.fleet.clone_from(&self.fleet);
         self.listing = None;
         let Selected { report, index, pools, options, .. } = self.selected.insert(Selected {
             run: number,
@@ -111,6 +129,8 @@ impl Session {
         Ok(RunView {
             report,
             figures: figures::of(report, &arena_terms, pools, &uncut),
+            request_figures: report.requests.as_ref().map(figures::of_requests).unwrap_or_default(),
+            open_reading: OpenReading::of(&data.requests),
             uncut,
             zones: walls.filter_map(|wall| wall.utc_offset_minutes).collect(),
             has_threads: data.outlines().iter().enumerate().any(is_thread),

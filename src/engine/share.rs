@@ -54,6 +54,7 @@ impl Session {
             view: view.clone(),
             include_private: *include_private,
             comparison: self.current_comparison().cloned(),
+            fleet: self.fleet.as_deref().cloned(),
         })
     }
 

@@ -14,6 +14,7 @@ use crate::report::free_lists::tables as free_lists;
 use crate::report::mmu::{MmuPoint, worst_window_table};
 use crate::report::native::growth;
 use crate::report::pauses::pause_list;
+use crate::report::requests::RequestEntry;
 use crate::report::table::{Table, TableId, Unit, col, row};
 use serde::Deserialize;
 use std::borrow::Cow;
@@ -36,6 +37,11 @@ pub(super) enum TableSpec {
     },
     EventSizes(EventRef),
     EventPhases(EventRef),
+    EventRequests(EventRef),
+    Replicas,
+    FleetFindings,
+    PooledPauses,
+    FleetHeat,
     MmuCurve {
         percentiles: Vec<(f64, [f64; 3])>,
     },
@@ -107,6 +113,13 @@ impl Session {
             TableSpec::EventPhases(event) => {
                 self.event(*event)?.map(|it| it.phase_table(self.trace.data.whole().is_some()))
             }
+            TableSpec::EventRequests(event) => {
+                self.requests_during(*event)?.map(|it| RequestEntry::table("Requests", &it.1))
+            }
+            TableSpec::Replicas => self.fleet.as_ref().map(|it| it.replica_table()),
+            TableSpec::FleetFindings => self.fleet.as_ref().map(|it| it.finding_table()),
+            TableSpec::PooledPauses => self.fleet.as_ref().map(|it| it.pooled_table()),
+            TableSpec::FleetHeat => self.fleet.as_ref().and_then(|it| it.heat_table()),
             TableSpec::MmuCurve { percentiles } => Some(report.mmu.curve_table(percentiles)),
             TableSpec::WorstWindows(windows) => Some(worst_window_table(windows)),
             TableSpec::Arenas(list, statistic) => report.arenas.arenas.as_ref().map(|lists| {

@@ -108,3 +108,35 @@ fn a_shortened_report_refuses_what_needs_every_row() {
             .contains("needs every row")
     );
 }
+
+#[test]
+fn the_lane_of_many_requests_keeps_the_longest_at_any_zoom() {
+    let pause = |at: u64| {
+        format!(
+            "[2001-09-09T01:47:{at:02}.000+0000][{at}.000s][info][gc] GC({at}) Pause Young (Normal) 6M->2M(96M) 1.000ms\n"
+        )
+    };
+    let mut session = Session::default();
+    ask(&mut session, json!({ "begin_file": "gc.log" })).unwrap();
+    session.push((1..50).map(pause).collect::<String>().as_bytes());
+    ask(&mut session, json!({ "begin_file": "requests.csv" })).unwrap();
+    let request =
+        |at: u64| format!("{},{}\n", 1_000_000_021_000 + at, if at == 20_500 { 90 } else { 3 });
+    session.push(
+        format!("start_time,duration_ms\n{}", (0..40_000).map(request).collect::<String>())
+            .as_bytes(),
+    );
+    ask(&mut session, json!({ "finish": null })).unwrap();
+    ask(&mut session, json!({ "select": { "run": 0, "view": {} } })).unwrap();
+    let scene = session.scene().unwrap();
+    for [start, end] in
+        [[0, 49_000], [21_400, 21_600]].map(|it| it.map(crate::base::Nanos::from_millis))
+    {
+        let parts =
+            scene.index.requests().unwrap().longest(crate::base::Interval { start, end }, 500);
+        let longest = parts.iter().flatten().flatten().max().unwrap();
+        assert_eq!([longest.start.millis(), longest.duration.millis()], [21_500.0, 90.0]);
+    }
+    let during = ask(&mut session, json!({ "ask": { "requests_during": ["pauses", 9] } })).unwrap();
+    assert_eq!(during, "5 requests were under way.");
+}

@@ -38,6 +38,14 @@ impl Session {
         Ok(typed::parse_length_ms(&text, "pause goal")?)
     }
 
+    pub(super) fn parse_slow(&self, text: String) -> Answer<f64> {
+        Ok(typed::parse_length_ms(&text, "duration")?)
+    }
+
+    pub(super) fn parse_shift(&self, text: String) -> Answer<f64> {
+        Ok(crate::query::parse_shift_ms(&text)?)
+    }
+
     pub(super) fn check_start(&self, text: String) -> Answer<()> {
         let start = TypedTime::parse(&text).ok().and_then(|time| time.as_start());
         Ok(start

@@ -1,9 +1,11 @@
 //! When each replica was stopped, by the wall clock.
 
 use crate::analysis::{Stopped, View};
+use crate::base::units::{self, MomentFormat};
 use crate::base::{Interval, Nanos};
 use serde::{Deserialize, Serialize};
 
+pub(crate) const UTC: MomentFormat = MomentFormat { local_zero_ms: Some(0.0), shows_date: true };
 const MOST_CELLS: i64 = 128;
 /// 256 ms. Clocks of different machines agree no better.
 const LEAST_SCALE: u32 = 8;
@@ -80,8 +82,24 @@ impl HeatMap {
         Some(Self { start_ms: first >> scale << scale, step_ms: 1 << scale, rows })
     }
 
+    /// Whether the replicas paused together.
+    pub fn togetherness(&self) -> String {
+        let (cell, count) = self.most_together();
+        let running = self.rows.iter().filter(|row| row[cell].is_some()).count();
+        let step = units::duration(self.step_ms as f64);
+        match count >= 2 && 2 * count > running {
+            true => format!(
+                "{} of {} were stopped far more than usual in the same {step}, from {} UTC. Look for a cause that they share.",
+                units::count(count as u64),
+                units::count(running as u64),
+                UTC.format((self.start_ms + cell as i64 * self.step_ms) as f64),
+            ),
+            false => format!("No {step} has most of them stopped more than usual."),
+        }
+    }
+
     /// The cell in which most replicas were stopped far more than they usually are, and how many.
-    pub fn most_together(&self) -> (usize, usize) {
+    fn most_together(&self) -> (usize, usize) {
         let mut counts = vec![0; self.rows[0].len()];
         for row in &self.rows {
             let known = || row.iter().flatten().map(|&share| f64::from(share));

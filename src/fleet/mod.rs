@@ -4,8 +4,10 @@
 //! they may be made anywhere and brought together in any order.
 
 pub(crate) mod heat_map;
+mod of_trace;
 mod outliers;
 mod replica;
+mod report;
 mod sketch;
 mod tables;
 
@@ -16,7 +18,9 @@ use crate::report::findings::{Severity, Status};
 use crate::report::pauses::PauseStats;
 use foldhash::{HashMap, HashSet};
 use heat_map::HeatMap;
+pub(crate) use of_trace::replicas_of;
 pub(crate) use replica::{Answer, Replica};
+pub(crate) use report::{FleetReport, LEVELS};
 use serde::Serialize;
 use sketch::Sketch;
 use std::cmp::Reverse;
@@ -48,6 +52,8 @@ pub(crate) struct FindingGroup<'a> {
     /// The worst among them.
     pub severity: Option<Severity>,
     pub sources: Vec<&'a str>,
+    #[serde(skip)]
+    ranks: Vec<usize>,
     /// Of the others, how many could not tell.
     pub cannot_tell_count: usize,
 }
@@ -109,7 +115,7 @@ impl Fleet {
     /// The worst first and, of equals, the rarest.
     pub fn finding_groups(&self) -> Vec<FindingGroup<'_>> {
         let mut groups: Vec<FindingGroup<'_>> = Vec::new();
-        for member in &self.members {
+        for (rank, member) in self.members.iter().enumerate() {
             for Answer { name, title, severity, .. } in member.replica.fired() {
                 let at = groups.iter().position(|it| it.name == name).unwrap_or_else(|| {
                     groups.push(FindingGroup {
@@ -117,12 +123,14 @@ impl Fleet {
                         title,
                         severity: None,
                         sources: Vec::new(),
+                        ranks: Vec::new(),
                         cannot_tell_count: 0,
                     });
                     groups.len() - 1
                 });
                 groups[at].severity = groups[at].severity.max(*severity);
                 groups[at].sources.push(&member.source);
+                groups[at].ranks.push(rank);
             }
         }
         for group in &mut groups {
@@ -133,16 +141,6 @@ impl Fleet {
         }
         groups.order_by_key(|it| (Reverse(it.severity), it.sources.len()));
         groups
-    }
-
-    /// Among the member's peers that are no outliers, the one in the middle.
-    pub fn typical_for(&self, member: &Member) -> Option<&Member> {
-        let is_peer =
-            |it: &&Member| it.index != member.index && it.replica.runtime == member.replica.runtime;
-        let mut peers: Vec<_> =
-            self.members.iter().filter(is_peer).filter(|it| it.reasons.is_empty()).collect();
-        peers.order_by_key(|it| it.badness().2);
-        peers.get(peers.len().checked_sub(1)? / 2).copied()
     }
 }
 

@@ -4,7 +4,6 @@ use super::heat_map::StoppedTime;
 use super::sketch::Sketch;
 use crate::analysis::{View, heap};
 use crate::base::{Interval, Nanos};
-use crate::dataset::Dataset;
 use crate::model::{Measure, TrackId};
 use crate::report::RunReport;
 use crate::report::findings::{Severity, Status};
@@ -57,8 +56,8 @@ pub(crate) struct Answer {
 }
 
 impl Replica {
-    /// Absent for a run without a collector's pauses, and for one that the range misses.
-    pub fn of(data: &Dataset, view: &View<'_>, report: RunReport) -> Option<Self> {
+    /// Without its path. Absent for a run without a collector's pauses, and for one that the range misses.
+    pub(super) fn of(view: &View<'_>, report: RunReport) -> Option<Self> {
         let (run, span) = (view.run, view.span());
         if view.range.is_some() && span.is_some_and(|span| span.start == span.end) {
             return None;
@@ -90,11 +89,7 @@ impl Replica {
             message: it.message,
         });
         Some(Self {
-            path: data
-                .files
-                .get(run.origin.file.0 as usize)
-                .map(|it| it.name.clone())
-                .unwrap_or_default(),
+            path: String::new(),
             line: run.origin.line,
             host: run.process.host.clone(),
             runtime: run.runtime.name().to_owned(),

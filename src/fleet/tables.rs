@@ -1,53 +1,44 @@
 //! A fleet in sentences and tables.
 
-use super::{Fleet, Member};
-use crate::base::units::{self, MomentFormat};
-use crate::report::table::{Table, TableId, Unit, col, row};
+use super::heat_map::UTC;
+use super::report::{FleetReport, NAMED};
+use crate::base::units;
+use crate::report::table::{Cell, Table, TableId, Unit, col, row};
 
-const NAMED: usize = 3;
+impl FleetReport {
+    /// In [`Self::replica_table`], beside which the page draws the small charts.
+    pub const PAUSE_COLUMN: usize = 4;
+    pub const HEAP_COLUMN: usize = 5;
 
-impl Fleet {
     /// Which replica is bad.
     pub fn headline(&self) -> String {
-        let outliers: Vec<_> = self.members.iter().filter(|it| !it.reasons.is_empty()).collect();
-        let runs = units::counted(self.members.len() as u64, "run");
-        let compared = self.members.iter().filter(|it| it.has_peers).count();
-        match outliers[..] {
-            [] if compared == 0 => format!("{runs}: too few of one runtime to tell an outlier."),
-            [] => format!(
+        let runs = units::counted(self.count, "run");
+        match (self.outlier_count, self.rows.first()) {
+            _ if self.compared_count == 0 => {
+                format!("{runs}: too few of one runtime to tell an outlier.")
+            }
+            (0, _) => format!(
                 "None of {} differs from its peers.",
-                units::counted(compared as u64, "run")
+                units::counted(self.compared_count, "run")
             ),
-            [only] => format!(
-                "{} is the one outlier of {runs}: {}.",
-                only.source,
-                only.reasons.join("; ")
-            ),
-            _ => {
-                let names = listed(&outliers.iter().map(|it| &*it.source).collect::<Vec<_>>());
-                format!("{} of {runs} are outliers: {names}.", units::count(outliers.len() as u64))
+            (1, Some(only)) => {
+                format!(
+                    "{} is the one outlier of {runs}: {}.",
+                    self.name(0),
+                    only.reasons.join("; ")
+                )
+            }
+            (count, _) => {
+                format!(
+                    "{} of {runs} are outliers: {}.",
+                    units::count(count),
+                    self.listed(0.., count)
+                )
             }
         }
     }
 
-    /// Whether they paused together. Absent without wall clocks.
-    pub fn togetherness(&self) -> Option<String> {
-        let map = self.heat_map.as_ref()?;
-        let (cell, count) = map.most_together();
-        let running = map.rows.iter().filter(|row| row[cell].is_some()).count();
-        let step = units::duration(map.step_ms as f64);
-        let utc = MomentFormat { local_zero_ms: Some(0.0), shows_date: true };
-        Some(match count >= 2 && 2 * count > running {
-            true => format!(
-                "{} of {} were stopped far more than usual in the same {step}, from {} UTC. Look for a cause that they share.",
-                units::count(count as u64),
-                units::count(running as u64),
-                utc.format((map.start_ms + cell as i64 * map.step_ms) as f64),
-            ),
-            false => format!("No {step} has most of them stopped more than usual."),
-        })
-    }
-
+    /// Its rows' keys are ranks.
     pub fn replica_table(&self) -> Table {
         let columns = [
             col("Source", Unit::Text),
@@ -61,44 +52,30 @@ impl Fleet {
             col("Length", Unit::Millis).detail(),
             col("Findings", Unit::Text),
         ];
-        let rows = self.members.iter().map(|member| {
-            let Member { source, replica: it, .. } = member;
-            let pauses = &it.pauses;
-            row![
-                source,
-                it.stopped_share(),
-                pauses.count,
-                pauses.p99_ms,
-                pauses.max_ms,
-                it.floor_bytes,
-                it.running_ms,
-                member.remarks()
-            ]
-            .key(member.index)
+        let rows = self.rows.iter().enumerate().map(|(rank, it)| {
+            row![self.name(rank), it.stopped_share, it.count, it.p99_ms, it.max_ms, it.floor_bytes]
+                .and([Cell::from(it.running_ms), it.remarks.as_ref().into()])
         });
         Table::new(TableId::Replicas, "Runs, the worst first", &columns, rows)
     }
 
     pub fn finding_table(&self) -> Table {
-        let columns = [
-            col("Finding", Unit::Text),
-            col("Worst", Unit::Text),
-            col("Runs", Unit::Text),
-            col("Which", Unit::Text),
-        ];
-        let all = units::count(self.members.len() as u64);
-        let rows = self.finding_groups().into_iter().map(|group| {
-            let mut count = format!("{} of {all}", units::count(group.sources.len() as u64));
-            if group.cannot_tell_count > 0 {
-                count +=
-                    &format!(" ({} cannot tell)", units::count(group.cannot_tell_count as u64));
+        let columns = ["Finding", "Worst", "Runs", "Which"].map(|title| col(title, Unit::Text));
+        let rows = self.findings.iter().map(|it| {
+            let mut count = format!("{} of {}", units::count(it.count), units::count(self.count));
+            if it.cannot_tell_count > 0 {
+                count += &format!(" ({} cannot tell)", units::count(it.cannot_tell_count));
             }
-            let which = if group.sources.len() == self.members.len() {
-                "all".to_owned()
-            } else {
-                listed(&group.sources)
+            let which = match it.count == self.count {
+                true => "all".to_owned(),
+                false => self.listed(it.ranks.iter().copied(), it.count),
             };
-            row![group.title, group.severity.map(|it| it.name()), count, which]
+            row![
+                &it.title,
+                it.severity.map(|it| it.name()),
+                Cell::Worded(it.count as f64, count),
+                which
+            ]
         });
         Table::new(TableId::Other, "Findings", &columns, rows)
     }
@@ -108,7 +85,7 @@ impl Fleet {
             ["Median", "p90", "p99", "p99.9", "Longest"].map(|title| col(title, Unit::Millis));
         let columns =
             [&[col("Count", Unit::Count), col("Of time", Unit::Share)][..], &times].concat();
-        let all = self.pooled_pauses();
+        let all = &self.pauses;
         let row =
             row![all.count, all.share, all.p50_ms, all.p90_ms, all.p99_ms, all.p999_ms, all.max_ms];
         Table::new(
@@ -118,27 +95,35 @@ impl Fleet {
             [row],
         )
     }
-}
 
-impl Member {
-    fn remarks(&self) -> Option<String> {
-        let outlier = (!self.reasons.is_empty()).then(|| "Outlier".to_owned());
-        let mut titles = self.replica.fired().map(|it| it.title.clone());
-        let mut remarks: Vec<_> = outlier.into_iter().chain(titles.by_ref().take(2)).collect();
-        remarks.extend(
-            Some(titles.count()).filter(|&more| more > 0).map(|more| format!("{more} more")),
-        );
-        (!remarks.is_empty()).then(|| remarks.join(", "))
+    /// The heat map column by column. Its rows' keys are the ranks of the most stopped.
+    pub fn heat_table(&self) -> Option<Table> {
+        let (start_ms, step_ms) = self.grid?;
+        let columns = [
+            col("From (UTC)", Unit::Text),
+            col("Running", Unit::Count),
+            col("Mean stopped", Unit::Share),
+            col("Most stopped", Unit::Share),
+            col("Which", Unit::Text),
+        ];
+        let rows = (0..self.rows.first()?.heat.len()).filter_map(|cell| {
+            let shares =
+                self.rows.iter().enumerate().filter_map(|(rank, it)| Some((rank, it.heat[cell]?)));
+            let (rank, most) = shares.clone().rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+            let (count, sum) = (shares.clone().count(), shares.map(|it| it.1).sum::<f64>());
+            let from = UTC.format((start_ms + cell as i64 * step_ms) as f64);
+            let which = (most > 0.0).then(|| self.name(rank));
+            Some(row![from, count, sum / count as f64, most, which].key(rank))
+        });
+        Some(Table::new(TableId::Other, "Stopped time by the clock", &columns, rows))
     }
-}
 
-fn listed(names: &[&str]) -> String {
-    match names.len().checked_sub(NAMED + 1) {
-        Some(1..) => format!(
-            "{} and {} more",
-            names[..NAMED].join(", "),
-            units::count((names.len() - NAMED) as u64)
-        ),
-        _ => names.join(", "),
+    fn listed(&self, ranks: impl Iterator<Item = usize>, count: u64) -> String {
+        let shown = if count > NAMED as u64 { NAMED - 1 } else { count as usize };
+        let names: Vec<_> = ranks.take(shown).map(|rank| self.name(rank)).collect();
+        match count - names.len() as u64 {
+            0 => names.join(", "),
+            more => format!("{} and {} more", names.join(", "), units::count(more)),
+        }
     }
 }

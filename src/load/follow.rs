@@ -1,8 +1,9 @@
 //! Loads logs that are still being written.
 
 use super::assemble::merge;
-use super::{LoadError, Loader};
+use super::{LoadError, LoadErrorKind, Loader};
 use crate::dataset::Dataset;
+use crate::model::Warning;
 use crate::trace::Trace;
 
 /// A loader reads one file at a time, so each log has its own. A log's files come one after another.
@@ -31,6 +32,7 @@ impl Follower {
         }
         log.loader.begin_file(name);
         log.positions.push(self.file_count);
+        log.latest = None;
         self.file_count += 1;
     }
 
@@ -41,20 +43,28 @@ impl Follower {
         }
     }
 
-    /// A log that holds nothing yet is left out, unless all do.
-    pub fn snapshot(&mut self) -> Result<Trace, LoadError> {
-        let (mut parts, errors): (Vec<_>, Vec<_>) =
-            self.logs.iter_mut().map(Log::snapshot).partition(Result::is_ok);
-        if parts.iter().flatten().all(|part| part.run_count() == 0) {
-            return errors
-                .into_iter()
-                .find_map(Result::err)
-                .map_or_else(|| Loader::new().finish(), Err);
+    /// No more will come, so a last line counts without its end.
+    pub fn end(&mut self) {
+        for log in &mut self.logs {
+            log.loader.end_file();
+            log.latest = None;
         }
-        let data = match parts.len() {
-            1 => parts.remove(0)?,
-            _ => merge(parts.into_iter().flatten().collect()),
-        };
+    }
+
+    /// A log that holds nothing yet is left out, and one that cannot be read is a warning, unless no log has a run.
+    pub fn snapshot(&mut self) -> Result<Trace, LoadError> {
+        let (mut parts, mut errors) = (Vec::new(), Vec::new());
+        for log in &mut self.logs {
+            log.snapshot().map_or_else(|error| errors.push(error), |part| parts.push(part));
+        }
+        if parts.iter().all(|part| part.run_count() == 0) {
+            // While one log may yet give a run, another's fault can wait.
+            let first = errors.into_iter().min_by_key(|it| it.kind != LoadErrorKind::Incomplete);
+            return first.map_or_else(|| Loader::new().finish(), Err);
+        }
+        let mut data = if parts.len() == 1 { parts.remove(0) } else { merge(parts) };
+        let faults = errors.into_iter().filter(|it| it.kind != LoadErrorKind::Incomplete);
+        data.warnings.extend(faults.map(LoadError::into_warning));
         Ok(Trace { data, shared: None })
     }
 }
@@ -69,5 +79,15 @@ impl Log {
             Ok(data)
         };
         self.latest.get_or_insert_with(take).clone()
+    }
+}
+
+impl LoadError {
+    fn into_warning(self) -> Warning {
+        let (file, reason) =
+            (self.file.unwrap_or_default(), self.message.lines().next().unwrap_or_default());
+        let after_place = reason.strip_prefix(&file).and_then(|rest| rest.split_once(": "));
+        let message = after_place.map_or(reason, |it| it.1).to_owned();
+        Warning { file, line: self.line, message, count: 1, public_message: None }
     }
 }

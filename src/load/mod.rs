@@ -49,8 +49,18 @@ impl Loader {
 
     /// Takes every file from here on for one of requests, and says why if it is none.
     pub(crate) fn expect_requests(&mut self) {
+        self.set_expects_requests(true);
+    }
+
+    pub(crate) fn set_expects_requests(&mut self, expects: bool) {
         self.end_file();
-        self.members.files.expects_requests = true;
+        self.members.files.expects_requests = expects;
+    }
+
+    /// Ends the current file, and says whether any has listed requests.
+    pub(crate) fn has_requests(&mut self) -> bool {
+        self.end_file();
+        !self.members.files.requests.is_empty()
     }
 
     /// Starts the next file. The name appears in messages; it never decides the format.

@@ -1,5 +1,6 @@
 //! The requests of one file: when each was made and how long it took.
 
+use super::limits::{DURATIONS, MOMENTS};
 use super::{ByName, Column};
 use crate::base::Nanos;
 use crate::base::scan::Decimal;
@@ -27,7 +28,14 @@ pub(crate) enum TimeUnit {
     Ns,
 }
 
+impl StampAt {
+    pub const NAMES: [(Self, &str); 2] = [(Self::Start, "start"), (Self::End, "end")];
+}
+
 impl TimeUnit {
+    pub const NAMES: [(Self, &str); 4] =
+        [(Self::S, "s"), (Self::Ms, "ms"), (Self::Us, "us"), (Self::Ns, "ns")];
+
     pub fn length(self) -> Nanos {
         [Nanos::SECOND, Nanos::MILLISECOND, Nanos::MICROSECOND, Nanos(1)][self as usize]
     }
@@ -37,8 +45,9 @@ impl TimeUnit {
     }
 }
 
-/// What a file says of its own numbers.
+/// What a file says of its own numbers. Links store it under these names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct RequestLayout {
     /// What people call it: `JMeter results`.
     pub title: String,
@@ -130,5 +139,69 @@ impl RequestLog {
 
     pub fn label(&self, row: usize) -> Option<&str> {
         Some(&self.labels.entries[self.label_ids.get(row)? as usize].0)
+    }
+}
+
+/// As a link stores it.
+impl RequestLog {
+    pub const COLUMNS: usize = 6;
+
+    pub fn columns(&self) -> [&Column; Self::COLUMNS] {
+        let Self { stamps, durations, lines, label_ids, .. } = self;
+        [
+            &stamps.wholes,
+            &stamps.billionths,
+            &durations.wholes,
+            &durations.billionths,
+            lines,
+            label_ids,
+        ]
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        self.labels.names()
+    }
+
+    /// Absent for what no file could have given.
+    pub fn of_columns(
+        file: String,
+        layout: RequestLayout,
+        names: &[String],
+        columns: [Column; Self::COLUMNS],
+    ) -> Option<Self> {
+        let mut labels = ByName::default();
+        names.iter().try_for_each(|name| labels.id(name).map(drop))?;
+        let [first_ms, last_ms] =
+            [MOMENTS.start(), MOMENTS.end()].map(|it| it.0 / Nanos::MILLISECOND.0);
+        let fraction = 0..=Nanos::SECOND.0;
+        let ranges = [
+            first_ms..=last_ms,
+            fraction.clone(),
+            0..=DURATIONS.end().0,
+            fraction,
+            0..=1 << 40,
+            0..=labels.entries.len() as i64 - 1,
+        ];
+        let is_sound = columns.iter().zip(ranges).all(|(column, range)| {
+            column
+                .extremes(0..column.len())
+                .is_none_or(|(least, most)| range.contains(&least) && range.contains(&most))
+        });
+        let [wholes, billionths, lengths, length_billionths, lines, label_ids] = columns;
+        let stamps = Decimals { wholes, billionths };
+        let durations = Decimals { wholes: lengths, billionths: length_billionths };
+        (is_sound && layout.tick_s <= 86_400).then_some(Self {
+            file,
+            layout,
+            stamps,
+            durations,
+            lines,
+            label_ids,
+            labels,
+        })
+    }
+
+    pub fn forget_labels(&mut self) {
+        (self.label_ids, self.labels) = Default::default();
     }
 }

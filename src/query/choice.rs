@@ -19,7 +19,7 @@ use std::ops::Range;
 #[derive(Default)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct ChoiceArgs {
-    /// Which run, from 1 [default: all, or where one is needed the first that has pauses]
+    /// Which run, from 1 [default: all, or where one is needed a fleet's worst or the first that has pauses]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub(super) run: Option<NonZeroUsize>,
     #[cfg_attr(feature = "cli", command(flatten))]
@@ -176,7 +176,8 @@ impl Choice {
     }
 
     pub fn request(&self, trace: &Trace) -> Request {
-        let run = self.run.unwrap_or(trace.default_run());
+        let fleet = trace.fleet();
+        let run = self.run.unwrap_or(trace.opening_run(fleet.as_ref()));
         let shared = trace.shared.as_ref().filter(|_| run == trace.default_run());
         Request {
             run,
@@ -186,6 +187,7 @@ impl Choice {
                 ..shared.map(|_| trace.link_view()).unwrap_or_default()
             },
             include_private: false,
+            fleet,
             comparison: trace.comparison().cloned(),
         }
     }

@@ -17,7 +17,7 @@ use crate::share::ShareError;
 pub(crate) use choice::{Choice, ChoiceArgs};
 pub(crate) use link::LinkArgs;
 pub(crate) use range::RangeArgs;
-pub(crate) use requests::RequestArgs;
+pub(crate) use requests::{RequestArgs, parse_shift_ms};
 pub(crate) use runs::Runs;
 
 /// Takes a remark that belongs beside the output, as on standard error.

@@ -126,7 +126,7 @@ fn parse_slow_ms(text: &str) -> Result<f64, String> {
     parse_length_ms(text, "duration")
 }
 
-fn parse_shift_ms(text: &str) -> Result<f64, String> {
+pub(crate) fn parse_shift_ms(text: &str) -> Result<f64, String> {
     let shift = TypedTime::parse(text.trim_start_matches('+')).ok().and_then(|it| it.as_duration());
     shift
         .map(|it| it.millis())

@@ -2,7 +2,7 @@
 
 use super::terminal::{write_table, write_wrapped};
 use crate::base::json;
-use crate::fleet::{Answer, FindingGroup, Fleet};
+use crate::fleet::{Answer, FindingGroup, Fleet, FleetReport};
 use crate::model::Warning;
 use crate::report::Report;
 use crate::report::pauses::PauseStats;
@@ -11,21 +11,22 @@ use std::fmt;
 
 const RUNS_LISTED: usize = 20;
 
-impl fmt::Display for Fleet {
+impl fmt::Display for FleetReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_wrapped(out, &self.headline(), 0)?;
-        let outliers: Vec<_> = self.members.iter().filter(|it| !it.reasons.is_empty()).collect();
-        for member in outliers.iter().take(RUNS_LISTED).filter(|_| outliers.len() > 1) {
-            write_wrapped(out, &format!("{}: {}", member.source, member.reasons.join("; ")), 2)?;
+        let outliers =
+            self.rows.iter().enumerate().take(RUNS_LISTED.min(self.outlier_count as usize));
+        for (rank, row) in outliers.clone().filter(|_| self.outlier_count > 1) {
+            write_wrapped(out, &format!("{}: {}", self.name(rank), row.reasons.join("; ")), 2)?;
         }
-        if let Some(typical) = outliers.first().and_then(|worst| self.typical_for(worst)) {
+        if let Some(typical) = outliers.take(1).find_map(|(_, worst)| worst.typical) {
             write_wrapped(
                 out,
-                &format!("A typical one to compare with is {}.", typical.source),
+                &format!("A typical one to compare with is {}.", self.name(typical)),
                 0,
             )?;
         }
-        self.togetherness().iter().try_for_each(|text| write_wrapped(out, text, 0))?;
+        self.togetherness.iter().try_for_each(|text| write_wrapped(out, text, 0))?;
         for table in [self.finding_table(), self.replica_table(), self.pooled_table()] {
             if !table.rows.is_empty() {
                 writeln!(out)?;
@@ -79,7 +80,7 @@ pub(crate) fn to_json(fleet: &Fleet, warnings: &[Warning]) -> String {
     });
     json::to_text(&FleetJson {
         version: Report::VERSION,
-        message: fleet.headline(),
+        message: fleet.report().headline(),
         warnings,
         pauses: fleet.pooled_pauses(),
         findings: fleet.finding_groups(),

@@ -3,11 +3,14 @@
 use super::reduce::{Original, SIZES};
 use super::write::{Fragment, Writer};
 use super::{Request, ShareError};
+use crate::base::order::Order;
 use crate::dataset::{Dataset, LeftOut};
 use crate::model::{Run, TrackId};
 
 /// Of a reduced report.
 const MOST_RUNS: usize = 32;
+/// Below it, sentences are cut short.
+const LEAST_TELLING_SIZE: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Length {
@@ -77,10 +80,12 @@ impl Link {
         let writer = Writer::new(data, request).with_view_room(room / 2);
         let fits = |fragment: &Fragment| fragment.text.len() <= room;
         // No row takes under two bits, so a longer trace is not worth packing.
-        let may_fit =
-            data.whole().is_some_and(|runs| runs.iter().map(entries).sum::<usize>() <= 3 * room);
+        let requests: usize = data.requests.iter().map(|log| log.len()).sum();
+        let may_fit = data
+            .whole()
+            .is_some_and(|runs| requests + runs.iter().map(entries).sum::<usize>() <= 3 * room);
         let whole = may_fit.then(|| writer.whole().filter(fits)).flatten();
-        let fragment = whole.or_else(|| largest_reduced(&writer, data, request.run, length, &fits));
+        let fragment = whole.or_else(|| largest_reduced(&writer, data, request, length, &fits));
         let Fragment { text, is_whole, left_out } = fragment.ok_or(ShareError::NoRoom)?;
         Ok(Self { url: format!("{}{text}", base.0), is_whole, left_out })
     }
@@ -90,7 +95,7 @@ impl Link {
 pub(super) fn unlimited(data: &Dataset, request: &Request) -> Result<String, ShareError> {
     let writer = Writer::new(data, request);
     let fragment = match data.summary().is_some() {
-        true => largest_reduced(&writer, data, request.run, Length::Detailed, &|_| true),
+        true => largest_reduced(&writer, data, request, Length::Detailed, &|_| true),
         false => writer.whole(),
     };
     fragment.map(|fragment| fragment.text).ok_or(ShareError::TooLarge)
@@ -105,30 +110,49 @@ fn entries(run: &Run) -> usize {
 fn largest_reduced(
     writer: &Writer<'_>,
     data: &Dataset,
-    selected: usize,
+    request: &Request,
     length: Length,
     fits: &dyn Fn(&Fragment) -> bool,
 ) -> Option<Fragment> {
-    let attempt = |originals: &[(usize, Original<'_>)], size: usize| {
+    let selected = request.run;
+    let attempt = |originals: &[(usize, Original<'_>)], size: usize, fleet_size: usize| {
         let mut in_order: Vec<_> =
             originals.iter().map(|(run, original)| (*run, original)).collect();
-        let place = in_order[1..].partition_point(|&(run, _)| run < selected);
-        in_order[..=place].rotate_left(1);
-        writer.reduced(&in_order, size, size.div_ceil(2)).filter(fits)
+        in_order.order_by_key(|&(run, _)| run);
+        writer.reduced(&in_order, size, size.div_ceil(2), fleet_size).filter(fits)
     };
     let mut originals = vec![(selected, writer.original(selected))];
-    for run in (0..data.run_count()).filter(|&run| run != selected).take(MOST_RUNS - 1) {
+    let worst_first = request.fleet.iter().flat_map(|it| &it.rows).filter_map(|row| row.run);
+    for run in worst_first.chain(0..data.run_count()) {
+        if originals.len() == MOST_RUNS || originals.iter().any(|it| it.0 == run) {
+            continue;
+        }
         originals.push((run, writer.original(run)));
-        if attempt(&originals, length.ample_size()).is_none() {
+        if attempt(&originals, length.ample_size(), length.ample_size()).is_none() {
             originals.pop();
             break;
         }
     }
-    // A larger size nearly always makes a longer link, so halving finds the largest that fits.
+    let (size, together) = largest(&|size| attempt(&originals, size, size))?;
+    if request.fleet.is_none() || size >= LEAST_TELLING_SIZE {
+        return Some(together);
+    }
+    // Both would be too thin to tell anything, so one gets all the room.
+    let alone = largest(&|size| match request.is_about_fleet() {
+        true => attempt(&originals, 0, size),
+        false => attempt(&originals, size, 0),
+    });
+    Some(alone.map_or(together, |it| it.1))
+}
+
+/// A larger size nearly always makes a longer link, so halving finds the largest that fits.
+fn largest(attempt: &dyn Fn(usize) -> Option<Fragment>) -> Option<(usize, Fragment)> {
     let (mut sizes, mut best) = (&SIZES[..], None);
     while let Some(&size) = sizes.get(sizes.len() / 2) {
-        match attempt(&originals, size) {
-            Some(fragment) => (sizes, best) = (&sizes[sizes.len() / 2 + 1..], Some(fragment)),
+        match attempt(size) {
+            Some(fragment) => {
+                (sizes, best) = (&sizes[sizes.len() / 2 + 1..], Some((size, fragment)))
+            }
             None => sizes = &sizes[..sizes.len() / 2],
         }
     }

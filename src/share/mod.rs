@@ -19,6 +19,7 @@ pub(crate) mod write_up;
 
 use crate::compare::Comparison;
 use crate::dataset::Dataset;
+use crate::fleet::FleetReport;
 use crate::report::ReportOptions;
 pub(crate) use find::find_link;
 pub(crate) use format::envelope::MAX_PAYLOAD_CHARS;
@@ -37,9 +38,22 @@ pub(crate) struct Request {
     /// Command lines, host names, the names of files, and paths.
     pub include_private: bool,
     pub comparison: Option<Comparison>,
+    pub fleet: Option<FleetReport>,
 }
 
 impl Request {
+    /// The sender has not gone on from the fleet to something in one run.
+    fn is_about_fleet(&self) -> bool {
+        self.fleet.as_ref().and_then(|it| it.rows.first()?.run) == Some(self.run)
+            && self.options.selection == Default::default()
+            && self.view.event.is_none()
+            && self.comparison.is_none()
+    }
+
+    fn allowed_fleet(&self) -> Option<FleetReport> {
+        self.fleet.clone().map(|it| if self.include_private { it } else { it.without_private() })
+    }
+
     /// As much of `data` as may be shared.
     fn allowed<'a>(&self, data: &'a Dataset) -> Cow<'a, Dataset> {
         match self.include_private {
@@ -67,4 +81,5 @@ pub(crate) struct Shared {
     /// The parameters that followed the payload.
     pub view: String,
     pub comparison: Option<Comparison>,
+    pub fleet: Option<FleetReport>,
 }

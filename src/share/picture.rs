@@ -23,8 +23,10 @@ pub(crate) fn draw(
 ) -> Result<Vec<u8>, String> {
     let (run, summary) = (&data.outlines()[request.run], data.run_summary(request.run));
     let selection = summary.map_or(&request.options.selection, |it| &it.selection);
-    let (report, index) =
+    let (report, mut index) =
         (data.run_report(request.run, &request.options), RunIndex::new(run, selection));
+    index.add_requests(run, &data.requests, &request.options.requests, &report);
+    index.fleet = request.fleet.clone().map(Rc::new);
     let scene = Scene { run, selection, report: &report, index: &index };
 
     let charts = charts_of(&scene, &request.view, request.run, summary.is_none());
@@ -124,6 +126,12 @@ fn charts_of(
             "allocations",
             "Allocations by call stack",
             json!({ "allocations": { "flame": flame } }),
+        ),
+        (
+            scene.index.fleet.as_ref().is_some_and(|it| it.grid.is_some()),
+            "fleet",
+            "Stopped time by replica",
+            json!({ "fleet": {} }),
         ),
     ];
     charts

@@ -11,9 +11,14 @@ use foldhash::HashMap;
 /// A copy without what was marked private when it was read.
 pub(super) fn without_private(data: &Dataset) -> Dataset {
     let mut data = data.clone();
-    data.requests.clear();
+    data.repeats.clear();
     if !std::mem::replace(&mut data.is_anonymous, true) {
         number_files(&mut data);
+    }
+    // Some may have been opened beside a report that was anonymous already.
+    for (number, log) in (1..).zip(&mut data.requests) {
+        log.forget_labels();
+        log.file = format!("requests {number}");
     }
     match &mut data.runs {
         Runs::Whole(runs) => runs.iter_mut().for_each(clean_run),

@@ -26,6 +26,15 @@ pub(crate) fn ticket(data: &Dataset, request: &Request, link: &Link) -> String {
         None => vec![format!("### {title}")],
     };
     blocks.push(ticket.scope(data, request, &report, &face));
+    if let Some(fleet) = request.allowed_fleet() {
+        blocks.push(format!("**Fleet:** {}", ticket.text(&fleet.headline())));
+        blocks.push(ticket.table(fleet.replica_table()));
+        let rank = fleet.rows.iter().position(|row| row.run == Some(request.run));
+        blocks.extend(
+            rank.map(|rank| format!("The rest is about {}.", ticket.text(&fleet.name(rank)))),
+        );
+    }
+    blocks.extend(ticket.requests(&report));
     blocks.extend(ticket.verdict(&report));
     blocks.extend(pinned_notes(request, &face));
     blocks.extend(ticket.advice(&report.findings));
@@ -95,6 +104,13 @@ impl Ticket {
             (!data.warnings.is_empty()).then(|| format!("Reading the trace gave {warnings}.")),
         ];
         self.text(&sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+
+    /// The answer, unless it stands among the findings that fired.
+    fn requests(&mut self, report: &RunReport) -> Option<String> {
+        let message = &report.requests.as_ref()?.message;
+        let is_told = report.findings.fired().any(|it| it.message == *message);
+        (!is_told).then(|| format!("**Requests:** {}", self.text(message)))
     }
 
     fn verdict(&mut self, report: &RunReport) -> Option<String> {

@@ -2,6 +2,8 @@
 
 use super::write_up::{self, Annotation};
 use crate::analysis::Selection;
+use crate::analysis::requests::RequestOptions;
+use crate::model::requests::{StampAt, TimeUnit};
 use crate::model::{Clock, TrackId};
 use crate::report::ReportOptions;
 use crate::report::moment::ClockFace;
@@ -40,6 +42,16 @@ pub(crate) struct PageView {
     pub limit: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resident: Option<u64>,
+    /// From how many milliseconds a request is slow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slow: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requests_stamp: Option<StampAt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requests_unit: Option<TimeUnit>,
+    /// In milliseconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requests_shift: Option<f64>,
     /// The selected pause, stall or the like.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<(TrackId, usize)>,
@@ -96,6 +108,10 @@ impl PageView {
             "goal" => self.goal = number(1e-3),
             "limit" => self.limit = number(1.0).map(|it| it.round() as u64),
             "resident" => self.resident = number(1.0).map(|it| it.round() as u64),
+            "slow" => self.slow = number(1e-6),
+            "requests-stamp" => self.requests_stamp = named(&StampAt::NAMES, &value),
+            "requests-unit" => self.requests_unit = named(&TimeUnit::NAMES, &value),
+            "requests-shift" => self.requests_shift = number(-1e12).filter(|&it| it <= 1e12),
             "event" => {
                 let (track, position) = value.split_once('.').unwrap_or_default();
                 let track = TRACKS.iter().find(|known| known.1 == track);
@@ -125,13 +141,17 @@ impl PageView {
         let event = TRACKS.iter().filter_map(|&(track, name)| {
             Some(format!("{name}.{}", self.event.filter(|it| it.0 == track)?.1 + 1))
         });
-        let parameters: [(&str, &[String]); 18] = [
+        let parameters: [(&str, &[String]); 22] = [
             ("run", &number(self.run.map(|run| run as f64 + 1.0))),
             ("from", &number(self.from)),
             ("to", &number(self.to)),
             ("goal", &number(self.goal)),
             ("limit", &number(self.limit.map(|bytes| bytes as f64))),
             ("resident", &number(self.resident.map(|bytes| bytes as f64))),
+            ("slow", &number(self.slow)),
+            ("requests-stamp", &name_of(&StampAt::NAMES, self.requests_stamp)),
+            ("requests-unit", &name_of(&TimeUnit::NAMES, self.requests_unit)),
+            ("requests-shift", &number(self.requests_shift)),
             ("event", &event.collect::<Vec<_>>()),
             ("hide-kind", &self.hide_kind),
             ("hide-cause", &self.hide_cause),
@@ -188,6 +208,12 @@ impl PageView {
             pause_goal_ms: self.goal,
             limit_bytes: self.limit,
             resident_bytes: self.resident,
+            requests: RequestOptions {
+                slow_ms: self.slow,
+                stamp_at: self.requests_stamp,
+                unit: self.requests_unit,
+                shift_ms: self.requests_shift,
+            },
             ..ReportOptions::new()
         }
     }
@@ -205,9 +231,21 @@ impl PageView {
             goal: options.pause_goal_ms,
             limit: options.limit_bytes,
             resident: options.resident_bytes,
+            slow: options.requests.slow_ms,
+            requests_stamp: options.requests.stamp_at,
+            requests_unit: options.requests.unit,
+            requests_shift: options.requests.shift_ms,
             ..self
         }
     }
+}
+
+fn named<T: Copy>(names: &[(T, &str)], name: &str) -> Option<T> {
+    names.iter().find(|known| known.1 == name).map(|known| known.0)
+}
+
+fn name_of<T: Copy + PartialEq>(names: &[(T, &str)], value: Option<T>) -> Vec<String> {
+    names.iter().filter(|known| Some(known.0) == value).map(|known| known.1.to_owned()).collect()
 }
 
 fn is_choice(name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Puts a trace, or its reduced runs, into a payload, without what is private.
 
-use super::format::{Head, StoredRun};
+use super::format::{Head, StoredRequests, StoredRun};
 use super::reduce::{self, Cutter, Original, Reduced};
 use super::{PageView, Request, privacy};
 use crate::base::text::shortened;
@@ -47,6 +47,8 @@ impl<'a> Writer<'a> {
         head.runs =
             self.data.whole()?.iter().map(|run| StoredRun::whole(run, &mut columns)).collect();
 
+        head.requests =
+            self.data.requests.iter().map(|log| StoredRequests::write(log, &mut columns)).collect();
         let view = self.view(self.request.run, self.data.run_count());
         let text = self.fragment(&head, columns, usize::MAX, &view)?;
         Some(Fragment { text, is_whole: true, left_out: Vec::new() })
@@ -66,12 +68,13 @@ impl<'a> Writer<'a> {
         Original::new(&self.data.outlines()[run], summary)
     }
 
-    /// `originals` are by run, in order. The selected one has this size and the others less.
+    /// `originals` are by run, in order. The selected one has this size, and the others and a fleet their own.
     pub fn reduced(
         &self,
         originals: &[(usize, &Original<'_>)],
         size: usize,
         others: usize,
+        fleet_size: usize,
     ) -> Option<Fragment> {
         let selected = originals.iter().position(|&(run, _)| run == self.request.run)?;
         let mut view = self.view(selected, originals.len());
@@ -101,7 +104,8 @@ impl<'a> Writer<'a> {
             (view.section, view.start, view.lane) = (None, None, Vec::new());
         }
 
-        let (mut head, mut columns) = (self.reduced_head(originals.len(), size), Vec::new());
+        let runs: Vec<_> = originals.iter().map(|it| it.0).collect();
+        let (mut head, mut columns) = (self.reduced_head(&runs, size, fleet_size), Vec::new());
         let notes = view.notes.len() as u64;
         // Without a clock a note stands at a row, which has moved too.
         let place = |run| {
@@ -121,7 +125,7 @@ impl<'a> Writer<'a> {
         head.runs =
             reduced.iter().map(|it| StoredRun::events(&it.outline.run, &mut columns)).collect();
         head.frozen = reduced.iter().map(|it| it.frozen.clone()).collect();
-        let text = self.fragment(&head, columns, reduce::text_room(size), &view)?;
+        let text = self.fragment(&head, columns, reduce::text_room(size.max(fleet_size)), &view)?;
         Some(Fragment {
             text,
             is_whole: false,
@@ -135,15 +139,18 @@ impl<'a> Writer<'a> {
             files: self.data.files.clone(),
             warnings: self.data.warnings.clone(),
             comparison: self.comparison.clone(),
+            fleet: self.request.allowed_fleet(),
             ..Head::default()
         }
     }
 
-    fn reduced_head(&self, runs: usize, size: usize) -> Head<'static> {
+    fn reduced_head(&self, runs: &[usize], size: usize, fleet_size: usize) -> Head<'static> {
         let mut head = self.head();
         let earlier = self.data.summary().map_or(&[][..], |summary| &summary.left_out);
-        let mut cutter = Cutter::new(size, if size > 0 { earlier } else { &[] });
-        cutter.count("runs", runs, self.data.run_count());
+        let mut cutter = Cutter::new(fleet_size, if fleet_size > 0 { earlier } else { &[] });
+        head.fleet = head.fleet.and_then(|fleet| reduce::fleet::cut(fleet, runs, &mut cutter));
+        let mut cutter = Cutter::new(size, &cutter.left_out);
+        cutter.count("runs", runs.len(), self.data.run_count());
         cutter.first("warnings", &mut head.warnings, cutter.room(1, 4));
         // An outline does not say which file a run came from.
         if head.files.len() > 1 {

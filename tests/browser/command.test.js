@@ -1,32 +1,24 @@
 // The page as the release build of the command serves and saves it.
 
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { get } from "node:http";
-import { tmpdir } from "node:os";
+import { connect } from "node:net";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { fixture, ROOT, ready, stat, useSite } from "./support.js";
+import { fixture, GCLENS, ready, scratch, stat, useSite } from "./support.js";
 
 const site = useSite();
-const GCLENS = join(ROOT, "target/release/gclens");
 const G1 = fixture("hotspot/jdk17-g1-basic.log");
 
-async function view(t, files, input = "") {
-  const server = spawn(GCLENS, ["view", "--no-open", ...files], {
-    cwd: tmpdir(),
-    stdio: ["pipe", "pipe", "ignore"],
-  });
-  t.after(() => server.kill());
+function view(t, files, input = "") {
+  const { server, address } = site.view(t, files);
   server.stdin.end(input);
-  const [line] = await once(createInterface(server.stdout), "line");
-  const url = new URL(line);
-  site.allowedOrigins.push(url.origin);
-  return url;
+  return address;
 }
 
 async function status({ hostname, port, host }, path, headers = { host }) {
@@ -75,12 +67,41 @@ test("a missing file is an error before anything is served", () => {
 });
 
 test("a saved report opens offline, and the command reads it back", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "gclens-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const saved = join(folder, "report.html");
+  const saved = join(scratch(t), "report.html");
   assert.equal(spawnSync(GCLENS, ["report", "--html", saved, G1]).status, 0);
   const page = await ready(await site.open(pathToFileURL(saved).href, { offline: true }));
   assert.equal(await stat(page, "pauses.count"), 118);
   const { stdout } = spawnSync(GCLENS, ["report", "--json", saved]);
   assert.equal(JSON.parse(stdout).runs[0].pauses.count, 118);
+});
+
+test("standard input leaves no temporary file, even while it is served", async (t) => {
+  for (const flags of [[], ["--follow"]]) {
+    const folder = scratch(t);
+    const { server, address } = site.view(t, [...flags, "-"], { env: { TMPDIR: folder } });
+    server.stdin.end(readFileSync(G1));
+    await ready(await site.open((await address).href));
+    assert.deepEqual(readdirSync(folder), []);
+    server.kill("SIGINT");
+    await once(server, "exit");
+    assert.deepEqual(readdirSync(folder), []);
+  }
+});
+
+test("out of descriptors, the server sleeps, and then answers again", {
+  skip: process.platform !== "linux",
+}, async (t) => {
+  const command = ["sh", "-c", 'ulimit -n 16 && exec "$0" "$@"', GCLENS];
+  const { server, address } = site.view(t, [G1], { command });
+  const url = await address;
+  const idle = Array.from({ length: 30 }, () => connect(url.port, url.hostname));
+  while (readdirSync(`/proc/${server.pid}/fd`).length < 16) await sleep(20);
+  // A loop that spins is never found asleep.
+  const isAsleep = () => readFileSync(`/proc/${server.pid}/stat`, "utf8").split(") ")[1][0] === "S";
+  for (let tries = 0; !isAsleep(); tries++) {
+    assert.ok(tries < 100, "the server spins");
+    await sleep(20);
+  }
+  for (const socket of idle) socket.destroy();
+  assert.equal(await status(url, url.pathname), 200);
 });

@@ -2,9 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
 import { SAMPLES } from "../../www/app/samples.js";
-import { downloaded, fixture, ready, tableRows, textFile, tooltipAt, useSite } from "./support.js";
+import {
+  assertAccessible,
+  downloaded,
+  fixture,
+  ready,
+  tableRows,
+  textFile,
+  tooltipAt,
+  useSite,
+} from "./support.js";
 
 const site = useSite();
 const MARKUP = '<img src=x onerror="window.ran=1">';
@@ -93,35 +101,4 @@ async function everyState(options, check) {
 }
 
 test("in every state axe finds nothing serious, hooks are unique, and a phone is wide enough", () =>
-  everyState({}, async (page, state) => {
-    const hooks = await page.evaluate(() =>
-      [...document.querySelectorAll("[data-chart], [data-stat], input[type=file]")].map(
-        ({ dataset, type }) => dataset.chart ?? dataset.stat ?? type,
-      ),
-    );
-    assert.deepEqual(hooks, [...new Set(hooks)], state);
-    assert.ok((await page.getByRole("button", { name: "Share" }).count()) <= 1, state);
-
-    await page.evaluate(axe.source);
-    assert.deepEqual(await seriousViolations(page, {}), [], state);
-    // The dark theme changes only colours.
-    await page.emulateMedia({ colorScheme: "dark" });
-    assert.deepEqual(
-      await seriousViolations(page, { runOnly: ["color-contrast", "link-in-text-block"] }),
-      [],
-      `${state}, dark`,
-    );
-    await page.emulateMedia({ colorScheme: "light" });
-
-    const wide = page.viewportSize();
-    await page.setViewportSize({ width: 360, height: 740 });
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, state);
-    await page.setViewportSize(wide);
-  }));
-
-async function seriousViolations(page, rules) {
-  const options = { preload: false, resultTypes: ["violations"], ...rules };
-  const { violations } = await page.evaluate((options) => axe.run(options), options);
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-}
+  everyState({}, assertAccessible));

@@ -1,17 +1,23 @@
 // Serves dist/ below a sub-path, as a static host would, and drives it in the system's Chromium.
 
 import assert from "node:assert/strict";
-import { createReadStream, existsSync, readFileSync, statSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { createReadStream, existsSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { delimiter, extname, join, normalize } from "node:path";
+import { createInterface } from "node:readline";
 import { after, afterEach, before } from "node:test";
 import { fileURLToPath } from "node:url";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const SUB_PATH = "/tools/gclens/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
+export const GCLENS = process.env.GCLENS ?? join(ROOT, "target/release/gclens");
 export const fixture = (name) => join(ROOT, "tests/fixtures", name);
 
 /** A file for `openFiles` that exists only in the test. */
@@ -89,6 +95,22 @@ export function useSite() {
       const page = await site.open("", options);
       await openFiles(page, files);
       return page;
+    },
+    /** Starts `gclens view` for the length of a test. Its standard input stays open. */
+    view(t, args, { env, command = [GCLENS] } = {}) {
+      const [program, ...rest] = [...command, "view", "--no-open", ...args];
+      const server = spawn(program, rest, {
+        cwd: tmpdir(),
+        stdio: ["pipe", "pipe", "ignore"],
+        env: { ...process.env, ...env },
+      });
+      t.after(() => server.kill());
+      const address = once(createInterface(server.stdout), "line").then(([line]) => {
+        const url = new URL(line);
+        site.allowedOrigins.push(url.origin);
+        return url;
+      });
+      return { server, address };
     },
     async withSample(id, options) {
       return ready(await site.open(`#sample=${id}`, options));
@@ -245,4 +267,52 @@ export const shows = (page, selector, hasText) => page.locator(selector, { hasTe
 export async function reloaded(page) {
   await page.reload();
   return ready(page);
+}
+
+/** A folder that lasts as long as a test. */
+export function scratch(t) {
+  const folder = mkdtempSync(join(tmpdir(), "gclens-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** What the command prints with `--json`. */
+export function jsonOf(...args) {
+  const { stdout, stderr, status } = spawnSync(GCLENS, [...args, "--json"], {
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
+  assert.equal(status, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+/** Axe finds nothing serious in either theme, hooks are unique, and a phone is wide enough. */
+export async function assertAccessible(page, state) {
+  const hooks = await page.evaluate(() =>
+    [...document.querySelectorAll("[data-chart], [data-stat], input[type=file]")].map(
+      ({ dataset, type }) => dataset.chart ?? dataset.stat ?? type,
+    ),
+  );
+  assert.deepEqual(hooks, [...new Set(hooks)], state);
+  assert.ok((await page.getByRole("button", { name: "Share" }).count()) <= 1, state);
+
+  await page.evaluate(axe.source);
+  assert.deepEqual(await seriousViolations(page, {}), [], state);
+  // The dark theme changes only colours.
+  await page.emulateMedia({ colorScheme: "dark" });
+  const colors = { runOnly: ["color-contrast", "link-in-text-block"] };
+  assert.deepEqual(await seriousViolations(page, colors), [], `${state}, dark`);
+  await page.emulateMedia({ colorScheme: "light" });
+
+  const wide = page.viewportSize();
+  await page.setViewportSize({ width: 360, height: 740 });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, state);
+  await page.setViewportSize(wide);
+}
+
+async function seriousViolations(page, rules) {
+  const options = { preload: false, resultTypes: ["violations"], ...rules };
+  const { violations } = await page.evaluate((options) => axe.run(options), options);
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }

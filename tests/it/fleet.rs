@@ -146,3 +146,55 @@ fn a_log_that_cannot_be_read_is_missed_after_a_merge() {
     let fleet = json(&["fleet", "--merge", "--json", file.path().to_str().unwrap()]);
     assert_eq!(fleet["warnings"][0]["file"], "web-1/gone.log");
 }
+
+#[test]
+fn a_summary_that_an_earlier_release_wrote_still_merges() {
+    let stored = json(&["fleet", "--merge", "--json", "fleet-summary.jsonl"]);
+    let (run, pooled) = (&stored["runs"][0], &stored["pauses"]);
+    assert_eq!(
+        (&run["file"], &run["runtime"]),
+        (&"fleet/shop-07/gc.log.gz".into(), &"HotSpot".into())
+    );
+    assert_eq!((&pooled["count"], &run["floor_bytes"]), (&121.into(), &(46 << 20).into()));
+    assert_near(&pooled["p99_ms"], 184.0, 2.0);
+    assert_eq!(named(&run["findings"], "live-set-growth")["status"], "fired");
+    // Every field is read, and so written again.
+    let line: Value = serde_json::from_slice(&fixture_bytes("fleet-summary.jsonl")).unwrap();
+    let again = json(&["fleet", "--merge", "--summaries", "fleet-summary.jsonl"]);
+    for (name, value) in line["run"].as_object().unwrap() {
+        assert_eq!(again["run"][name].to_string().len(), value.to_string().len(), "{name}");
+    }
+}
+
+#[test]
+fn a_link_carries_the_fleet_and_opens_at_its_worst_run() {
+    let ticket_of = |flags: &[&str]| {
+        let link = stdout_of(&[&["link", "fleet"], flags].concat());
+        let ticket = stdout_of(&["report", "--markdown", "--include-private", link.trim()]);
+        (link.trim().len(), ticket)
+    };
+    let (length, short) = ticket_of(&[]);
+    assert!(length <= 2000 && short.contains("Replica 1 is the one outlier of 12 runs"), "{short}");
+    assert!(short.contains("The rest is about Replica 1.") && !short.contains("shop-"), "{short}");
+    let (_, of_range) = ticket_of(&["--from", "5s"]);
+    assert!(of_range.contains("Growing live set"), "{of_range}");
+    for flags in [&["--include-private"][..], &["--include-private", "--detailed"]] {
+        let (_, ticket) = ticket_of(flags);
+        assert!(ticket.contains("shop-07 is the one outlier of 12 runs"), "{ticket}");
+    }
+}
+
+#[test]
+fn identical_logs_of_one_load_are_a_replica_each() {
+    let folder = tempfile::tempdir().unwrap();
+    for pod in 0..5 {
+        let text = log(0, 0..50, if pod == 2 { 90 } else { 5 });
+        std::fs::write(folder.path().join(format!("pod-{pod}.log")), &text).unwrap();
+        std::fs::write(folder.path().join(format!("pod-{pod}.log.1")), &text).unwrap();
+    }
+    let headline = "pod-2.log is the one outlier of 5 runs";
+    assert!(fleet_in(folder.path())["message"].as_str().unwrap().starts_with(headline));
+    let ticket =
+        stdout_of(&["report", "--markdown", "--include-private", folder.path().to_str().unwrap()]);
+    assert!(ticket.contains(headline), "{ticket}");
+}

@@ -27,6 +27,12 @@ export function createProgress(cancel) {
       bar.removeAttribute("value");
       element.hidden = false;
     },
+    /** @param {string} text */
+    wait(text) {
+      title.textContent = text;
+      amount.textContent = "";
+      bar.removeAttribute("value");
+    },
     /** @param {Progress} progress */
     show(progress) {
       title.textContent = `Reading ${progress.name}`;

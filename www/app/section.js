@@ -18,6 +18,7 @@
  * What a section may ask of the page around it.
  * @typedef {object} Frame
  * @property {(inputs?: Input[]) => unknown} compareWith these files as the baseline, or none
+ * @property {(run: number, baseline: number) => unknown} compareRuns both of the open trace
  * @property {(apart: boolean) => unknown} keepFilesApart
  */
 

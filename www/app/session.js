@@ -1,6 +1,7 @@
 // An open trace: its engine, its state, and the figures of that state. It is the one owner of the
 // state: sections keep no copy of it, change it only here, and follow the events below.
 
+/** @import { Feed } from "./feed.js" */
 /** @import { EventRef, Span } from "../engine/calls.js" */
 /** @import { Overview, RunView, Warning } from "../engine/types.js" */
 /** @import { Engine } from "../engine/engine.js" */
@@ -10,8 +11,9 @@
 /** @import { View } from "./view.js" */
 import { latest } from "../ui/latest.js";
 import { Clock } from "./clock.js";
-import { NO_BASELINE } from "./state.js";
-import { beyondRun, parseSpan, rangeChange, selectionOf } from "./view.js";
+import { partsOf, viewAfter } from "./growth.js";
+import { NO_BASELINE, OWN_BASELINE } from "./state.js";
+import { beyondRun, parseSpan, rangeChange, readingOf, selectionOf } from "./view.js";
 
 /**
  * @typedef {object} Events
@@ -20,6 +22,7 @@ import { beyondRun, parseSpan, rangeChange, selectionOf } from "./view.js";
  * @property {undefined} settled the sections show them
  * @property {string[]} choices those of these names changed, and no figure
  * @property {Entry} state the state changed, and how that enters the browser's history
+ * @property {undefined} feed a followed log was heard from, or was lost
  * @property {number | undefined} crosshair the pointer is on this moment
  */
 /** @typedef {Record<string, string | number | undefined>} Choices undefined stands for the default */
@@ -41,18 +44,26 @@ export class Session {
   #listeners = [];
   /** What each step of `#compute` was last done for. @type {Map<string, string>} */
   #done = new Map();
+  /** What a followed log holds now, until it is shown. @type {Overview | undefined} */
+  #next;
+  #updates = 0;
+  /** What the open run has had data for so far. @type {Set<string>} */
+  #parts = new Set();
   #refresh = latest(() => this.#compute());
 
   /**
    * @param {Frame} frame
-   * @param {{ engine: Engine, source: Source, overview: Overview }} trace
+   * @param {{ engine: Engine, source: Source, overview: Overview, feed?: Feed }} trace
    * @param {State} state
    */
-  constructor(frame, { engine, source, overview }, state) {
+  constructor(frame, { engine, source, overview, feed }, state) {
     this.frame = frame;
     this.engine = engine;
     this.source = source;
     this.overview = overview;
+    this.feed = feed;
+    /** The run that it opened at by default. */
+    this.firstRun = overview.default_run;
     this.#state = state;
     // All are set before any section exists.
     this.current = this.whole = this.clock = /** @type {any} */ (undefined);
@@ -108,7 +119,13 @@ export class Session {
   }
 
   get isComparing() {
-    return Boolean(this.baseline) || (this.overview.has_comparison && this.#state.baseline !== NO_BASELINE);
+    return (
+      Boolean(this.#baselineEngine) || (this.overview.has_comparison && this.#state.baseline !== NO_BASELINE)
+    );
+  }
+
+  get #baselineEngine() {
+    return this.#state.baseline === OWN_BASELINE && this.hasEveryRow ? this.engine : this.baseline?.engine;
   }
 
   /**
@@ -147,6 +164,22 @@ export class Session {
   show(state, entry) {
     this.#set(state, entry);
     return this.#refresh();
+  }
+
+  /**
+   * Settles when the page shows what a followed log holds now.
+   * @param {Overview} overview
+   */
+  catchUp(overview) {
+    this.#next = overview;
+    return this.#refresh();
+  }
+
+  goToNewest() {
+    const isOther = !this.overview.fleet && this.runIndex !== this.overview.default_run;
+    return isOther
+      ? this.show({ ...this.#state, view: beyondRun(this.view) }, "push")
+      : this.selectRange(undefined);
   }
 
   /** Text from a URL, which may be anything. @param {string} name with a dot: `arenas.list` */
@@ -188,7 +221,8 @@ export class Session {
    * @param {string} [section] to stay at
    */
   async chooseRun(run, section) {
-    await this.show({ ...this.#state, view: { ...beyondRun(this.view), run, section } }, "push");
+    const baseline = this.#state.baseline === OWN_BASELINE ? undefined : this.#state.baseline;
+    await this.show({ ...this.#state, baseline, view: { ...beyondRun(this.view), run, section } }, "push");
     if (section) scrollToSection(section);
   }
 
@@ -258,32 +292,46 @@ export class Session {
     return true;
   }
 
+  /** @param {Overview} next */
+  #adopt(next) {
+    const view = viewAfter(this, next);
+    [this.overview, this.#next, this.#updates] = [next, undefined, this.#updates + 1];
+    if (view !== this.view) this.#set({ ...this.#state, view }, "replace");
+  }
+
   async #compute() {
+    let isUpdate = Boolean(this.#next);
+    if (this.#next) this.#adopt(this.#next);
     const [{ engine, baseline, isComparing, runIndex: run }, { start, clock, zone }] = [this, this.view];
+    const [other, updates, { key }] = [this.#baselineEngine, this.#updates, this.overview.runs[run]];
     const select = (/** @type {View} */ view) =>
-      this.#unlessDone("select", [run, view], async () => {
-        this.current = await engine.call("select", { run, view });
+      this.#unlessDone("select", [run, view, updates], async () => {
+        this.current = await engine.call("select", { run, view, latest: isUpdate });
+        isUpdate = false;
       });
-    const [view, chosen] = [selectionOf(this.view), this.#baselineRun()];
-    await this.#unlessDone("whole", [run, start], async () => {
-      await select(selectionOf({ start }));
+    const [view, reading, chosen] = [selectionOf(this.view), readingOf(this.view), this.#baselineRun()];
+    await this.#unlessDone("whole", [run, reading, updates], async () => {
+      await select(selectionOf(reading));
       this.whole = this.current;
     });
     await select(view);
-    await this.#unlessDone("clock", [run, start, clock, zone], async () => {
+    await this.#unlessDone("clock", [run, start, clock, zone, updates], async () => {
       this.clock = new Clock(await engine.call("set_clock", { clock, zone }));
     });
     await this.#unlessDone(
       "compare",
-      baseline ? [baseline.key, run, view, chosen] : [isComparing],
+      other ? [baseline?.key ?? updates, run, view, chosen] : [isComparing],
       async () => {
         /** @type {[string, number][]} */
         const runs = this.overview.runs.map(({ format, listed_pauses }) => [format, listed_pauses]);
-        const cut = await baseline?.engine.call("to_baseline", { view, runs, run, chosen });
+        const cut = await other?.call("to_baseline", { view, runs, run, chosen });
         await engine.call("compare_with", cut ? { baseline: cut } : isComparing ? "received" : "nothing");
       },
     );
-    await this.#unlessDone("sections", [run, start, isComparing], () => {
+    const opened = this.feed ? key : run;
+    await this.#unlessDone("parts", [opened], async () => this.#parts.clear());
+    for (const part of this.feed ? partsOf(this) : []) this.#parts.add(part);
+    await this.#unlessDone("sections", [opened, start, isComparing, this.#parts.size], () => {
       this.#listeners = this.#listeners.filter((entry) => entry.lasting);
       return this.emit("run");
     });

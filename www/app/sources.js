@@ -16,6 +16,7 @@ const SAVED_MARK = 'id="gclens-report">';
  * @property {string} key its parameters in the fragment
  * @property {Input[]} inputs
  * @property {Input[]} [baseline] what it is compared with
+ * @property {boolean} [isFollowed] its inputs come from a `Feed`
  */
 
 /**
@@ -88,6 +89,7 @@ export async function namedSource(key) {
     return { key: "saved", inputs: [textInput("This file", SAVED_MARK + savedFragment)] };
   }
   if (parameters.has("sample")) return { key, ...sampleSource(parameters.get("sample")) };
+  if (parameters.has("follow")) return { key, inputs: [], isFollowed: true };
   if (parameters.has("url")) inputs = await hostedInputs(parameters.getAll("url"));
   else if (parameters.has("served")) inputs = await servedInputs();
   else if (parameters.has("local")) return keptSource(key);

@@ -7,14 +7,16 @@ import { askNow } from "../engine/assets.js";
 /**
  * @typedef {object} Traces
  * @property {string} trace the parameters that name it: `sample=go`, `local=KEY`
- * @property {string} [baseline] the key of kept files, or `NO_BASELINE`. By default the trace's own
+ * @property {string} [baseline] the key of kept files, or one of those below. By default the trace's own
  * @property {boolean} [apart] no files are joined into one run
  */
 /** @typedef {Traces & { view: View }} State */
 /** @typedef {"push" | "replace"} Entry how a state enters the history */
 
 export const NO_BASELINE = "none";
-const TRACE_PARAMETERS = ["r", "sample", "url", "served", "local", "saved"];
+/** Another run of the same trace. */
+export const OWN_BASELINE = "own";
+const TRACE_PARAMETERS = ["r", "sample", "url", "served", "follow", "local", "saved"];
 const RETRY_MS = 1000;
 
 /** Of a change to the URL that the browser refused. @type {number | undefined} */

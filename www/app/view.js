@@ -18,9 +18,18 @@ export function selectionOf({
   goal,
   limit,
   resident,
-  start,
+  ...rest
 }) {
-  return { from, to, hideKind, hideCause, count, goal, limit, resident, start };
+  return { from, to, hideKind, hideCause, count, goal, limit, resident, ...readingOf(rest) };
+}
+
+/**
+ * The part of a view that says how to read the input, and so holds for the whole run too.
+ * @param {View} view
+ * @returns {View}
+ */
+export function readingOf({ start, slow, requestsStamp, requestsUnit, requestsShift }) {
+  return { start, slow, requestsStamp, requestsUnit, requestsShift };
 }
 
 /**
@@ -59,9 +68,10 @@ export function parseSpan(text) {
  * @param {View} view
  * @returns {View}
  */
-export function beyondRun({ clock, zone, goal, limit, resident, title, notes = [], choices = {} }) {
+export function beyondRun({ clock, zone, goal, limit, resident, title, notes = [], choices = {}, ...rest }) {
   const kept = Object.entries(choices).filter(([name]) =>
     /^(arenas|sort|table)\.|^compare\.(baseline|current)$/.test(name),
   );
-  return { clock, zone, goal, limit, resident, title, notes, choices: Object.fromEntries(kept) };
+  const reading = { ...readingOf(rest), start: undefined };
+  return { clock, zone, goal, limit, resident, title, notes, ...reading, choices: Object.fromEntries(kept) };
 }

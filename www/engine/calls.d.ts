@@ -18,6 +18,12 @@ export interface Input {
   url?: string;
   /** The dropped folder that it was found in. There, a file that is no trace is no mistake. */
   folder?: string;
+  /** It was named as a file of requests. */
+  requests?: boolean;
+  /** The followed log that it is a part of. A load of such files reads only what they have gained. */
+  log?: number;
+  /** No followed log will grow any more. */
+  ended?: boolean;
 }
 
 export interface Progress {
@@ -27,7 +33,8 @@ export interface Progress {
 }
 
 export interface Calls extends Requests {
-  load: [Input[], Requests["finish"][1]];
+  /** Null only while followed logs hold no run. */
+  load: [Input[], Requests["catch_up"][1]];
   draw: [ChartRequest & { pixelRatio: number }, Drawn & { bitmap: ImageBitmap }];
   replace_inputs: [Input[], undefined];
   excerpt: [EventRef, Requests["finish_excerpt"][1]];

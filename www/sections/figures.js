@@ -10,8 +10,22 @@ import { duration } from "../ui/format.js";
 /** @param {Session} session */
 export function createFigures(session) {
   const [row, scope] = [el("dl", { class: "card" }), el("p", { class: "scope ellipsis" })];
-  const standing = notes(session.whole.report, "run", "pauses");
+  const requests = session.whole.report.requests && el("dl", { class: "card" });
+  const element = el("section", { class: "figures", "aria-label": "Key figures" }, row, requests, scope);
+  /** @type {HTMLElement[]} */
+  let standing = [];
   session.on("figures", () => {
+    // The whole run's notes change while a log is followed.
+    for (const note of standing) note.remove();
+    standing = notes(session.whole.report, "run", "pauses");
+    element.append(...standing);
+    if (requests) {
+      fill(
+        requests,
+        session.current.request_figures.map((figure) => tile(session, figure)),
+      );
+      requests.hidden = requests.childElementCount === 0;
+    }
     fill(
       row,
       session.current.figures.map((figure) => tile(session, figure)),
@@ -27,7 +41,7 @@ export function createFigures(session) {
     scope.classList.toggle("is-whole", !session.scope.range && session.scope.hidden.length === 0);
   });
   scope.hidden = session.whole.lanes.length === 0 && !session.whole.report.time;
-  return el("section", { class: "figures", "aria-label": "Key figures" }, row, scope, standing);
+  return element;
 }
 
 /**
@@ -36,7 +50,8 @@ export function createFigures(session) {
  * @param {KeyFigure} figure
  */
 function tile({ whole }, { path, label, hint, value, text, covers_whole_run }) {
-  if (value === null && !whole.figures.some((figure) => figure.path === path && figure.value !== null))
+  const all = [...whole.figures, ...whole.request_figures];
+  if (value === null && !all.some((figure) => figure.path === path && figure.value !== null))
     return undefined;
   const shown =
     value === null

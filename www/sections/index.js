@@ -12,20 +12,23 @@ import { compareSections } from "./compare/index.js";
 import { cyclesSection } from "./cycles.js";
 import { distributionSection } from "./distribution.js";
 import { createFigures } from "./figures.js";
+import { fleetSection } from "./fleet.js";
 import { footprintSections } from "./footprint.js";
 import { freeListsSections } from "./free-lists/index.js";
 import { createWarnings, inputSection } from "./input.js";
 import { nativeSections } from "./native/index.js";
 import { pausesSection } from "./pauses.js";
 import { phasesSection } from "./phases.js";
+import { requestsSection } from "./requests/index.js";
 import { timelineSection } from "./timeline/index.js";
 import { leakSections, verdictSections } from "./verdict/index.js";
 import { createWriteUp, notesSection } from "./write-up/index.js";
 
-const ABOVE_FIGURES = [...shareSections, ...verdictSections, ...compareSections];
+const ABOVE_FIGURES = [...shareSections, fleetSection, ...verdictSections, ...compareSections];
 const BELOW_FIGURES = [
   timelineSection,
   notesSection,
+  requestsSection,
   distributionSection,
   pausesSection,
   ...leakSections,

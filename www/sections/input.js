@@ -4,7 +4,7 @@
 /** @import { FileSummary, Warning } from "../engine/types.js" */
 /** @import { Section } from "../app/section.js" */
 
-import { checkbox, el } from "../ui/dom.js";
+import { checkbox, el, fill } from "../ui/dom.js";
 import { count, counted } from "../ui/format.js";
 import { tableCard } from "../widgets/table.js";
 
@@ -40,8 +40,11 @@ function createFiles(session) {
     limit: 6,
     explanation: understood(files),
   });
+  session.on("figures", () =>
+    element.querySelector(".explanation")?.replaceChildren(understood(session.overview.files)),
+  );
   // Files that came in a link have no input, and were joined by their sender.
-  if (read_inputs.length > 1) {
+  if (read_inputs.length > 1 && !session.feed) {
     const label = "Keep files apart: each is another process, even if it looks like a rotated file";
     element.append(
       checkbox(label, Boolean(session.state.apart), (apart) => session.frame.keepFilesApart(apart)),
@@ -60,20 +63,25 @@ function understood(files) {
 }
 
 /** Above everything, since they qualify every figure. @param {Session} session */
-export function createWarnings({ overview: { warnings, files } }) {
-  if (warnings.length === 0) return undefined;
-  const summary = el(
-    "summary",
-    {},
-    el("strong", {}, counted(warnings.length, "warning")),
-    files.length > 0 && ` · ${understood(files)}`,
-  );
-  return el(
-    "details",
-    { class: "warnings", open: warnings.length <= 3 },
-    summary,
-    el("ul", {}, warnings.map(warningItem)),
-  );
+export function createWarnings(session) {
+  const { feed, overview } = session;
+  if (overview.warnings.length === 0 && !feed) return undefined;
+  const [summary, list] = [el("summary"), el("ul")];
+  const element = el("details", { open: overview.warnings.length <= 3 }, summary, list);
+  function show() {
+    const { warnings, files } = session.overview;
+    element.hidden = warnings.length === 0;
+    element.className = element.hidden ? "" : "warnings";
+    fill(
+      summary,
+      el("strong", {}, counted(warnings.length, "warning")),
+      files.length > 0 && ` · ${understood(files)}`,
+    );
+    fill(list, warnings.map(warningItem));
+  }
+  show();
+  if (feed) session.on("figures", show);
+  return element;
 }
 
 /** @param {Warning} warning */

@@ -4,6 +4,7 @@
 /** @import { Section } from "../app/section.js" */
 /** @import { TableSpec } from "../engine/types.js" */
 
+import { selectionOf } from "../app/view.js";
 import { card, cardHeading } from "../ui/card.js";
 import { button, el, fill } from "../ui/dom.js";
 import { counted, duration } from "../ui/format.js";
@@ -90,10 +91,9 @@ function createList(session) {
     ["all", "All"],
   ]);
 
-  /** @type {unknown[]} */
-  let listed = [];
+  let listed = "";
   function show() {
-    const { durations, current } = session;
+    const { durations, view } = session;
     [longest.element.hidden, allPanel.hidden] = [mode.value === "all", mode.value !== "all"];
     const clear = () => session.choose({ "pauses.lengths": undefined });
     fill(
@@ -105,8 +105,9 @@ function createList(session) {
         }),
     );
     if (mode.value === "longest") return longest.show();
-    const isSame = listed[0] === current && listed[1] === String(durations);
-    listed = [current, String(durations)];
+    const wanted = JSON.stringify([selectionOf(view), durations]);
+    const isSame = listed === wanted;
+    listed = wanted;
     return isSame ? all.refresh() : all.restart();
   }
   session.on("figures", show);

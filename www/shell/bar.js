@@ -5,10 +5,11 @@
 
 import { compareButton } from "../sections/compare/index.js";
 import { exportItems, shareButton } from "../share/index.js";
-import { button, el } from "../ui/dom.js";
+import { button, el, fill } from "../ui/dom.js";
 import { counted, duration } from "../ui/format.js";
 import { menu, menuItem } from "../ui/menu.js";
 import { download, fileStem } from "../widgets/download.js";
+import { alarmsOf, createFollowing } from "./following.js";
 
 /**
  * @param {Shell} shell
@@ -34,27 +35,32 @@ function traceName({ overview: { files, runs }, runIndex }) {
 
 /** @param {Session} session */
 function identity(session) {
-  const { runs } = session.overview;
+  const showTitle = () => {
+    document.title = [...alarmsOf(session), name.title, "gclens"].join(" · ");
+  };
+  const [{ runs }, { feed }] = [session.overview, session];
   const span = el("span", { class: "muted ellipsis" });
   const name = el("h1", { class: "ellipsis" });
   session.on("figures", () => {
     const [{ time }, { title }] = [session.whole.report, session.view];
     const covered = time && time.end_ms > time.start_ms && session.clock.describe(time.start_ms, time.end_ms);
-    const file = title && runs[session.runIndex].file && traceName(session);
+    const file = title && session.overview.runs[session.runIndex].file && traceName(session);
     span.textContent = span.title = [covered, file].filter(Boolean).join(" · ");
     name.textContent = name.title = title ?? traceName(session);
-    document.title = `${name.title} · gclens`;
+    showTitle();
+    if (runs.length === 1) run.textContent = session.overview.runs[0].title;
   });
+  session.on("feed", showTitle);
 
   const run = runs.length > 1 ? runPicker(session) : el("span", { class: "chip ellipsis" }, runs[0].title);
-  return el("div", { class: "identity" }, name, run, span);
+  return el("div", { class: "identity" }, name, run, feed && createFollowing(session, feed), span);
 }
 
 /** @param {Session} session */
-function runPicker(session) {
+function runOptions(session) {
   const { runs } = session.overview;
   const hasSeveralFormats = runs.some((run) => run.format !== runs[0].format);
-  const options = runs.map((run, index) => {
+  return runs.map((run, index) => {
     const facts = [
       run.listed_pauses > 0 ? counted(run.listed_pauses, "pause") : hasSeveralFormats && run.format,
       run.duration_ms && duration(run.duration_ms),
@@ -67,7 +73,22 @@ function runPicker(session) {
     const text = `Run ${index + 1} of ${runs.length}: ${[...names, ...facts].filter(Boolean).join(", ")}`;
     return el("option", { selected: index === session.runIndex }, text);
   });
-  const picker = el("select", { "aria-label": "Run" }, options);
+}
+
+/** @param {Session} session */
+function runPicker(session) {
+  const picker = el("select", { "aria-label": "Run" }, runOptions(session));
+  let listed = session.overview;
+  session.on("figures", () => {
+    // New options would close an open list, so that waits for a new run.
+    if (
+      listed === session.overview ||
+      (picker.matches(":focus") && picker.length === session.overview.runs.length)
+    )
+      return;
+    listed = session.overview;
+    fill(picker, runOptions(session));
+  });
   picker.onchange = async () => {
     await session.chooseRun(picker.selectedIndex);
     /** @type {HTMLElement | null} */ (document.querySelector(".identity select"))?.focus();

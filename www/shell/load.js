@@ -6,16 +6,22 @@
 /** @import { Traces } from "../app/state.js" */
 /** @import { Input } from "../engine/calls.js" */
 /** @import { Overview } from "../engine/types.js" */
+import { Feed } from "../app/feed.js";
 import { copyIfSmall, keptSource } from "../app/kept.js";
-import { NO_BASELINE } from "../app/state.js";
+import { NO_BASELINE, OWN_BASELINE } from "../app/state.js";
 import { Engine, Stopped } from "../engine/engine.js";
+
+/** The files list requests, and no trace. */
+export class RequestsAlone extends Error {}
 
 export class Load {
   /** @type {Engine[]} */
   #engines = [];
   #isStopped = false;
+  /** @type {Feed | undefined} */
+  #feed;
 
-  /** @param {{ start(name: string): void, show: Engine["onProgress"] }} progress */
+  /** @param {{ start(name: string): void, wait(text: string): void, show: Engine["onProgress"] }} progress */
   constructor(progress) {
     this.progress = progress;
   }
@@ -25,14 +31,37 @@ export class Load {
    * @param {boolean} [apart]
    */
   async read(inputs, apart) {
+    const engine = this.#takeEngine();
+    this.progress.start(inputs[0].name);
+    await copyIfSmall(inputs);
+    if (apart) await engine.call("keep_files_apart", null);
+    // Files of a followed log that are read beside others are read once.
+    const files = inputs.map(({ log: _, ...input }) => input);
+    const overview = await engine.call("load", files).catch(async (error) => {
+      throw (await engine.call("has_requests", null)) ? new RequestsAlone(error.message) : error;
+    });
+    return { engine, overview: /** @type {Overview} */ (overview) };
+  }
+
+  /** @param {Source} source */
+  async follow(source) {
+    const engine = this.#takeEngine();
+    const feed = new Feed(engine, source);
+    this.#feed = feed;
+    this.progress.start("the logs");
+    const overview = await feed.first((files) => {
+      const read = files.length > 0 && `${files[0].name} has no collection yet`;
+      this.progress.wait(`Waiting: ${read || "nothing has been written yet"}`);
+    });
+    return { engine, overview, feed };
+  }
+
+  #takeEngine() {
     this.check();
     const engine = Engine.take();
     this.#engines.push(engine);
     engine.onProgress = this.progress.show;
-    this.progress.start(inputs[0].name);
-    await copyIfSmall(inputs);
-    if (apart) await engine.call("keep_files_apart", null);
-    return { engine, overview: await engine.call("load", inputs) };
+    return engine;
   }
 
   /**
@@ -63,6 +92,7 @@ export class Load {
 
   stop() {
     this.#isStopped = true;
+    this.#feed?.stop();
     for (const engine of this.#engines) engine.stop();
   }
 }
@@ -72,7 +102,9 @@ export class Load {
  * @param {Source} source
  */
 export function baselineKey({ baseline }, source) {
-  return baseline === NO_BASELINE ? undefined : (baseline ?? source.baseline?.map(({ url }) => url).join());
+  return baseline === NO_BASELINE || baseline === OWN_BASELINE
+    ? undefined
+    : (baseline ?? source.baseline?.map(({ url }) => url).join());
 }
 
 /**

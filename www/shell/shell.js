@@ -10,7 +10,7 @@ import { keep, Lost, newKey } from "../app/kept.js";
 import { createProgress } from "../app/progress.js";
 import { Session, scrollToSection } from "../app/session.js";
 import { localSource, namedSource } from "../app/sources.js";
-import { NO_BASELINE, readAddress, writeAddress } from "../app/state.js";
+import { NO_BASELINE, OWN_BASELINE, readAddress, writeAddress } from "../app/state.js";
 import { beyondRun } from "../app/view.js";
 import { askNow } from "../engine/assets.js";
 import { Engine, Stopped } from "../engine/engine.js";
@@ -18,7 +18,7 @@ import { showSections } from "../sections/index.js";
 import { button, el } from "../ui/dom.js";
 import { showBar } from "./bar.js";
 import { createKeptNotice } from "./kept-notice.js";
-import { baselineKey, checkAddition, Load, movedEvent } from "./load.js";
+import { baselineKey, checkAddition, Load, movedEvent, RequestsAlone } from "./load.js";
 import { warmUp } from "./warm-up.js";
 import { createWelcome } from "./welcome.js";
 
@@ -81,7 +81,9 @@ export class Shell {
     const { parameters, ...traces } =
       namesOf(inputs) === this.#lostNames ? readAddress() : { parameters: undefined };
     this.#lostNames = "";
-    return this.#open(localSource(inputs), traces, viewIn(parameters), "push");
+    const orElse = (/** @type {unknown} */ error) =>
+      error instanceof RequestsAlone && this.session?.hasEveryRow ? this.addInputs(inputs) : this.fail(error);
+    return this.#open(localSource(inputs), traces, viewIn(parameters), "push", orElse);
   }
 
   /** Reads more files beside the open ones, and keeps all else. @param {Input[]} added */
@@ -115,6 +117,24 @@ export class Shell {
     const baseline = inputs ? newKey() : NO_BASELINE;
     await this.#restore(session, { ...session.state, baseline, view }, "push", inputs);
     if (session.baseline?.key === baseline) scrollToSection("compare");
+  }
+
+  /**
+   * @param {number} run
+   * @param {number} baseline
+   */
+  async compareRuns(run, baseline) {
+    const { session } = this;
+    if (!session) return;
+    const { choices, ...kept } = beyondRun(session.view);
+    const view = {
+      ...kept,
+      run,
+      section: "compare",
+      choices: { ...choices, "compare.run": String(baseline + 1) },
+    };
+    await this.#restore(session, { ...session.state, baseline: OWN_BASELINE, view }, "push");
+    scrollToSection("compare");
   }
 
   /** @param {string} fragment */
@@ -179,11 +199,12 @@ export class Shell {
    * @param {Partial<Traces>} traces
    * @param {ViewOf} viewOf
    * @param {Entry} entry
+   * @param {(error: unknown) => unknown} onFailure
    */
-  async #open(source, { baseline: key, apart }, viewOf, entry) {
+  async #open(source, { baseline: key, apart }, viewOf, entry, onFailure = (error) => this.fail(error)) {
     const load = this.#begin();
     try {
-      const read = await load.read(source.inputs, apart);
+      const read = await (source.isFollowed ? load.follow(source) : load.read(source.inputs, apart));
       const state = { trace: source.key, baseline: key, apart, view: await viewOf(read) };
       const session = new Session(this, { ...read, source }, state);
       // The trace is worth showing without its baseline.
@@ -199,7 +220,7 @@ export class Shell {
       this.#adopt(session);
       if (baseline instanceof Error) this.alert(baseline);
     } catch (error) {
-      this.fail(error);
+      await onFailure(error);
     }
   }
 
@@ -238,7 +259,7 @@ export class Shell {
       scrollTo(0, 0);
     }
     session.on("settled", () => this.#content.style.removeProperty("min-height"));
-    this.#progress.stop();
+    if (!this.#loading) this.#progress.stop();
     showBar(this, session);
     showSections(session, this.#content);
   }
@@ -249,6 +270,7 @@ export class Shell {
     this.#settle();
     if (session.view.section) scrollToSection(session.view.section);
     Engine.spare();
+    session.feed?.run(session);
   }
 
   /**
@@ -277,6 +299,7 @@ export class Shell {
 
   /** @param {Baseline} [stillNeeded] */
   #close(stillNeeded) {
+    this.session?.feed?.stop();
     this.session?.engine.stop();
     if (this.session?.baseline !== stillNeeded) this.session?.baseline?.engine.stop();
     this.session = undefined;

@@ -93,12 +93,18 @@ function showLegend(legend, entries, toggle, canFilter) {
     if (entry.is_pause_kind && !canFilter) return entry.shown && el("span", { class: "legend-key" }, label);
     return button(label, () => toggle(entry), { role: "switch", "aria-checked": String(entry.shown) });
   });
-  const [kinds, others] = [true, false].map((isKind) =>
-    buttons.filter((_, index) => entries[index].is_pause_kind === isKind),
+  const titleOf = (/** @type {LegendEntry} */ entry) =>
+    entry.is_pause_kind ? "Pauses" : entry.is_of_requests ? "Requests" : "Memory";
+  const groups = ["Memory", "Requests", "Pauses"].filter((title) =>
+    entries.some((it) => titleOf(it) === title),
   );
-  const caption = (/** @type {string} */ text) =>
-    kinds.length > 0 && others.length > 0 && el("span", { class: "legend-group" }, text);
-  fill(legend, caption("Memory"), others, caption("Pauses"), kinds);
+  fill(
+    legend,
+    ...groups.map((title) => [
+      groups.length > 1 && el("span", { class: "legend-group" }, title),
+      buttons.filter((_, index) => titleOf(entries[index]) === title),
+    ]),
+  );
   legend.querySelectorAll("button")[focused]?.focus();
 }
 

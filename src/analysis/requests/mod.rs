@@ -1,6 +1,7 @@
 //! Sets requests beside a run's pauses and stalls.
 
 pub(crate) mod offset;
+pub(crate) mod thinned;
 
 use super::{Selection, Stopped, View};
 use crate::base::order::Order;
@@ -8,6 +9,7 @@ use crate::base::{Interval, Nanos};
 use crate::model::requests::{RequestLog, StampAt, TimeUnit};
 use crate::model::{Run, TrackId};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -66,7 +68,7 @@ pub(crate) struct Requests<'a> {
 }
 
 struct Placed<'a> {
-    log: &'a RequestLog,
+    log: Cow<'a, RequestLog>,
     stamp_at: StampAt,
     unit: TimeUnit,
     /// Takes a stamp to the run's wall clock.
@@ -85,7 +87,7 @@ impl<'a> Requests<'a> {
             let shift =
                 Nanos::from_millis_f64(options.shift_ms.unwrap_or(0.0)) + Nanos(tick(log).0 / 2);
             let shift = if log.layout.lacks_zone { shift - zone } else { shift };
-            Some(Placed { log, stamp_at: stamp_at?, unit: unit?, shift })
+            Some(Placed { log: Cow::Borrowed(log), stamp_at: stamp_at?, unit: unit?, shift })
         };
         let changes = run.clock.wall_changes.iter().map(|&(at, it)| (at + it.zero, it.zero));
         let mut zeros: Vec<_> = changes.chain([(Nanos(i64::MIN), wall.zero)]).collect();
@@ -104,6 +106,35 @@ impl<'a> Requests<'a> {
         })
     }
 
+    /// The copies share their rows.
+    fn into_owned(self) -> Requests<'static> {
+        let Self { logs, zeros, covered, tick, paused, held } = self;
+        let owned = |it: Placed<'_>| Placed {
+            log: Cow::Owned(it.log.into_owned()),
+            stamp_at: it.stamp_at,
+            unit: it.unit,
+            shift: it.shift,
+        };
+        Requests { logs: logs.into_iter().map(owned).collect(), zeros, covered, tick, paused, held }
+    }
+
+    pub fn log(&self, file: usize) -> &RequestLog {
+        &self.logs[file].log
+    }
+
+    pub fn has_several_files(&self) -> bool {
+        self.logs.len() > 1
+    }
+
+    fn all_covered(&self) -> Interval {
+        self.covered[0].hull(self.covered[self.covered.len() - 1])
+    }
+
+    fn covers(&self, moment: Nanos) -> bool {
+        let next = self.covered.partition_point(|it| it.end <= moment);
+        self.covered.get(next).is_some_and(|it| it.start <= moment)
+    }
+
     fn moment(&self, time: Nanos) -> Nanos {
         time - self.zeros[self.zeros.partition_point(|&(from, _)| from <= time) - 1].1
     }
@@ -117,7 +148,7 @@ impl<'a> Requests<'a> {
         let zeros = self.zeros.iter().map(|&(_, zero)| zero);
         let (least, most) =
             (zeros.clone().min().unwrap_or_default(), zeros.max().unwrap_or_default());
-        for (file, &Placed { log, stamp_at, unit, shift }) in self.logs.iter().enumerate() {
+        for (file, &Placed { ref log, stamp_at, unit, shift }) in self.logs.iter().enumerate() {
             for first in (0..log.len()).step_by(BLOCK_ROWS) {
                 let rows = first..log.len().min(first + BLOCK_ROWS);
                 let Some([from, to, longest]) = log.bounds(rows.clone(), unit) else { continue };
@@ -139,12 +170,9 @@ impl<'a> Requests<'a> {
 
     /// Those that start in the range, at a time that the trace covers.
     pub fn each_in(&self, range: Option<Interval>, visit: &mut dyn FnMut(Request)) {
-        let all = self.covered[0].hull(self.covered[self.covered.len() - 1]);
-        let within = range.unwrap_or(all);
+        let within = range.unwrap_or(self.all_covered());
         self.each_touching(within, &mut |request| {
-            let next = self.covered.partition_point(|it| it.end <= request.start);
-            let is_covered = self.covered.get(next).is_some_and(|it| it.start <= request.start);
-            if is_covered && (within.start..within.end).contains(&request.start) {
+            if self.covers(request.start) && (within.start..within.end).contains(&request.start) {
                 visit(request);
             }
         });

@@ -6,6 +6,7 @@ mod occupancy;
 mod overview;
 mod pauses;
 mod rates;
+mod requests;
 mod ruler;
 mod strip;
 
@@ -51,6 +52,7 @@ pub(crate) enum Lane {
     Heap,
     Metaspace,
     Rates,
+    Requests,
     Pauses,
     Concurrent,
     Stalls,
@@ -80,6 +82,7 @@ impl Lane {
             Self::Heap => "Heap",
             Self::Metaspace => "Metaspace",
             Self::Rates => "Allocation and promotion rate",
+            Self::Requests => "Requests",
             Self::Pauses => "Pauses",
             Self::Concurrent => "Concurrent work",
             Self::Stalls => "Allocation stalls",
@@ -91,7 +94,7 @@ impl Lane {
     /// Absent for the tall ones, which take what there is.
     fn fixed_height(self) -> Option<i32> {
         match self {
-            Self::Heap | Self::Pauses => None,
+            Self::Heap | Self::Requests | Self::Pauses => None,
             Self::Metaspace | Self::Rates | Self::Utilization => Some(76),
             Self::Concurrent | Self::Stalls | Self::Safepoints => Some(16),
         }
@@ -129,6 +132,16 @@ pub(crate) fn lane_choices(run: &Run) -> Vec<LaneChoice> {
     present
         .map(|(lane, _, by_default)| LaneChoice { lane, title: lane.title(), by_default })
         .collect()
+}
+
+/// Their lane lies just above the pauses.
+pub(super) fn offer_requests(lanes: &mut Vec<LaneChoice>, has_requests: bool) {
+    let lane = Lane::Requests;
+    lanes.retain(|it| it.lane != lane);
+    if has_requests {
+        let place = lanes.partition_point(|it| (it.lane as usize) < lane as usize);
+        lanes.insert(place, LaneChoice { lane, title: lane.title(), by_default: true });
+    }
 }
 
 /// All that the timeline can show: the run's span, or its pause numbers when it has no clock.
@@ -207,6 +220,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options
             Lane::Heap => occupancy::draw_heap(canvas, scene, &slot),
             Lane::Metaspace => occupancy::draw_metaspace(canvas, scene, &slot),
             Lane::Rates => rates::draw_rates(canvas, scene, &slot),
+            Lane::Requests => requests::draw(canvas, scene, &slot),
             Lane::Pauses => pauses::draw(canvas, scene, &slot, options),
             Lane::Concurrent => strip::draw(canvas, scene, &slot, TrackId::Concurrent),
             Lane::Stalls => strip::draw(canvas, scene, &slot, TrackId::Stalls),

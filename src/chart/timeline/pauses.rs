@@ -22,6 +22,7 @@ pub(in crate::chart) fn add_kinds_to_legend(canvas: &mut Canvas<'_>, scene: &Sce
         color: canvas.theme.of(kind.swatch),
         shown: !scene.selection.hidden_kinds.contains(&kind.name),
         is_pause_kind: true,
+        is_of_requests: false,
     });
     canvas.drawn.legend.extend(entries);
 }

@@ -1,14 +1,12 @@
 //! Summarizes many logs on all cores, holding one log on each at a time.
 
 use super::Gathered;
-use crate::analysis::View;
 use crate::base::paths::before_rotation;
 use crate::cli::files;
 use crate::cli::report::RangeArgs;
-use crate::fleet::Replica;
+use crate::fleet::{Replica, replicas_of};
 use crate::load::{LoadErrorKind, Loader};
 use crate::model::Warning;
-use crate::report::ReportOptions;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -101,14 +99,9 @@ fn read(batch: &Batch, range: &RangeArgs) -> Result<Gathered, String> {
         return Ok(Gathered::default());
     }
     let selections = range.apply(&mut trace).map_err(|failure| failure.0)?;
-    let (data, partners) = (&trace.data, trace.data.partners());
-    let runs = data.rows("a fleet").map_err(|error| error.to_string())?;
-    let replicas = selections.into_iter().enumerate().filter_map(|(run, selection)| {
-        let options = ReportOptions { selection, ..ReportOptions::new().mmu_windows_ms(&[]) };
-        let report = data.run_report_among(&partners, run, &options);
-        Replica::of(data, &View::new(&runs[run], &options.selection), report)
-    });
-    Ok(Gathered { replicas: replicas.collect(), warnings: data.warnings.clone() })
+    trace.data.rows("a fleet").map_err(|error| error.to_string())?;
+    let replicas = replicas_of(&trace.data, selections).into_iter().map(|(_, replica)| replica);
+    Ok(Gathered { replicas: replicas.collect(), warnings: trace.data.warnings })
 }
 
 fn failed(batch: &Batch, message: String) -> Gathered {

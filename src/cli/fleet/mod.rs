@@ -69,8 +69,8 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let fleet = Fleet::of(replicas);
     print(&match args {
         Args { json: true, .. } => fleet::to_json(&fleet, &warnings),
-        Args { csv: true, .. } => csv::table(&fleet.replica_table()),
-        _ => fleet.to_string(),
+        Args { csv: true, .. } => csv::table(&fleet.report().replica_table()),
+        _ => fleet.report().to_string(),
     })?;
     Ok(ExitCode::SUCCESS)
 }

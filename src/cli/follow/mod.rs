@@ -29,7 +29,7 @@ impl Followed {
     pub fn start(traces: &[PathBuf], requests: &[PathBuf]) -> io::Result<Arc<Self>> {
         let (traces, requests) = (logs_among(traces), logs_among(requests));
         let followed = Arc::new(Self::new(traces.len())?);
-        let mut tails = Vec::new();
+        let (mut tails, mut pipes) = (Vec::new(), Vec::new());
         for (log, paths) in traces.into_iter().chain(requests).enumerate() {
             let (name, shared) = (files::name_of(&paths[0]), Arc::clone(&followed));
             if paths[0].is_file() {
@@ -41,7 +41,9 @@ impl Followed {
                 _ => files::open(&paths[0])
                     .map_err(|error| io::Error::other(format!("{name}: {error}")))?,
             };
-            std::thread::spawn(move || shared.drain(pipe, log, &name).unwrap_or_else(give_up));
+            pipes.push(std::thread::spawn(move || {
+                shared.drain(pipe, log, &name).unwrap_or_else(give_up)
+            }));
         }
         tails.iter_mut().try_for_each(|tail| tail.look(&followed))?;
         let shared = Arc::clone(&followed);
@@ -50,6 +52,9 @@ impl Followed {
                 std::thread::sleep(BETWEEN_LOOKS);
                 tails.iter_mut().try_for_each(|tail| tail.look(&shared)).unwrap_or_else(give_up);
             }
+            pipes.into_iter().for_each(|pipe| drop(pipe.join()));
+            shared.spool().has_ended = true;
+            shared.grew.notify_all();
         });
         Ok(followed)
     }

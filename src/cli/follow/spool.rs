@@ -9,6 +9,8 @@ use std::ops::Range;
 pub(in crate::cli) struct Spool {
     file: File,
     end: u64,
+    /// Every log was a pipe, and all have been closed.
+    pub has_ended: bool,
     /// In order of their first bytes. Only the last of each log grows.
     pub pieces: Vec<Piece>,
 }
@@ -24,12 +26,12 @@ pub(in crate::cli) struct Piece {
 
 impl Spool {
     pub fn new() -> io::Result<Self> {
-        Ok(Self { file: tempfile::tempfile()?, end: 0, pieces: Vec::new() })
+        Ok(Self { file: tempfile::tempfile()?, end: 0, has_ended: false, pieces: Vec::new() })
     }
 
-    /// Changes whenever anything is added.
+    /// Changes whenever anything is added, and at the end.
     pub fn version(&self) -> u64 {
-        self.end
+        self.end + u64::from(self.has_ended)
     }
 
     /// Gives the new piece's index.

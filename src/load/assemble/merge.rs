@@ -14,6 +14,7 @@ pub(in crate::load) fn merge(parts: Vec<Dataset>) -> Dataset {
         whole.files.extend(part.files);
         whole.warnings.extend(part.warnings);
         whole.requests.extend(part.requests);
+        whole.repeats.extend(part.repeats);
     }
     process::tell_apart(&mut runs, &Folders { files: &whole.files, keeps_files_apart: false });
     Dataset { runs: Runs::Whole(runs), ..whole }

@@ -30,9 +30,12 @@ pub(super) struct Assembly {
     /// What the user named last, a file, an archive or a folder, while nothing has come of it.
     pub fruitless_group: Option<String>,
     group_has_warning: bool,
+    repeats: Vec<(String, String)>,
     /// Some file was not recognised, so an error lists what would be.
     pub has_unknown: bool,
     pub keeps_files_apart: bool,
+    /// Files of requests are of use beside the runs of another load.
+    pub may_lack_runs: bool,
 }
 
 impl Assembly {
@@ -67,6 +70,7 @@ impl Assembly {
     }
 
     pub fn repeat(&mut self, name: &str, first_name: &str, diag: &mut Diagnostics) {
+        self.repeats.push((name.to_owned(), first_name.to_owned()));
         let message = |other| format!("it is the same as {other}, and is counted once");
         diag.warn_of_file(name, 0, message(first_name), &message("another file"));
         self.fruitless_group = None;
@@ -108,11 +112,16 @@ impl Assembly {
         process::tell_apart(&mut runs, &self.folders());
         profiles::measure_growth(&mut runs, &self.folders());
         let warnings = diag.into_warnings(&mut self.files);
-        if runs.is_empty() {
+        if runs.is_empty() && (!self.may_lack_runs || self.files.iter().any(|it| it.unreadable)) {
             return Err(self.error(&warnings));
         }
-        let data =
-            Dataset { runs: Runs::Whole(runs), files: self.files, warnings, ..Dataset::default() };
+        let data = Dataset {
+            runs: Runs::Whole(runs),
+            files: self.files,
+            warnings,
+            repeats: self.repeats,
+            ..Dataset::default()
+        };
         Ok(Trace { data, shared: None })
     }
 

@@ -33,7 +33,7 @@ pub(super) struct FileLoader {
     /// The names of the files that were kept.
     by_fingerprint: HashMap<(u64, u32), String>,
     pub expects_requests: bool,
-    requests: Vec<RequestLog>,
+    pub requests: Vec<RequestLog>,
 }
 
 #[derive(Clone)]
@@ -267,16 +267,12 @@ impl FileLoader {
     }
 
     /// A shared report counts only where no file is a trace: a log may well quote a link.
-    pub fn finish_with_or_without_runs(self) -> Result<Trace, LoadError> {
+    pub fn finish_with_or_without_runs(mut self) -> Result<Trace, LoadError> {
         let LinkDetector { first, names, .. } = self.links;
+        self.assembly.may_lack_runs = first.is_none() && !self.requests.is_empty();
         let (runs, diag) = self.imports.finish(&self.assembly.folders());
         let (mut trace, unopened) = match (self.assembly.into_trace(runs, diag), first) {
             (Err(_), Some(shared)) => (shared?, &names[1..]),
-            (Err(error), _)
-                if error.kind == LoadErrorKind::Incomplete && !self.requests.is_empty() =>
-            {
-                (Trace::default(), &names[..])
-            }
             (read, _) => (read?, &names[..]),
         };
         let data = &mut trace.data;

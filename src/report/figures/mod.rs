@@ -2,6 +2,7 @@
 
 mod terms;
 
+use super::requests::RequestReport;
 use crate::analysis::View;
 use crate::base::text::{capitalized, shortened};
 use crate::model::Topic;
@@ -74,6 +75,15 @@ pub(crate) fn of(
     add(Topic::Allocations, &|to| {
         report.allocations.allocations.iter().for_each(|it| to.add_allocations(it))
     });
+    figures.0
+}
+
+pub(crate) fn of_requests(report: &RequestReport) -> Vec<KeyFigure> {
+    let (mut figures, table) = (Figures::default(), report.figure_table());
+    for (at, (name, column)) in RequestReport::FIGURES.into_iter().zip(table.columns).enumerate() {
+        let value = table.rows.first().and_then(|row| row.cells[at].number());
+        figures.add(&format!("requests.{name}"), column, value);
+    }
     figures.0
 }
 

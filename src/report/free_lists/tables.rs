@@ -58,7 +58,7 @@ pub(crate) fn pool_table(first_columns: &[Column], rows: Vec<(Row, &PoolReport)>
             .hint("Each hole is taken at the least size that it is counted under")
             .detail()
             .bar(),
-        col("largest hole's share", Unit::Share)
+        col("largest of what is free", Unit::Share)
             .hint("A small share is fragmentation")
             .detail()
             .worst_low(),

@@ -6,7 +6,7 @@ mod words;
 use super::findings::EventId;
 use crate::analysis::requests::offset::{self, Agreement};
 use crate::analysis::requests::{Greatest, Request, RequestOptions, Requests};
-use crate::analysis::{View, pauses};
+use crate::analysis::{Selection, View, pauses};
 use crate::base::{Interval, Nanos};
 use crate::model::TrackId;
 use crate::model::requests::RequestLog;
@@ -111,8 +111,8 @@ impl RequestReport {
             let message = question.unwrap_or_else(|| words::NO_WALL_CLOCK.to_owned());
             return Some(Self { doubt: Some(doubt), message, ..report });
         };
-        report.count_up(view, logs, &requests, options);
-        let (agreement, shift) = report.check_clocks(view, &requests);
+        report.count_up(view, &requests, options);
+        let (agreement, shift) = report.check_clocks(view, &requests, options);
         report.suggested_shift_ms = shift.map(|it| it.millis() + options.shift_ms.unwrap_or(0.0));
         report.message = words::answer(&report, view, &requests, agreement);
         Some(report)
@@ -120,23 +120,22 @@ impl RequestReport {
 
     /// The slow requests that pauses or stalls stopped.
     pub fn slow_in_gc(&self) -> Option<u64> {
-        Some(self.slow_in_pauses? + self.slow_in_stalls?)
+        self.slow_in_pauses?.checked_add(self.slow_in_stalls?)
+    }
+
+    /// Whether the requests' times are good enough to say which of them a pause stopped.
+    pub fn can_blame(&self) -> bool {
+        self.slow_in_gc_at_most.is_none() && self.doubt.is_none_or(|it| it == Doubt::EmptyRange)
     }
 
     /// Whether it stopped a tenth of the slow requests or more.
     pub fn is_gc_a_cause(&self) -> bool {
         self.slow_in_gc()
             .zip(self.slow_count)
-            .is_some_and(|(in_gc, slow)| 10 * in_gc >= slow.max(1))
+            .is_some_and(|(in_gc, slow)| in_gc >= slow.div_ceil(10).max(1))
     }
 
-    fn count_up(
-        &mut self,
-        view: &View<'_>,
-        logs: &[RequestLog],
-        requests: &Requests<'_>,
-        options: &RequestOptions,
-    ) {
+    fn count_up(&mut self, view: &View<'_>, requests: &Requests<'_>, options: &RequestOptions) {
         let mut count = 0;
         requests.each_in(view.range, &mut |_| count += 1);
         if view.range.is_none() && count > 0 && count < requests.total_count() {
@@ -169,7 +168,7 @@ impl RequestReport {
         });
         (self.count, self.p99_ms) = (Some(count as u64), Some(p99.millis()));
         (self.slow_ms, self.slow_count) = (Some(slow.millis()), Some(slow_count));
-        let entry = |request| RequestEntry::of(view, logs, requests, request);
+        let entry = |request| RequestEntry::of(view, requests, request);
         self.slowest = slowest.into_sorted().into_iter().map(entry).collect();
         (self.slow_in_pauses, self.slow_in_stalls) = (Some(in_pauses), Some(in_gc - in_pauses));
         self.p99_without_pauses_ms = unpaused.least().map(Nanos::millis);
@@ -208,6 +207,7 @@ impl RequestReport {
         &mut self,
         view: &View<'_>,
         requests: &Requests<'_>,
+        options: &RequestOptions,
     ) -> (Agreement, Option<Nanos>) {
         const FEWEST_FITTING: usize = 3;
         let mut in_run = self.count.unwrap_or(0);
@@ -225,11 +225,25 @@ impl RequestReport {
         }
         let agreement = offset::agreement(requests, Nanos::ZERO);
         let (slow, in_gc) = (self.slow_count.unwrap_or(0), self.slow_in_gc().unwrap_or(0));
+        if agreement == Agreement::Untested
+            && view.range.is_some()
+            && self.doubt.is_none()
+            && 2 * in_gc < slow
+        {
+            // A range has too few requests to show an offset, and must not clear GC for that.
+            let unbounded = Selection { from_ms: None, to_ms: None, ..view.selection.clone() };
+            let (view, mut whole) = (View::new(view.run, &unbounded), Self::default());
+            whole.count_up(&view, requests, options);
+            let (_, shift) = whole.check_clocks(&view, requests, options);
+            whole
+                .doubt
+                .filter(|it| matches!(it, Doubt::ClockOffset | Doubt::PartOverlap))
+                .inspect(|&it| self.withdraw(it));
+            return (agreement, shift);
+        }
         let fewest = match agreement {
             Agreement::Contradicted(_) => Some(FEWEST_FITTING),
-            Agreement::Untested
-                if view.range.is_none() && self.doubt.is_none() && 2 * in_gc < slow =>
-            {
+            Agreement::Untested if self.doubt.is_none() && 2 * in_gc < slow => {
                 Some(FEWEST_FITTING.max((slow / 3).max(2 * in_gc) as usize))
             }
             _ => None,
@@ -250,12 +264,7 @@ impl RequestReport {
 }
 
 impl RequestEntry {
-    pub fn of(
-        view: &View<'_>,
-        logs: &[RequestLog],
-        requests: &Requests<'_>,
-        request: Request,
-    ) -> Self {
+    pub fn of(view: &View<'_>, requests: &Requests<'_>, request: Request) -> Self {
         let (interval, (file, row)) = (request.interval(), request.place);
         let (paused, held) = (requests.paused.within(interval), requests.held.within(interval));
         let has_stalls = !view.run.track(TrackId::Stalls).is_empty();
@@ -265,9 +274,9 @@ impl RequestEntry {
             paused_ms: Some(paused.millis()),
             stalled_ms: has_stalls.then(|| (held - paused).millis()),
             event: covering(view, requests, interval),
-            label: logs[file].label(row).map(str::to_owned),
-            file: (logs.len() > 1).then(|| logs[file].file.clone()),
-            line: logs[file].line(row),
+            label: requests.log(file).label(row).map(str::to_owned),
+            file: requests.has_several_files().then(|| requests.log(file).file.clone()),
+            line: requests.log(file).line(row),
         }
     }
 }

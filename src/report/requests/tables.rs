@@ -4,10 +4,25 @@ use super::{RequestEntry, RequestReport};
 use crate::report::table::{Table, TableId, Unit, col, row};
 
 impl RequestReport {
+    /// The fields that are the columns of [`Self::figure_table`].
+    pub const FIGURES: [&str; 7] = [
+        "count",
+        "p99_ms",
+        "p99_without_pauses_ms",
+        "slow_ms",
+        "slow_count",
+        "slow_in_pauses",
+        "slow_in_stalls",
+    ];
+
     pub fn tables(&self) -> Vec<Table> {
+        vec![self.figure_table(), RequestEntry::table("Slowest requests", &self.slowest)]
+    }
+
+    pub fn figure_table(&self) -> Table {
         let columns = [
-            col("Count", Unit::Count),
-            col("p99", Unit::Millis),
+            col("Requests", Unit::Count),
+            col("Request p99", Unit::Millis),
             col("p99 without pauses", Unit::Millis),
             col("Slow from", Unit::Millis),
             col("Slow", Unit::Count),
@@ -25,10 +40,7 @@ impl RequestReport {
                 self.slow_in_stalls
             ]
         });
-        vec![
-            Table::new(TableId::Requests, "Requests", &columns, figures),
-            RequestEntry::table("Slowest requests", &self.slowest),
-        ]
+        Table::new(TableId::Requests, "Requests", &columns, figures)
     }
 }
 

@@ -6,6 +6,7 @@ mod columns;
 mod deflate;
 pub(super) mod envelope;
 mod json;
+mod requests;
 mod run;
 mod schema;
 #[cfg(test)]
@@ -19,7 +20,9 @@ use super::{Comparison, Shared};
 use crate::base::bytes::{ByteReader, write_varint};
 use crate::base::json::to_compact;
 use crate::dataset::{Dataset, LeftOut, Runs, Summary};
+use crate::fleet::FleetReport;
 use crate::model::{FileSummary, Warning, limits};
+pub(super) use requests::StoredRequests;
 pub(super) use run::StoredRun;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -56,6 +59,10 @@ pub(super) struct Head<'a> {
     pub frozen: Vec<StoredSummary>,
     pub left_out: Vec<LeftOut>,
     pub comparison: Option<Comparison>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<StoredRequests>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fleet: Option<FleetReport>,
 }
 
 /// What opening a payload may still cost, in about bytes of memory or of output.
@@ -94,7 +101,12 @@ fn json_weight(json: &[u8]) -> u64 {
 
 impl Head<'_> {
     fn weight(&self) -> u64 {
-        run::sum(self.runs.iter().map(StoredRun::weight))
+        run::sum(
+            self.runs
+                .iter()
+                .map(StoredRun::weight)
+                .chain(self.requests.iter().map(StoredRequests::weight)),
+        )
     }
 
     /// The payload, with each text that `edit` changes changed. Absent when it is too large to open.
@@ -190,15 +202,19 @@ fn into_dataset(
     columns: &mut ByteReader<'_>,
     view: String,
 ) -> Option<(Dataset, Shared)> {
-    let Head { has_names, files, warnings, runs, frozen, left_out, comparison } = head;
+    let Head { has_names, files, warnings, runs, frozen, left_out, comparison, requests, fleet } =
+        head;
     let mut runs: Vec<_> =
         runs.into_iter().map(|run| run.into_run(columns)).collect::<Option<_>>()?;
+    let requests = requests.into_iter().map(|it| it.read(columns)).collect::<Option<_>>()?;
+    let has_sound_fleet = fleet.as_ref().is_none_or(|it| it.is_sound(runs.len()));
     let restored = frozen.into_iter().zip(&mut runs).map(|(stored, run)| stored.restore(run));
     let runs = match restored.collect::<Option<Vec<_>>>()? {
         none if none.is_empty() => Runs::Whole(runs),
         summaries => Runs::Summarized(Summary { runs: summaries, outlines: runs, left_out }),
     };
     let has_sound_counts = files.iter().all(|file| file.lines.max(file.understood_lines) < 1 << 40);
-    let data = Dataset { runs, files, warnings, is_anonymous: !has_names, requests: Vec::new() };
-    has_sound_counts.then_some((data, Shared { view, comparison }))
+    let data =
+        Dataset { runs, files, warnings, is_anonymous: !has_names, requests, repeats: Vec::new() };
+    (has_sound_counts && has_sound_fleet).then_some((data, Shared { view, comparison, fleet }))
 }

@@ -36,7 +36,7 @@ static CONTENTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         );
         let (trace, request) = (loader.finish().unwrap(), Request::default());
         let writer = share::write::Writer::new(&trace.data, &request);
-        [writer.whole(), writer.reduced(&[(0, &writer.original(0))], 12, 0)].map(|fragment| {
+        [writer.whole(), writer.reduced(&[(0, &writer.original(0))], 12, 0, 0)].map(|fragment| {
             let text = fragment.unwrap().text;
             unpack(&text.as_bytes()["#r=".len()..]).unwrap().0
         })

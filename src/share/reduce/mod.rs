@@ -3,6 +3,7 @@
 //! The figures stay as the full data gave them. One number, the `size`, says how many
 //! entries each list keeps; beside them goes an outline of the run for the timeline.
 
+pub(super) mod fleet;
 mod memory;
 mod outline;
 mod pauses;
@@ -201,6 +202,7 @@ fn key_figures(
     };
     kept.pauses.pauses = report.pauses.pauses;
     kept.arenas = report.arenas;
+    kept.requests = report.requests;
     selection.hidden_kinds.truncate(2);
     selection.hidden_causes.truncate(2);
     let what = "findings or charts".to_owned();

@@ -15,6 +15,10 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     cutter.first("settings", &mut report.settings, cutter.room(0, 16));
     report.findings.leak.iter_mut().for_each(|leak| cut_floors(&mut leak.floors, cutter));
 
+    if let Some(requests) = &mut report.requests {
+        cutter.first("slowest requests", &mut requests.slowest, cutter.room(2, 3));
+        cutter.first("readings of requests", &mut requests.readings, cutter.room(0, 16));
+    }
     report.findings.plan = None;
     if cutter.room(0, 4) == 0 {
         cutter.count("sizing", 0, usize::from(report.findings.sizing.take().is_some()));
@@ -53,19 +57,22 @@ fn cut_floors(floors: &mut Vec<FloorReport>, cutter: &mut Cutter) {
     }
 }
 
-/// The events that findings point at.
+/// The events that findings and requests point at.
 pub(super) fn events(report: &RunReport) -> impl Iterator<Item = (TrackId, usize)> {
     let events = report.findings.findings.iter().filter_map(|finding| finding.event);
-    events.map(|event| (event.track, event.index))
+    let slowest = report.requests.iter().flat_map(|it| &it.slowest);
+    events
+        .chain(slowest.filter_map(|request| request.event))
+        .map(|event| (event.track, event.index))
 }
 
 pub(super) fn move_events(report: &mut RunReport, outline: &Outline) {
-    for finding in &mut report.findings.findings {
-        let moved = |EventId { track, index }| {
-            Some(EventId { track, index: outline.row_of(track, index)? })
-        };
-        finding.event = finding.event.and_then(moved);
-    }
+    let moved =
+        |EventId { track, index }| Some(EventId { track, index: outline.row_of(track, index)? });
+    let findings = report.findings.findings.iter_mut().map(|it| &mut it.event);
+    let requests =
+        report.requests.iter_mut().flat_map(|it| &mut it.slowest).map(|it| &mut it.event);
+    findings.chain(requests).for_each(|event| *event = event.and_then(moved));
     if let Some(leak) = &mut report.findings.leak {
         let moved = |row| outline.row_of(leak.track, row).unwrap_or(NO_ROW);
         leak.floors.iter_mut().for_each(|floor| floor.index = moved(floor.index));

@@ -1,6 +1,7 @@
 //! Requests beside the pauses. The shop's counts come from a script that shares no code with gclens.
 
 mod layouts;
+mod shared;
 
 use crate::support::{assert_near, command, fixture_bytes, gclens, named, stdout_of};
 use serde_json::Value;
@@ -149,4 +150,19 @@ fn check_fails_on_requests_that_gc_stopped() {
     let output = gclens(&args);
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stdout).contains("slow-requests"));
+}
+
+#[test]
+fn a_range_does_not_clear_gc_where_the_whole_run_shows_an_offset() {
+    let off = ["--requests-shift", "4s"];
+    assert_eq!(shop("zgc", &off)["requests"]["doubt"], "clock-offset");
+    for from in (0..30).step_by(6) {
+        let (start, end) = (format!("{from}s"), format!("{}s", from + 3));
+        let run = shop("zgc", &[off[0], off[1], "--from", &start, "--to", &end]);
+        assert!(
+            status(&run) != "clear" || run["requests"]["slow_count"] == 0,
+            "{}",
+            run["requests"]
+        );
+    }
 }

@@ -5,6 +5,7 @@
 /** @import { Compared, ComparisonReport, FigureReport, RankingReport, SideReport } from "../../engine/types.js" */
 
 import { fileInput } from "../../app/sources.js";
+import { OWN_BASELINE } from "../../app/state.js";
 import { card, cardHeading } from "../../ui/card.js";
 import { button, el, fill } from "../../ui/dom.js";
 import { count, duration } from "../../ui/format.js";
@@ -91,7 +92,8 @@ function createSummary(session) {
   const picker = el("select", { "aria-label": "Baseline run", hidden: true });
   picker.onchange = () => session.change(session.withChoices({ "compare.run": picker.selectedIndex + 1 }));
   const remove = button("Remove baseline", () => session.frame.compareWith(), { class: "quiet" });
-  const heading = cardHeading({ title: "Did my change help?", explanation: scope, tools: [picker, remove] });
+  const title = session.state.baseline === OWN_BASELINE ? "Against another run" : "Did my change help?";
+  const heading = cardHeading({ title, explanation: scope, tools: [picker, remove] });
 
   /** @param {Compared} shown */
   function show({ report, remark, baseline_runs, baseline_run }) {

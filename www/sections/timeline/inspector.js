@@ -4,6 +4,7 @@
 /** @import { EventRef } from "../../engine/calls.js" */
 /** @import { EventDetail } from "../../engine/types.js" */
 
+import { readingOf } from "../../app/view.js";
 import { askNow } from "../../engine/assets.js";
 import { Stopped } from "../../engine/engine.js";
 import { cardHeading, facts } from "../../ui/card.js";
@@ -11,6 +12,7 @@ import { button, copyButton, el, fill } from "../../ui/dom.js";
 import { count, duration } from "../../ui/format.js";
 import { latest } from "../../ui/latest.js";
 import { createTable } from "../../widgets/table.js";
+import { requestsDuring } from "../requests/index.js";
 
 /** @param {Session} session */
 export function createInspector(session) {
@@ -23,7 +25,9 @@ export function createInspector(session) {
   let shown = "";
   const show = latest(async () => {
     const { event } = session.view;
-    const wanted = JSON.stringify([event, session.clock.describe(...session.whole.extent)]);
+    // Not the run's end, which moves while a log is followed.
+    const [start] = session.whole.extent;
+    const wanted = JSON.stringify([event, session.clock.describe(start, start + 1), readingOf(session.view)]);
     if (wanted === shown) return;
     shown = wanted;
     const detail = event && (await session.engine.call("event", event));
@@ -107,6 +111,7 @@ async function content(session, event, detail) {
       detail.spaces.length > 0 && spaces.element,
       saysMore && phases.element,
     ),
+    await requestsDuring(session, event),
     sourceLines(session, event),
   ];
 }

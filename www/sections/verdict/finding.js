@@ -30,7 +30,7 @@ export function findingItem(session, [finding, ...consequences]) {
     consequences.length > 0 &&
     el(
       "details",
-      { class: "consequences" },
+      { class: "consequences", "data-cause": name },
       el("summary", {}, "Probably led to", consequences.map(mention)),
       el(
         "ul",
@@ -68,7 +68,7 @@ function mention({ severity, title }) {
  * @param {Session} session
  * @param {Finding} finding
  */
-function showButton(session, finding) {
+export function showButton(session, finding) {
   const action = showing(session, finding);
   return action && button("Show", action, { "aria-label": `Show ${finding.title}` });
 }

@@ -8,6 +8,7 @@ import { card } from "../../ui/card.js";
 import { button, copyButton, el, fill } from "../../ui/dom.js";
 import { counted } from "../../ui/format.js";
 import { findingItem, withFlags } from "./finding.js";
+import { createRequestAnswer, isOtherRule } from "./requests.js";
 
 /** More would push the timeline off the first screen. */
 const CAUSES_SHOWN = 3;
@@ -32,24 +33,29 @@ export function createVerdict(session) {
     class: "quiet",
   });
   const hasGoal = session.hasEveryRow && session.whole.report.pause_goal_ms !== undefined;
-  let measuredAt = 0;
+  let [measuredAt, measured] = [0, session.whole];
 
   /** @param {RunView} figures */
   function fillBody({ causes, report }) {
     const planned = report.plan?.steps.flatMap((step) => step.findings) ?? [];
     const unplanned = (/** @type {Finding} */ finding) =>
       planned.includes(finding.name) ? { ...finding, next_step: undefined } : finding;
-    const shown = showsAll() ? causes : causes.slice(0, CAUSES_SHOWN);
+    const shown = listed(causes).slice(0, showsAll() ? undefined : CAUSES_SHOWN);
     fill(
       list,
       shown.map((group) => findingItem(session, group.map(unplanned))),
     );
-    fill(advice, adviceOf(report));
+    const clear = report.findings?.filter(({ status }) => status === "clear").map(({ title }) => title) ?? [];
+    const calm =
+      shown.length === 0 &&
+      clear.length > 0 &&
+      el("p", { class: "muted" }, `Checked, and not found: ${clear.join(" · ")}.`);
+    fill(advice, calm, adviceOf(report));
   }
 
   /** The body keeps the height that the whole run gives it, so that no range moves the timeline. */
   function measure() {
-    measuredAt = innerWidth;
+    [measuredAt, measured] = [innerWidth, session.whole];
     body.style.removeProperty("--height");
     fillBody(session.whole);
     body.style.setProperty("--height", `${body.offsetHeight}px`);
@@ -58,14 +64,22 @@ export function createVerdict(session) {
   function show() {
     const findings = session.report.findings ?? [];
     const fired = findings.filter(({ status }) => status === "fired");
-    const rest = findings.filter(({ status }) => status !== "fired");
+    const rest = findings.filter(({ status }) => status !== "fired").filter(isOtherRule);
     const groups = session.current.causes;
     body.classList.toggle("is-open", showsAll());
-    if (measuredAt !== innerWidth && !showsAll()) measure();
+    const unfolded = [...list.querySelectorAll("details")]
+      .filter(({ open }) => open)
+      .map(({ dataset }) => dataset.cause);
+    if ((measuredAt !== innerWidth || (measured !== session.whole && !session.range)) && !showsAll())
+      measure();
     fill(headline, headlineOf(session, fired, groups));
     headline.dataset.severity = fired[0]?.severity ?? "none";
     fillBody(session.current);
-    const unshown = groups.slice(CAUSES_SHOWN).map(([cause]) => cause.title);
+    for (const details of list.querySelectorAll("details"))
+      details.open = unfolded.includes(details.dataset.cause);
+    const unshown = listed(groups)
+      .slice(CAUSES_SHOWN)
+      .map(([cause]) => cause.title);
     more.hidden = !showsAll() && unshown.length === 0 && body.scrollHeight <= body.clientHeight + 2;
     const label = unshown.length > 0 ? `${unshown.length} more: ${unshown.join(", ")}` : "Read it all";
     more.textContent = showsAll() ? "Show fewer" : label;
@@ -80,7 +94,17 @@ export function createVerdict(session) {
     headline,
   );
   const heading = el("div", { class: "verdict-heading" }, headline, hasGoal && goalField(session));
-  return card(heading, body, el("div", { class: "verdict-foot" }, more, others));
+  return card(
+    heading,
+    createRequestAnswer(session),
+    body,
+    el("div", { class: "verdict-foot" }, more, others),
+  );
+}
+
+/** The answer about requests has a place of its own. @param {Finding[][]} groups */
+function listed(groups) {
+  return groups.map((group) => group.filter(isOtherRule)).filter((group) => group.length > 0);
 }
 
 /**

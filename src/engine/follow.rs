@@ -1,0 +1,81 @@
+//! Logs that are still being written.
+
+use super::checksums::Checksums;
+use super::load::Overview;
+use super::{Answer, Session};
+use crate::fleet::FleetReport;
+use crate::load::{Follower, LoadErrorKind};
+use crate::model::Run;
+use crate::trace::Trace;
+use serde::Deserialize;
+use std::rc::Rc;
+
+#[derive(Default)]
+pub(super) struct Following {
+    pub follower: Follower,
+    /// For each file, the log that it belongs to.
+    pub logs: Vec<usize>,
+    /// The one that takes the next bytes.
+    pub file: usize,
+    /// Takes the place of the trace on screen only with a selection, so that no chart is without one.
+    pub next: Option<(Trace, Option<Rc<FleetReport>>)>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct FollowedFile {
+    /// Among the files of all logs, which begin in this order.
+    index: usize,
+    log: usize,
+    name: String,
+    requests: bool,
+}
+
+impl Session {
+    /// What is pushed from now on is more of this file.
+    pub(super) fn resume_file(&mut self, file: FollowedFile) -> Answer<()> {
+        let following = self.following.get_or_insert_default();
+        if file.index >= following.logs.len() {
+            following.follower.begin_file(file.log, &file.name, file.requests);
+            following.logs.push(file.log);
+            self.checksums.push(Checksums::default());
+        }
+        following.file = file.index.min(following.logs.len() - 1);
+        Ok(())
+    }
+
+    /// What the logs hold now. Absent while they hold no record, unless no more will come.
+    pub(super) fn catch_up(&mut self, has_ended: bool) -> Answer<Option<Overview<'_>>> {
+        let Following { follower, logs, next, .. } = self.following.get_or_insert_default();
+        if has_ended {
+            follower.end();
+        }
+        let trace = match follower.snapshot() {
+            Err(error) if error.kind() == LoadErrorKind::Incomplete && !has_ended => {
+                return Ok(None);
+            }
+            outcome => outcome?,
+        };
+        let fleet = trace.fleet().map(Rc::new);
+        let (trace, fleet) = next.insert((trace, fleet));
+        let run = match fleet {
+            Some(fleet) => trace.opening_run(Some(fleet)),
+            None => latest_restart(trace, logs),
+        };
+        Ok(Some(Overview::of(trace, fleet.as_deref(), run)))
+    }
+}
+
+/// The run that the trace opens at, or the last process that took its place in the same log.
+fn latest_restart(trace: &Trace, logs: &[usize]) -> usize {
+    let (runs, first) = (trace.data.outlines(), trace.default_run());
+    let log_of =
+        |run: &Run| logs.get(trace.data.files.get(run.origin.file.0 as usize)?.origin?.given_index);
+    let follows = |old: &Run, new: &Run| {
+        (log_of(old), &old.format, &old.process.host)
+            == (log_of(new), &new.format, &new.process.host)
+            && (new.process.thread.is_none() || new.process.pid != old.process.pid)
+    };
+    (first + 1..runs.len())
+        .fold(first, |old, new| if follows(&runs[old], &runs[new]) { new } else { old })
+}
