@@ -148,6 +148,7 @@ fn a_link_has_the_functions_and_no_command_line_or_path() {
     for (files, shared, private) in [
         (vec![project_path(JFR_LEAK)], "Orders.AUDIT", "Orders 250 2 leak"),
         (vec![first, second], "main.(*sessions).remember", "leaky.go"),
+        (vec![fixture("pprof/go-module-heap.pb.gz")], "example.com/shop/cart.add", "c.go"),
         (vec![fixture("heaptrack/v1.5-c-leak.zst")], "new_token::take", "sessions"),
         (vec![logcat.path().to_owned()], "android-art", "com.example"),
     ] {
