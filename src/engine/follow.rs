@@ -58,17 +58,19 @@ impl Session {
         };
         let fleet = trace.fleet().map(Rc::new);
         let (trace, fleet) = next.insert((trace, fleet));
-        let run = match fleet {
-            Some(fleet) => trace.opening_run(Some(fleet)),
-            None => latest_restart(trace, logs),
-        };
-        Ok(Some(Overview::of(trace, fleet.as_deref(), run)))
+        let first = trace.opening_run(fleet.as_deref());
+        let run = if fleet.is_some() { first } else { latest_restart(trace, logs, first) };
+        let mut overview = Overview::of(trace, fleet.as_deref(), run);
+        for (run, entry) in overview.runs.iter_mut().enumerate() {
+            entry.latest = latest_restart(trace, logs, run);
+        }
+        Ok(Some(overview))
     }
 }
 
-/// The run that the trace opens at, or the last process that took its place in the same log.
-fn latest_restart(trace: &Trace, logs: &[usize]) -> usize {
-    let (runs, first) = (trace.data.outlines(), trace.default_run());
+/// The last process that took the place of a run in its log, or else the run itself.
+fn latest_restart(trace: &Trace, logs: &[usize], first: usize) -> usize {
+    let runs = trace.data.outlines();
     let log_of =
         |run: &Run| logs.get(trace.data.files.get(run.origin.file.0 as usize)?.origin?.given_index);
     let follows = |old: &Run, new: &Run| {

@@ -18,7 +18,7 @@ use std::rc::Rc;
 pub(super) struct Overview<'a> {
     files: &'a [FileSummary],
     warnings: &'a [Warning],
-    runs: Vec<RunEntry<'a>>,
+    pub runs: Vec<RunEntry<'a>>,
     /// For each file that gave something, which of the input files it came in.
     read_inputs: Vec<usize>,
     default_run: usize,
@@ -42,9 +42,11 @@ struct Reduction<'a> {
 /// Enough to tell a run from the others.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-struct RunEntry<'a> {
+pub(super) struct RunEntry<'a> {
     /// Where it begins, which stays as a followed log grows and its number may not.
     key: String,
+    /// The run itself or, in a followed log, the last restart after it.
+    pub latest: usize,
     title: String,
     source: Option<String>,
     format: &'a str,
@@ -152,6 +154,7 @@ impl<'a> RunEntry<'a> {
                 file.and_then(|it| it.origin).map_or(0, |it| it.given_index),
                 run.origin.offset
             ),
+            latest: index,
             title: RunReport::heading_of(run).title(),
             source: run.process.source_name(),
             format: &run.format,

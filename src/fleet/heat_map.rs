@@ -94,7 +94,9 @@ impl HeatMap {
                 units::count(running as u64),
                 UTC.format((self.start_ms + cell as i64 * self.step_ms) as f64),
             ),
-            false => format!("No {step} has most of them stopped more than usual."),
+            false => format!(
+                "They did not pause together: in no {step} were most of them stopped far more than usual."
+            ),
         }
     }
 

@@ -147,6 +147,8 @@ test("followed logs become a fleet, and the open run stays", async (t) => {
   for (const [at, path] of paths.entries()) writeFileSync(path, at === 1 ? HEADING + pauses(0, 20) : "");
   const page = await ready(await site.open((await site.view(t, ["--follow", ...paths]).address).href));
   appendFileSync(paths[0], HEADING + pauses(0, 21));
+  await page.getByRole("option", { name: "Run 2 of 2" }).waitFor({ state: "attached" });
+  assert.equal(await page.locator("[data-follow]").innerText(), "Following");
   appendFileSync(paths[2], HEADING + pauses(0, 22).replaceAll(".000ms", "00.000ms"));
   await shows(page, "#fleet", "c.log is the one outlier of 3 runs");
   assert.equal(await stat(page, "pauses.count"), 20);

@@ -19,8 +19,9 @@ const PASSING = ["plan", "sizing"];
 export function viewAfter({ overview, runIndex, view, range }, next) {
   const same = next.runs.findIndex(({ key }) => key === overview.runs[runIndex].key);
   if (same < 0) return beyondRun(view);
-  const stays = view.run !== undefined || ((range || view.event || next.fleet) && same !== next.default_run);
-  return stays && same !== view.run ? { ...view, run: same } : view;
+  const isWatching = overview.runs[runIndex].latest === runIndex && !range && !view.event && !next.fleet;
+  const run = isWatching ? next.runs[same].latest : same;
+  return run === (view.run ?? next.default_run) ? view : { ...view, run };
 }
 
 /**

@@ -25,6 +25,14 @@ export const SAMPLES = [
     files: ["jdk11-zgc.log.gz"],
   },
   {
+    id: "requests",
+    title: "Slow requests",
+    about: "Which of them GC stopped",
+    files: ["shop-gc.log.gz", "shop-client.jtl.gz"],
+    view: "slow=100",
+  },
+  { id: "fleet", title: "Twelve replicas", about: "Which one is bad", files: ["pods.tar.gz"] },
+  {
     id: "jfr",
     title: "Java Flight Recorder",
     about: "The line that leaks, and what holds it",

@@ -62,8 +62,7 @@ export class Session {
     this.source = source;
     this.overview = overview;
     this.feed = feed;
-    /** The run that it opened at by default. */
-    this.firstRun = overview.default_run;
+
     this.#state = state;
     // All are set before any section exists.
     this.current = this.whole = this.clock = /** @type {any} */ (undefined);
@@ -176,10 +175,8 @@ export class Session {
   }
 
   goToNewest() {
-    const isOther = !this.overview.fleet && this.runIndex !== this.overview.default_run;
-    return isOther
-      ? this.show({ ...this.#state, view: beyondRun(this.view) }, "push")
-      : this.selectRange(undefined);
+    const { latest } = this.overview.runs[this.runIndex];
+    return latest === this.runIndex ? this.selectRange(undefined) : this.chooseRun(latest);
   }
 
   /** Text from a URL, which may be anything. @param {string} name with a dot: `arenas.list` */

@@ -68,8 +68,7 @@ function createFleet(session) {
     empty: session.hasEveryRow ? "No run has a finding" : "This link has none of them",
   });
   const pooled = createTable(session, { name: "All pauses together", spec: "pooled_pauses" });
-  const explanation =
-    "Whole runs, the worst first. The small charts share their scales. Click a row to open its run.";
+  const explanation = `Whole runs, the worst first. The small charts share their scales.${session.hasEveryRow ? " Click a row to open its run." : ""}`;
   return el(
     "div",
     { class: "stack fleet" },

@@ -19,7 +19,9 @@ export function createFollowing(session, feed) {
   const newest = button("Go to the newest", () => session.goToNewest(), { class: "quiet" });
   function show() {
     const { state, heardAt } = feed;
-    const hasRestarted = !session.overview.fleet && session.overview.default_run > session.firstRun;
+    const { runs } = session.overview;
+    const { latest } = runs[session.runIndex];
+    const hasRestarted = runs.some((run, index) => run.latest === latest && index !== latest);
     const remark = isStale(feed)
       ? `figures as of ${heardAt.toLocaleTimeString()}`
       : hasRestarted && "restarted";
@@ -28,7 +30,7 @@ export function createFollowing(session, feed) {
     if (chip.textContent !== text) fill(chip, text);
     chip.dataset.follow = state;
     chip.title = isStale(feed) ? feed.reason : "";
-    newest.hidden = !session.range && (!hasRestarted || session.runIndex === session.overview.default_run);
+    newest.hidden = !session.range && latest === session.runIndex;
   }
   session.on("figures", show);
   session.on("feed", show);

@@ -44,6 +44,64 @@ static CONTENTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     contents.collect()
 });
 
+#[cfg(feature = "web")]
+#[test]
+fn no_number_in_a_fleet_or_in_requests_causes_a_panic() {
+    use crate::chart::{Chart, RunIndex, Scene, Style, Theme};
+    let mut loader = Loader::new();
+    for pod in 1..4 {
+        loader.begin_file(&format!("pod-{pod}/gc.log"));
+        let line = |at| {
+            format!(
+                "[2026-03-04T12:00:0{at}.000+0000][{at}.000s][info][gc] GC({at}) Pause Young (Normal) 6M->2M(9M) {pod}00.000ms\n"
+            )
+        };
+        loader.push([line(1), line(2)].concat().as_bytes());
+    }
+    loader.begin_file("requests.csv");
+    loader.push(b"start_time,duration_ms,url\n2026-03-04T12:00:01.890Z,120,/a\n");
+    let trace = loader.finish().unwrap();
+    let request = Request { fleet: trace.fleet(), include_private: true, ..Request::default() };
+    let text = share::write::Writer::new(&trace.data, &request).whole().unwrap().text;
+    let (mut head, columns) = head_and_columns(&unpack(&text.as_bytes()["#r=".len()..]).unwrap().0);
+    for row in head["fleet"]["rows"].as_array_mut().unwrap() {
+        ["heap_line", "pause_line"].into_iter().for_each(|line| row[line] = json!([1]));
+    }
+    let style = Style {
+        width: 400,
+        theme: Theme::light(),
+        clock: Default::default(),
+        local_zero_ms: None,
+        toggled: Vec::new(),
+    };
+    let charts: [Chart; 2] =
+        serde_json::from_value(json!([{ "timeline": {} }, { "fleet": {} }])).unwrap();
+    let (mut opened, options) = (0, ReportOptions::new());
+    for (part, extreme) in ["fleet", "requests"].into_iter().flat_map(|it| {
+        [json!(0), json!(i64::MIN), json!(i64::MAX), json!(u64::MAX)].map(|extreme| (it, extreme))
+    }) {
+        for at in 0.. {
+            let (mut head, mut numbers) = (head.clone(), Vec::new());
+            numbers_in(&mut head[part], &mut numbers);
+            let Some(number) = numbers.into_iter().nth(at) else { break };
+            *number = extreme.clone();
+            let payload = pack(&[content_of(&head, columns.clone())], 0).unwrap();
+            let Ok((data, shared)) = open(payload.as_bytes(), String::new()) else { continue };
+            let (run, report, fleet) =
+                (&data.outlines()[0], data.run_report(0, &options), shared.fleet.unwrap());
+            assert!(!fleet.to_string().is_empty() && fleet.heat_table().is_some());
+            let mut index = RunIndex::new(run, &options.selection);
+            index.add_requests(run, &data.requests, &options.requests, &report);
+            index.fleet = Some(fleet.into());
+            let scene =
+                Scene { run, selection: &options.selection, report: &report, index: &index };
+            charts.iter().for_each(|chart| drop(chart.tip_at(&scene, &style, (200, 30))));
+            opened += 1;
+        }
+    }
+    assert!(opened > 50);
+}
+
 fn open_content(content: Vec<u8>) -> Result<Dataset, OpenError> {
     open(pack(&[content], 0).unwrap().as_bytes(), String::new()).map(|opened| opened.0)
 }

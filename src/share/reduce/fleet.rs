@@ -16,7 +16,8 @@ pub(in crate::share) fn cut(
     cutter.first("shared findings", &mut fleet.findings, cutter.room(0, 4));
     fleet.togetherness.take_if(|_| cutter.size < CHARTED_SIZE);
     fleet.pauses.share = fleet.pauses.share.map(super::rounded);
-    if fleet.grid.take_if(|_| !cutter.is_detailed()).is_some() {
+    let is_whole = fleet.rows.len() as u64 == fleet.count;
+    if fleet.grid.take_if(|_| !cutter.is_detailed() || !is_whole).is_some() {
         cutter.count("heat map", 0, 1);
     }
     for row in &mut fleet.rows {

@@ -205,7 +205,7 @@ fn key_figures(
     kept.requests = report.requests;
     selection.hidden_kinds.truncate(2);
     selection.hidden_causes.truncate(2);
-    let what = "findings or charts".to_owned();
+    let what = "findings or charts of this run".to_owned();
     (kept, selection, vec![LeftOut { what, kept: 0, of: 1 }])
 }
 
