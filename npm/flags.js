@@ -101,7 +101,7 @@ export const FLAGS = {
       "value": null
     },
     {
-      "help": "Which run, from 1 [default: all, or where one is needed the first that has pauses]",
+      "help": "Which run, from 1 [default: all, or where one is needed a fleet's worst or the first that has pauses]",
       "name": "run",
       "repeats": false,
       "value": "N"
@@ -217,7 +217,7 @@ export const FLAGS = {
       "value": null
     },
     {
-      "help": "Which run, from 1 [default: all, or where one is needed the first that has pauses]",
+      "help": "Which run, from 1 [default: all, or where one is needed a fleet's worst or the first that has pauses]",
       "name": "run",
       "repeats": false,
       "value": "N"

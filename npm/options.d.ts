@@ -5,7 +5,7 @@ import type { Input } from "./index.js";
 export interface Options {
   /** Take each file for another process, even if it looks like a rotated file */
   noJoin?: boolean;
-  /** Which run, from 1 [default: all, or where one is needed the first that has pauses] */
+  /** Which run, from 1 [default: all, or where one is needed a fleet's worst or the first that has pauses] */
   run?: number;
   /** Keep the pauses that start from then on: milliseconds, 90s, 1h30m, 14:03, 2026-03-04T14:03Z */
   from?: number | string;
@@ -46,7 +46,7 @@ export interface LinkOptions {
   detailed?: boolean;
   /** Share command lines, host names, file names and paths too */
   includePrivate?: boolean;
-  /** Which run, from 1 [default: all, or where one is needed the first that has pauses] */
+  /** Which run, from 1 [default: all, or where one is needed a fleet's worst or the first that has pauses] */
   run?: number;
   /** Keep the pauses that start from then on: milliseconds, 90s, 1h30m, 14:03, 2026-03-04T14:03Z */
   from?: number | string;

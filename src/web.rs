@@ -38,6 +38,16 @@ impl Session {
         self.0.push(chunk)
     }
 
+    /// Takes what a `PartJob` gave. Returns false if the part's bytes must be pushed instead.
+    pub fn append_part(&mut self, part: &[u8]) -> bool {
+        self.0.append_part(part)
+    }
+
+    /// A session that can draw the timeline of what has been loaded so far.
+    pub fn partial(&self) -> Option<Session> {
+        self.0.partial().map(Self)
+    }
+
     /// Says whether more of the file is needed.
     pub fn push_excerpt(&mut self, chunk: &[u8]) -> bool {
         self.0.push_excerpt(chunk)
@@ -57,6 +67,29 @@ impl Session {
     /// As bytes, since it may be longer than a string can be.
     pub fn saved_page(&self, request: JsValue, blank: &str) -> Result<Vec<u8>, JsError> {
         Ok(self.0.saved_page(&argument(request)?, blank).map_err(thrown)?.into_bytes())
+    }
+}
+
+/// Parses one part of a large file, in a worker of its own.
+#[wasm_bindgen]
+pub struct PartJob(engine::parts::PartJob);
+
+#[wasm_bindgen]
+impl PartJob {
+    /// Takes a `PartPlan`.
+    #[wasm_bindgen(constructor)]
+    pub fn start(plan: JsValue) -> Result<Self, JsError> {
+        Ok(Self(engine::parts::PartJob::new(argument(plan)?)))
+    }
+
+    /// Returns false once the part is of no use.
+    pub fn push(&mut self, chunk: &[u8]) -> bool {
+        self.0.push(chunk)
+    }
+
+    /// For `Session::append_part`.
+    pub fn finish(self) -> Option<Vec<u8>> {
+        self.0.finish()
     }
 }
 

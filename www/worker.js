@@ -9,6 +9,8 @@ const PROGRESS_EVERY_MS = 50;
 
 /** @type {EngineSession} */
 let session;
+/** @type {WebAssembly.Module} */
+let engineModule;
 /** @type {Input[]} */
 let inputs = [];
 let panic = "";
@@ -86,6 +88,35 @@ async function read(input, offset, take) {
 }
 
 /**
+ * Gives the loader a whole file.
+ * @param {Input} input
+ * @param {(bytes: number) => void} onRead
+ */
+async function push(input, onRead) {
+  await read(input, await readParts(input, engineModule, onRead), (chunk, size) => {
+    input.size ??= size;
+    onRead(chunk.length);
+    return session.push(chunk);
+  });
+}
+
+/**
+ * @param {EngineSession} source
+ * @param {Calls["draw"][0]} request
+ */
+function draw(source, request) {
+  const { style, pixelRatio } = request;
+  const height = JSON.parse(source.answer({ chart_height: request }));
+  const canvas = new OffscreenCanvas(Math.round(style.width * pixelRatio), Math.round(height * pixelRatio));
+  const context = canvas.getContext("2d", { alpha: false });
+  if (!context) throw new Error("This browser cannot draw in a worker.");
+  // Without ligatures, which would turn the x of 0x1F into a multiplication sign.
+  context.textRendering = "optimizeSpeed";
+  context.scale(canvas.width / style.width, canvas.height / height);
+  return { ...JSON.parse(source.draw(request, context)), bitmap: canvas.transferToImageBitmap() };
+}
+
+/**
  * An excerpt or an update takes several calls into the session, so they take turns.
  * @template Result
  * @param {() => Promise<Result>} work
@@ -123,7 +154,7 @@ const methods = {
   /** @param {WebAssembly.Module} module */
   async start(module) {
     await wasm_bindgen({ module_or_path: module });
-    session = new wasm_bindgen.Session();
+    [session, engineModule] = [new wasm_bindgen.Session(), module];
   },
 
   /** @param {Input[]} files */
@@ -143,17 +174,16 @@ const methods = {
       ask("expect_requests", Boolean(input.requests));
       if (input.folder && input.folder !== files[index - 1]?.folder) ask("begin_folder", input.folder);
       ask(input.folder ? "begin_file_in_folder" : "begin_file", input.name);
-      await read(input, 0, (chunk, size) => {
-        input.size ??= size;
-        onRead(input, chunk.length);
-        return session.push(chunk);
-      }).catch((error) => {
+      await push(input, (count) => onRead(input, count)).catch((error) => {
         if (files.length === 1 || !(error instanceof ReadError)) throw error;
         ask("fail_file", `it ${error.why}`);
       });
     }
+    stopPartReaders();
     return ask("finish", null);
   },
+
+  parse_part: (/** @type {Parameters<typeof parsePart>[0]} */ job) => parsePart(job),
 
   /** @param {Input[]} copies of the files that were loaded */
   replace_inputs(copies) {
@@ -175,16 +205,14 @@ const methods = {
   },
 
   /** @param {Calls["draw"][0]} request */
-  draw(request) {
-    const { style, pixelRatio } = request;
-    const height = ask("chart_height", request);
-    const canvas = new OffscreenCanvas(Math.round(style.width * pixelRatio), Math.round(height * pixelRatio));
-    const context = canvas.getContext("2d", { alpha: false });
-    if (!context) throw new Error("This browser cannot draw in a worker.");
-    // Without ligatures, which would turn the x of 0x1F into a multiplication sign.
-    context.textRendering = "optimizeSpeed";
-    context.scale(canvas.width / style.width, canvas.height / height);
-    return { ...JSON.parse(session.draw(request, context)), bitmap: canvas.transferToImageBitmap() };
+  draw: (request) => draw(session, request),
+
+  /** @param {Calls["draw"][0]} request */
+  draw_partial(request) {
+    const partial = session.partial();
+    const drawn = partial ? draw(partial, request) : null;
+    partial?.free();
+    return drawn;
   },
 };
 
@@ -203,7 +231,7 @@ self.onmessage = async ({ data: { id, method, argument } }) => {
     const result = Object.hasOwn(methods, method)
       ? await Reflect.get(methods, method)(argument)
       : ask(method, argument);
-    postMessage({ id, result }, result?.bitmap ? [result.bitmap] : []);
+    postMessage({ id, result }, [result?.bitmap ?? result?.buffer ?? []].flat());
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
     postMessage(isCrash(error) ? { crash: { panic } } : { id, error: message });

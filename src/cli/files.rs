@@ -1,15 +1,16 @@
 //! Reads the files named on the command line into a trace, and writes output files.
 
-use super::{Failure, complain, print};
+use super::{Failure, complain, parts, print};
 use crate::base::text::natural_key;
 use crate::load::Loader;
+use crate::load::part::LEAST_PART_BYTES;
 use crate::query::requests::first_unread;
 use crate::share;
 use crate::trace::Trace;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -47,11 +48,7 @@ pub(super) fn load_with(
                 true => loader.begin_file_in_folder(&name_of(file)),
                 false => loader.begin_file(&name_of(file)),
             }
-            let outcome = read(file, |chunk| {
-                progress.advance(chunk.len());
-                loader.push(chunk)
-            });
-            outcome.unwrap_or_else(|error| loader.fail_file(error));
+            push(file, &mut loader, &mut progress).unwrap_or_else(|error| loader.fail_file(error));
         }
     }
     let trace = loader.finish()?;
@@ -59,6 +56,28 @@ pub(super) fn load_with(
         Some(why) => Err(Failure(why.to_string())),
         None => Ok(trace),
     }
+}
+
+fn push(path: &Path, loader: &mut Loader, progress: &mut Progress) -> io::Result<()> {
+    let size = size_of(path).filter(|&size| size > 2 * LEAST_PART_BYTES);
+    let rest: Box<dyn Read + Send> = match size {
+        Some(size) => {
+            let offset = parts::read(path, size, loader, &mut |bytes| progress.advance(bytes))?;
+            let mut file = File::open(path)?;
+            file.seek(SeekFrom::Start(offset))?;
+            Box::new(file)
+        }
+        None => open(path)?,
+    };
+    read(rest, |chunk| {
+        progress.advance(chunk.len() as u64);
+        loader.push(chunk)
+    })
+}
+
+/// Absent for a pipe.
+fn size_of(path: &Path) -> Option<u64> {
+    path.metadata().ok().filter(|it| it.is_file() && path != STANDARD_INPUT).map(|it| it.len())
 }
 
 /// The paths, with each folder replaced by the regular files below it, sorted by name.
@@ -181,9 +200,11 @@ pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     })
 }
 
-/// Gives `take` the file's chunks until it returns false.
-pub(super) fn read(path: &Path, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
-    let mut input = open(path)?;
+/// Gives `take` the input's chunks until it returns false.
+pub(super) fn read(
+    mut input: Box<dyn Read + Send>,
+    mut take: impl FnMut(&[u8]) -> bool,
+) -> io::Result<()> {
     let first = fill(&mut input, Vec::new())?;
     if !take(&first) || first.len() < CHUNK_BYTES {
         return Ok(());
@@ -241,13 +262,12 @@ struct Progress {
 
 impl Progress {
     fn new<'a>(files: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let size = |path: &PathBuf| path.metadata().ok().filter(fs::Metadata::is_file);
-        let total_bytes = files.map(|path| Some(size(path)?.len())).sum();
+        let total_bytes = files.map(|path| size_of(path)).sum();
         Self { total_bytes, bytes_read: 0, bar: None }
     }
 
-    fn advance(&mut self, bytes: usize) {
-        self.bytes_read += bytes as u64;
+    fn advance(&mut self, bytes: u64) {
+        self.bytes_read += bytes;
         if self.bytes_read >= PROGRESS_FROM_BYTES {
             self.bar.get_or_insert_with(|| bar(self.total_bytes)).set_position(self.bytes_read);
         }

@@ -9,6 +9,7 @@ mod follow;
 mod http;
 mod link;
 mod manual;
+mod parts;
 mod report;
 mod served;
 mod site;

@@ -7,7 +7,7 @@ pub(super) const BLOCK_BYTES: u64 = 64 << 10;
 #[derive(Clone, Default)]
 pub(super) struct Checksums {
     /// Of each whole block.
-    blocks: Vec<u32>,
+    pub blocks: Vec<u32>,
     open: Adler32,
     length: u64,
 }
@@ -24,6 +24,12 @@ impl Checksums {
             }
             bytes = rest;
         }
+    }
+
+    /// After whole blocks, those of a part that was read elsewhere.
+    pub fn append(&mut self, blocks: &[u32]) {
+        self.blocks.extend(blocks);
+        self.length += blocks.len() as u64 * BLOCK_BYTES;
     }
 
     /// How many bytes the block that starts at `offset` had.

@@ -10,6 +10,7 @@ mod fleet;
 mod follow;
 mod load;
 mod memory;
+pub(crate) mod parts;
 mod requests;
 mod select;
 mod share;
@@ -100,6 +101,7 @@ requests! {
     begin_folder(String) -> ();
     begin_file_in_folder(String) -> ();
     fail_file(String) -> ();
+    plan_parts((u64, usize)) -> parts::Plan;
     finish(()) -> load::Overview<'_>;
     keep_files_apart(()) -> ();
     expect_requests(bool) -> ();

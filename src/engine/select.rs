@@ -146,6 +146,27 @@ impl Session {
         })
     }
 
+    /// What has been loaded so far, with just enough selected to draw its timeline.
+    pub fn partial(&self) -> Option<Self> {
+        let trace = self.loader.snapshot().ok()?;
+        let (number, options) = (trace.default_run(), ReportOptions::new());
+        let run = trace.data.whole()?.get(number)?;
+        let index =
+            Some(RunIndex::new(run, &options.selection)).filter(|it| !it.lanes.is_empty())?;
+        let selected = Some(Selected {
+            run: number,
+            report: RunReport::heading_of(run),
+            options,
+            tables: OnceCell::new(),
+            comparison: OnceCell::new(),
+            pools: Vec::new(),
+            index,
+        });
+        let mut session = Self { trace, selected, ..Self::default() };
+        session.set_clock(PageView::default()).ok()?;
+        Some(session)
+    }
+
     /// What `gclens report --json` prints for the current selection, with the write-up and the comparison.
     pub(super) fn report_json(&self, view: PageView) -> Answer<String> {
         let report = self.trace.report(&self.selected()?.options);

@@ -42,6 +42,32 @@ fn column(session: &mut Session, title: &str, mut request: Value) -> Vec<String>
 }
 
 #[test]
+fn a_part_goes_from_one_worker_to_another_as_bytes() {
+    let line = |number: usize| {
+        format!("[{number}.000s][info][gc] GC({number}) Pause Young (Normal) 6M->2M(96M) 1.000ms\n")
+    };
+    let (text, mut session) = ((1..=40_000).map(line).collect::<String>(), Session::default());
+    let (text, mut offset) = (text.as_bytes(), crate::load::part::HEAD_BYTES as usize);
+    ask(&mut session, json!({ "begin_file": "trace" })).unwrap();
+    session.push(&text[..offset]);
+    let plan = ask(&mut session, json!({ "plan_parts": [text.len(), 2] })).unwrap();
+    for part in plan["parts"].as_array().unwrap() {
+        let [from, to, lead] =
+            ["from", "to", "lead"].map(|key| part[key].as_u64().unwrap() as usize);
+        let mut job = super::parts::PartJob::new(serde_json::from_value(part.clone()).unwrap());
+        assert!(job.push(&text[..lead]) && job.push(&text[from - lead..to]));
+        assert!(session.append_part(&job.finish().unwrap()));
+        offset = to;
+    }
+    assert!(offset > 2 << 20 && !session.append_part(b"no part"));
+    session.push(&text[offset..]);
+    assert!(session.checksums[0].holds(1 << 20, &text[1 << 20..][..64 << 10]));
+    let overview = ask(&mut session, json!({ "finish": null })).unwrap();
+    assert_eq!(overview["runs"][0]["listed_pauses"], 40_000);
+    assert_eq!(overview["files"][0]["understood_lines"], 40_000);
+}
+
+#[test]
 fn figures_and_tables_follow_the_selection() {
     let mut session = three_pauses();
     let view = ask(&mut session, json!({ "parse_view": "from=1500&hide-kind=Full" })).unwrap();

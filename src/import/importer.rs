@@ -1,5 +1,6 @@
 //! What a format implements, and the form in which a load holds it.
 
+use super::ParsedPart;
 use super::join::{Folders, Join};
 use crate::input::{Line, Lines};
 use crate::model::{Diagnostics, Run, Source};
@@ -12,6 +13,16 @@ pub(crate) trait Importer: Clone + Default + 'static {
 
     /// Says whether the line was understood as a part of the trace.
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool;
+
+    /// Whether the next lines may be parsed elsewhere, and come by `append`.
+    fn takes_parts(&self) -> bool {
+        false
+    }
+
+    /// Adds the part, whose last lines are `tail`, or changes nothing.
+    fn append(&mut self, _part: ParsedPart, _tail: Lines<'_>) -> Option<()> {
+        None
+    }
 
     /// The file has ended, perhaps in the middle of a record.
     fn finish(self, diag: &mut Diagnostics) -> Vec<Self::Piece>;
@@ -52,6 +63,10 @@ pub(crate) trait FileImporters {
         lines: &mut Lines<'a>,
         diag: &mut Diagnostics,
     ) -> (u64, Option<(Line<'a>, bool)>);
+
+    fn takes_parts(&self) -> bool;
+
+    fn append(&mut self, part: ParsedPart, tail: Lines<'_>) -> Option<()>;
 
     /// Ends the current file. One that is not kept leaves nothing behind.
     fn end_file(&mut self, keep: bool);
@@ -96,6 +111,14 @@ impl<I: Importer> FileImporters for Files<I> {
             count += 1;
         }
         (count, None)
+    }
+
+    fn takes_parts(&self) -> bool {
+        self.current.takes_parts()
+    }
+
+    fn append(&mut self, part: ParsedPart, tail: Lines<'_>) -> Option<()> {
+        self.current.append(part, tail)
     }
 
     fn end_file(&mut self, keep: bool) {

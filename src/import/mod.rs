@@ -24,6 +24,7 @@ mod v8;
 mod join;
 
 use crate::model::{Diagnostics, Run, Runtime, Source};
+pub(crate) use hotspot::unified::{ParsedPart, PartParser};
 pub(crate) use importer::{FileImporters, Importer, importers};
 pub(crate) use join::Folders;
 pub(crate) use meaning::interpret;

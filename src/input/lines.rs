@@ -57,6 +57,17 @@ impl LineSplitter {
         self.held.extend_from_slice(text);
     }
 
+    /// Goes on elsewhere in the file, in the middle of the line that has this number.
+    pub fn skip_to(&mut self, offset: u64, line: u64) {
+        self.held.clear();
+        self.next = Source { offset, line, ..self.next };
+    }
+
+    /// Of the unfinished line, and as far as it has come.
+    pub fn position(&self) -> Source {
+        Source { bytes: self.held.len() as u64, ..self.next }
+    }
+
     /// Says how many lines there were.
     pub fn finish(&mut self, mut each: impl FnMut(&Line<'_>)) -> u64 {
         if !self.held.is_empty() {

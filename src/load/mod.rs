@@ -6,6 +6,7 @@ mod demux;
 mod error;
 mod excerpt;
 mod follow;
+pub(crate) mod part;
 mod sniff;
 mod unpack;
 

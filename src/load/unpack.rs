@@ -20,7 +20,7 @@ pub(super) struct Members {
     input: InputFile,
     input_count: usize,
     /// Of the open member.
-    decoder: Decoder,
+    pub decoder: Decoder,
     is_packed: bool,
     packs_tightly: bool,
 }

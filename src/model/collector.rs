@@ -2,7 +2,7 @@
 
 use crate::base::Nanos;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Collector {
     Serial,
     Parallel,

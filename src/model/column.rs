@@ -4,6 +4,7 @@
 //! that fits. Sizes in whole MiB then take a byte, and no allocation is ever large, which matters
 //! in 32-bit WebAssembly. A block's extremes double as the summary that charts thin by.
 
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ const DECODED_ROWS: usize = 64;
 const ABSENT: i64 = i64::MIN;
 
 /// Rows past the end read as absent, so a column need only reach its last value.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Column {
     blocks: Vec<Block>,
     /// Always shorter than a block.
@@ -52,6 +53,26 @@ impl Column {
             self.pad_to(row);
         }
         self.push(Some(value));
+    }
+
+    /// Appends the rows of `later` from `row` on, leaving skipped rows absent. `change` gets them
+    /// a block at a time, and must be given only a column that has no absent row.
+    pub fn append_at(&mut self, row: usize, later: &Self, change: Option<&dyn Fn(&mut [i64])>) {
+        let mut read = 0;
+        if !later.is_empty() {
+            self.pad_to(row);
+        }
+        while read < later.len() {
+            let held = self.tail.len();
+            let count = (BLOCK_ROWS - held.max(read % BLOCK_ROWS)).min(later.len() - read);
+            self.tail.resize(held + count, ABSENT);
+            later.decode(read, &mut self.tail[held..]);
+            change.inspect(|change| change(&mut self.tail[held..]));
+            read += count;
+            if self.tail.len() == BLOCK_ROWS {
+                self.seal();
+            }
+        }
     }
 
     #[inline(never)]
@@ -188,7 +209,7 @@ fn extremes(values: &[i64]) -> (i64, i64) {
 }
 
 /// A value is `least + (code - 1 << shift)`; code 0 is an absent one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Block {
     least: i64,
     greatest: i64,
@@ -198,7 +219,7 @@ struct Block {
 }
 
 /// Shared, so that a copy of a run costs little.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Codes {
     /// Every row holds `greatest`, which may be absent.
     Same,

@@ -126,6 +126,10 @@ impl Diagnostics {
         self.runs = self.runs.saturating_sub(count);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.of_files.is_empty() && self.refusals.is_empty() && self.warnings.is_empty()
+    }
+
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { warnings: self.warnings.len(), runs: self.runs }
     }

@@ -16,6 +16,7 @@ mod measure;
 mod names;
 pub(crate) mod native;
 mod options;
+pub(crate) mod part;
 mod phase;
 pub(crate) mod phase_names;
 mod process;

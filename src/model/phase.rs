@@ -3,6 +3,7 @@
 use super::PhaseRoles;
 use crate::model::limits;
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
 /// A parent's id is always below its children's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,16 +15,18 @@ impl PhaseId {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Phase {
     pub name: String,
     pub parent: Option<PhaseId>,
     /// Concurrent or background work, which is no part of any pause. Children inherit it.
     pub outside_pauses: bool,
+    #[serde(skip)]
     pub roles: PhaseRoles,
     depth: usize,
     /// Of its name and those above it, which a report repeats for each phase below.
     path_bytes: usize,
+    #[serde(skip)]
     children: HashMap<String, PhaseId>,
 }
 

@@ -7,8 +7,8 @@ use super::free_lists::FreeListSnapshot;
 use super::native::NativeSnapshot;
 use super::suspects::Suspect;
 use super::{
-    Class, ClassId, Classes, Clock, Collector, Event, FileId, PhaseId, Phases, Process, Source,
-    Track,
+    Class, ClassId, Classes, Clock, Collector, Event, FileId, Phase, PhaseId, Phases, Process,
+    Source, Track,
 };
 use crate::base::{Interval, Nanos};
 use crate::model::limits;
@@ -205,7 +205,7 @@ pub(crate) struct Run {
     pub records_safepoints: bool,
     pub classes: Classes,
     pub phases: Phases,
-    tracks: [Track; TrackId::ALL.len()],
+    pub(super) tracks: [Track; TrackId::ALL.len()],
     pub cycles: Vec<Cycle>,
     pub arenas: Option<Arenas>,
     pub free_lists: Vec<FreeListSnapshot>,
@@ -217,7 +217,7 @@ pub(crate) struct Run {
     pub assists: Vec<(Nanos, Nanos, u32)>,
     /// The first event left out for an impossible time or size.
     rejected: Option<Source>,
-    has_untimed_event: bool,
+    pub(super) has_untimed_event: bool,
 }
 
 impl Run {
@@ -316,17 +316,7 @@ impl Run {
         first_rows: [usize; TrackId::ALL.len()],
         keeps: &mut dyn FnMut(TrackId, &mut Event) -> bool,
     ) {
-        let mut phase_ids: Vec<PhaseId> = Vec::new();
-        for phase in other.phases.all() {
-            let parent = phase.parent.map(|parent| phase_ids[parent.index()]);
-            phase_ids.push(self.phases.intern_as(parent, &phase.name, phase.outside_pauses));
-        }
-        let moved = |class: &Class| Class {
-            phase: class.phase.map(|phase| phase_ids[phase.index()]),
-            ..class.clone()
-        };
-        let class_ids: Vec<ClassId> =
-            other.classes.all().iter().map(|class| self.classes.intern(moved(class))).collect();
+        let (class_ids, phase_ids) = self.intern_all(other.classes.all(), other.phases.all());
         for (id, first) in TrackId::ALL.into_iter().zip(first_rows) {
             let track = other.track(id);
             track.for_each(first.min(track.len())..track.len(), |event| {
@@ -340,6 +330,24 @@ impl Run {
                 }
             });
         }
+    }
+
+    /// The ids that another run's classes and phases have in this one.
+    pub(super) fn intern_all(
+        &mut self,
+        classes: &[Class],
+        phases: &[Phase],
+    ) -> (Vec<ClassId>, Vec<PhaseId>) {
+        let mut phase_ids: Vec<PhaseId> = Vec::new();
+        for phase in phases {
+            let parent = phase.parent.map(|parent| phase_ids[parent.index()]);
+            phase_ids.push(self.phases.intern_as(parent, &phase.name, phase.outside_pauses));
+        }
+        let moved = |class: &Class| Class {
+            phase: class.phase.map(|phase| phase_ids[phase.index()]),
+            ..class.clone()
+        };
+        (classes.iter().map(|class| self.classes.intern(moved(class))).collect(), phase_ids)
     }
 
     /// Puts every track in order. One event without a time leaves the whole run without a clock,

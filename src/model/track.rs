@@ -3,6 +3,7 @@
 use super::{ClassId, Column, FileId, Measure, PhaseId, Source};
 use crate::base::Nanos;
 use crate::base::order::Order;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// One row on its way into or out of a [`Track`]. Reuse it with `clear` to avoid allocating.
@@ -62,7 +63,7 @@ pub(crate) struct PhaseTime {
 static NO_VALUES: Column = Column::new();
 
 /// In a finished run, rows are in order of start, and either all have one or none has.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Track {
     starts: Column,
     durations: Column,
@@ -123,9 +124,7 @@ impl Track {
     }
 
     fn push_phases(&mut self, row: usize, phases: &[PhaseTime]) {
-        while self.phase_ends.len() < row {
-            self.phase_ends.push(Some(self.phase_ids.len() as i64));
-        }
+        self.end_phases_before(row);
         for time in phases {
             if let Some(offset) = time.offset {
                 self.phase_offsets.push_at(self.phase_ids.len(), offset.0);
@@ -134,6 +133,56 @@ impl Track {
             self.phase_durations.push(Some(time.duration.0));
         }
         self.phase_ends.push(Some(self.phase_ids.len() as i64));
+    }
+
+    #[inline]
+    fn end_phases_before(&mut self, row: usize) {
+        while self.phase_ends.len() < row {
+            self.phase_ends.push(Some(self.phase_ids.len() as i64));
+        }
+    }
+
+    /// Whether `append` gives what pushing each row would have.
+    pub(super) fn precedes(&self, later: &Self) -> bool {
+        later.is_empty() || self.latest_start <= later.start(0)
+    }
+
+    /// `classes` and `phases` give the ids of `later` their values here.
+    pub(super) fn append(&mut self, mut later: Self, classes: &[ClassId], phases: &[PhaseId]) {
+        let (row, entries) = (self.len(), self.phase_ids.len());
+        self.measures.resize(self.measures.len().max(later.measures.len()), Column::new());
+        let plain = [
+            (&mut self.starts, &later.starts),
+            (&mut self.durations, &later.durations),
+            (&mut self.files, &later.files),
+            (&mut self.offsets, &later.offsets),
+            (&mut self.lines, &later.lines),
+            (&mut self.source_bytes, &later.source_bytes),
+        ];
+        for (own, more) in plain.into_iter().chain(self.measures.iter_mut().zip(&later.measures)) {
+            own.append_at(row, more, None);
+        }
+        let of_class = |ids: &mut [i64]| {
+            ids.iter_mut().for_each(|id| *id = classes[*id as usize].0.into());
+        };
+        self.classes.append_at(row, &later.classes, Some(&of_class));
+        if !later.phase_ids.is_empty() {
+            let of_phase = |ids: &mut [i64]| {
+                ids.iter_mut().for_each(|id| *id = phases[*id as usize].0.into());
+            };
+            self.end_phases_before(row);
+            later.phase_ends.add_to_all(entries as i64);
+            self.phase_ends.append_at(row, &later.phase_ends, None);
+            self.phase_ids.append_at(entries, &later.phase_ids, Some(&of_phase));
+            self.phase_durations.append_at(entries, &later.phase_durations, None);
+            self.phase_offsets.append_at(entries, &later.phase_offsets, None);
+        }
+        self.latest_start = self.latest_start.max(later.latest_start);
+        self.out_of_order |= later.out_of_order;
+    }
+
+    pub(super) fn renumber_lines(&mut self, amount: i64) {
+        self.lines.add_to_all(amount);
     }
 
     pub(super) fn sort(&mut self) {

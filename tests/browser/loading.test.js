@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { fixture, listen, openFiles, ROOT, ready, serveSite, stat, useSite } from "./support.js";
+import { fixture, linkOf, listen, openFiles, ROOT, ready, serveSite, stat, useSite } from "./support.js";
 
 const site = useSite();
 const DIST = process.env.GCLENS_SITE ?? join(ROOT, "dist");
@@ -59,6 +59,8 @@ test("a link fetches no reader, a log only those of text, and a recording the re
   const page = await ready(await site.open(link));
   assert.deepEqual([host.has("text.bin"), host.asked.size <= 12], [false, true]);
   assert.ok(host.kilobytes() <= 1950, `${host.kilobytes()} KB for a link`);
+  assert.match(await linkOf(page), /#r=gc2/);
+  assert.equal(await stat(page, "pauses.count"), 118);
   await openFiles(page, fixture("findings/jdk17-g1-shop.log.gz"));
   assert.deepEqual([await stat(page, "pauses.count"), host.has("binary.bin")], [149, false]);
   assert.ok(host.kilobytes() <= 2400, `${host.kilobytes()} KB for a log`);

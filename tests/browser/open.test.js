@@ -193,7 +193,7 @@ test("a hosted trace on another origin is asked about, and its failures are expl
 });
 
 test("an engine that runs out of memory gives a message, and the open trace stays", async () => {
-  const page = await site.withFiles(G1);
+  const page = await site.withFiles(G1, { serviceWorkers: "block" });
   const spare = page.workers().length > 1 ? page.workers().at(-1) : await page.waitForEvent("worker");
   // What a failed allocation does, without the four gigabytes that it takes to get one.
   const exhaust = () => {

@@ -47,13 +47,17 @@ export async function listen(handler) {
   return { origin: `http://127.0.0.1:${server.address().port}`, close };
 }
 
-export async function serveSite(folder = join(ROOT, "dist")) {
+/** `answerOthers` gets the response to a request for a file that the site does not have. */
+export async function serveSite(
+  folder = join(ROOT, "dist"),
+  answerOthers = (response) => response.writeHead(404).end(),
+) {
   assert.ok(existsSync(join(folder, "index.html")), "run ./build.sh first");
   const server = await listen((request, response) => {
     const { pathname } = new URL(request.url, "http://site");
     const path = join(folder, normalize(`/${pathname.slice(SUB_PATH.length) || "index.html"}`));
     if (!pathname.startsWith(SUB_PATH) || !statSync(path, { throwIfNoEntry: false })?.isFile()) {
-      return response.writeHead(404).end();
+      return pathname.startsWith(SUB_PATH) ? answerOthers(response) : response.writeHead(404).end();
     }
     response.writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" });
     createReadStream(path).pipe(response);

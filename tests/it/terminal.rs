@@ -39,7 +39,9 @@ fn every_sample_fits_one_screen() {
     let samples: Vec<_> = project_path("www/samples").read_dir().unwrap().collect();
     assert!(samples.len() > 10);
     for sample in samples {
-        let text = screen(&format!("'{}'", sample.unwrap().path().display()));
+        let path = sample.unwrap().path();
+        let log = if path.ends_with("shop-client.jtl.gz") { SHOP } else { "" };
+        let text = screen(&format!("{log} '{}'", path.display()));
         assert!(text.contains("--all prints"), "{text}");
         assert_fits(&text, (80, 24));
     }

@@ -1,6 +1,6 @@
 // What the worker adds to the engine's own requests, and the script that wasm-bindgen generates.
 
-import type { ChartRequest, Drawn, Requests, ShareRequest, Target, TrackId } from "./types.js";
+import type { ChartRequest, Drawn, PartPlan, Requests, ShareRequest, Target, TrackId } from "./types.js";
 
 /** From one moment or length to another, in milliseconds. */
 export type Span = [number, number];
@@ -36,6 +36,8 @@ export interface Calls extends Requests {
   /** Null only while followed logs hold no run. */
   load: [Input[], Requests["catch_up"][1]];
   draw: [ChartRequest & { pixelRatio: number }, Drawn & { bitmap: ImageBitmap }];
+  /** During a load. Null while there is nothing to draw. */
+  draw_partial: [Calls["draw"][0], Calls["draw"][1] | null];
   replace_inputs: [Input[], undefined];
   excerpt: [EventRef, Requests["finish_excerpt"][1]];
   saved_page: [[ShareRequest, string], Uint8Array<ArrayBuffer>];
@@ -50,6 +52,9 @@ export type Ask = <Method extends keyof Requests>(
 export interface EngineSession {
   answer(request: object): string;
   push(chunk: Uint8Array): boolean;
+  append_part(part: Uint8Array): boolean;
+  partial(): EngineSession | undefined;
+  free(): void;
   push_excerpt(chunk: Uint8Array): boolean;
   draw(request: ChartRequest, context: OffscreenCanvasRenderingContext2D): string;
   saved_page(request: ShareRequest, blank: string): Uint8Array;
@@ -59,6 +64,7 @@ declare global {
   const wasm_bindgen: {
     (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
     Session: new () => EngineSession;
+    PartJob: new (plan: PartPlan) => { push(chunk: Uint8Array): boolean; finish(): Uint8Array | undefined };
   };
   var reportPanic: (message: string) => void;
 }

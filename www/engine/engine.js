@@ -4,15 +4,17 @@
 /** @import { Calls, Input, Progress } from "./calls.js" */
 /** @typedef {{ method: string, argument: unknown, resolve: (result: any) => void, reject: (error: Error) => void }} Call */
 
-import { engineModule, newWorker, savedFragment } from "./assets.js";
-
+import { engineModule, newWorker } from "./assets.js";
 import { PARTS } from "./parts.js";
 
-/** How many of the engine's parts a new worker gets. A link needs no reader, and a log only those of text. */
-let partCount = savedFragment !== undefined || /[#&]r=/.test(location.hash) ? 1 : 2;
+/** How many of the engine's parts a new worker gets. A short link seldom needs more than the first. */
+let partCount = /[#&]r=[^&]{1,2000}(&|$)/.test(location.hash) ? 1 : 2;
 
 /** The engine was stopped on purpose, so there is nothing to tell the user. */
 export class Stopped extends Error {}
+
+/** The calls that later ones depend on, each until the next of its kind. */
+const LASTING = ["keep_files_apart", "load", "replace_inputs", "select", "set_clock", "compare_with"];
 
 const OUT_OF_MEMORY = "the browser ran out of memory. Open a part of it, or use the gclens command.";
 
@@ -46,8 +48,8 @@ export class Engine {
   /** @type {Worker | undefined} */
   #worker;
   #partCount = 0;
-  /** What prepared the load, to be said again to a worker with more parts. @type {[string, unknown][]} */
-  #preparation = [];
+  /** What was done, to be done again by a worker with more parts. @type {Map<string, unknown>} */
+  #done = new Map();
   /** @type {Map<number, Call>} */
   #pending = new Map();
   #nextId = 0;
@@ -66,10 +68,13 @@ export class Engine {
       if (data.crash) return this.#trapped(data.crash.panic);
       const call = this.#pending.get(data.id);
       this.#pending.delete(data.id);
-      if ("error" in data) call?.reject(new Error(data.error));
-      else call?.resolve(data.result);
+      if ("error" in data) return call?.reject(new Error(data.error));
+      if (call && LASTING.includes(call.method)) this.#done.set(call.method, call.argument);
+      call?.resolve(data.result);
     };
-    const started = engineModule(partCount).then((module) => this.#send("start", module));
+    const started = engineModule(partCount)
+      .then((module) => this.#send("start", module))
+      .then(() => this.#repeatDone());
     // The next call tries again, and hears of it if that fails too.
     started.catch(() => {
       this.#started = undefined;
@@ -82,16 +87,24 @@ export class Engine {
    * @param {string} panic
    */
   #trapped(panic) {
-    const lacksPart = !panic && this.#partCount < PARTS.length;
-    const load = [...this.#pending.values()].find(({ method }) => method === "load");
-    if (lacksPart) partCount = Math.max(partCount, this.#partCount + 1);
-    if (!lacksPart || !load) {
-      const why = lacksPart ? "another part of gclens was needed." : OUT_OF_MEMORY;
-      return this.#crash(`${this.#subject}: ${panic ? `gclens hit a bug of its own: ${panic}` : why}`);
+    if (panic || this.#partCount === PARTS.length) {
+      return this.#crash(
+        `${this.#subject}: ${panic ? `gclens hit a bug of its own: ${panic}` : OUT_OF_MEMORY}`,
+      );
     }
+    partCount = Math.max(partCount, this.#partCount + 1);
+    const calls = [...this.#pending.values()];
     this.#pending.clear();
-    const prepared = this.#start().then(() => Promise.all(this.#preparation.map((it) => this.#send(...it))));
-    prepared.then(() => this.#send("load", load.argument)).then(load.resolve, load.reject);
+    this.#started = this.#start();
+    for (const { method, argument, resolve, reject } of calls) {
+      this.#started.then(() => this.#send(method, argument)).then(resolve, reject);
+    }
+  }
+
+  async #repeatDone() {
+    for (const method of LASTING.filter((it) => this.#done.has(it))) {
+      await this.#send(method, this.#done.get(method));
+    }
   }
 
   /**
@@ -104,7 +117,6 @@ export class Engine {
     if (this.#ended) throw this.#ended;
     this.#started ??= this.#start();
     await this.#started;
-    if (method === "keep_files_apart") this.#preparation.push([method, argument]);
     if (method === "load")
       this.#subject = /** @type {Input[]} */ (argument)
         .map(({ name }) => name)

@@ -1,6 +1,6 @@
 // The engine comes in parts, each of which needs those before it. See build/parts.rs.
 
-/** All that a link needs, then the readers of text, then those of binary files. */
+/** What shows a shortened report; then the readers of text, analysis and sharing; then the binary readers. */
 export const PARTS = ["engine.wasm", "engine.text.bin", "engine.binary.bin"];
 
 /**

@@ -21,7 +21,7 @@ export class Load {
   /** @type {Feed | undefined} */
   #feed;
 
-  /** @param {{ start(name: string): void, wait(text: string): void, show: Engine["onProgress"] }} progress */
+  /** @param {ReturnType<import("./progress.js").createProgress>} progress */
   constructor(progress) {
     this.progress = progress;
   }
@@ -60,7 +60,7 @@ export class Load {
     this.check();
     const engine = Engine.take();
     this.#engines.push(engine);
-    engine.onProgress = this.progress.show;
+    engine.onProgress = (progress) => this.progress.show(engine, progress);
     return engine;
   }
 

@@ -7,7 +7,6 @@
 /** @import { Input } from "../engine/calls.js" */
 /** @import { Overview } from "../engine/types.js" */
 import { keep, Lost, newKey } from "../app/kept.js";
-import { createProgress } from "../app/progress.js";
 import { Session, scrollToSection } from "../app/session.js";
 import { localSource, namedSource } from "../app/sources.js";
 import { NO_BASELINE, OWN_BASELINE, readAddress, writeAddress } from "../app/state.js";
@@ -19,6 +18,7 @@ import { button, el } from "../ui/dom.js";
 import { showBar } from "./bar.js";
 import { createKeptNotice } from "./kept-notice.js";
 import { baselineKey, checkAddition, Load, movedEvent, RequestsAlone } from "./load.js";
+import { createProgress } from "./progress.js";
 import { warmUp } from "./warm-up.js";
 import { createWelcome } from "./welcome.js";
 

@@ -83,7 +83,8 @@ fn read(batch: &Batch, range: &RangeArgs) -> Result<Gathered, String> {
             true => loader.begin_file(&files::name_of(file)),
             false => loader.begin_file_in_folder(&files::name_of(file)),
         }
-        files::read(file, |chunk| loader.push(chunk))
+        files::open(file)
+            .and_then(|input| files::read(input, |chunk| loader.push(chunk)))
             .unwrap_or_else(|error| loader.fail_file(error));
     }
     let mut trace = match loader.finish() {

@@ -17,7 +17,7 @@ const CHARSET: &str = r#"<meta charset="utf-8">"#;
 
 pub(super) fn blank_page(sources: &Sources<'_>) -> Result<String, Failure> {
     let (Index { html, style, modules, .. }, glue) = (sources.index()?, sources.text("engine.js")?);
-    let worker = STANDARD.encode(format!("{glue}\n{}", sources.text("worker.js")?));
+    let worker = STANDARD.encode(format!("{glue}\n{}", sources.worker()?));
     let mut engine = String::new();
     for name in ENGINE_PARTS {
         let packed = STANDARD.encode(gzip(sources.bytes(name)?));

@@ -31,7 +31,8 @@ impl Bundler<'_, '_> {
         let refusal =
             |why: &str| Failure(format!("the page's file {path} cannot be joined: {why}"));
         let source = self.site.text(path)?;
-        let (mut body, mut exports, mut lines) = (String::new(), Vec::new(), source.lines());
+        let (mut body, mut exports) = (String::new(), Vec::new());
+        let mut lines = source.lines().filter(|line| !is_comment(line.trim()));
         while let Some(line) = lines.next() {
             if let Some(start) = line.strip_prefix("import ") {
                 let mut import = start.to_owned();
@@ -66,6 +67,13 @@ impl Bundler<'_, '_> {
             false => Err(Failure(format!("the page's file {path} is in an import cycle"))),
         }
     }
+}
+
+/// They are a quarter of the download.
+fn is_comment(line: &str) -> bool {
+    let is_in_block =
+        ["/**", "* ", "*/"].iter().any(|start| line.starts_with(start)) || line == "*";
+    line.starts_with("// ") || is_in_block && line.split_once("*/").is_none_or(|it| it.1.is_empty())
 }
 
 /// The names and the path of `{ a, b as c } from "./x.js";`.

@@ -22,8 +22,7 @@ impl Joined {
     pub fn of(sources: &Sources<'_>) -> Result<Self, Failure> {
         let index = sources.index()?;
         let first_files = ["page.js", "page.css", "engine.js", "worker.js"];
-        let texts =
-            [index.modules, index.style, sources.text("engine.js")?, sources.text("worker.js")?];
+        let texts = [index.modules, index.style, sources.text("engine.js")?, sources.worker()?];
         let mut own: Vec<_> = first_files.into_iter().zip(texts.map(String::into_bytes)).collect();
         for name in ENGINE_PARTS.into_iter().chain([PACKAGE_PART]) {
             own.push((name, sources.bytes(name)?.to_vec()));

@@ -40,6 +40,10 @@ impl<'a> Sources<'a> {
         Ok(index)
     }
 
+    pub fn worker(&self) -> Result<String, Failure> {
+        Ok(self.text("worker.js")? + &self.text("worker-parts.js")?)
+    }
+
     pub fn bytes(&self, path: &str) -> Result<&'a [u8], Failure> {
         self.0(path).ok_or_else(|| Failure(format!("the page's file {path} is missing")))
     }

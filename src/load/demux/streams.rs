@@ -2,7 +2,7 @@
 
 use super::detect::Formats;
 use crate::base::scan;
-use crate::import::{FORMATS, FileImporters, Folders};
+use crate::import::{FORMATS, FileImporters, Folders, ParsedPart};
 use crate::input::wrapper::Entry;
 use crate::input::{Backlog, Line, Lines};
 use crate::load::sniff::foreign;
@@ -124,6 +124,29 @@ impl Streams {
             is_understood |= reader.read(entry, imports);
         }
         self.tally(entry, is_understood, imports);
+    }
+
+    /// The importer that gets every line of the file.
+    fn only_importer(&self) -> Option<usize> {
+        let ([stream], None) = (&self.streams[..], &self.held) else { return None };
+        let [reader] = &stream.readers[..] else { return None };
+        stream.name.is_empty().then_some(reader.importer)
+    }
+
+    pub fn takes_parts(&self, imports: &Imports) -> bool {
+        self.only_importer().is_some_and(|index| imports.importers[index].takes_parts())
+    }
+
+    pub fn append(
+        &mut self,
+        part: ParsedPart,
+        line_count: u64,
+        tail: Lines<'_>,
+        imports: &mut Imports,
+    ) -> Option<()> {
+        imports.importers[self.only_importer()?].append(part, tail)?;
+        self.understood_lines += line_count;
+        Some(())
     }
 
     pub fn hold_for_reversal(&mut self) {

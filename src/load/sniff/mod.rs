@@ -1,7 +1,7 @@
 //! Stage 2 of a load: tells what each plain file is (a link, a binary trace, text, or nothing of
 //! use) and decides what becomes of it.
 
-mod fingerprint;
+pub(super) mod fingerprint;
 pub(super) mod foreign;
 mod link;
 pub(super) mod lookalikes;
@@ -9,6 +9,7 @@ pub(super) mod lookalikes;
 use super::LoadError;
 use super::assemble::Assembly;
 use super::demux::{Demux, Imports};
+use super::part::Part;
 use crate::import::FORMATS;
 use crate::import::requests::RequestReader;
 use crate::input::Decoder;
@@ -132,6 +133,25 @@ impl FileLoader {
             self.end(true);
         }
         (read_bytes, self.file.is_some())
+    }
+
+    pub fn takes_parts(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| {
+            file.origin.is_verbatim
+                && matches!(&file.content, Content::Text(it) if it.takes_parts(&self.imports))
+        })
+    }
+
+    pub fn append(&mut self, part: Part, decoder: &mut Decoder) -> Option<()> {
+        let PlainFile { content: Content::Text(demux), fingerprint, .. } = self.file.as_mut()?
+        else {
+            return None;
+        };
+        let last_line = memchr::memrchr(b'\n', &part.tail)?;
+        demux.append(part.parsed, &part.place, &part.tail, &mut self.imports)?;
+        fingerprint.append(part.fingerprint);
+        decoder.decode(&part.tail[last_line..]);
+        Some(())
     }
 
     /// `is_whole` is false when the file breaks off.

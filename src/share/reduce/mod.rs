@@ -63,9 +63,9 @@ impl Cutter {
         self.size >= DETAILED_SIZE
     }
 
-    /// One entry for each `cost` of the size, and `least` more. Nothing at size 0.
+    /// Nothing at size 0, `least` at size 1, and one more entry for each `cost` beyond.
     pub fn room(&self, least: usize, cost: usize) -> usize {
-        if self.size == 0 { 0 } else { least + self.size / cost }
+        self.size.checked_sub(1).map_or(0, |beyond| least + beyond / cost)
     }
 
     pub fn count(&mut self, what: &str, kept: usize, of: usize) {

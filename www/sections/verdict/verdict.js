@@ -80,7 +80,9 @@ export function createVerdict(session) {
     const unshown = listed(groups)
       .slice(CAUSES_SHOWN)
       .map(([cause]) => cause.title);
-    more.hidden = !showsAll() && unshown.length === 0 && body.scrollHeight <= body.clientHeight + 2;
+    body.classList.remove("is-cut");
+    const isCut = body.classList.toggle("is-cut", body.scrollHeight > body.clientHeight + 2);
+    more.hidden = !showsAll() && unshown.length === 0 && !isCut;
     const label = unshown.length > 0 ? `${unshown.length} more: ${unshown.join(", ")}` : "Read it all";
     more.textContent = showsAll() ? "Show fewer" : label;
     others.hidden = rest.length === 0;
@@ -114,8 +116,10 @@ function listed(groups) {
  */
 function headlineOf(session, fired, groups) {
   const { range, hidden } = session.scope;
+  const leak = session.report.findings?.find(({ name }) => name === "live-set-growth");
   const remarks = [
     fired.length > 0 && session.current.tally,
+    fired.length === 0 && leak && leak.status !== "clear" && "cannot tell whether it leaks",
     range && "in the selected range",
     hidden.length > 0 && "without the hidden pauses",
   ];

@@ -2,7 +2,7 @@
 
 use super::message::Message;
 use crate::base::text::shortened;
-use crate::base::{Nanos, scan};
+use crate::base::{Nanos, scan, units};
 use crate::import::sites::{SiteTable, add_size};
 use crate::model::allocations::{Figures, Frame, FrameId, StackId};
 use crate::model::{Diagnostics, Run, Setting, Topic, limits};
@@ -78,7 +78,11 @@ pub(super) fn read(bytes: &[u8], run: &mut Run, diag: &mut Diagnostics) -> Resul
         allocations.figures = figures(columns.map(|column| column.map(|_| 0)));
     }
     if let period @ 1.. = message.number(PERIOD) {
-        run.metadata.settings.push(Setting::new("bytes per sample", &period.to_string(), false));
+        run.metadata.settings.push(Setting::new(
+            "Sampling interval",
+            &units::bytes(period as f64),
+            false,
+        ));
     }
     run.note(Topic::Allocations, "Figures are as of the last collection before the profile.");
     Ok(())

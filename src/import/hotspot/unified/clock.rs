@@ -8,14 +8,14 @@ use crate::model::{Run, limits};
 const LONGEST_START: Nanos = Nanos::from_secs(60);
 
 /// The decorator that a run's moments are read from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum TimeDecorator {
     Uptime,
     Nanos,
     Wall,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub(super) struct Clock {
     /// Chosen at the first stamp.
     pub decorator: Option<TimeDecorator>,
@@ -31,8 +31,8 @@ pub(super) struct Clock {
     /// the pieces before it.
     pub set_back: Nanos,
     pub set_back_earlier: Nanos,
-    /// The moment at which a date was last read.
-    pub dated: Option<Nanos>,
+    /// The moment from which the next date is read.
+    pub date_due: Option<Nanos>,
 }
 
 impl Clock {

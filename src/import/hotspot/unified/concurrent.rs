@@ -4,6 +4,7 @@ use super::entry::Entry;
 use super::figures::Change;
 use super::jvm::Jvm;
 use super::labels::Label;
+use super::state::State;
 use crate::base::{Nanos, scan};
 use crate::model::{Class, Collector, Event, Measure, Scope, Space, TrackId};
 
@@ -24,6 +25,15 @@ pub(super) struct Cycles {
 }
 
 impl Cycles {
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { stepped, marked_in_parts, cms_start, trigger, is_ending, early_cleanup } = self;
+        state.add((stepped, marked_in_parts, cms_start, trigger, is_ending));
+        if let Some((event, class)) = early_cleanup {
+            state.add_event(event);
+            state.add(class);
+        }
+    }
+
     pub fn step(
         &mut self,
         entry: &Entry<'_>,
@@ -105,7 +115,13 @@ impl Cycles {
     }
 
     /// G1's whole cycle. It counts as concurrent work only where its steps are not logged.
-    pub fn g1_cycle(&self, entry: &Entry<'_>, label: &mut Label, duration: Nanos, jvm: &mut Jvm) {
+    pub fn g1_cycle(
+        &mut self,
+        entry: &Entry<'_>,
+        label: &mut Label,
+        duration: Nanos,
+        jvm: &mut Jvm,
+    ) {
         let class = jvm.run.classes.intern(label.meaning.class.clone());
         let mut event = jvm.ending_now(duration, class, entry.source);
         event.set(Measure::Number, entry.number);
@@ -114,10 +130,11 @@ impl Cycles {
             event.class = label.class(&mut jvm.run);
             jvm.run.push(TrackId::Concurrent, &event);
         }
+        *self = Self::default();
     }
 
     /// `Old: 41906K->54178K(65536K)`, with which CMS ends a cycle.
-    pub fn cms_cycle(&self, entry: &Entry<'_>, old: Change, jvm: &mut Jvm) {
+    pub fn cms_cycle(&mut self, entry: &Entry<'_>, old: Change, jvm: &mut Jvm) {
         let mut event = jvm.instant(Class::new("Concurrent Cycle", Scope::Major), entry.source);
         if let (Some((number, start)), Some(end)) = (self.cms_start, event.start)
             && Some(number) == entry.number
@@ -128,5 +145,6 @@ impl Cycles {
         old.add_to(&mut event, Space::Old);
         event.set(Measure::Number, entry.number);
         jvm.run.push(TrackId::Heap, &event);
+        *self = Self::default();
     }
 }

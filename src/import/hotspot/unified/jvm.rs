@@ -1,7 +1,7 @@
 //! The run being read, and what every kind of line needs to know of it.
 
 use super::clock::Clock;
-use crate::base::Nanos;
+use crate::base::{Nanos, WallClock};
 use crate::import::hotspot::meaning;
 use crate::model::{Class, ClassId, Collector, Event, Run, Source, Topic, TrackId};
 
@@ -17,6 +17,8 @@ pub(super) struct Jvm {
     pub has_exited: bool,
     /// The size of G1's regions.
     pub region_bytes: Option<i64>,
+    /// In a part of a file, the dates wait here for the run's clock, which knows those before them.
+    pub dates: Option<Vec<(Nanos, WallClock)>>,
 }
 
 impl Jvm {
@@ -28,6 +30,7 @@ impl Jvm {
             named_its_collector: false,
             has_exited: false,
             region_bytes: None,
+            dates: None,
         }
     }
 

@@ -18,8 +18,9 @@ pub(super) struct LabelId(usize);
 
 #[derive(Clone)]
 pub(super) struct Label {
-    text: Box<[u8]>,
+    pub text: Box<[u8]>,
     pub meaning: Meaning,
+    announces_work: bool,
     /// What last came next: after the line that announces the work, and after the one that ends it.
     successors: [LabelId; 2],
     class: Option<ClassId>,
@@ -71,6 +72,10 @@ impl Labels {
             Some(found) => found,
             None => self.search(entry, jvm)?,
         };
+        // Else what a line does would depend on the labels that came before it.
+        if figures.duration.is_none() && !self[id].announces_work {
+            return None;
+        }
         self.previous = (id, figures.duration.is_some().into());
         Some((id, figures))
     }
@@ -110,6 +115,7 @@ impl Labels {
         self.list.push(Label {
             text: text.into(),
             meaning,
+            announces_work: announces_work(text),
             successors,
             class: None,
             placement: None,

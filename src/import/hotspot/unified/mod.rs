@@ -27,6 +27,7 @@ mod phases;
 mod piece;
 mod rotation;
 mod safepoints;
+mod state;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
@@ -35,12 +36,13 @@ mod zgc;
 use crate::base::order::Order;
 use crate::import::join::{self, Folders, Join};
 use crate::import::{Format, Importer, Input, importers};
-use crate::input::Line;
+use crate::input::{Line, Lines};
 use crate::model::{Diagnostics, Run, Runtime};
 use entry::Entry;
 use lanes::Lanes;
 use notices::Notice;
 use parser::Outcome;
+pub(crate) use parser::{ParsedPart, PartParser};
 use piece::Piece;
 
 pub(crate) const FORMAT: Format = Format {
@@ -106,6 +108,14 @@ impl Importer for UnifiedLog {
             Some(Outcome::Foreign) => false,
             Some(Outcome::AnotherJvm) | None => self.begin_piece(line, diag),
         }
+    }
+
+    fn takes_parts(&self) -> bool {
+        self.lanes.is_none() && self.pieces.last().is_some_and(|it| it.rows_in_head.is_some())
+    }
+
+    fn append(&mut self, part: ParsedPart, tail: Lines<'_>) -> Option<()> {
+        self.pieces.last_mut()?.parser.append(part, tail)
     }
 
     fn finish(mut self, _: &mut Diagnostics) -> Vec<Piece> {

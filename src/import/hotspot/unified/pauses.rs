@@ -5,6 +5,7 @@ use super::figures::{self, Change};
 use super::jvm::Jvm;
 use super::labels::{LabelId, Labels};
 use super::phases::{Nesting, PhaseRows};
+use super::state::State;
 use crate::base::Nanos;
 use crate::base::scan::Scan;
 use crate::model::{
@@ -85,6 +86,15 @@ pub(super) struct Pauses {
 }
 
 impl Pauses {
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { open, enclosing, mishaps, ended, held, last_collection } = self;
+        let Open { number, is_announced, event, phases, regions } = open;
+        let enclosing = enclosing.map(|source| (source.offset, source.bytes));
+        state.add((number, is_announced, regions, enclosing, mishaps, held, last_collection));
+        [event, ended].into_iter().for_each(|event| state.add_event(event));
+        phases.describe(state);
+    }
+
     /// Whether one JVM cannot have logged such a pause next. A step shares the number of its
     /// cycle, but collections count up, except that a young one may end after the full one in it.
     #[inline]

@@ -2,6 +2,7 @@
 
 use super::jvm::Jvm;
 use super::labels::{LabelId, Labels};
+use super::state::State;
 use crate::base::Nanos;
 use crate::model::{Collector, Event, PhaseId, Run, Scope};
 
@@ -78,6 +79,12 @@ struct Row {
 pub(super) struct PhaseRows(Vec<Row>);
 
 impl PhaseRows {
+    pub fn describe(&self, state: &mut State<'_>) {
+        for Row { label, nesting: _, duration, parent } in &self.0 {
+            state.add((&state.labels[*label].text, duration, parent));
+        }
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.0.clear();

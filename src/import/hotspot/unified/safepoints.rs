@@ -4,6 +4,7 @@ use super::entry::Entry;
 use super::jvm::Jvm;
 use super::notices::Notice;
 use super::pauses::Pauses;
+use super::state::State;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::model::{Class, ClassId, Measure, Scope, TrackId};
@@ -70,6 +71,11 @@ pub(super) struct Safepoints {
 }
 
 impl Safepoints {
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { entered, classes: _ } = self;
+        state.add(entered);
+    }
+
     pub fn enter(&mut self, operation: &[u8]) {
         operation.clone_into(&mut self.entered);
     }

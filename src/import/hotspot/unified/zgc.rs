@@ -12,6 +12,7 @@ use super::entry::Entry;
 use super::figures::Figures;
 use super::jvm::Jvm;
 use super::labels::Label;
+use super::state::State;
 use super::vocabulary::split_generation;
 use crate::base::Nanos;
 use crate::base::scan::Scan;
@@ -47,6 +48,16 @@ pub(super) struct Zgc {
 }
 
 impl Zgc {
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { minor, major, last_used_bytes, grown_bytes, allocated_bytes, promoted_bytes } =
+            self;
+        state.add((last_used_bytes, grown_bytes, allocated_bytes, promoted_bytes));
+        for Collection { number, event, table, young_live_bytes } in [minor, major] {
+            state.add((number, table, young_live_bytes));
+            state.add_event(event);
+        }
+    }
+
     fn collection(&mut self, is_minor: bool, entry: &Entry<'_>) -> &mut Collection {
         let collection = if is_minor { &mut self.minor } else { &mut self.major };
         if collection.number != entry.number {

@@ -1,5 +1,6 @@
 //! Reads the lines of one JVM, and hands each to the part that knows it.
 
+mod part;
 mod unnumbered;
 
 use super::clock::TimeDecorator;
@@ -18,6 +19,7 @@ use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::input::Line;
 use crate::model::{Collector, Diagnostics, Event, Measure, Run, Space};
+pub(crate) use part::{ParsedPart, PartParser};
 
 /// Threads stamp a line before they get to write it, so stamps may go back a little.
 const LONGEST_DISORDER: Nanos = Nanos::SECOND;
@@ -92,7 +94,7 @@ impl Parser {
         if self.jvm.clock.decorator.is_none() {
             self.start_clock(entry)?;
         }
-        let Jvm { clock, run, .. } = &mut self.jvm;
+        let Jvm { clock, run, dates, .. } = &mut self.jvm;
         let Some(mut moment) = clock.moment(stamp) else { return Some(()) };
         if let Some(now) = clock.now.filter(|&now| moment < now - LONGEST_DISORDER) {
             let has_gone_back = match entry.number {
@@ -112,12 +114,16 @@ impl Parser {
         let previous = clock.now.replace(moment).unwrap_or(moment);
         run.observe(moment);
         if let Some(wall) = stamp.wall
-            && clock.dated.is_none_or(|dated| moment >= dated + DATE_INTERVAL)
+            && clock.date_due.is_none_or(|due| moment >= due)
             && let Some(wall) = wall.read()
         {
-            clock.dated = Some(moment);
+            clock.date_due = Some(moment + DATE_INTERVAL - Nanos(moment.0 % DATE_INTERVAL.0));
             // The work that this line ends began after the previous stamp.
-            run.clock.observe_wall(moment.min(previous + Nanos(1)), wall.at(moment));
+            let (since, wall) = (moment.min(previous + Nanos(1)), wall.at(moment));
+            match dates {
+                Some(dates) => dates.push((since, wall)),
+                None => run.clock.observe_wall(since, wall),
+            }
         }
         Some(())
     }

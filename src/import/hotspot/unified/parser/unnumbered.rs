@@ -108,7 +108,7 @@ impl Parser {
     }
 }
 
-fn looks_like_pause(line: &[u8]) -> bool {
+pub(super) fn looks_like_pause(line: &[u8]) -> bool {
     let has_words = || {
         scan::split_once(line, "Pause").is_some_and(|(before, _)| {
             scan::contains(before, "GC(") || before.ends_with(b") ") || before.ends_with(b"] ")

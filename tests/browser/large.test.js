@@ -1,0 +1,47 @@
+// Large files: read on several cores, and shown while they load.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { assertDrawn, jsonOf, ready, scratch, serveSite, shows, stat, useSite } from "./support.js";
+
+const site = useSite();
+
+function pauses(from, to) {
+  const line = (number) =>
+    `[${(1 + number / 100).toFixed(3)}s][info][gc] GC(${number}) Pause Young (Normal) (G1 Evacuation Pause) ` +
+    `${40 + (number % 9)}M->4M(64M) ${number === 200_000 ? 9 : 1 + (number % 7)}.${number % 10}05ms\n`;
+  return Array.from({ length: to - from }, (_, index) => line(from + index)).join("");
+}
+
+test("a log that is read in parts has the same figures and lines in the page and the command", async (t) => {
+  const path = join(scratch(t), "gc.log");
+  writeFileSync(path, `${pauses(0, 100_000)}the program's own line\n${pauses(100_000, 260_000)}`);
+  const [run] = jsonOf("report", path).runs;
+  assert.deepEqual([run.pauses.count, run.longest_pauses[0].line], [260_000, 200_002]);
+  const page = await site.withFiles(path);
+  assert.equal(await stat(page, "pauses.count"), 260_000);
+  assert.equal(await stat(page, "pauses.total_ms"), run.pauses.total_ms);
+  await page.getByRole("table", { name: "Longest pauses" }).locator("tbody tr").first().click();
+  await shows(page, ".inspector", "GC(200000) Pause Young");
+});
+
+test("the timeline so far is shown as partial, and ready means complete", async (t) => {
+  let [sent, isSeen] = [0, false];
+  const host = await serveSite(undefined, async (response) => {
+    for (; !isSeen; sent += 10_000) {
+      response.write(pauses(sent, sent + 10_000));
+      await new Promise((resolve) => setTimeout(resolve, 60));
+    }
+    response.end();
+  });
+  t.after(host.close);
+  site.allowedOrigins.push(host.origin);
+  const page = await site.open(`${host.url}#url=gc.log`);
+  await shows(page, "main[data-state=loading] [data-partial]", "Partial: about the first");
+  isSeen = true;
+  assert.equal(await stat(await ready(page), "pauses.count"), sent);
+  assert.ok(await page.locator("[data-partial]").isHidden());
+  await assertDrawn(page, "timeline");
+});
