@@ -166,7 +166,9 @@ impl Decimal {
             Nanos::MILLISECOND => (self.billionths + 500) / 1000,
             _ => return self.times(unit.0).map(Nanos),
         };
-        self.whole.checked_mul(unit.0)?.checked_add(fraction).map(Nanos)
+        // `checked_mul` would be a call in WebAssembly.
+        let whole = (self.whole <= i64::MAX / unit.0).then(|| self.whole * unit.0)?;
+        whole.checked_add(fraction).map(Nanos)
     }
 }
 

@@ -82,6 +82,16 @@ pub(crate) fn before_first(mask: u64) -> u64 {
     mask.wrapping_sub(1) & !mask
 }
 
+/// For a prefix that is no constant, which WebAssembly would compare byte by byte.
+#[inline(always)]
+pub(crate) fn strip_prefix<'a>(text: &'a [u8], prefix: &[u8]) -> Option<&'a [u8]> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    let Some(last) = prefix.last_chunk::<8>() else { return (start == prefix).then_some(rest) };
+    let mut words = start.as_chunks::<8>().0.iter().zip(prefix.as_chunks::<8>().0);
+    (start.last_chunk() == Some(last) && words.all(|(found, wanted)| found == wanted))
+        .then_some(rest)
+}
+
 /// The position of the first byte that `mask_of` marks.
 #[inline(always)]
 pub(crate) fn position(text: &[u8], mask_of: impl Fn(Word) -> u64) -> Option<usize> {

@@ -41,7 +41,8 @@ impl PartJob {
 impl Session {
     /// For the current file, of this size, and this many cores.
     pub(super) fn plan_parts(&self, (size, cores): (u64, usize)) -> Answer<Plan> {
-        let readers = cores.min(MOST_READERS);
+        // The browser's reading of the file and the appending take a core between them.
+        let readers = cores.saturating_sub(1).min(MOST_READERS);
         let parts = self.loader.plan_parts(size, readers as u64);
         Ok(Plan { readers: readers.min(parts.len()), parts, most_refusals: MOST_REFUSALS })
     }

@@ -50,7 +50,7 @@ fn a_part_goes_from_one_worker_to_another_as_bytes() {
     let (text, mut offset) = (text.as_bytes(), crate::load::part::HEAD_BYTES as usize);
     ask(&mut session, json!({ "begin_file": "trace" })).unwrap();
     session.push(&text[..offset]);
-    let plan = ask(&mut session, json!({ "plan_parts": [text.len(), 2] })).unwrap();
+    let plan = ask(&mut session, json!({ "plan_parts": [text.len(), 4] })).unwrap();
     for part in plan["parts"].as_array().unwrap() {
         let [from, to, lead] =
             ["from", "to", "lead"].map(|key| part[key].as_u64().unwrap() as usize);

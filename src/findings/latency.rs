@@ -125,7 +125,7 @@ fn shortening(cx: &RuleContext<'_>, row: usize, roles: PhaseRoles) -> Advice {
             "Go's pauses do little work, so check for CPU throttling. Before Go 1.25, fit GOMAXPROCS to the quota."
         }
         _ if flags.contains(EventFlags::EXPLICIT) => {
-            "Find the code or the tool that asks for this collection."
+            return triggers::avoiding_requests(cx, (TrackId::Pauses, row), None);
         }
         _ if flags.contains(EventFlags::CODE_CACHE) => return triggers::larger_code_cache(cx),
         _ if roles.contains(PhaseRoles::ROOTS) => {

@@ -229,15 +229,20 @@ pub(super) fn explicit_gc(cx: &RuleContext<'_>) -> Option<Finding> {
     };
     let severity =
         warning_if(stops && asked.longest > cx.goal && cx.collector != Collector::Android);
-    Some(cx.citing(fired(severity, message, avoiding_requests(cx, &asked, period)), &asked))
+    let advice = avoiding_requests(cx, (asked.track, asked.longest_row), period);
+    Some(cx.citing(fired(severity, message, advice), &asked))
 }
 
-fn avoiding_requests(cx: &RuleContext<'_>, asked: &Tally, period: Option<Nanos>) -> Advice {
+pub(super) fn avoiding_requests(
+    cx: &RuleContext<'_>,
+    (track, row): (TrackId, usize),
+    period: Option<Nanos>,
+) -> Advice {
     let is_hourly = period.is_some_and(|period| (3500.0..3700.0).contains(&period.secs()));
-    let is_call = cx.flags(asked.track, asked.longest_row).contains(EventFlags::CALLED);
+    let is_call = cx.flags(track, row).contains(EventFlags::CALLED);
     // With the flag, the call starts a concurrent cycle in place of a full collection.
-    let stops_fully = asked.track == TrackId::Pauses
-        && cx.flags(asked.track, asked.longest_row).contains(EventFlags::OLD)
+    let stops_fully = track == TrackId::Pauses
+        && cx.flags(track, row).contains(EventFlags::OLD)
         && !cx.run.metadata.is_on(&["ExplicitGCInvokesConcurrent"]);
     Advice::from(match cx.collector {
         jvm if jvm.is_jvm() && !is_call => {

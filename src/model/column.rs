@@ -1,7 +1,7 @@
 //! A column of optional integers, packed block by block.
 //!
 //! A full block keeps only each value's distance from the block's minimum, in the narrowest type
-//! that fits. Sizes in whole MiB then take a byte, and no allocation is ever large, which matters
+//! that fits, in steps that divide them all. Sizes in whole MiB then take a byte, and no allocation is ever large, which matters
 //! in 32-bit WebAssembly. A block's extremes double as the summary that charts thin by.
 
 use serde::{Deserialize, Serialize};
@@ -208,12 +208,25 @@ fn extremes(values: &[i64]) -> (i64, i64) {
     })
 }
 
-/// A value is `least + (code - 1 << shift)`; code 0 is an absent one.
+/// The odd factors of 10 ms, 0.1 ms and 1 µs in nanoseconds, each with its inverse modulo 2^64. A
+/// product with that divides a multiple exactly, and makes any other number larger than all quotients.
+const ODD_STEPS: [(u64, u64); 3] = [with_inverse(78_125), with_inverse(3_125), with_inverse(125)];
+
+const fn with_inverse(odd: u64) -> (u64, u64) {
+    let mut inverse = odd;
+    // Newton's method, which doubles the correct bits.
+    while odd.wrapping_mul(inverse) != 1 {
+        inverse = inverse.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(inverse)));
+    }
+    (odd, inverse)
+}
+
+/// A value is `least + (code - 1) * step`; code 0 is an absent one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Block {
     least: i64,
     greatest: i64,
-    shift: u32,
+    step: u64,
     has_absent: bool,
     codes: Codes,
 }
@@ -262,7 +275,7 @@ impl Block {
             return Self {
                 least,
                 greatest,
-                shift: 0,
+                step: 1,
                 has_absent: greatest == ABSENT,
                 codes: Codes::Same,
             };
@@ -274,20 +287,26 @@ impl Block {
         // `ABSENT` has only its top bit set, so it does not lower the shift.
         let shift = bits.trailing_zeros();
         let least = if lowest == ABSENT { extremes(values).0 } else { lowest };
-        let code = |value: i64| (value.wrapping_sub(least) as u64 >> shift) + 1;
+        let distance = |value: i64| value.wrapping_sub(least) as u64 >> shift;
+        let divides = |&(odd, inverse): &(u64, u64)| {
+            let most = u64::MAX / odd;
+            values.iter().all(|&it| it == ABSENT || distance(it).wrapping_mul(inverse) <= most)
+        };
+        let (odd, inverse) = ODD_STEPS.into_iter().find(divides).unwrap_or((1, 1));
+        let code = |value: i64| distance(value).wrapping_mul(inverse) + 1;
         // Without a test for each row, the loop runs on vectors.
         let codes = match lowest {
             ABSENT => Codes::of(values, greatest, |value| present(value).map_or(0, code)),
             _ => Codes::of(values, greatest, code),
         };
-        Self { least, greatest, shift, has_absent: lowest == ABSENT, codes }
+        Self { least, greatest, step: odd << shift, has_absent: lowest == ABSENT, codes }
     }
 
     #[inline(always)]
     fn value(&self, code: impl Into<u64>) -> i64 {
         match code.into() {
             0 => ABSENT,
-            code => self.least.wrapping_add(((code - 1) << self.shift) as i64),
+            code => self.least.wrapping_add(((code - 1) * self.step) as i64),
         }
     }
 
@@ -306,9 +325,9 @@ impl Block {
         if self.has_absent {
             return slots.for_each(|(slot, &code)| *slot = self.value(code));
         }
-        let (below_least, shift) = (self.least.wrapping_sub(1 << self.shift), self.shift);
+        let (below_least, step) = (self.least.wrapping_sub(self.step as i64), self.step);
         for (slot, &code) in slots {
-            *slot = below_least.wrapping_add((code.into() << shift) as i64);
+            *slot = below_least.wrapping_add(code.into().wrapping_mul(step) as i64);
         }
     }
 
@@ -345,7 +364,8 @@ mod tests {
     /// Stretches of like values, so that blocks of every width occur.
     fn cells() -> impl Strategy<Value = Vec<Option<i64>>> {
         let stretch = (0..62u32, 0..24u32, 0.0..1.3f64).prop_flat_map(|(bits, shift, filled)| {
-            let value = (-(1i64 << bits) + 1..1i64 << bits).prop_map(move |v| v >> shift << shift);
+            let step = if shift < 16 { 1 << shift } else { 10i64.pow(shift - 16) };
+            let value = (-(1i64 << bits) + 1..1i64 << bits).prop_map(move |v| v / step * step);
             prop::collection::vec(
                 prop::option::weighted(filled.clamp(1e-9, 1.0 - 1e-9), value),
                 0..1100,

@@ -94,7 +94,7 @@ impl Run {
     /// All that a parser needs to go on with it.
     pub fn without_events(&self) -> Self {
         let mut run = Self::default();
-        run.clock.tick = self.clock.tick;
+        (run.clock.tick, run.tracks) = (self.clock.tick, self.tracks.each_ref().map(Track::sequel));
         run.take_names_of(self);
         run
     }

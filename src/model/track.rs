@@ -82,6 +82,8 @@ pub(crate) struct Track {
     phase_offsets: Column,
     /// The latest start so far.
     latest_start: Option<Nanos>,
+    /// The same, of the track that this is the sequel of.
+    follows: Option<Nanos>,
     out_of_order: bool,
 }
 
@@ -142,13 +144,23 @@ impl Track {
         }
     }
 
+    /// Without rows, for those that follow.
+    pub(super) fn sequel(&self) -> Self {
+        Self { latest_start: self.latest_start, follows: self.latest_start, ..Self::default() }
+    }
+
     /// Whether `append` gives what pushing each row would have.
     pub(super) fn precedes(&self, later: &Self) -> bool {
-        later.is_empty() || self.latest_start <= later.start(0)
+        later.is_empty()
+            || self.latest_start == later.follows
+            || self.latest_start.max(later.follows) < later.start(0)
     }
 
     /// `classes` and `phases` give the ids of `later` their values here.
     pub(super) fn append(&mut self, mut later: Self, classes: &[ClassId], phases: &[PhaseId]) {
+        if later.is_empty() {
+            return;
+        }
         let (row, entries) = (self.len(), self.phase_ids.len());
         self.measures.resize(self.measures.len().max(later.measures.len()), Column::new());
         let plain = [
@@ -177,7 +189,7 @@ impl Track {
             self.phase_durations.append_at(entries, &later.phase_durations, None);
             self.phase_offsets.append_at(entries, &later.phase_offsets, None);
         }
-        self.latest_start = self.latest_start.max(later.latest_start);
+        self.latest_start = later.latest_start;
         self.out_of_order |= later.out_of_order;
     }
 

@@ -4,7 +4,17 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assertDrawn, jsonOf, ready, scratch, serveSite, shows, stat, useSite } from "./support.js";
+import {
+  assertDrawn,
+  jsonOf,
+  openFiles,
+  ready,
+  scratch,
+  serveSite,
+  shows,
+  stat,
+  useSite,
+} from "./support.js";
 
 const site = useSite();
 
@@ -20,7 +30,17 @@ test("a log that is read in parts has the same figures and lines in the page and
   writeFileSync(path, `${pauses(0, 100_000)}the program's own line\n${pauses(100_000, 260_000)}`);
   const [run] = jsonOf("report", path).runs;
   assert.deepEqual([run.pauses.count, run.longest_pauses[0].line], [260_000, 200_002]);
-  const page = await site.withFiles(path);
+  const page = await site.open("", { serviceWorkers: "block" });
+  let workers = 0;
+  await page.context().route("**/worker.js", async (route) => {
+    const response = await route.fetch();
+    const cores = 'Object.defineProperty(navigator, "hardwareConcurrency", { value: 7 });';
+    workers++;
+    await route.fulfill({ response, body: `${cores}\n${await response.text()}` });
+  });
+  await page.reload();
+  await openFiles(page, path);
+  assert.ok(workers >= 7, `${workers} workers`);
   assert.equal(await stat(page, "pauses.count"), 260_000);
   assert.equal(await stat(page, "pauses.total_ms"), run.pauses.total_ms);
   await page.getByRole("table", { name: "Longest pauses" }).locator("tbody tr").first().click();

@@ -93,7 +93,7 @@ fn marks<'a>(canvas: &Canvas<'_>, scene: &Scene<'a>, slot: &Slot<'_>) -> Vec<Mar
     let [start, end] = [slot.x.from, slot.x.to].map(Nanos::from_millis_f64);
     let parts = (slot.rect.width() / 2).max(1);
     let each = units::duration((slot.x.to - slot.x.from) / f64::from(parts));
-    slot.remark(canvas, &format!("Each mark is the slowest request in {each}"));
+    slot.remark(canvas, &format!("The slowest in each {each}"));
     let longest = thinned.longest(Interval { start, end }, parts as usize);
     let sides = longest.into_iter().flat_map(|both| both.into_iter().zip([false, true]));
     let mark = |(request, is_stopped): (Option<Request>, bool)| {

@@ -21,7 +21,7 @@ pub(crate) const MOST_READERS: usize = 8;
 /// Of a file's head, and before each end of a part: some dozens of collections in full detail.
 const LEAD_BYTES: u64 = 64 << 10;
 pub(crate) const LEAST_PART_BYTES: u64 = 1 << 20;
-const MOST_PART_BYTES: u64 = 8 << 20;
+const MOST_PART_BYTES: u64 = 4 << 20;
 /// So that no reader is left alone with the last part for long.
 const PARTS_PER_READER: u64 = 4;
 /// After so many refusals in a row, the rest of the file is not worth trying.

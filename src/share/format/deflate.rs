@@ -3,8 +3,9 @@
 use super::tree::END;
 use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
 
-/// What reports usually say, one text a line. Every stored link depends on it: it never changes.
-const WORDS: &str = include_str!("dictionary.txt");
+/// What reports usually say, one text a line. Every stored link depends on these files, so they never
+/// change. Deflate counts back from the end, which lets more be put before them.
+const WORDS: &str = concat!(include_str!("dictionary-start.txt"), include_str!("dictionary.txt"));
 /// Past this, the best compression is slow and no length is at stake.
 const THOROUGH_BYTES: usize = 1 << 20;
 

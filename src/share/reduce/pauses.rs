@@ -3,7 +3,7 @@
 use super::{Cutter, greatest, keep, spread};
 use crate::base::Nanos;
 use crate::report::RunReport;
-use crate::report::pauses::{PauseSection, PauseStats};
+use crate::report::pauses::{HistogramBin, PauseSection, PauseStats};
 use crate::report::phases::PhaseReport;
 
 /// Stored where the trace omits pauses, since an absent share is worked out again.
@@ -28,6 +28,12 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
 }
 
 pub(super) fn restore(report: &mut RunReport) {
+    let mut edge = 0.0;
+    for bin in &mut report.pauses.pause_histogram {
+        bin.from_ms = if bin.from_ms == 0.0 { edge } else { bin.from_ms };
+        bin.count = if bin.count == 0 { sum_of_kinds(bin) } else { bin.count };
+        edge = bin.to_ms;
+    }
     each_stats(report, |stats, (mean_ms, share)| {
         stats.mean_ms = stats.mean_ms.or(mean_ms);
         stats.share = stats.share.or(share).filter(|&it| it != UNKNOWN_SHARE);
@@ -54,10 +60,21 @@ fn cut_breakdowns(section: &mut PauseSection, cutter: &mut Cutter) {
     cutter.first("causes", &mut section.pauses_by_cause, cutter.room(1, 3));
     // The outline says how many pauses are left.
     section.longest_pauses.truncate(cutter.room(2, 2));
-    section.pause_histogram.iter_mut().for_each(|bin| bin.count_by_kind.truncate(kinds));
+    let mut edge = 0.0;
+    for bin in &mut section.pause_histogram {
+        bin.count_by_kind.truncate(kinds);
+        // Zero stands for what follows from the rest.
+        bin.from_ms = if bin.from_ms == edge { 0.0 } else { bin.from_ms };
+        bin.count = if bin.count == sum_of_kinds(bin) { 0 } else { bin.count };
+        edge = bin.to_ms;
+    }
     if cutter.size < 2 {
         cutter.first("histogram", &mut section.pause_histogram, 0);
     }
+}
+
+fn sum_of_kinds(bin: &HistogramBin) -> u64 {
+    bin.count_by_kind.iter().copied().fold(0, u64::saturating_add)
 }
 
 fn cut_mmu(report: &mut RunReport, cutter: &mut Cutter) {

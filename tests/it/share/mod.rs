@@ -70,6 +70,12 @@ fn check_short_links(folder: &Path) {
         for section in ["pause_histogram", "mmu_curve", "phases", "native", "free_lists"] {
             assert_eq!(shared[section].is_null(), full[section].is_null(), "{name}: {section}");
         }
+        let counts = |run: &Value| {
+            let bins = run["pause_histogram"].as_array().into_iter().flatten();
+            bins.map(|bin| ["from_ms", "to_ms", "count"].map(|it| bin[it].clone()))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(counts(shared), counts(full), "{name}");
         if full["findings"][0]["status"] == "fired" {
             assert_eq!(shared["findings"][0]["name"], full["findings"][0]["name"], "{name}");
         }

@@ -31,6 +31,9 @@ fn version_1_keeps_its_findings() {
 /// The stored links use only a part of it, and other links the rest.
 #[test]
 fn the_dictionary_never_changes() {
-    let words = std::fs::read_to_string(project_path("src/share/format/dictionary.txt")).unwrap();
-    assert_eq!(crc32fast::hash(words.replace('\r', "").as_bytes()), 0x5c44_d528);
+    for (name, checksum) in [("dictionary", 0x5c44_d528), ("dictionary-start", 0x3245_fcd6)] {
+        let path = project_path(&format!("src/share/format/{name}.txt"));
+        let words = std::fs::read_to_string(path).unwrap();
+        assert_eq!(crc32fast::hash(words.replace('\r', "").as_bytes()), checksum);
+    }
 }

@@ -46,10 +46,9 @@ export function createVerdict(session) {
       shown.map((group) => findingItem(session, group.map(unplanned))),
     );
     const clear = report.findings?.filter(({ status }) => status === "clear").map(({ title }) => title) ?? [];
-    const calm =
-      shown.length === 0 &&
-      clear.length > 0 &&
-      el("p", { class: "muted" }, `Checked, and not found: ${clear.join(" · ")}.`);
+    const unknown = report.findings?.slice(0, CAUSES_SHOWN).map(({ message }) => message) ?? [];
+    const seen = clear.length > 0 ? `Checked, and not found: ${clear.join(" · ")}.` : unknown.join(" ");
+    const calm = shown.length === 0 && el("p", { class: "muted" }, seen);
     fill(advice, calm, adviceOf(report));
   }
 
@@ -73,7 +72,7 @@ export function createVerdict(session) {
     if ((measuredAt !== innerWidth || (measured !== session.whole && !session.range)) && !showsAll())
       measure();
     fill(headline, headlineOf(session, fired, groups));
-    headline.dataset.severity = fired[0]?.severity ?? "none";
+    headline.dataset.severity = fired[0]?.severity ?? (hasAnswers(session) ? "none" : "cannot-tell");
     fillBody(session.current);
     for (const details of list.querySelectorAll("details"))
       details.open = unfolded.includes(details.dataset.cause);
@@ -124,17 +123,17 @@ function headlineOf(session, fired, groups) {
     hidden.length > 0 && "without the hidden pauses",
   ];
   const isSerious = fired.some(({ severity }) => severity !== "note");
-  // A short link leaves out the rules that did not fire.
-  const hasAnswers =
-    !session.hasEveryRow ||
-    fired.length > 0 ||
-    session.report.findings?.some(({ status }) => status === "clear");
   const calm =
-    fired.length > 0 ? "Nothing serious" : hasAnswers ? "No problems found" : "Too little to judge";
+    fired.length > 0 ? "Nothing serious" : hasAnswers(session) ? "No problems found" : "Too little to judge";
   return [
     isSerious ? groups[0][0].title : calm,
     el("span", { class: "headline-remark" }, ` ${remarks.filter(Boolean).join(" · ")}`),
   ];
+}
+
+/** A short link leaves out the rules that did not fire. @param {Session} session */
+function hasAnswers({ hasEveryRow, report }) {
+  return !hasEveryRow || report.findings?.some(({ status }) => status === "clear");
 }
 
 /** @param {RunReport} report */

@@ -64,15 +64,15 @@ fn occupancy(scan: &mut Scan<'_>) -> Option<(i64, Option<i64>)> {
 fn whole_size(scan: &mut Scan<'_>) -> Option<i64> {
     let mut ahead = *scan;
     let count = ahead.integer()?;
-    let (unit, rest) = match ahead.0 {
-        [b'M', rest @ ..] => (1 << 20, rest),
-        [b'K', rest @ ..] => (1 << 10, rest),
+    let (bits, rest) = match ahead.0 {
+        [b'M', rest @ ..] => (20, rest),
+        [b'K', rest @ ..] => (10, rest),
         // A GraalVM native image prints fractions.
         [b'B' | b'G' | b'T' | b'.', ..] => return scan.size(),
         _ => return None,
     };
     scan.0 = rest;
-    count.checked_mul(unit)
+    (count <= i64::MAX >> bits).then_some(count << bits)
 }
 
 /// `2.095ms` or `1.209s`.

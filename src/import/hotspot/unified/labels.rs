@@ -7,6 +7,7 @@ use super::entry::Entry;
 use super::figures::Figures;
 use super::jvm::Jvm;
 use super::vocabulary::{self, Meaning, Role};
+use crate::base::words;
 use crate::model::{Class, ClassId, PhaseId, Run, limits};
 use foldhash::HashMap;
 
@@ -84,7 +85,7 @@ impl Labels {
     fn predicted(&self, message: &[u8]) -> Option<(LabelId, Figures)> {
         let (previous, side) = self.previous;
         let id = self.list.get(previous.0)?.successors[side];
-        Some((id, Figures::read(message.strip_prefix(&*self[id].text)?)?))
+        Some((id, Figures::read(words::strip_prefix(message, &self[id].text)?)?))
     }
 
     #[inline(never)]
