@@ -49,7 +49,8 @@ function measureSize() {
   /** Each visit needs the files of those before it. @type {[string, RegExp, number?][]} */
   const visits = [
     ["the empty page", /index\.html|page\.|engine\.js/, 100],
-    ["a link", /worker|engine\.wasm/, 800],
+    ["a short link with a shortened report", /worker|engine\.wasm/, 800],
+    ["a link with a whole trace", /engine\.analysis/, 800],
     ["a log", /engine\.text/, 1200],
     ["a binary recording", /engine\.binary/],
   ];

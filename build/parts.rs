@@ -12,24 +12,29 @@ use wasmparser::{
 /// Each later part, with the starts of the names of the functions through which it is entered. It
 /// holds those, and all that only they call. A name that the compiler has inlined away makes an
 /// earlier part larger, which `tests/browser/loading.test.js` notices.
-const PARTS: [(&str, &[&str]); 3] = [
+const PARTS: [(&str, &[&str]); 4] = [
     (
-        "text",
+        "analysis",
         &[
-            "<gclens::import::importer::Files<",
-            "partjob_",
-            "session_append_part",
-            "gclens::accumulate::",
             "gclens::dataset::Dataset::run_report_beside",
             "gclens::findings::",
-            "gclens::fleet::of_trace::",
-            "gclens::load::excerpt::",
-            "gclens::load::follow::",
             "gclens::share::link::",
             "gclens::share::picture::",
             "gclens::share::reduce::Original::",
             "gclens::share::ticket::",
             "gclens::share::write::",
+        ],
+    ),
+    (
+        "text",
+        &[
+            "<gclens::import::importer::Files<",
+            "gclens::accumulate::",
+            "gclens::fleet::of_trace::",
+            "gclens::load::excerpt::",
+            "gclens::load::follow::",
+            "partjob_",
+            "session_append_part",
         ],
     ),
     (
@@ -72,8 +77,10 @@ struct Module<'a> {
     after_code: &'a [u8],
 }
 
-/// The name and the bytes of each file.
-pub fn split(wasm: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Box<dyn Error>> {
+/// Its name and its bytes.
+type File = (String, Vec<u8>);
+
+pub fn split(wasm: &[u8]) -> Result<Vec<File>, Box<dyn Error>> {
     let module = Module::read(wasm)?;
     let mut earlier = module.pieces(0);
     let mut files = vec![("engine.wasm".to_owned(), earlier.concat())];

@@ -13,6 +13,8 @@ const BLOCK_ROWS: usize = 512;
 const DECODED_ROWS: usize = 64;
 const ABSENT: i64 = i64::MIN;
 
+type Change<'a> = &'a dyn Fn(&mut [i64]);
+
 /// Rows past the end read as absent, so a column need only reach its last value.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Column {
@@ -57,7 +59,7 @@ impl Column {
 
     /// Appends the rows of `later` from `row` on, leaving skipped rows absent. `change` gets them
     /// a block at a time, and must be given only a column that has no absent row.
-    pub fn append_at(&mut self, row: usize, later: &Self, change: Option<&dyn Fn(&mut [i64])>) {
+    pub fn append_at(&mut self, row: usize, later: &Self, change: Option<Change<'_>>) {
         let mut read = 0;
         if !later.is_empty() {
             self.pad_to(row);

@@ -31,16 +31,27 @@ test("a log that is read in parts has the same figures and lines in the page and
   const [run] = jsonOf("report", path).runs;
   assert.deepEqual([run.pauses.count, run.longest_pauses[0].line], [260_000, 200_002]);
   const page = await site.open("", { serviceWorkers: "block" });
-  let workers = 0;
+  const onFourCores = () => {
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 });
+    const { prototype } = wasm_bindgen.Session;
+    const append = prototype.append_part;
+    prototype.append_part = function (part) {
+      const isTaken = append.call(this, part);
+      console.log(isTaken ? "taken" : "refused");
+      return isTaken;
+    };
+  };
   await page.context().route("**/worker.js", async (route) => {
     const response = await route.fetch();
-    const cores = 'Object.defineProperty(navigator, "hardwareConcurrency", { value: 7 });';
-    workers++;
-    await route.fulfill({ response, body: `${cores}\n${await response.text()}` });
+    await route.fulfill({ response, body: `${await response.text()}\n(${onFourCores})();` });
+  });
+  let taken = 0;
+  page.on("console", (message) => {
+    taken += message.text() === "taken";
   });
   await page.reload();
   await openFiles(page, path);
-  assert.ok(workers >= 7, `${workers} workers`);
+  assert.ok(taken >= 10, `${taken} parts were taken`);
   assert.equal(await stat(page, "pauses.count"), 260_000);
   assert.equal(await stat(page, "pauses.total_ms"), run.pauses.total_ms);
   await page.getByRole("table", { name: "Longest pauses" }).locator("tbody tr").first().click();

@@ -13,6 +13,7 @@ const site = useSite();
 const DIST = process.env.GCLENS_SITE ?? join(ROOT, "dist");
 const GCLENS = process.env.GCLENS ?? join(ROOT, "target/release/gclens");
 const G1 = fixture("hotspot/jdk17-g1-basic.log");
+const SHOP = fixture("findings/jdk17-g1-shop.log.gz");
 const JFR = fixture("jfr/jdk17-g1-default.jfr.gz");
 const TYPES = { html: "text/html", js: "text/javascript", css: "text/css" };
 
@@ -55,13 +56,18 @@ test("the empty page is whole before the engine comes, and a file waits for that
 
 test("a link fetches no reader, a log only those of text, and a recording the rest", async (t) => {
   const host = await watched(t);
-  const link = spawnSync(GCLENS, ["link", "--base", host.url, G1], { encoding: "utf8" }).stdout.trim();
-  const page = await ready(await site.open(link));
-  assert.deepEqual([host.has("text.bin"), host.asked.size <= 12], [false, true]);
-  assert.ok(host.kilobytes() <= 1950, `${host.kilobytes()} KB for a link`);
+  const open = async (path) =>
+    ready(await site.open(String(spawnSync(GCLENS, ["link", "--base", host.url, path]).stdout).trim()));
+  const page = await open(SHOP);
+  assert.deepEqual([host.has("analysis.bin"), host.asked.size <= 12], [false, true]);
+  assert.ok(host.kilobytes() <= 1650, `${host.kilobytes()} KB for a shortened report`);
+  // That takes another part, and so another worker.
   assert.match(await linkOf(page), /#r=gc2/);
-  assert.equal(await stat(page, "pauses.count"), 118);
-  await openFiles(page, fixture("findings/jdk17-g1-shop.log.gz"));
+  assert.equal(await stat(page, "pauses.count"), 149);
+  assert.equal(await stat(await open(G1), "pauses.count"), 118);
+  assert.deepEqual([host.has("text.bin"), host.asked.size <= 12], [false, true]);
+  assert.ok(host.kilobytes() <= 1950, `${host.kilobytes()} KB for a whole trace`);
+  await openFiles(page, SHOP);
   assert.deepEqual([await stat(page, "pauses.count"), host.has("binary.bin")], [149, false]);
   assert.ok(host.kilobytes() <= 2400, `${host.kilobytes()} KB for a log`);
   await openFiles(page, JFR);

@@ -4,11 +4,12 @@
 /** @import { Calls, Input, Progress } from "./calls.js" */
 /** @typedef {{ method: string, argument: unknown, resolve: (result: any) => void, reject: (error: Error) => void }} Call */
 
-import { engineModule, newWorker } from "./assets.js";
+import { engineModule, newWorker, savedFragment } from "./assets.js";
 import { PARTS } from "./parts.js";
 
-/** How many of the engine's parts a new worker gets. A short link seldom needs more than the first. */
-let partCount = /[#&]r=[^&]{1,2000}(&|$)/.test(location.hash) ? 1 : 2;
+const link = savedFragment ?? /[#&]r=[^&]+/.exec(location.hash)?.[0];
+/** How many of the engine's parts a new worker gets. A short link seldom holds rows to analyse. */
+let partCount = link === undefined ? 3 : link.length > 2000 ? 2 : 1;
 
 /** The engine was stopped on purpose, so there is nothing to tell the user. */
 export class Stopped extends Error {}

@@ -1,7 +1,7 @@
 // The engine comes in parts, each of which needs those before it. See build/parts.rs.
 
-/** What shows a shortened report; then the readers of text, analysis and sharing; then the binary readers. */
-export const PARTS = ["engine.wasm", "engine.text.bin", "engine.binary.bin"];
+/** What shows a shortened report, then what any link needs, then the readers of text, then those of binary files. */
+export const PARTS = ["engine.wasm", "engine.analysis.bin", "engine.text.bin", "engine.binary.bin"];
 
 /**
  * @param {ArrayBuffer[]} parts from the first on

@@ -46,7 +46,7 @@ export function createVerdict(session) {
       shown.map((group) => findingItem(session, group.map(unplanned))),
     );
     const clear = report.findings?.filter(({ status }) => status === "clear").map(({ title }) => title) ?? [];
-    const unknown = report.findings?.slice(0, CAUSES_SHOWN).map(({ message }) => message) ?? [];
+    const unknown = report.findings?.slice(0, CAUSES_SHOWN).map((it) => `${it.title}: ${it.message}`) ?? [];
     const seen = clear.length > 0 ? `Checked, and not found: ${clear.join(" · ")}.` : unknown.join(" ");
     const calm = shown.length === 0 && el("p", { class: "muted" }, seen);
     fill(advice, calm, adviceOf(report));
