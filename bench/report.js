@@ -10,7 +10,7 @@ import { beginTable, printRow } from "./results.js";
 import { bestOf, peakMegabytes, reportCommand, run } from "./timing.js";
 
 const MEGABYTES = 200;
-const TARGETS = { detailed: { time: 2.5, memory: 0.3 }, terse: { time: 5, memory: 0.8 } };
+const TARGETS = { detailed: { time: 1.5, memory: 0.12 }, terse: { time: 3, memory: 0.35 } };
 
 export default async function measure() {
   beginTable("The command");
