@@ -16,6 +16,12 @@ static MARKERS: LazyLock<Markers> = LazyLock::new(|| {
     }))
 });
 
+/// The formats whose lines are XML tags.
+static TAGGED: LazyLock<Formats> = LazyLock::new(|| {
+    let is_tagged = |&index: &usize| FORMATS[index].markers().iter().any(|it| it.starts_with('<'));
+    Formats(Formats::ALL.indices().filter(is_tagged).map(|index| 1 << index).sum())
+});
+
 /// Some formats, as one bit at the index of each.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Formats(u64);
@@ -36,9 +42,11 @@ impl Formats {
         self.marked_in(text).indices().find(|&index| FORMATS[index].accepts_line(text))
     }
 
-    /// As `detect`, but quicker for a few formats that look only at a line's start.
-    pub fn any_accepts(self, text: &[u8]) -> bool {
-        self.indices().any(|index| FORMATS[index].accepts_line(text)) && self.detect(text).is_some()
+    /// Asked of every line of an XML file, so markers are sought only in one that is accepted.
+    pub fn accepts_tag(self, text: &[u8]) -> bool {
+        let tagged = Self(self.0 & TAGGED.0);
+        tagged.indices().any(|index| FORMATS[index].accepts_line(text))
+            && tagged.detect(text).is_some()
     }
 
     fn marked_in(self, text: &[u8]) -> Self {

@@ -198,7 +198,7 @@ impl Streams {
     #[inline]
     fn is_another_formats_tag(&self, entry: &Entry<'_>) -> bool {
         entry.line.text.first() == Some(&b'<')
-            && self.streams[self.latest].possible_formats.any_accepts(entry.line.text)
+            && self.streams[self.latest].possible_formats.accepts_tag(entry.line.text)
     }
 
     #[inline]
