@@ -3,7 +3,7 @@
 
 use super::answer::share;
 use super::context::RuleContext;
-use super::{leak, sizing, suspects};
+use super::{leak, memory, sizing, suspects};
 use crate::analysis::heap;
 use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
 
@@ -26,8 +26,12 @@ impl Advice {
         Self { text: text.replace("{}", &flags.join(" ")), flags, enlarges_heap: false }
     }
 
-    fn enlarging(text: &str, flags: Vec<String>) -> Self {
-        Self { enlarges_heap: true, ..Self::with(text, flags) }
+    fn enlarging(cx: &RuleContext<'_>, text: &str, flags: Vec<String>) -> Self {
+        let may_lower_maximum = cx.collector.is_jvm()
+            && cx.run.metadata.max_heap_bytes.is_none()
+            && !has_reached_limit(cx);
+        let caution = if may_lower_maximum { " If your -Xmx is larger, keep it." } else { "" };
+        Self { enlarges_heap: true, ..Self::with(&format!("{text}{caution}"), flags) }
     }
 }
 
@@ -72,9 +76,13 @@ pub(super) fn more_heap(cx: &RuleContext<'_>) -> Advice {
                 "Collect less often with {{}}, and raise any GOMEMLIMIT to {}MiB. Both cost memory.",
                 bytes >> 20
             );
-            Advice::enlarging(&text, vec![format!("GOGC={}", higher_gogc(cx))])
+            Advice::enlarging(cx, &text, vec![format!("GOGC={}", higher_gogc(cx))])
+        }
+        (Collector::V8, Some(bytes)) if !has_reached_limit(cx) => {
+            higher_v8_limit(cx, sizing::steady_heap_bytes(cx).unwrap_or(bytes))
         }
         (_, Some(bytes)) => Advice::enlarging(
+            cx,
             "Enlarge the heap with {}, which costs that much memory, or hold less data.",
             sizing::heap_flags(cx, bytes),
         ),
@@ -86,6 +94,23 @@ pub(super) fn more_heap(cx: &RuleContext<'_>) -> Advice {
         }
         _ => "Hold less data, or allow a larger heap at the cost of that memory.".into(),
     }
+}
+
+fn has_reached_limit(cx: &RuleContext<'_>) -> bool {
+    leak::ends_full(cx) || memory::futile_collections(cx).is_some()
+}
+
+/// The log does not give the limit, which is by default some GiB, so the flag may well lower it.
+fn higher_v8_limit(cx: &RuleContext<'_>, bytes: i64) -> Advice {
+    let mut text = format!(
+        "Hold less data. If you have limited the heap to less, allow --max-old-space-size={}.",
+        bytes >> 20
+    );
+    if leak::is_driven_from_outside(cx) {
+        text +=
+            " Otherwise watch process.memoryUsage().external, since Buffers start collections too.";
+    }
+    text.as_str().into()
 }
 
 /// Twice what the last cycle's goal shows to be in effect, and at least twice the default.
@@ -166,7 +191,15 @@ fn young_mib(cx: &RuleContext<'_>) -> Option<i64> {
     Some((stated.or(allocated.map(|bytes| bytes / young.count as i64))? >> 20).max(1))
 }
 
-const ALLOCATE_LESS: &str = "Allocate less, or keep fewer new objects alive. A smaller young generation would be collected more often, and a larger one for longer.";
+/// Speaks against both sizes only where no other step advises one.
+fn allocate_less(cx: &RuleContext<'_>) -> Advice {
+    match young_space(cx) {
+        YoungSpace::Neither => {
+            "Allocate less, or keep fewer new objects alive. A smaller young generation would be collected more often, and a larger one for longer.".into()
+        }
+        _ => "Allocate less, or keep fewer new objects alive.".into(),
+    }
+}
 
 pub(super) fn larger_young_space(cx: &RuleContext<'_>) -> Advice {
     match cx.collector {
@@ -174,12 +207,12 @@ pub(super) fn larger_young_space(cx: &RuleContext<'_>) -> Advice {
             "Store fewer new objects in long-lived objects and arrays. A larger nursery would not help.".into()
         }
         Collector::Zgc | Collector::Shenandoah | Collector::Go => more_heap(cx),
-        _ if young_space(cx) != YoungSpace::Larger => ALLOCATE_LESS.into(),
+        _ if young_space(cx) != YoungSpace::Larger => allocate_less(cx),
         jvm if jvm.is_jvm() => {
             let heap = sizing::larger_heap_bytes(cx).filter(|_| !leak::is_growing(cx));
             let Some(bytes) = heap else { return more_heap(cx) };
             let text = "Enlarge the heap, and the young generation with it: {}, without any -Xmn. That costs memory, and each pause may be longer.";
-            Advice::enlarging(text, sizing::heap_flags(cx, bytes))
+            Advice::enlarging(cx, text, sizing::heap_flags(cx, bytes))
         }
         Collector::V8 => {
             let mib = (4 * young_mib(cx).unwrap_or(16) as u64).next_power_of_two().max(16);
@@ -205,7 +238,7 @@ pub(super) fn smaller_young_space(cx: &RuleContext<'_>) -> Advice {
             .max(1);
     let half = young_mib(cx).map(|mib| mib / 2).filter(|&mib| mib > 0);
     match (cx.collector, half) {
-        _ if young_space(cx) != YoungSpace::Smaller => ALLOCATE_LESS.into(),
+        _ if young_space(cx) != YoungSpace::Smaller => allocate_less(cx),
         (Collector::G1, _) => Advice::with(
             "Have G1 copy less at a time: {}, without any -Xmn. It then pauses more often.",
             [format!("-XX:MaxGCPauseMillis={target_ms}")],

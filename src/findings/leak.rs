@@ -101,6 +101,10 @@ pub(super) fn ends_full(cx: &RuleContext<'_>) -> bool {
     ran_out(cx) || full_from(cx).is_some() || cx.floors().latest.iter().any(is_full)
 }
 
+fn ends_tight(cx: &RuleContext<'_>) -> bool {
+    cx.floors().latest.iter().any(|it| Fill::at(cx, it).is_some_and(|it| it.is_tight()))
+}
+
 pub(super) fn live_set_growth(cx: &RuleContext<'_>) -> Option<Finding> {
     Some(cx.leak().clone())
 }
@@ -133,7 +137,7 @@ pub(super) fn judge(cx: &RuleContext<'_>) -> Finding {
 }
 
 /// V8 lets its heap grow by 8 MiB or more between old collections, unless memory outside it has.
-fn is_driven_from_outside(cx: &RuleContext<'_>) -> bool {
+pub(super) fn is_driven_from_outside(cx: &RuleContext<'_>) -> bool {
     const LEAST_STEP_BYTES: i64 = 8 << 20;
     if cx.collector != Collector::V8 {
         return false;
@@ -154,10 +158,8 @@ fn not_growing(cx: &RuleContext<'_>, growth: &Growth) -> Finding {
     let line = &growth.line;
     let [from, to] = [line.start_bytes, line.end_bytes()].map(|bytes| units::bytes(bytes.max(0.0)));
     let course = format!("from {from} to {to} in {}", time(line.length()));
-    let is_capped =
-        cx.floors().latest.iter().any(|it| Fill::at(cx, it).is_some_and(|it| it.is_tight()));
     let doubt = match growth.shape {
-        Shape::LevelledOff if is_capped => {
+        Shape::LevelledOff if ends_tight(cx) => {
             "The floor stopped rising close to the maximum heap, where a leak would stop too."
                 .to_owned()
         }
@@ -223,7 +225,8 @@ pub(super) fn is_growing(cx: &RuleContext<'_>) -> bool {
 pub(super) fn steady_live_bytes(cx: &RuleContext<'_>) -> Option<i64> {
     let is_steady = match cx.leak().status {
         Status::Clear => true,
-        Status::CannotTell => !ends_full(cx) && cx.growth().is_some_and(Growth::is_steady),
+        Status::CannotTell if ends_full(cx) || is_driven_from_outside(cx) => false,
+        Status::CannotTell => cx.growth().is_some_and(Growth::is_steady),
         Status::Fired => false,
     };
     let mut sizes: Vec<_> =
@@ -256,7 +259,7 @@ fn growing(cx: &RuleContext<'_>, growth: &Growth) -> Finding {
     }
     let severity = match ran_out(cx) {
         true => Severity::Error,
-        false if ends_full(cx) => Severity::Warning,
+        false if ends_full(cx) || ends_tight(cx) => Severity::Warning,
         false => warning_if(line.length() >= CONVINCING_RISE && growth.floor_count > FEWEST_POINTS),
     };
     let next_step = match has_growing_stacks(cx) {

@@ -134,7 +134,7 @@ pub(super) fn thrashing(cx: &RuleContext<'_>) -> Option<Finding> {
 }
 
 /// The longest series of old collections that free little and leave the program little time.
-fn futile_collections(cx: &RuleContext<'_>) -> Option<Tally> {
+pub(super) fn futile_collections(cx: &RuleContext<'_>) -> Option<Tally> {
     let (pauses, mut streak) = (cx.pauses(), Streak::on(TrackId::Pauses));
     // The same, but broken by each lull, so that a quiet hour does not dilute what came before.
     let (mut dense, mut previous) = (Streak::on(TrackId::Pauses), None);

@@ -7,6 +7,7 @@ use crate::model::Collector;
 use crate::report::findings::{Finding, Sizing};
 
 const MIB: i64 = 1 << 20;
+const LEAST_HEAP_BYTES: i64 = 32 * MIB;
 
 /// How many times the live set, and how many seconds of allocation beside it, a collector needs.
 fn room(cx: &RuleContext<'_>) -> Option<(i64, i64)> {
@@ -27,7 +28,7 @@ fn room(cx: &RuleContext<'_>) -> Option<(i64, i64)> {
 /// Up to a multiple of 16 MiB, and of a sixteenth of its power of two.
 pub(super) fn rounded(bytes: i64) -> i64 {
     let step = (1i64 << bytes.max(1).ilog2() >> 4).max(16 * MIB);
-    (bytes.clamp(32 * MIB, 1 << 50) + step - 1) / step * step
+    (bytes.clamp(LEAST_HEAP_BYTES, 1 << 50) + step - 1) / step * step
 }
 
 /// The heap for a steady live set, and why.
@@ -40,8 +41,15 @@ fn by_live_set(cx: &RuleContext<'_>, live: i64) -> Option<(i64, String)> {
             rounded(live.saturating_add(allocated)),
             format!("room for {seconds} s of allocation beside it"),
         ),
+        false if live < LEAST_HEAP_BYTES / (times + 1) => {
+            (LEAST_HEAP_BYTES, "the least that is advised".to_owned())
+        }
         false => (rounded(live.saturating_mul(times)), format!("about {times} times that")),
     })
+}
+
+pub(super) fn steady_heap_bytes(cx: &RuleContext<'_>) -> Option<i64> {
+    Some(by_live_set(cx, leak::steady_live_bytes(cx)?)?.0)
 }
 
 /// For a heap that proved too small.
@@ -50,8 +58,7 @@ pub(super) fn larger_heap_bytes(cx: &RuleContext<'_>) -> Option<i64> {
     let heap = cx.figures.heap.heap.as_ref()?;
     let max = cx.run.metadata.max_heap_bytes.map(|max| max as i64);
     let present = max.or(heap.peak_committed_bytes).unwrap_or(heap.peak_used_bytes);
-    let needed = leak::steady_live_bytes(cx).and_then(|live| by_live_set(cx, live));
-    Some(rounded(present.saturating_mul(2)).max(needed.map_or(0, |it| it.0)))
+    Some(rounded(present.saturating_mul(2)).max(steady_heap_bytes(cx).unwrap_or(0)))
 }
 
 pub(super) fn heap_flags(cx: &RuleContext<'_>, bytes: i64) -> Vec<String> {

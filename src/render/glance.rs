@@ -151,10 +151,11 @@ fn add_verdict(screen: &mut Screen, run: &RunReport) {
         };
         screen.add_item(Some("finding"), ranks, finding_lines(screen, finding));
     }
-    if let Some(leak) = verdict::no_leak(section) {
+    if let Some((answer, leak)) = verdict::about_leak(section) {
+        let tone = if leak.status == Status::Clear { Tone::Good } else { Tone::Strong };
         screen.add(
             rank::ASIDE,
-            screen.wrapped(2, 4, &[(Tone::Good, "No leak."), (Tone::Plain, &leak.message)]),
+            screen.wrapped(2, 4, &[(tone, answer), (Tone::Plain, &leak.message)]),
         );
     }
 }

@@ -19,8 +19,8 @@ pub(super) fn write_verdict(out: &mut impl Write, section: &FindingSection) -> f
 
         section.consequences(cause).try_for_each(|effect| write_finding(out, effect, 4))?;
     }
-    if let Some(leak) = no_leak(section) {
-        write_wrapped(out, &format!("No leak. {}", leak.message), 2)?;
+    if let Some((answer, leak)) = about_leak(section) {
+        write_wrapped(out, &format!("{answer} {}", leak.message), 2)?;
     }
     if let Some(sizing) = &section.sizing {
         write_wrapped(out, &format!("Sizing: {}", sizing_text(sizing)), 2)?;
@@ -32,8 +32,14 @@ pub(super) fn about_requests(section: &FindingSection) -> Option<&Finding> {
     section.findings.iter().find(|it| it.name == "slow-requests")
 }
 
-pub(super) fn no_leak(section: &FindingSection) -> Option<&Finding> {
-    section.findings.iter().find(|it| it.name == "live-set-growth" && it.status == Status::Clear)
+/// The answer in a few words, unless it is among the findings that fired.
+pub(super) fn about_leak(section: &FindingSection) -> Option<(&'static str, &Finding)> {
+    let leak = section.findings.iter().find(|it| it.name == "live-set-growth")?;
+    match leak.status {
+        Status::Clear => Some(("No leak.", leak)),
+        Status::CannotTell => Some(("Cannot tell whether it leaks.", leak)),
+        Status::Fired => None,
+    }
 }
 
 pub(super) fn sizing_text(sizing: &Sizing) -> String {

@@ -1,6 +1,6 @@
 //! The plan and the sizing.
 
-use super::{Run, full, jvm_log, young};
+use super::{Run, full, jvm_log, lines, young};
 use crate::support::assert_near;
 
 const MIB: f64 = 1048576.0;
@@ -48,6 +48,43 @@ fn long_and_frequent_young_pauses_get_no_opposite_advice() {
     for rule in ["long-pause", "frequent-young"] {
         run.assert_says(rule, "next_step", "Allocate less");
     }
+}
+
+#[test]
+fn no_step_speaks_against_the_size_that_another_advises() {
+    let run = Run::recorded("node20-buffer-leak");
+    run.assert_says("frequent-young", "next_step", "Enlarge the young generation");
+    assert_eq!(
+        run.finding("long-pause")["next_step"],
+        "Allocate less, or keep fewer new objects alive."
+    );
+}
+
+#[test]
+fn a_limit_that_the_log_does_not_give_is_never_lowered() {
+    let node = Run::recorded("node20-buffer-leak");
+    node.assert_says("full-gc-fallback", "next_step", "If you have limited the heap to less");
+    assert!(!node.0["plan"]["flags"].to_string().contains("old-space"));
+
+    let frequent = |header: &str| {
+        let pause = |n| format!("[{}ms][gc] GC({n}) {}", 100 * (n + 1), young(100, 20));
+        let run = Run::of_text(format!("[1ms][gc] Using G1\n{header}{}", lines(100, pause)));
+        run.finding("frequent-young")["next_step"].as_str().unwrap().to_owned()
+    };
+    assert!(frequent("").ends_with("If your -Xmx is larger, keep it."));
+    assert!(frequent("[2ms][gc,init] Heap Max Capacity: 1G\n").ends_with("may be longer."));
+}
+
+#[test]
+fn memory_outside_the_heap_that_may_grow_gets_no_size() {
+    assert!(Run::recorded("node20-buffer-leak").0["sizing"].is_null());
+}
+
+#[test]
+fn a_tiny_live_set_is_told_why_its_heap_is_so_large() {
+    let run = Run::of("faults/node20-heap-snapshot.log");
+    let message = run.0["sizing"]["message"].as_str().unwrap();
+    assert!(message.contains("32 MiB (the least that is advised)"), "{message}");
 }
 
 #[test]

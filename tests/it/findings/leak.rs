@@ -144,6 +144,12 @@ fn a_slight_steady_rise_is_no_all_clear() {
 }
 
 #[test]
+fn a_short_rise_is_a_warning_once_the_heap_is_nearly_full() {
+    assert_eq!(floors(20, 1000, |n| 300 + 10 * n).answer(RULE), "note");
+    assert_eq!(floors(20, 1000, |n| 660 + 10 * n).answer(RULE), "warning");
+}
+
+#[test]
 fn growth_outside_the_heap_of_v8_is_not_ruled_out() {
     let run = Run::recorded("node20-buffer-leak");
     assert_eq!(run.answer(RULE), "cannot-tell");
