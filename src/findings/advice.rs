@@ -3,7 +3,7 @@
 
 use super::answer::share;
 use super::context::RuleContext;
-use super::{leak, memory, sizing, suspects};
+use super::{external_memory, leak, memory, sizing, suspects};
 use crate::analysis::heap;
 use crate::model::{Collector, EventFlags, Measure, Space, TrackId};
 
@@ -106,7 +106,7 @@ fn higher_v8_limit(cx: &RuleContext<'_>, bytes: i64) -> Advice {
         "Hold less data. If you have limited the heap to less, allow --max-old-space-size={}.",
         bytes >> 20
     );
-    if leak::is_driven_from_outside(cx) {
+    if external_memory::hint(cx).is_some() {
         text +=
             " Otherwise watch process.memoryUsage().external, since Buffers start collections too.";
     }

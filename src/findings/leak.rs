@@ -5,7 +5,7 @@ use super::context::{RuleContext, SHORT_RUN};
 use super::fill::{self, Bound, Fill};
 use super::floors::Floor;
 use super::trend::{FEWEST_POINTS, Line, Point, Shape, median};
-use super::{advice, floors, recording, suspects, trend};
+use super::{advice, external_memory, floors, recording, suspects, trend};
 use crate::analysis::heap;
 use crate::base::order::Order;
 use crate::base::{Interval, Nanos, units};
@@ -55,6 +55,14 @@ impl Growth {
 
     pub fn is_steady(&self) -> bool {
         matches!(self.shape, Shape::Flat | Shape::LevelledOff)
+    }
+
+    /// Rises for certain, though too little to count as growth.
+    pub fn creeps_by(&self, bytes: f64) -> bool {
+        self.shape == Shape::Flat
+            && self.floor_count >= trend::ENOUGH_POINTS
+            && self.line.low_bytes_per_hour > 0.0
+            && self.line.growth_bytes() >= bytes
     }
 
     /// From the last floor, at the fitted pace.
@@ -124,34 +132,18 @@ pub(super) fn judge(cx: &RuleContext<'_>) -> Finding {
             "The heap is full, and a full heap cannot show growth.",
             "The same load with a larger heap",
         ),
-        Status::Clear if is_driven_from_outside(cx) => cannot_tell(
-            "The heap does not grow, but old collections start long before it is due, as they do when Buffers or other memory outside it grow.",
-            "process.memoryUsage().external or the resident size, some minutes apart",
-        ),
+        Status::Clear if let Some(hint) = external_memory::hint(cx) => {
+            cannot_tell(hint, external_memory::NEEDS)
+        }
         Status::Clear if cx.view.running_time() < Some(SHORT_RUN) => {
             cannot_tell("Under 5 s is too short to rule out growth.", "A longer trace")
+        }
+        Status::Clear if cx.collector == Collector::V8 => {
+            clear(format!("{} {}", finding.message, external_memory::UNSEEN))
         }
         Status::CannotTell => suspects::piling_up(cx).unwrap_or(finding),
         _ => finding,
     }
-}
-
-/// V8 lets its heap grow by 8 MiB or more between old collections, unless memory outside it has.
-pub(super) fn is_driven_from_outside(cx: &RuleContext<'_>) -> bool {
-    const LEAST_STEP_BYTES: i64 = 8 << 20;
-    if cx.collector != Collector::V8 {
-        return false;
-    }
-    let is_needed = |row| cx.flags(TrackId::Pauses, row).contains(EventFlags::NEEDED);
-    let is_early = |pair: &&[usize]| {
-        let sizes =
-            cx.pauses().get(pair[0], Measure::AFTER).zip(cx.pauses().get(pair[1], Measure::BEFORE));
-        cx.flags(TrackId::Pauses, pair[1]).contains(EventFlags::BULKY)
-            || sizes.is_some_and(|(last, now)| now - last < LEAST_STEP_BYTES)
-    };
-    let pairs = cx.old_pauses.windows(2).filter(|pair| is_needed(pair[1]));
-    let (early, all) = (pairs.clone().filter(is_early).count(), pairs.count());
-    early >= 2 && 2 * early > all
 }
 
 fn not_growing(cx: &RuleContext<'_>, growth: &Growth) -> Finding {
@@ -225,7 +217,7 @@ pub(super) fn is_growing(cx: &RuleContext<'_>) -> bool {
 pub(super) fn steady_live_bytes(cx: &RuleContext<'_>) -> Option<i64> {
     let is_steady = match cx.leak().status {
         Status::Clear => true,
-        Status::CannotTell if ends_full(cx) || is_driven_from_outside(cx) => false,
+        Status::CannotTell if ends_full(cx) || external_memory::hint(cx).is_some() => false,
         Status::CannotTell => cx.growth().is_some_and(Growth::is_steady),
         Status::Fired => false,
     };

@@ -7,7 +7,7 @@ mod advice;
 mod answer;
 mod consistency;
 mod context;
-
+mod external_memory;
 mod failures;
 mod fill;
 mod floors;

@@ -151,7 +151,12 @@ fn a_short_rise_is_a_warning_once_the_heap_is_nearly_full() {
 
 #[test]
 fn growth_outside_the_heap_of_v8_is_not_ruled_out() {
-    let run = Run::recorded("node20-buffer-leak");
-    assert_eq!(run.answer(RULE), "cannot-tell");
-    run.assert_says(RULE, "needs", "external");
+    // The second keeps 5 MB of Buffers a second, beside much garbage.
+    for run in ["node20-buffer-leak", "node20-buffer-leak-busy"].map(Run::recorded) {
+        assert_eq!(run.answer(RULE), "cannot-tell");
+        run.assert_says(RULE, "needs", "external");
+    }
+    let churn = Run::recorded("node20-buffer-churn");
+    assert_eq!(churn.answer(RULE), "clear");
+    churn.assert_says(RULE, "message", "does not show Buffers");
 }
