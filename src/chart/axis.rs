@@ -74,6 +74,10 @@ impl Axis {
         let most = f64::from(((pixels.1 - pixels.0).abs() / spacing).max(1));
         if !self.is_log {
             self.step = self.round_step((self.to - self.from) / most);
+            // A short axis would show only its zero. Round steps are at most 2.5 times apart.
+            if self.from == 0.0 && self.step > self.to {
+                self.step = self.round_step(self.to / 2.5);
+            }
         }
         self.ticks = match self.unit {
             Unit::Bare => Vec::new(),
@@ -295,6 +299,15 @@ mod tests {
             labels(Axis::new(Unit::Moment(None), 3_590e3, 3_625e3)),
             ["0:59:50", "1:00:00", "1:00:10", "1:00:20"]
         );
+    }
+
+    #[test]
+    fn a_short_axis_has_a_tick_above_zero() {
+        for top in [1.5, 210.0, 431.0, 9e3, 7e5, 3e9] {
+            for unit in [Unit::Count, Unit::Bytes, Unit::Millis] {
+                assert_eq!(Axis::up_to(unit, top).placed((56, 0), 30).ticks.len(), 2, "{top}");
+            }
+        }
     }
 
     #[test]

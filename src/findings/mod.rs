@@ -149,8 +149,11 @@ fn fold(findings: &mut [Finding]) {
             findings.iter().position(|it| it.name == name && it.status == Status::Fired)
         };
         let Some(effect) = fired(name) else { continue };
-        let mut causes = causes.iter().filter_map(|&cause| Some(&findings[fired(cause)?]));
-        let Some(cause) = causes.find(|cause| explains(cause, &findings[effect])) else { continue };
+        let causes = causes.iter().filter_map(|&cause| Some(&findings[fired(cause)?]));
+        let causes = causes.filter(|cause| explains(cause, &findings[effect]));
+        let Some(cause) = causes.min_by_key(|cause| unexplained(cause, &findings[effect])) else {
+            continue;
+        };
         let shown = cause
             .folded_under
             .as_ref()
@@ -165,15 +168,25 @@ fn fold(findings: &mut [Finding]) {
     }
 }
 
+fn count(of: &Finding) -> u64 {
+    of.numbers.iter().find(|it| it.name == "count").map_or(0, |it| it.value as u64)
+}
+
+/// How many long pauses a cause leaves over, at least.
+fn unexplained(cause: &Finding, effect: &Finding) -> u64 {
+    match effect.name.as_str() {
+        "long-pause" => count(effect).saturating_sub(count(cause)),
+        _ => 0,
+    }
+}
+
 /// A note explains only notes, and nothing explains what happened at another time. Long pauses need
 /// a cause that holds the longest, and a good part of the others.
 fn explains(cause: &Finding, effect: &Finding) -> bool {
     let starts_after =
         |a: &Finding, b: &Finding| a.start_ms.zip(b.end_ms).is_some_and(|(a, b)| a > b);
-    let count =
-        |of: &Finding| of.numbers.iter().find(|it| it.name == "count").map_or(0.0, |it| it.value);
     let coincides = match effect.name.as_str() {
-        "long-pause" => cause.event == effect.event && 4.0 * count(cause) >= count(effect),
+        "long-pause" => cause.event == effect.event && 4 * count(cause) >= count(effect),
         _ => !starts_after(cause, effect) && !starts_after(effect, cause),
     };
     coincides && cause.severity >= effect.severity.min(Some(Severity::Warning))

@@ -73,6 +73,7 @@ test("the first screen holds the verdict, the figures and the whole timeline, wh
   for (const [sample, from] of [
     ["g1-leak", "58s"],
     ["zgc", "7.8s"],
+    ["requests", "20s"],
   ]) {
     const page = await site.withSample(sample, { viewport: { width: 1440, height: 900 } });
     const box = () => page.locator("[data-chart=timeline]").boundingBox();

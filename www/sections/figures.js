@@ -9,9 +9,9 @@ import { duration } from "../ui/format.js";
 
 /** @param {Session} session */
 export function createFigures(session) {
-  const [row, scope] = [el("dl", { class: "card" }), el("p", { class: "scope ellipsis" })];
-  const requests = session.whole.report.requests && el("dl", { class: "card" });
-  const element = el("section", { class: "figures", "aria-label": "Key figures" }, row, requests, scope);
+  const [row, scope] = [createFigureRow(session, "figures"), el("p", { class: "scope ellipsis" })];
+  row.classList.add("card");
+  const element = el("section", { class: "figures", "aria-label": "Key figures" }, row, scope);
   /** @type {HTMLElement[]} */
   let standing = [];
   session.on("figures", () => {
@@ -19,18 +19,6 @@ export function createFigures(session) {
     for (const note of standing) note.remove();
     standing = notes(session.whole.report, "run", "pauses");
     element.append(...standing);
-    if (requests) {
-      fill(
-        requests,
-        session.current.request_figures.map((figure) => tile(session, figure)),
-      );
-      requests.hidden = requests.childElementCount === 0;
-    }
-    fill(
-      row,
-      session.current.figures.map((figure) => tile(session, figure)),
-    );
-    row.hidden = row.childElementCount === 0;
     // All that a range adds goes in one line, which is always there, so the timeline stays in its place.
     const isNew = (/** @type {HTMLElement} */ note) =>
       standing.every((known) => known.textContent !== note.textContent);
@@ -42,6 +30,22 @@ export function createFigures(session) {
   });
   scope.hidden = session.whole.lanes.length === 0 && !session.whole.report.time;
   return element;
+}
+
+/**
+ * @param {Session} session
+ * @param {"figures" | "request_figures"} which
+ */
+export function createFigureRow(session, which) {
+  const row = el("dl");
+  session.on("figures", () => {
+    fill(
+      row,
+      session.current[which].map((figure) => tile(session, figure)),
+    );
+    row.hidden = row.childElementCount === 0;
+  });
+  return row;
 }
 
 /**

@@ -159,7 +159,7 @@ fn lanes<'a>(index: &'a RunIndex, options: &'a Options) -> impl Iterator<Item = 
 
 /// Of the lanes that are not of a fixed height. It does not change when a lane is switched.
 fn tall_height(scene: &Scene<'_>, options: &Options, style: &Style) -> i32 {
-    const HEIGHTS: (i32, i32) = (72, 136);
+    const HEIGHTS: (i32, i32) = (56, 136);
     let usual =
         scene.index.lanes.iter().filter(|it| it.by_default).map(|it| it.lane.fixed_height());
     let fixed: i32 = usual.clone().map(|height| LANE_HEADING + 4 + height.unwrap_or(0)).sum();

@@ -103,6 +103,8 @@ fn android_gets_its_own_advice_and_no_all_clear_on_rates() {
 fn the_plan_is_one_list_with_causes_first_and_no_step_twice() {
     let plan = &Run::recorded("jdk17-g1-shop").0["plan"];
     assert_eq!(plan["steps"][0]["findings"][0], "explicit-gc");
+    // All three long pauses are explicit ones, and only the longest was short of CPU too.
+    assert_eq!(Run::recorded("jdk17-g1-shop").finding("long-pause")["folded_under"], "explicit-gc");
     for fixture in ["faults/jdk25-parallel-old-full.log", "faults/thrashing-then-idle.log"] {
         let run = Run::of(fixture);
         let steps = run.0["plan"]["steps"].as_array().unwrap();

@@ -7,6 +7,7 @@
 import { card, cardHeading } from "../../ui/card.js";
 import { el, fill } from "../../ui/dom.js";
 import { createTable } from "../../widgets/table.js";
+import { createFigureRow } from "../figures.js";
 import { createSettings } from "./controls.js";
 
 /** @type {Section} */
@@ -37,6 +38,7 @@ function create(session) {
   });
   const explanation = "Click one to see it on the timeline, with the pause or stall that stopped it.";
   return card(
+    el("div", { class: "figures request-figures" }, createFigureRow(session, "request_figures")),
     cardHeading({ title: "Slowest requests", explanation }),
     session.hasEveryRow && createSettings(session),
     table.element,

@@ -118,7 +118,7 @@ function headlineOf(session, fired, groups) {
   const leak = session.report.findings?.find(({ name }) => name === "live-set-growth");
   const remarks = [
     fired.length > 0 && session.current.tally,
-    fired.length === 0 && leak && leak.status !== "clear" && "cannot tell whether it leaks",
+    leak?.status === "cannot-tell" && "cannot tell whether it leaks",
     range && "in the selected range",
     hidden.length > 0 && "without the hidden pauses",
   ];
