@@ -90,7 +90,8 @@ pub(crate) enum Input {
     Lines {
         /// A JSON or XML document, whose lines may be of any length and arrive in pieces.
         is_document: bool,
-        /// A line that `detect` accepts holds one of these. They rule out most lines cheaply.
+        /// A line that `detect` accepts holds one of these, of three bytes or more. They rule out
+        /// most lines cheaply.
         markers: &'static [&'static str],
         /// Whether this line, with any log wrapper's prefix gone, shows the file to be of the
         /// format. The importer then gets the lines shortly before it too, and all that follow.
