@@ -1,3 +1,5 @@
+//! Looks for many short strings at once, at one table look-up for most bytes.
+
 const SLOT_BITS: u32 = 14;
 
 pub(crate) struct Markers {
