@@ -42,7 +42,7 @@ const TRIALS = [
   ["explicit-gc", java(17, "explicit", "-XX:+UseG1GC -Xmx400m")],
   ["humongous", java(11, "humongous", "-XX:+UseG1GC -Xms128m -Xmx128m")],
   ["full-gc-fallback", java(21, "crowded", "-XX:+UseG1GC -Xmx61m")],
-  ["allocation-stall", java(25, "crowded", "-XX:+UseZGC -Xmx68m")],
+  ["allocation-stall", java(25, "crowded", "-XX:+UseZGC -Xmx62m")],
   ["heap-tight", java(8, "crowded", "-XX:+UseSerialGC -Xmx64m")],
   ["metaspace", java(8, "classes", "-XX:+UseParallelGC -Xmx256m")],
   ["frequent-young", node],
