@@ -59,17 +59,18 @@ impl Session {
         let fleet = trace.fleet().map(Rc::new);
         let (trace, fleet) = next.insert((trace, fleet));
         let first = trace.opening_run(fleet.as_deref());
-        let run = if fleet.is_some() { first } else { latest_restart(trace, logs, first) };
+        let latest = latest_restarts(trace, logs);
+        let run = if fleet.is_some() { first } else { latest.get(first).copied().unwrap_or(first) };
         let mut overview = Overview::of(trace, fleet.as_deref(), run);
-        for (run, entry) in overview.runs.iter_mut().enumerate() {
-            entry.latest = latest_restart(trace, logs, run);
+        for (entry, latest) in overview.runs.iter_mut().zip(latest) {
+            entry.latest = latest;
         }
         Ok(Some(overview))
     }
 }
 
-/// The last process that took the place of a run in its log, or else the run itself.
-fn latest_restart(trace: &Trace, logs: &[usize], first: usize) -> usize {
+/// For each run, the last process that took its place in its log, or else the run itself.
+fn latest_restarts(trace: &Trace, logs: &[usize]) -> Vec<usize> {
     let runs = trace.data.outlines();
     let log_of =
         |run: &Run| logs.get(trace.data.files.get(run.origin.file.0 as usize)?.origin?.given_index);
@@ -78,6 +79,10 @@ fn latest_restart(trace: &Trace, logs: &[usize], first: usize) -> usize {
             == (log_of(new), &new.format, &new.process.host)
             && (new.process.thread.is_none() || new.process.pid != old.process.pid)
     };
-    (first + 1..runs.len())
-        .fold(first, |old, new| if follows(&runs[old], &runs[new]) { new } else { old })
+    let mut latest = vec![0; runs.len()];
+    for old in (0..runs.len()).rev() {
+        let next = (old + 1..runs.len()).find(|&new| follows(&runs[old], &runs[new]));
+        latest[old] = next.map_or(old, |new| latest[new]);
+    }
+    latest
 }

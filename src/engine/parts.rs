@@ -7,7 +7,7 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct Plan {
+pub(super) struct ReadingPlan {
     parts: Vec<PartPlan>,
     readers: usize,
     /// In a row, after which the rest of the file is pushed.
@@ -40,11 +40,11 @@ impl PartJob {
 
 impl Session {
     /// For the current file, of this size, and this many cores.
-    pub(super) fn plan_parts(&self, (size, cores): (u64, usize)) -> Answer<Plan> {
+    pub(super) fn plan_parts(&self, (size, cores): (u64, usize)) -> Answer<ReadingPlan> {
         // The browser's reading of the file and the appending take a core between them.
         let readers = cores.saturating_sub(1).min(MOST_READERS);
         let parts = self.loader.plan_parts(size, readers as u64);
-        Ok(Plan { readers: readers.min(parts.len()), parts, most_refusals: MOST_REFUSALS })
+        Ok(ReadingPlan { readers: readers.min(parts.len()), parts, most_refusals: MOST_REFUSALS })
     }
 
     pub fn append_part(&mut self, bytes: &[u8]) -> bool {
@@ -52,11 +52,9 @@ impl Session {
             return false;
         };
         let is_taken = self.loader.append(part);
-        self.checksums
-            .last_mut()
-            .filter(|_| is_taken)
-            .into_iter()
-            .for_each(|it| it.append(&blocks));
+        if is_taken && let Some(checksums) = self.checksums.last_mut() {
+            checksums.append(&blocks);
+        }
         is_taken
     }
 }

@@ -158,7 +158,6 @@ pub(super) fn store_buffer_share(cx: &RuleContext<'_>) -> Option<f64> {
 }
 
 /// Which way the young generation should change. Every rule goes by this one answer.
-#[derive(PartialEq)]
 enum YoungSpace {
     Larger,
     Smaller,
@@ -192,8 +191,8 @@ fn young_mib(cx: &RuleContext<'_>) -> Option<i64> {
 }
 
 /// Speaks against both sizes only where no other step advises one.
-fn allocate_less(cx: &RuleContext<'_>) -> Advice {
-    match young_space(cx) {
+fn allocate_less(wanted: YoungSpace) -> Advice {
+    match wanted {
         YoungSpace::Neither => {
             "Allocate less, or keep fewer new objects alive. A smaller young generation would be collected more often, and a larger one for longer.".into()
         }
@@ -207,7 +206,9 @@ pub(super) fn larger_young_space(cx: &RuleContext<'_>) -> Advice {
             "Store fewer new objects in long-lived objects and arrays. A larger nursery would not help.".into()
         }
         Collector::Zgc | Collector::Shenandoah | Collector::Go => more_heap(cx),
-        _ if young_space(cx) != YoungSpace::Larger => allocate_less(cx),
+        _ if let wanted @ (YoungSpace::Smaller | YoungSpace::Neither) = young_space(cx) => {
+            allocate_less(wanted)
+        }
         jvm if jvm.is_jvm() => {
             let heap = sizing::larger_heap_bytes(cx).filter(|_| !leak::is_growing(cx));
             let Some(bytes) = heap else { return more_heap(cx) };
@@ -238,7 +239,9 @@ pub(super) fn smaller_young_space(cx: &RuleContext<'_>) -> Advice {
             .max(1);
     let half = young_mib(cx).map(|mib| mib / 2).filter(|&mib| mib > 0);
     match (cx.collector, half) {
-        _ if young_space(cx) != YoungSpace::Smaller => allocate_less(cx),
+        _ if let wanted @ (YoungSpace::Larger | YoungSpace::Neither) = young_space(cx) => {
+            allocate_less(wanted)
+        }
         (Collector::G1, _) => Advice::with(
             "Have G1 copy less at a time: {}, without any -Xmn. It then pauses more often.",
             [format!("-XX:MaxGCPauseMillis={target_ms}")],

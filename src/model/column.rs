@@ -1,8 +1,9 @@
 //! A column of optional integers, packed block by block.
 //!
 //! A full block keeps only each value's distance from the block's minimum, in the narrowest type
-//! that fits, in steps that divide them all. Sizes in whole MiB then take a byte, and no allocation is ever large, which matters
-//! in 32-bit WebAssembly. A block's extremes double as the summary that charts thin by.
+//! that fits, in steps that divide them all. Sizes in whole MiB then take a byte, and no allocation
+//! is ever large, which matters in 32-bit WebAssembly. A block's extremes double as the summary that
+//! charts thin by.
 
 use serde::{Deserialize, Serialize};
 use std::ops::Range;

@@ -7,11 +7,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { fixture, linkOf, listen, openFiles, ROOT, ready, serveSite, stat, useSite } from "./support.js";
+import {
+  fixture,
+  GCLENS,
+  linkOf,
+  listen,
+  openFiles,
+  ROOT,
+  ready,
+  serveSite,
+  stat,
+  useSite,
+} from "./support.js";
 
 const site = useSite();
 const DIST = process.env.GCLENS_SITE ?? join(ROOT, "dist");
-const GCLENS = process.env.GCLENS ?? join(ROOT, "target/release/gclens");
 const G1 = fixture("hotspot/jdk17-g1-basic.log");
 const SHOP = fixture("findings/jdk17-g1-shop.log.gz");
 const JFR = fixture("jfr/jdk17-g1-default.jfr.gz");

@@ -77,8 +77,7 @@ export type PartSource = { "format": string; "run": number; "snapshot"?: number 
 export type PauseStats = { "count"?: number; "max_ms"?: number; "mean_ms"?: number; "p50_ms"?: number; "p90_ms"?: number; "p999_ms"?: number; "p99_ms"?: number; "share"?: number; "total_ms": number };
 export type PhaseDetail = { "depth": number; "duration_ms"?: number; "median_ms"?: number; "name": string };
 export type PhaseReport = { "count"?: number; "depth": number; "name": string; "outside_pauses"?: boolean; "self_ms"?: number; "total_ms"?: number };
-export type Plan = { "most_refusals": number; "parts": Array<PartPlan>; "readers": number };
-export type Plan2 = { "flags"?: string; "steps": Array<Step> };
+export type Plan = { "flags"?: string; "steps": Array<Step> };
 export type PoolKey = { "address": string | null; "name": string; "twins_before": number };
 export type PoolReading = { "ends_collection": boolean; "number": number; "pool": PoolReport; "reason": string | null; "starts_collection": boolean; "time_ms": number | null };
 export type PoolReport = { "address"?: string; "buckets": Array<number>; "buckets_are_estimates"?: boolean; "free_bytes"?: number; "holes": number; "largest_bytes"?: number; "largest_is_lower_bound"?: boolean; "name": string };
@@ -87,6 +86,7 @@ export type Question = { "waste": List } | { "free_list": { "pool"?: PoolKey; "s
 export type RankingKind = "phases" | "concurrent_phases" | "arenas" | "native_tags" | "live_sites" | "allocating_sites";
 export type RankingReport = { "changes": Array<ChangeReport>; "measure": string; "name": RankingKind; "title": string; "unit": Unit; "unlisted": number };
 export type Reading = "lower" | "higher" | "same" | "maybe-noise" | "too-few-pauses" | "not-comparable";
+export type ReadingPlan = { "most_refusals": number; "parts": Array<PartPlan>; "readers": number };
 export type Rect = { "bottom": number; "left": number; "right": number; "top": number };
 export type Recycler = { "alignment_bytes": number; "request_bytes": number; "request_count": number };
 export type Reduction = { "left_out": Array<string>; "selection": Selection };
@@ -95,7 +95,7 @@ export type RequestEntry = { "duration_ms": number; "event"?: EventId; "file"?: 
 export type RequestReport = { "count"?: number; "doubt"?: Doubt; "message": string; "p99_ms"?: number; "p99_without_pauses_ms"?: number; "readings": Array<string>; "slow_count"?: number; "slow_in_gc_at_most"?: number; "slow_in_pauses"?: number; "slow_in_stalls"?: number; "slow_ms"?: number; "slowest"?: Array<RequestEntry>; "suggested_shift_ms"?: number };
 export type RowView = { "cells": Array<[string | null, number | null]>; "key": number; "node": Node | null; "stacks": Array<[string, Array<string>]>; "swatch": Swatch };
 export type RunEntry = { "duration_ms": number | null; "file": string | null; "format": string; "key": string; "latest": number; "listed_pauses": number; "source": string | null; "title": string };
-export type RunReport = { "allocations"?: AllocationReport; "allocator"?: Record<string, number>; "arena_totals"?: ArenaTotals; "arenas"?: ArenaLists; "collector"?: string; "cycles"?: Array<CycleReport>; "findings"?: Array<Finding>; "footprint"?: Footprint; "format": string; "free_lists"?: Array<SnapshotReport>; "heap"?: HeapReport; "label"?: string; "leak"?: LeakReport; "longest_pauses"?: Array<EventReport>; "mmu"?: Array<MmuPoint>; "mmu_curve"?: Array<MmuPoint>; "native"?: Array<NativeSnapshot>; "native_growth"?: Array<TagGrowth>; "native_sites"?: Array<NativeSiteReport>; "notes"?: Array<Note>; "page_allocators"?: Array<PageAllocator>; "pause_goal_ms"?: number; "pause_histogram"?: Array<HistogramBin>; "pauses"?: PauseStats; "pauses_by_cause"?: Array<NamedStats>; "pauses_by_kind"?: Array<NamedStats>; "phases"?: Array<PhaseReport>; "plan"?: Plan2; "recycler"?: Recycler; "requests"?: RequestReport; "runtime": Runtime; "runtime_version"?: string; "safepoints"?: PauseStats; "settings"?: Array<Setting>; "sizing"?: Sizing; "source"?: string; "stalls"?: PauseStats; "suspects"?: Array<SuspectReport>; "time"?: TimeReport };
+export type RunReport = { "allocations"?: AllocationReport; "allocator"?: Record<string, number>; "arena_totals"?: ArenaTotals; "arenas"?: ArenaLists; "collector"?: string; "cycles"?: Array<CycleReport>; "findings"?: Array<Finding>; "footprint"?: Footprint; "format": string; "free_lists"?: Array<SnapshotReport>; "heap"?: HeapReport; "label"?: string; "leak"?: LeakReport; "longest_pauses"?: Array<EventReport>; "mmu"?: Array<MmuPoint>; "mmu_curve"?: Array<MmuPoint>; "native"?: Array<NativeSnapshot>; "native_growth"?: Array<TagGrowth>; "native_sites"?: Array<NativeSiteReport>; "notes"?: Array<Note>; "page_allocators"?: Array<PageAllocator>; "pause_goal_ms"?: number; "pause_histogram"?: Array<HistogramBin>; "pauses"?: PauseStats; "pauses_by_cause"?: Array<NamedStats>; "pauses_by_kind"?: Array<NamedStats>; "phases"?: Array<PhaseReport>; "plan"?: Plan; "recycler"?: Recycler; "requests"?: RequestReport; "runtime": Runtime; "runtime_version"?: string; "safepoints"?: PauseStats; "settings"?: Array<Setting>; "sizing"?: Sizing; "source"?: string; "stalls"?: PauseStats; "suspects"?: Array<SuspectReport>; "time"?: TimeReport };
 export type RunView = { "arena_terms": ArenaTerms; "causes": Array<Array<Finding>>; "extent": [number, number]; "figures": Array<KeyFigure>; "flame_measures": Array<[Measure, string]>; "has_threads": boolean; "kinds": Array<Colored>; "lanes": Array<LaneChoice>; "listed_pauses": number; "open_reading": OpenReading | null; "pools": Array<KnownPool>; "report": RunReport; "request_figures": Array<KeyFigure>; "tally": string; "uncut": Array<Topic>; "zones": Array<number> };
 export type Runtime = "HotSpot" | "OpenJ9" | "SpiderMonkey" | "V8" | "Go" | ".NET" | "ChakraCore" | "MMgc" | "Android" | "Native" | "Custom";
 export type Select = { "latest"?: boolean; "run": number; "view": PageView };
@@ -151,7 +151,7 @@ export interface Requests {
   begin_folder: [string, null];
   begin_file_in_folder: [string, null];
   fail_file: [string, null];
-  plan_parts: [[number, number], Plan];
+  plan_parts: [[number, number], ReadingPlan];
   finish: [null, Overview];
   keep_files_apart: [null, null];
   expect_requests: [boolean, null];
