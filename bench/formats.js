@@ -74,6 +74,13 @@ export const FORMATS = {
       counters: [/(?<=\[\d+,(?:[\d.]+,)?)\d+(?=\.\d)/, /(?<="major_gc_number":)\d+/],
     }),
   },
+  "android-art": {
+    fixture: "android/android5-time.log",
+    seed: (text) => ({
+      ...linesBetween(text, /^\d/),
+      vary: (body, repeat) => body.replace(/^\d\d-\d\d \d\d/gm, (hour) => hoursLater(hour, repeat)),
+    }),
+  },
   events: {
     fixture: "events/random.jsonl.gz",
     seed: (text) => {
@@ -146,6 +153,15 @@ export function stretchedTrace(name, megabytes) {
 export function countIn(name, { runs }) {
   const { count = (run) => run.pauses?.count } = FORMATS[name];
   return runs.reduce((sum, run) => sum + (count(run) ?? 0), 0);
+}
+
+/**
+ * @param {string} hour As logcat prints it, without a year: `06-03 09`.
+ * @param {number} hours
+ */
+function hoursLater(hour, hours) {
+  const later = new Date(Date.parse(`2001-${hour.replace(" ", "T")}:00Z`) + hours * 3_600_000);
+  return later.toISOString().slice(5, 13).replace("T", " ");
 }
 
 /**

@@ -1,11 +1,12 @@
 // Large recordings, made by the real runtimes, against each runtime's own reader.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { stretchedTrace } from "./formats.js";
 import { beginTable, printRow } from "./results.js";
 import { bestOf, peakMegabytes, reportCommand, run } from "./timing.js";
-import { tool } from "./tools.js";
+import { installed, tool } from "./tools.js";
 
 const path = (/** @type {string} */ name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 const FOLDER = path("target/bench/recordings");
@@ -45,6 +46,22 @@ const FORMATS = [
     count: (report) => Math.min(report.pauses.count, report.allocations.total_bytes),
   },
   {
+    name: "nettrace",
+    megabytes: 100,
+    record: (file, megabytes) =>
+      run([...dotnetProgram(), file, String(megabytes)], {
+        DOTNET_EnableEventPipe: "1",
+        DOTNET_EventPipeConfig: "Microsoft-Windows-DotNETRuntime:0x8001:5",
+        DOTNET_EventPipeOutputPath: file,
+        DOTNET_EventPipeOutputStreaming: "1",
+        DOTNET_GCgen0size: "1000000",
+        DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
+      }),
+    // The SDK has no reader of its traces.
+    readers: () => [],
+    count: (report) => Math.min(report.pauses.count, report.allocations.total_bytes),
+  },
+  {
     name: "go-trace",
     megabytes: 100,
     record: (file, megabytes) => run([goProgram(), "trace", file, String(megabytes)]),
@@ -72,6 +89,13 @@ const FORMATS = [
     },
     readers: (file) => [["heaptrack_print", ["heaptrack_print", "-f", file], true]],
     count: (report) => report.allocations.total_count,
+  },
+  {
+    name: "logcat",
+    megabytes: 100,
+    record: (file, megabytes) => copyFileSync(stretchedTrace("android-art", megabytes).path, file),
+    readers: () => [],
+    count: (report) => report.pauses.count,
   },
 ];
 
@@ -131,6 +155,22 @@ function recorded(format, megabytes) {
     renameSync(unfinished, file);
   }
   return file;
+}
+
+/** The compiler is called directly, since `dotnet build` would ask a package server. */
+function dotnetProgram() {
+  const home = `${installed("dotnet=10")}/lib/dotnet`;
+  const inside = (/** @type {string} */ folder) => `${folder}/${readdirSync(folder)[0]}`;
+  const library = inside(`${inside(`${home}/packs/Microsoft.NETCore.App.Ref`)}/ref`);
+  const references = ["Runtime", "Console"].map((name) => `-r:${library}/System.${name}.dll`);
+  const [dotnet, program] = [`${home}/dotnet`, `${FOLDER}/Recorded.dll`];
+  const compiler = `${inside(`${home}/sdk`)}/Roslyn/bincore/csc.dll`;
+  run([dotnet, compiler, "-optimize", `-out:${program}`, ...references, workload("Recorded.cs")], {
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
+  });
+  const runtimeOptions = { framework: { name: "Microsoft.NETCore.App", version: "10.0.0" } };
+  writeFileSync(`${FOLDER}/Recorded.runtimeconfig.json`, JSON.stringify({ runtimeOptions }));
+  return [dotnet, program];
 }
 
 function goProgram() {

@@ -12,7 +12,15 @@ export const TOOLS = fileURLToPath(new URL("../target/runtimes", import.meta.url
  * @param {string} name
  */
 export function tool(spec, name) {
+  return `${installed(spec)}/bin/${name}`;
+}
+
+/**
+ * The folder of a package from conda-forge.
+ * @param {string} spec
+ */
+export function installed(spec) {
   const home = `${TOOLS}/${spec.replace("=", "")}`;
   if (!existsSync(home)) run(["micromamba", "create", "-qy", "-p", home, "-c", "conda-forge", spec]);
-  return `${home}/bin/${name}`;
+  return home;
 }
