@@ -113,8 +113,12 @@ fn complain(message: &str) {
 
 /// Writes to standard output. A closed pipe means that the reader has all it wants.
 fn print(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
+    print_with(|out| out.write_all(text.as_ref()))
+}
+
+fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
-    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure(format!("cannot write the output: {error}")))
         }

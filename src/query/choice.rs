@@ -13,6 +13,7 @@ use crate::report::{Report, ReportOptions};
 use crate::share::write_up::{self, WriteUp};
 use crate::share::{PageView, Request};
 use crate::trace::Trace;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
@@ -137,9 +138,9 @@ impl Choice {
         report
     }
 
-    pub fn json(&self, trace: &Trace, tell: Tell) -> String {
+    pub fn write_json(&self, trace: &Trace, tell: Tell, out: &mut dyn Write) -> io::Result<()> {
         let view = PageView { title: self.title.clone(), ..trace.link_view() };
-        json::to_text(&WriteUp::new(self.report(trace, tell), &view, trace.comparison()))
+        json::write_text(&WriteUp::new(self.report(trace, tell), &view, trace.comparison()), out)
     }
 
     /// The readable report, below the title and the notes that its author gave it.

@@ -2,7 +2,7 @@
 
 use super::choice::parse_run;
 use super::{ChoiceArgs, Failure, LinkArgs, Runs, Tell, requests};
-use crate::base::json::{to_compact, to_text};
+use crate::base::json::{collected, to_compact, to_text};
 use crate::load::{LoadError, Loader};
 use crate::render::screen::Size;
 use crate::share::picture::{self, Form};
@@ -109,7 +109,7 @@ impl Job {
         let mut trace = self.trace()?;
         let choice = self.choice.apply(&mut trace)?;
         Ok(match self.output {
-            Output::Json => choice.json(&trace, self.tell),
+            Output::Json => collected(|out| choice.write_json(&trace, self.tell, out)),
             Output::Text => choice.text(&trace, self.tell),
             Output::Glance(size) => to_compact(&choice.glance(&trace, size, self.tell)),
         })

@@ -5,7 +5,7 @@ mod write;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
-pub(crate) use write::{escape_unprintable, to_compact, to_text};
+pub(crate) use write::{collected, escape_unprintable, to_compact, to_text, write_text};
 
 /// For `deserialize_with`: a value that does not read as a `T` is taken as absent.
 pub(crate) fn if_known<'de, T: DeserializeOwned, D: Deserializer<'de>>(

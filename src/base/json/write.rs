@@ -1,5 +1,6 @@
 //! Writes JSON. Both layouts share one serializer, since each would compile every type again.
 
+use crate::base::scan;
 use crate::base::text::is_unprintable;
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
@@ -7,18 +8,40 @@ use std::io::{BufWriter, Result, Write};
 
 /// The report, its runs, a run, a section's list and one entry of that.
 const INDENTED_DEPTH: usize = 5;
+/// Half of what a pipe holds, so that its reader works meanwhile.
+const PIPE_BYTES: usize = 32 << 10;
 
 /// Indented, but each value of an entry stays on one line: a line for each bucket of each pool
 /// would make the report of a long series several times the size of its trace.
 pub(crate) fn to_text(value: &impl Serialize) -> String {
-    escape_unprintable(write(value, 0)) + "\n"
+    collected(|out| write_text(value, out))
+}
+
+/// As `to_text`, without holding it all.
+pub(crate) fn write_text(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
+    write(value, 0, BufWriter::with_capacity(PIPE_BYTES, &mut Printable(out)))?;
+    out.write_all(b"\n")
+}
+
+/// Is given whole characters, since a `BufWriter` cuts no write in two.
+struct Printable<'a>(&'a mut dyn Write);
+
+impl Write for Printable<'_> {
+    fn write(&mut self, json: &[u8]) -> Result<usize> {
+        match json.iter().fold(0, |highest, &byte| byte.max(highest)) {
+            ..0x7f => self.0.write_all(json)?,
+            _ => self.0.write_all(escape_unprintable(&scan::text(json)).as_bytes())?,
+        }
+        Ok(json.len())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.0.flush()
+    }
 }
 
 /// JSON itself escapes only the controls below the space. The others can stand only in strings.
-pub(crate) fn escape_unprintable(json: String) -> String {
-    if json.is_ascii() && !json.contains('\x7f') {
-        return json;
-    }
+pub(crate) fn escape_unprintable(json: &str) -> String {
     let mut out = String::with_capacity(json.len());
     for character in json.chars() {
         match character > ' ' && is_unprintable(character) {
@@ -30,15 +53,19 @@ pub(crate) fn escape_unprintable(json: String) -> String {
 }
 
 pub(crate) fn to_compact(value: &impl Serialize) -> String {
-    write(value, INDENTED_DEPTH)
+    collected(|out| write(value, INDENTED_DEPTH, BufWriter::new(out)))
 }
 
-fn write(value: &impl Serialize, depth: usize) -> String {
-    // Unlike those of a bare vector, its small writes are inlined.
-    let mut text = BufWriter::new(Vec::new());
-    let mut serializer = Serializer::with_formatter(&mut text, Layout { depth, is_empty: false });
-    value.serialize(&mut serializer).expect("every key is a string");
-    String::from_utf8(text.into_inner().expect("a vector has room")).expect("JSON is UTF-8")
+fn write(value: &impl Serialize, depth: usize, mut out: BufWriter<&mut dyn Write>) -> Result<()> {
+    let layout = Layout { depth, is_empty: false };
+    value.serialize(&mut Serializer::with_formatter(&mut out, layout))?;
+    out.flush()
+}
+
+pub(crate) fn collected(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> String {
+    let mut text = Vec::new();
+    write(&mut text).expect("every key is a string");
+    String::from_utf8(text).expect("JSON is UTF-8")
 }
 
 struct Layout {
@@ -118,6 +145,13 @@ impl Formatter for Layout {
 #[cfg(test)]
 mod tests {
     use serde_json::json;
+
+    #[test]
+    fn controls_are_escaped_all_through_a_long_text() {
+        let words = vec!["é\u{9b}\u{202e}x"; super::PIPE_BYTES];
+        let text = super::to_text(&words);
+        assert_eq!(text.matches(r#""é\u009b\u202ex""#).count(), words.len());
+    }
 
     #[test]
     fn only_the_values_of_an_entry_stay_on_one_line() {

@@ -27,7 +27,7 @@ pub(super) fn write(gathered: Gathered) -> String {
     let lines = runs.chain(gathered.warnings.into_iter().map(|warning| (None, Some(warning))));
     let text =
         |(run, warning)| json::to_compact(&Line { gclens_fleet: VERSION, run, warning }) + "\n";
-    json::escape_unprintable(lines.map(text).collect())
+    json::escape_unprintable(&lines.map(text).collect::<String>())
 }
 
 /// A line that comes twice, as it does when a task is retried, counts once.

@@ -3,7 +3,7 @@
 mod tables;
 
 use super::site::Page;
-use super::{Failure, complain, files, print, terminal};
+use super::{Failure, complain, files, print, print_with, terminal};
 use crate::analysis::View;
 use crate::base::json;
 use crate::base::text::printable;
@@ -97,12 +97,14 @@ pub(super) fn run(args: &Args, page: Result<Page, Failure>) -> Result<ExitCode, 
             &request(),
             &args.link.link(&trace, request(), complain)?,
         )),
-        Args { json: true, .. } => print(&choice.json(&trace, complain)),
+        Args { json: true, .. } => print_with(|out| choice.write_json(&trace, complain, out)),
         _ => print(&match terminal::size().filter(|_| !args.all) {
             Some(size) => terminal::painted(choice.glance(&trace, size, complain)),
             None => choice.text(&trace, complain),
         }),
     }?;
+    // Ending the process frees it sooner.
+    std::mem::forget(trace);
     Ok(ExitCode::SUCCESS)
 }
 
@@ -139,7 +141,7 @@ fn in_runtime_form(
     let text = writer(&views)
         .map_err(|lack| Failure(format!("{form} needs {lack}, which this trace lacks")))?;
     Ok(match form.ends_with("-json") {
-        true => json::escape_unprintable(text),
+        true => json::escape_unprintable(&text),
         false => printable(&text, &['\t', '\n']).into_owned(),
     })
 }
