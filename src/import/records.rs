@@ -44,9 +44,10 @@ impl Records {
                 Progress::Stop => (done, self.has_stopped) = (self.held.len(), true),
             }
         }
-        if done > 0 {
-            // A copy frees the room of a large record, which would stay until the load ends.
-            self.held = self.held[done..].to_vec();
+        self.held.drain(..done);
+        if self.held.is_empty() {
+            // The file may have ended, and its room would stay until the load does.
+            self.held = Vec::new();
         }
     }
 

@@ -12,8 +12,8 @@ use foldhash::HashMap;
 pub(super) struct SiteTable {
     pub stacks: StackTable,
     sites: Vec<Site>,
-    /// Of the sites without a tag, which are most.
-    untagged: HashMap<StackId, u32>,
+    /// At each stack's index, its site without a tag. Most sites have none.
+    untagged: Vec<Option<u32>>,
     tagged: HashMap<(StackId, String), u32>,
     times: SampleTimes,
 }
@@ -26,7 +26,10 @@ impl SiteTable {
         }
         let next = self.sites.len() as u32;
         let position = *match &tag {
-            None => self.untagged.entry(stack).or_insert(next),
+            None => {
+                self.untagged.resize(self.untagged.len().max(stack.index() + 1), None);
+                self.untagged[stack.index()].get_or_insert(next)
+            }
             Some(tag) => self.tagged.entry((stack, tag.clone())).or_insert(next),
         } as usize;
         if position == self.sites.len() {

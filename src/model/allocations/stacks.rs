@@ -150,9 +150,9 @@ impl Stacks {
 pub(crate) struct StackTable {
     stacks: Stacks,
     frame_ids: HashMap<Box<[u8]>, FrameId>,
-    /// At each stack's index, the first frame that it called and the stack that this made. Most
-    /// stacks call no other, which spares the large table below.
-    first_callees: Vec<(FrameId, StackId)>,
+    /// At each stack's index, the first two frames that it called and the stacks that this made.
+    /// Most stacks call no other, which spares the large table below and its cache misses.
+    first_callees: Vec<[(FrameId, StackId); 2]>,
     stack_ids: HashMap<(StackId, FrameId), StackId>,
     text_bytes: usize,
     refusal: Option<&'static str>,
@@ -181,16 +181,19 @@ impl StackTable {
 
     /// The stack in which `caller` has called `frame`.
     pub fn call(&mut self, caller: StackId, frame: FrameId) -> StackId {
-        self.first_callees.resize(self.stacks.links.len() + 1, Default::default());
+        if self.refusal.is_some() {
+            return caller;
+        }
+        if self.first_callees.len() <= caller.index() {
+            self.first_callees.resize(self.stacks.links.len() + 1, Default::default());
+        }
+        let is_another = |callee: &(_, _)| (callee.0 != frame) & (callee.1 != StackId::EMPTY);
         let first = &mut self.first_callees[caller.index()];
-        let known = match *first {
-            _ if self.refusal.is_some() => return caller,
-            (first_frame, StackId(1..)) if first_frame != frame => {
-                self.stack_ids.entry((caller, frame)).or_default()
-            }
-            _ => {
-                first.0 = frame;
-                &mut first.1
+        let known = match &mut first[usize::from(is_another(&first[0]))] {
+            callee if is_another(callee) => self.stack_ids.entry((caller, frame)).or_default(),
+            callee => {
+                callee.0 = frame;
+                &mut callee.1
             }
         };
         if *known == StackId::EMPTY && self.stacks.links.len() < limits::STACKS {
