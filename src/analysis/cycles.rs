@@ -4,7 +4,7 @@ use super::{View, mmu};
 use crate::base::order::Order;
 use crate::base::{Interval, Nanos};
 use crate::model::cycle::{Cycle, Reported};
-use crate::model::{Measure, PhaseRoles, PhaseTime, Phases, Run, TrackId};
+use crate::model::{Measure, PhaseRoles, PhaseTime, Run, TrackId};
 
 /// The selected part of one cycle.
 pub(crate) struct CycleView<'a> {
@@ -132,16 +132,20 @@ impl CycleView<'_> {
         let listed = self.pauses.iter().flat_map(of(TrackId::Pauses));
         listed.chain(self.summaries.iter().flat_map(of(TrackId::Summaries)))
     }
-}
 
-impl CycleView<'_> {
-    /// Absent when no phase of the run has the role.
-    pub fn time_in(&self, phases: &Phases, role: PhaseRoles) -> Option<Nanos> {
-        let times = self.phases().filter(|time| phases[time.phase].roles.contains(role));
-        phases
-            .all()
-            .iter()
-            .any(|phase| phase.roles.contains(role))
-            .then(|| times.map(|time| time.duration).sum())
+    /// Each is absent when no phase of the run has that role.
+    pub fn times_in<const N: usize>(&self, roles: [PhaseRoles; N]) -> [Option<Nanos>; N] {
+        let phases = &self.run.phases;
+        let is_known = |role| phases.all().iter().any(|phase| phase.roles.contains(role));
+        let mut sums = roles.map(|role| is_known(role).then_some(Nanos::ZERO));
+        self.phases().for_each(|time| {
+            for (sum, role) in sums.iter_mut().zip(roles) {
+                if let Some(sum) = sum.as_mut().filter(|_| phases[time.phase].roles.contains(role))
+                {
+                    *sum += time.duration;
+                }
+            }
+        });
+        sums
     }
 }

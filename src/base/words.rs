@@ -125,18 +125,27 @@ pub(crate) fn first_where(
 pub(crate) fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
     let (Some(&first), Some(&last)) = (needle.first(), needle.last()) else { return Some(0) };
     let ends = text.get(needle.len() - 1..)?;
-    let mut at = 0;
-    for (heads, tails) in text.as_chunks().0.iter().zip(ends.as_chunks().0) {
-        let mut mask = Word::of(heads).equal(first) & Word::of(tails).equal(last);
+    let Some(last_word) = ends.len().checked_sub(8) else {
+        return (0..ends.len()).find(|&at| text[at] == first && text[at..].starts_with(needle));
+    };
+    let (starts, mut at) = (&text[..ends.len()], 0);
+    loop {
+        let word = |text: &[u8]| text[at..].first_chunk().map_or(0, |it| Word::of(it).0);
+        let differences =
+            word(starts) ^ (u64::from(first) * ONES) | word(ends) ^ (u64::from(last) * ONES);
+        // Marks every zero byte, and perhaps the one after it.
+        let mut mask = differences.wrapping_sub(ONES) & !differences & TOPS;
         while mask != 0 {
-            if text[at + first_in(mask)..].starts_with(needle) {
+            if strip_prefix(&text[at + first_in(mask)..], needle).is_some() {
                 return Some(at + first_in(mask));
             }
             mask &= mask - 1;
         }
-        at += 8;
+        if at == last_word {
+            return None;
+        }
+        at = last_word.min(at + 8);
     }
-    (at..ends.len()).find(|&at| text[at] == first && text[at..].starts_with(needle))
 }
 
 #[cfg(test)]

@@ -42,8 +42,9 @@ pub(crate) fn interpret(run: &mut Run) {
     library::mark(run);
     for snapshot in &mut run.free_lists {
         let reason = snapshot.reason.as_deref().unwrap_or_default();
-        let says = |patterns| {
-            reason.split(|it: char| !it.is_alphabetic()).any(|word| matches(word, patterns))
+        let says = |any_of: &[&str]| {
+            let mut words = reason.split(|it: char| !it.is_alphabetic());
+            words.any(|word| any_of.iter().any(|it| word.eq_ignore_ascii_case(it)))
         };
         snapshot.starts_collection = says(&["start", "begin", "before"]);
         snapshot.ends_collection = says(&["end", "after"]);

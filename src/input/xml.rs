@@ -8,7 +8,7 @@ use crate::base::scan::{self, Scan};
 use crate::base::words::{self, Word};
 use crate::model::{Source, limits};
 use quick_xml::escape::unescape;
-use quick_xml::events::attributes::Attributes;
+use quick_xml::events::attributes::{Attribute, Attributes};
 use std::borrow::Cow;
 use std::cell::Cell;
 
@@ -32,8 +32,9 @@ pub(crate) struct Tag<'a> {
     pub source: Source,
     /// What follows the name.
     attributes: &'a [u8],
-    /// Where the last search ended. Attributes are mostly asked for in the order they are written.
-    unread: Cell<&'a str>,
+    /// The same as text, cut where the last search ended. Attributes are mostly asked for in the
+    /// order they are written.
+    searched: Cell<Option<(&'a str, usize)>>,
 }
 
 impl<'a> Tag<'a> {
@@ -53,22 +54,18 @@ impl<'a> Tag<'a> {
             name,
             source,
             attributes,
-            unread: Cell::default(),
+            searched: Cell::default(),
         })
     }
 
     /// An attribute's value as written.
-    #[inline]
     pub fn raw(&self, name: &str) -> Option<&'a [u8]> {
-        let search = |text: &'a str| {
-            let mut attributes = Attributes::new(text, 0);
-            let found = attributes.with_checks(false).flatten().find(|it| it.key.0 == name)?;
-            let Cow::Borrowed(value) = found.value else { return None };
-            let end = value.as_ptr().addr() + value.len() - text.as_ptr().addr();
-            self.unread.set(text.get(end + 1..).unwrap_or_default());
-            Some(value.as_bytes())
-        };
-        search(self.unread.get()).or_else(|| search(str::from_utf8(self.attributes).ok()?))
+        let whole = || Some((str::from_utf8(self.attributes).ok()?, 0));
+        let (text, cut) = self.searched.get().or_else(whole)?;
+        let found = value_in(text, cut, name).or_else(|| value_in(&text[..cut], 0, name));
+        let end_of = |value: &str| value.as_ptr().addr() + value.len() + 1 - text.as_ptr().addr();
+        self.searched.set(Some((text, found.map_or(cut, end_of))));
+        found.map(str::as_bytes)
     }
 
     /// An attribute's value with its entities decoded. An unknown one stays as it is.
@@ -91,6 +88,37 @@ impl<'a> Tag<'a> {
         let value = if scan.eat("0x") { scan.hex()?.try_into().ok()? } else { scan.integer()? };
         scan.0.is_empty().then_some(value)
     }
+}
+
+#[inline(always)]
+fn value_in<'a>(text: &'a str, start: usize, name: &str) -> Option<&'a str> {
+    let mut attributes = Attributes::new(text, start);
+    attributes.with_checks(false);
+    loop {
+        if let Ok(Attribute { key, value: Cow::Borrowed(value) }) = attributes.next()?
+            && key.0.len() == name.len()
+            && key.0.bytes().eq(name.bytes())
+        {
+            return Some(value);
+        }
+    }
+}
+
+/// The position of the first `<` or `>`, if no quoted value can hold it. Counting the quotes spares
+/// a branch at each.
+fn plain_end(text: &[u8]) -> Option<usize> {
+    let (mut start, mut quotes) = (0, 0);
+    while start < text.len() {
+        let word = Word::at(text, start);
+        let stops = word.equal(b'<') | word.equal(b'>') | word.equal(b'\'');
+        quotes ^= word.equal(b'"') & words::before_first(stops);
+        if stops != 0 {
+            let end = start + words::first_in(stops);
+            return (quotes.count_ones() % 2 == 0 && text[end] != b'\'').then_some(end);
+        }
+        start += 8;
+    }
+    None
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -153,6 +181,9 @@ impl XmlTokenizer {
             let after_dashes =
                 |&at: &usize| self.held.iter().chain(&text[..at]).rev().take(2).eq(b"--");
             return memchr::memchr_iter(b'>', text).find(after_dashes);
+        }
+        if let (None, Some(end)) = (self.quote, plain_end(text)) {
+            return Some(end);
         }
         let may_matter =
             |word: Word| word.equal(b'"') | word.equal(b'\'') | word.equal(b'<') | word.equal(b'>');

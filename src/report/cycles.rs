@@ -11,6 +11,13 @@ use crate::model::{PhaseRoles, Phases, Run, TrackId};
 use crate::report::table::{TableId, col};
 use serde::{Deserialize, Serialize};
 
+const STEPS: [PhaseRoles; 4] = [
+    PhaseRoles::CYCLE_MARK,
+    PhaseRoles::CYCLE_SWEEP,
+    PhaseRoles::CYCLE_ROOTS,
+    PhaseRoles::CYCLE_GRAY,
+];
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -155,7 +162,7 @@ impl CycleReport {
     fn of(part: &CycleView<'_>, run: &Run) -> Self {
         let slowest = part.longest_slice().and_then(|row| slowest_phase(run, row));
         let (cycle, millis) = (part.cycle, |time: Option<Nanos>| time.map(Nanos::millis));
-        let time_in = |role| millis(part.time_in(&run.phases, role));
+        let [mark_ms, sweep_ms, mark_roots_ms, mark_gray_ms] = part.times_in(STEPS).map(millis);
         Self {
             index: part.index,
             start_ms: millis(part.start()),
@@ -172,10 +179,10 @@ impl CycleReport {
             mmu_50ms: part.mmu(Nanos::from_millis(50)),
             reported_mmu_20ms: part.reported().mmu_20ms,
             reported_mmu_50ms: part.reported().mmu_50ms,
-            mark_ms: time_in(PhaseRoles::CYCLE_MARK),
-            sweep_ms: time_in(PhaseRoles::CYCLE_SWEEP),
-            mark_roots_ms: time_in(PhaseRoles::CYCLE_ROOTS),
-            mark_gray_ms: time_in(PhaseRoles::CYCLE_GRAY),
+            mark_ms,
+            sweep_ms,
+            mark_roots_ms,
+            mark_gray_ms,
             scc_total_ms: millis(cycle.scc_total),
             scc_max_ms: millis(cycle.scc_longest),
             all_zones: cycle.collected_all_zones(),

@@ -104,16 +104,17 @@ fn bytes(mebibytes: i64) -> Option<i64> {
 /// Reads what follows the `clock` figures. A figure counts only once its unit has been seen.
 fn read_measures(scan: &mut Scan<'_>, event: &mut Event) -> Option<()> {
     scan.expect(", ")?;
-    let mut cpu = Scan(scan.until(" ms cpu, ")?);
-    let mut assist = millis(&mut cpu)?;
-    while cpu.eat("+") {
-        assist = millis(&mut cpu)?;
+    let mut assist = millis(scan)?;
+    while scan.eat("+") {
+        assist = millis(scan)?;
     }
+    let mut next = || scan.expect("/").and_then(|()| millis(scan));
+    let (background, idle) = (next()?, next()?);
+    scan.take_while(|byte| byte != b' ');
+    scan.expect(" ms cpu, ")?;
     event.set(Measure::AssistCpu, assist.0);
-    for measure in [Measure::BackgroundCpu, Measure::IdleCpu] {
-        cpu.expect("/")?;
-        event.set(measure, millis(&mut cpu)?.0);
-    }
+    event.set(Measure::BackgroundCpu, background.0);
+    event.set(Measure::IdleCpu, idle.0);
 
     let mut size = |unit| scan.integer().filter(|_| scan.eat(unit));
     let [before, marked, live] = [size("->")?, size("->")?, size(" MB")?];

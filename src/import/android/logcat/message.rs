@@ -3,6 +3,8 @@
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::import::android::meaning::NO_THREAD;
+use crate::input::Markers;
+use std::sync::LazyLock;
 
 pub(super) enum Message<'a> {
     Collection(Collection<'a>),
@@ -61,7 +63,16 @@ const MESSAGES: [(&str, Reader); 7] = [
     }),
 ];
 
+/// Nearly all lines are the apps' own, and one pass rules out every message.
+static ANY_MESSAGE: LazyLock<Markers> = LazyLock::new(|| {
+    Markers::new(MESSAGES.iter().map(|it| it.0).chain([" freed "]).map(|words| (words, 1)))
+});
+
 impl<'a> Message<'a> {
+    pub fn may_be_in(line: &[u8]) -> bool {
+        ANY_MESSAGE.flags_in(line, 1) != 0
+    }
+
     /// Also gives where in the line it starts.
     pub fn find(line: &'a [u8]) -> Option<(usize, Self)> {
         let collection = art(line).or_else(|| dalvik(line));

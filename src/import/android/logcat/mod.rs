@@ -56,6 +56,9 @@ impl Importer for Logcat {
             self.long_heading = Some(Heading::read(inside));
         }
         self.calendar.start_with(line.text);
+        if !Message::may_be_in(line.text) {
+            return false;
+        }
         let Some((start, message)) = Message::find(line.text) else {
             if message::looks_like_collection(line.text) {
                 diag.warn(line.source, "a collection was not understood");
