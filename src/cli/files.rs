@@ -1,13 +1,13 @@
 //! Reads the files named on the command line into a trace, and writes output files.
 
-use super::{Failure, complain, parts, print};
+use super::progress::Progress;
+use super::{Failure, apart, complain, parts, print};
 use crate::base::text::natural_key;
 use crate::load::Loader;
 use crate::load::part::LEAST_PART_BYTES;
 use crate::query::requests::first_unread;
 use crate::share;
 use crate::trace::Trace;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
@@ -19,8 +19,6 @@ const STANDARD_INPUT: &str = "-";
 const PATIENCE: Duration = Duration::from_secs(2);
 const CHUNK_BYTES: usize = 512 << 10;
 const CHUNKS_AHEAD: usize = 4;
-/// Less is read before a bar could be seen.
-const PROGRESS_FROM_BYTES: u64 = 16 << 20;
 
 pub(super) fn load(paths: &[PathBuf]) -> Result<Trace, Failure> {
     load_with(Loader::new(), paths, &[])
@@ -34,23 +32,24 @@ pub(super) fn load_with(
 ) -> Result<Trace, Failure> {
     let paths = [traces, requests].concat();
     let groups: Vec<_> = paths.iter().map(|path| files_below(std::slice::from_ref(path))).collect();
-    let mut progress = Progress::new(groups.iter().flatten());
+    let progress = Progress::new(groups.iter().flatten().map(|path| size_of(path)).sum());
+    // Files that are named one after another are read together.
+    let mut named = Vec::new();
     for (index, (path, files)) in paths.iter().zip(&groups).enumerate() {
         if index == traces.len() {
+            push_all(&std::mem::take(&mut named), &mut loader, &progress);
             loader.expect_requests();
         }
-        let is_folder = is_folder(path);
-        if is_folder {
+        if is_folder(path) {
+            push_all(&std::mem::take(&mut named), &mut loader, &progress);
             loader.begin_folder(&name_of(path));
-        }
-        for file in files {
-            match is_folder {
-                true => loader.begin_file_in_folder(&name_of(file)),
-                false => loader.begin_file(&name_of(file)),
-            }
-            push(file, &mut loader, &mut progress).unwrap_or_else(|error| loader.fail_file(error));
+            let inputs = files.iter().map(|path| Input { path, is_in_folder: true });
+            push_all(&inputs.collect::<Vec<_>>(), &mut loader, &progress);
+        } else {
+            named.push(Input { path, is_in_folder: false });
         }
     }
+    push_all(&named, &mut loader, &progress);
     let trace = loader.finish()?;
     match first_unread(&trace, requests.iter().map(|path| name_of(path))) {
         Some(why) => Err(Failure(why.to_string())),
@@ -58,21 +57,52 @@ pub(super) fn load_with(
     }
 }
 
-fn push(path: &Path, loader: &mut Loader, progress: &mut Progress) -> io::Result<()> {
+pub(super) struct Input<'a> {
+    path: &'a Path,
+    pub is_in_folder: bool,
+}
+
+impl Input<'_> {
+    /// It may then have to be read again, which a pipe cannot be.
+    pub fn can_be_read_apart(&self) -> bool {
+        size_of(self.path).is_some()
+    }
+}
+
+fn push_all(mut inputs: &[Input<'_>], loader: &mut Loader, progress: &Progress) {
+    while let [first, ..] = inputs {
+        let count = apart::read(inputs, loader, progress);
+        if count == 0 {
+            push(first, loader, &|bytes| {
+                progress.advance(bytes);
+                true
+            });
+        }
+        inputs = &inputs[count.max(1)..];
+    }
+}
+
+/// `advance` hears of the bytes that are read, and says whether to go on.
+pub(super) fn push(input: &Input<'_>, loader: &mut Loader, advance: &dyn Fn(u64) -> bool) {
+    match input.is_in_folder {
+        true => loader.begin_file_in_folder(&name_of(input.path)),
+        false => loader.begin_file(&name_of(input.path)),
+    }
+    push_bytes(input.path, loader, advance).unwrap_or_else(|error| loader.fail_file(error));
+}
+
+fn push_bytes(path: &Path, loader: &mut Loader, advance: &dyn Fn(u64) -> bool) -> io::Result<()> {
     let size = size_of(path).filter(|&size| size > 2 * LEAST_PART_BYTES);
     let rest: Box<dyn Read + Send> = match size {
         Some(size) => {
-            let offset = parts::read(path, size, loader, &mut |bytes| progress.advance(bytes))?;
+            let offset = parts::read(path, size, loader, advance)?;
             let mut file = File::open(path)?;
             file.seek(SeekFrom::Start(offset))?;
             Box::new(file)
         }
         None => open(path)?,
     };
-    read(rest, |chunk| {
-        progress.advance(chunk.len() as u64);
-        loader.push(chunk)
-    })
+    read(rest, |chunk| advance(chunk.len() as u64) && loader.push(chunk))
 }
 
 /// Absent for a pipe.
@@ -250,37 +280,6 @@ fn fill(input: &mut dyn Read, mut buffer: Vec<u8>) -> io::Result<Vec<u8>> {
     }
     buffer.truncate(length);
     Ok(buffer)
-}
-
-/// A bar on standard error, drawn only if that is a terminal.
-struct Progress {
-    /// Absent when some input is a pipe.
-    total_bytes: Option<u64>,
-    bytes_read: u64,
-    bar: Option<ProgressBar>,
-}
-
-impl Progress {
-    fn new<'a>(files: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let total_bytes = files.map(|path| size_of(path)).sum();
-        Self { total_bytes, bytes_read: 0, bar: None }
-    }
-
-    fn advance(&mut self, bytes: u64) {
-        self.bytes_read += bytes;
-        if self.bytes_read >= PROGRESS_FROM_BYTES {
-            self.bar.get_or_insert_with(|| bar(self.total_bytes)).set_position(self.bytes_read);
-        }
-    }
-}
-
-fn bar(total_bytes: Option<u64>) -> ProgressBar {
-    let (bar, template) = match total_bytes {
-        Some(total) => (ProgressBar::new(total), "Reading {bar:30} {bytes} of {total_bytes}"),
-        None => (ProgressBar::no_length(), "Reading {bytes}"),
-    };
-    let style = ProgressStyle::with_template(template).expect("the templates are valid");
-    bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 #[cfg(test)]

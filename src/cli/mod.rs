@@ -1,5 +1,6 @@
 //! The command line: converts arguments, calls the engine, and turns errors into exit codes.
 
+mod apart;
 mod check;
 mod compare;
 mod examples;
@@ -10,6 +11,7 @@ mod http;
 mod link;
 mod manual;
 mod parts;
+mod progress;
 mod report;
 mod served;
 mod site;

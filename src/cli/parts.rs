@@ -11,12 +11,13 @@ use std::thread;
 
 const CHUNK_BYTES: usize = 128 << 10;
 
-/// Reads a regular file for as long as parts are of use, and says how far. `advance` hears of each.
+/// Reads a regular file for as long as parts are of use, and says how far. `advance` hears of each,
+/// and says whether to go on.
 pub(super) fn read(
     path: &Path,
     size: u64,
     loader: &mut Loader,
-    advance: &mut dyn FnMut(u64),
+    advance: &dyn Fn(u64) -> bool,
 ) -> io::Result<u64> {
     let mut offset = size.min(HEAD_BYTES);
     read_range(path, 0..offset, &mut |chunk| loader.push(chunk))?;
@@ -39,9 +40,8 @@ pub(super) fn read(
                 refusals += 1;
                 read_range(path, plan.from..plan.to, &mut |chunk| loader.push(chunk))?;
             }
-            advance(plan.to - plan.from);
             offset = plan.to;
-            if refusals == MOST_REFUSALS {
+            if !advance(plan.to - plan.from) || refusals == MOST_REFUSALS {
                 break;
             }
         }

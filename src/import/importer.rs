@@ -4,10 +4,11 @@ use super::ParsedPart;
 use super::join::{Folders, Join};
 use crate::input::{Line, Lines};
 use crate::model::{Diagnostics, Run, Source};
+use std::any::Any;
 
 /// Reads one file of text. It never panics, and what it holds grows only with what the file says.
 /// A snapshot of a load finishes a clone of it.
-pub(crate) trait Importer: Clone + Default + 'static {
+pub(crate) trait Importer: Clone + Default + Send + 'static {
     /// What a file holds of one process: a whole `Run`, unless runs can span files.
     type Piece: Join;
 
@@ -29,31 +30,28 @@ pub(crate) trait Importer: Clone + Default + 'static {
 }
 
 /// The same for a binary file. Its result must not depend on where the chunks are cut.
-pub(crate) trait ByteImporter: Clone + Default + 'static {
+pub(crate) trait ByteImporter: Clone + Default + Send + 'static {
     fn push(&mut self, bytes: &[u8], source: Source, diag: &mut Diagnostics);
 
     fn finish(self, diag: &mut Diagnostics) -> Vec<Run>;
 }
 
-/// A load hands a binary file on as the pieces of one endless line. These two are never inlined,
-/// because `build/parts.rs` cuts the binary readers out of the page's engine here.
+/// A load hands a binary file on as the pieces of one endless line.
 impl<I: ByteImporter> Importer for I {
     type Piece = Run;
 
-    #[inline(never)]
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         self.push(line.text, line.source, diag);
         true
     }
 
-    #[inline(never)]
     fn finish(self, diag: &mut Diagnostics) -> Vec<Run> {
         ByteImporter::finish(self, diag)
     }
 }
 
 /// An importer for each file of one format in a load, whatever their type.
-pub(crate) trait FileImporters {
+pub(crate) trait FileImporters: Any + Send {
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool;
 
     /// Reads on until a line is not understood or begins a tag, which may be another format's too.
@@ -70,6 +68,10 @@ pub(crate) trait FileImporters {
 
     /// Ends the current file. One that is not kept leaves nothing behind.
     fn end_file(&mut self, keep: bool);
+
+    /// Takes the ended files of `later`, which is of the same format.
+    #[cfg(feature = "cli")]
+    fn take_files(&mut self, later: Box<dyn FileImporters>);
 
     fn finish(self: Box<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run>;
 
@@ -124,6 +126,12 @@ impl<I: Importer> FileImporters for Files<I> {
     fn end_file(&mut self, keep: bool) {
         let file = std::mem::take(&mut self.current);
         self.ended.extend(keep.then_some(file));
+    }
+
+    #[cfg(feature = "cli")]
+    fn take_files(&mut self, later: Box<dyn FileImporters>) {
+        let later = (later as Box<dyn Any>).downcast::<Self>().expect("a format has one importer");
+        self.ended.extend(later.ended);
     }
 
     fn finish(self: Box<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {

@@ -18,7 +18,7 @@ const USUAL_PRICE: u64 = limits::TIGHT_UNPACKING_RATIO / limits::UNPACKING_RATIO
 pub(super) struct Members {
     pub files: FileLoader,
     input: InputFile,
-    input_count: usize,
+    pub input_count: usize,
     /// Of the open member.
     pub decoder: Decoder,
     is_packed: bool,

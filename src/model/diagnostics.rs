@@ -130,6 +130,23 @@ impl Diagnostics {
         self.of_files.is_empty() && self.refusals.is_empty() && self.warnings.is_empty()
     }
 
+    /// Takes those of later files, unless it might have counted or refused them otherwise.
+    #[cfg(feature = "cli")]
+    pub fn append(&mut self, later: Self) -> Option<()> {
+        let has_room = later.warnings.is_empty()
+            || self.warnings.len() + later.warnings.len() < limits::WARNINGS;
+        let is_mild = later.of_files.is_empty() && later.refusals.is_empty();
+        // A file may have counted that many runs for a while.
+        (has_room && is_mild && self.runs + later.runs + limits::RUNS < limits::PIECES)
+            .then_some(())?;
+        if later.runs > 0 {
+            self.counted_file = (later.counted_file.0, self.runs + later.counted_file.1);
+        }
+        self.runs += later.runs;
+        self.warnings.extend(later.warnings);
+        Some(())
+    }
+
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { warnings: self.warnings.len(), runs: self.runs }
     }

@@ -24,6 +24,8 @@ const REASONS_SHOWN: usize = 5;
 
 #[derive(Clone, Default)]
 pub(super) struct Assembly {
+    /// Not 0 only for a file that is read apart.
+    pub first_id: u32,
     files: Vec<FileSummary>,
     /// One item for each of `files`.
     stamps: Vec<Stamps>,
@@ -40,7 +42,7 @@ pub(super) struct Assembly {
 
 impl Assembly {
     pub fn next_file(&self) -> FileId {
-        FileId(self.files.len() as u32)
+        FileId(self.first_id + self.files.len() as u32)
     }
 
     pub fn folders(&self) -> Folders<'_> {
@@ -158,6 +160,24 @@ impl Assembly {
         let file = warnings.first().map(|it| &it.file).or(self.files.first().map(|it| &it.name));
         let line = warnings.first().and_then(|it| it.line);
         LoadError { kind, message: lines.join("\n"), file: file.cloned(), line }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Assembly {
+    /// Nothing has happened but that files were added.
+    pub fn is_plain(&self) -> bool {
+        self.fruitless_group.is_none() && !self.has_unknown
+    }
+
+    /// A file that the user named ends the group before it, which must then have nothing to report.
+    pub fn can_append(&self, later: &Self, is_in_folder: bool) -> bool {
+        self.next_file().0 == later.first_id && (is_in_folder || self.fruitless_group.is_none())
+    }
+
+    pub fn append(&mut self, later: Self, is_in_folder: bool) {
+        self.group_has_warning &= is_in_folder;
+        later.files.into_iter().zip(later.stamps).for_each(|(file, stamps)| self.add(file, stamps));
     }
 }
 

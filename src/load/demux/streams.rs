@@ -38,6 +38,19 @@ impl Imports {
         self.importers[index].end_file(keep);
     }
 
+    /// Takes the ended files of `later`, or changes nothing.
+    #[cfg(feature = "cli")]
+    pub fn append(&mut self, later: Self) -> Option<()> {
+        self.diag.append(later.diag)?;
+        let mut keys: Vec<_> = later.indices.into_iter().collect();
+        keys.sort_by_key(|&(_, index)| index);
+        for (importers, ((stream, format), _)) in later.importers.into_iter().zip(keys) {
+            let index = self.index_for(&stream, format);
+            self.importers[index].take_files(importers);
+        }
+        Some(())
+    }
+
     pub fn finish(mut self, folders: &Folders<'_>) -> (Vec<Run>, Diagnostics) {
         let mut streams = vec![&[][..]; self.importers.len()];
         self.indices.iter().for_each(|((stream, _), &index)| streams[index] = stream);

@@ -1,6 +1,8 @@
 //! Stage 2 of a load: tells what each plain file is (a link, a binary trace, text, or nothing of
 //! use) and decides what becomes of it.
 
+#[cfg(feature = "cli")]
+pub(super) mod apart;
 pub(super) mod fingerprint;
 pub(super) mod foreign;
 mod link;

@@ -7,7 +7,7 @@ use crate::model::{
     Class, Event, Measure, PhaseId, PhaseTime, Run, Scope, Source, Space, Topic, TrackId,
 };
 use foldhash::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A pause or a concurrent step at level 0, and their phases below.
 #[derive(Clone)]
@@ -16,16 +16,16 @@ struct Phase {
     is_concurrent: bool,
     level: u8,
     time: Interval,
-    name: Rc<str>,
+    name: Arc<str>,
     source: Source,
 }
 
 #[derive(Clone, Default)]
 struct Collection {
     /// Absent when the recording ended first.
-    name: Option<Rc<str>>,
-    cause: Option<Rc<str>>,
-    remarks: Vec<Rc<str>>,
+    name: Option<Arc<str>>,
+    cause: Option<Arc<str>>,
+    remarks: Vec<Arc<str>>,
     is_mixed: bool,
     /// From its first summary of the heap to its last.
     summarized: Option<Interval>,
@@ -39,7 +39,7 @@ pub(super) struct Collections {
     pub has_unnamed_young_cycles: bool,
     by_number: HashMap<i64, Collection>,
     phases: Vec<Phase>,
-    words: HashSet<Rc<str>>,
+    words: HashSet<Arc<str>>,
 }
 
 impl Collections {
@@ -47,9 +47,9 @@ impl Collections {
         self.phases.is_empty() && self.by_number.is_empty()
     }
 
-    fn word(&mut self, text: &str) -> Rc<str> {
+    fn word(&mut self, text: &str) -> Arc<str> {
         self.words.get(text).cloned().unwrap_or_else(|| {
-            let word = Rc::<str>::from(text);
+            let word = Arc::<str>::from(text);
             self.words.insert(word.clone());
             word
         })

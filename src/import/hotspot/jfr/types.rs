@@ -3,7 +3,7 @@
 use super::encoding::{Text, count, number};
 use crate::base::bytes::ByteReader;
 use foldhash::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A JDK's metadata takes about 100 KB.
 const METADATA_BYTES: usize = 8 << 20;
@@ -19,13 +19,13 @@ pub(super) enum Layout {
 }
 
 pub(super) struct Type {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub layout: Layout,
     pub fields: Vec<Field>,
 }
 
 pub(super) struct Field {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub type_id: u64,
     /// The value is a key into the pool of its type.
     pub is_key: bool,
@@ -67,7 +67,7 @@ impl Types {
     fn element(
         &mut self,
         reader: &mut ByteReader<'_>,
-        strings: &[Rc<str>],
+        strings: &[Arc<str>],
         fields: &mut Vec<Field>,
         depth: usize,
     ) -> Option<()> {
