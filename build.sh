@@ -76,7 +76,7 @@ build() {
   local -x GCLENS_ENGINE=$CARGO_TARGET_DIR/engine
   local wasm=$CARGO_TARGET_DIR/$WASM/wasm/gclens.wasm script
   CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 cargo rustc --lib --crate-type cdylib --target "$WASM" \
-    --profile wasm --no-default-features --features web &
+    --profile wasm --no-default-features --features web -- @build/engine.flags &
   script=$(cargo build --release --lib --message-format json-render-diagnostics |
     grep -o '[^"]*/gclens-[^/"]*/build-script-main')
   wait $!

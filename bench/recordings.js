@@ -1,7 +1,15 @@
 // Large recordings, made by the real runtimes, against each runtime's own reader.
 
 import assert from "node:assert/strict";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { fileURLToPath } from "node:url";
 import { stretchedTrace } from "./formats.js";
 import { beginTable, printRow } from "./results.js";

@@ -37,6 +37,8 @@ fn bind(wasm: &Path, folder: &Path) -> Outcome<()> {
         .no_modules(true)?
         .typescript(false)
         .generate_output()?;
+    // All that it holds is embedded.
+    let _ = std::fs::remove_dir_all(folder);
     std::fs::create_dir_all(folder)?;
     for (name, bytes) in crate::parts::split(&output.wasm_mut().emit_wasm())? {
         std::fs::write(folder.join(name), bytes)?;
@@ -73,6 +75,8 @@ fn compile_engine(root: &Path, target_dir: &Path) -> Outcome<PathBuf> {
         ])
         .args(["--no-default-features", "--features", "web", "--target-dir"])
         .arg(target_dir)
+        .arg("--")
+        .args(include_str!("engine.flags").lines())
         // With the outer build's folder it would wait for ever on that build's lock.
         .env("CARGO_BUILD_BUILD_DIR", target_dir)
         // The host's flags would break the link.

@@ -4,6 +4,8 @@
 #[cfg(feature = "page")]
 mod engine;
 #[cfg(feature = "page")]
+mod module;
+#[cfg(feature = "page")]
 mod parts;
 
 fn main() {

@@ -1,191 +1,161 @@
 //! Cuts the compiled engine into parts, so that a visitor downloads only what a trace needs.
 //!
-//! The first part is a whole module in which the later parts' functions only trap. Each later part
-//! is a list of splices that puts its functions back, which `www/engine/parts.js` applies. No
+//! A part is a list of pieces of one module, which `www/engine/parts.js` joins. `engine.wasm` has a
+//! stub for each function of the others, which writes that part's number to address 0 and traps. No
 //! function changes its index, so there is one compilation and one glue script.
 
+use crate::module::{Function, Module};
 use std::error::Error;
-use wasmparser::{
-    ElementItems, ExternalKind, KnownCustom, Name, Operator, Parser, Payload, TypeRef,
-};
 
-/// Each later part, with the starts of the names of the functions through which it is entered. It
-/// holds those, and all that only they call. A name that the compiler has inlined away makes an
-/// earlier part larger, which `tests/browser/loading.test.js` notices.
-const PARTS: [(&str, &[&str]); 4] = [
-    (
-        "analysis",
-        &[
-            "gclens::dataset::Dataset::run_report_beside",
-            "gclens::findings::",
-            "gclens::share::link::",
-            "gclens::share::picture::",
-            "gclens::share::reduce::Original::",
-            "gclens::share::ticket::",
-            "gclens::share::write::",
-        ],
-    ),
-    (
-        "text",
-        &[
-            "<gclens::import::importer::Files<",
-            "gclens::accumulate::",
-            "gclens::fleet::of_trace::",
-            "gclens::load::excerpt::",
-            "gclens::load::follow::",
-            "partjob_",
-            "session_append_part",
-        ],
-    ),
-    (
-        "binary",
-        &[
-            "<I as gclens::import::importer::Importer>::",
-            "<gclens::import::hotspot::jfr::Recording as gclens::import::importer::Importer>::",
-            "<gclens::import::native::heaptrack::Heaptrack as gclens::import::importer::Importer>::finish",
-            "gclens::import::native::heaptrack::Heaptrack::other_line",
-            "gclens::import::dotnet::nettrace::blocks::",
-            "gclens::import::go::trace::Batches::",
-            "gclens::import::hotspot::jfr::Jvms::",
-            "ruzstd::",
-            "cpp_demangle::",
-            "<cpp_demangle::",
-        ],
-    ),
-    ("package", &["job_"]),
+struct Part {
+    name: &'static str,
+    /// Those that are always fetched with it, as in `www/engine/parts.js`.
+    needs: &'static [&'static str],
+    /// It holds the functions whose names contain one of these (both sides of a `&`), and what they
+    /// call. The last part that fits wins. `tests/browser/loading.test.js` notices a wrong cut.
+    paths: &'static str,
+}
+
+const PARTS: [Part; 7] = [
+    Part { name: "link", needs: &[], paths: "share::format::open" },
+    Part {
+        name: "analysis",
+        needs: &[],
+        paths: "::run_report_beside, ]::findings::, analysis::cycles::, analysis::mmu::, \
+                analysis::phases::, analysis::rates::, analysis::requests::, base::typed::, \
+                report::arenas::ArenaSection>::of, report::cycles::CycleReport, \
+                report::footprint::, report::requests::, jiff::error::, strtime::parse::, \
+                jiff_core::tz::",
+    },
+    // With all that can be asked of a log once it is open, so that a large one is never read twice.
+    Part {
+        name: "log",
+        needs: &["analysis"],
+        paths: "import::hotspot::, import::importer::, import::join::, import::requests::stamp::, \
+                input::unpack::Container, ::read_json, ::prefixes, ::files_so_far, ::copy_events, \
+                append_part, partjob_, ]::compare::, ]::fleet::, ]::render::, report::Report, \
+                share::link::, share::picture::, share::reduce::Original, share::ticket::, \
+                ::markdown, share::write::, zlib_rs::deflate",
+    },
+    Part {
+        name: "memory",
+        needs: &[],
+        paths: "chart::allocations::, chart::arenas::, chart::free_lists::, chart::native::, \
+                model::allocations:: & ::de::, ::measure_growth, model::arenas:: & ::de::, \
+                findings::footprint::, AllocationReport & ::de::, SuspectReport & ::de::, \
+                report::arenas::ArenaLists, report::arenas::tables::, \
+                report::free_lists::PoolReport, report::native::growth::, \
+                report::native::SnapshotReport, rustc_demangle::",
+    },
+    Part {
+        name: "formats",
+        needs: &["analysis", "log", "memory"],
+        paths: "]::accumulate::, import::android::, import::chakra::, import::events::, \
+                import::go::, import::hotspot::nmt::, import::mmgc::, import::native::, \
+                import::openj9::, import::spidermonkey::, import::v8::",
+    },
+    Part {
+        name: "binary",
+        needs: &["analysis", "log", "memory", "formats"],
+        paths: "import::dotnet::nettrace::, import::go::pprof::, import::go::trace::, \
+                import::hotspot::jfr::, import::native::heaptrack::, cpp_demangle::, ruzstd::",
+    },
+    // What only the npm package calls.
+    Part {
+        name: "package",
+        needs: &["link", "analysis", "log", "memory", "formats", "binary"],
+        paths: "query::job::Job, job_report, job_set",
+    },
 ];
-/// No locals, `unreachable`, `end`.
-const TRAP: [u8; 3] = [0x00, 0x00, 0x0b];
-
-#[derive(Default)]
-struct Function<'a> {
-    name: &'a str,
-    body: &'a [u8],
-    calls: Vec<u32>,
-}
-
-#[derive(Default)]
-struct Module<'a> {
-    /// The imported ones first, without bodies.
-    functions: Vec<Function<'a>>,
-    imports: usize,
-    /// Exported, or callable through a pointer.
-    roots: Vec<u32>,
-    /// Up to the size of the code section.
-    before_code: &'a [u8],
-    /// Up to the names.
-    after_code: &'a [u8],
-}
+/// A smaller function stays with its callers. Such ones look at a file's first bytes or at an empty
+/// section, or stand for several that the compiler found to be equal.
+const LEAST_BYTES: usize = 1000;
+/// These are asked whether a line of a HotSpot log is theirs, so they stay with their callers too.
+const DETECTORS: &str = "logcat::message::, spidermonkey::text::Opening";
+/// The tables of legacy encodings. Files are UTF-8 or UTF-16.
+const UNUSED_DATA: &str = "11encoding_rs4data";
+const MAGIC: &[u8] = b"\0asm\x01\0\0\0";
 
 /// Its name and its bytes.
 type File = (String, Vec<u8>);
 
 pub fn split(wasm: &[u8]) -> Result<Vec<File>, Box<dyn Error>> {
     let module = Module::read(wasm)?;
-    let mut earlier = module.pieces(0);
-    let mut files = vec![("engine.wasm".to_owned(), earlier.concat())];
-    for (count, (name, _)) in (1..).zip(PARTS) {
-        let later = module.pieces(count);
-        files.push((format!("engine.{name}.bin"), splices(&earlier, &later)));
-        earlier = later;
+    let (is_first, contents) = contents(&module);
+    let imports = module.functions.iter().take_while(|it| it.body.is_empty()).count();
+    let place = |index: usize| 2 + index - imports;
+    let bodies = |holds: &[bool]| -> Vec<u8> {
+        let mut held: Vec<_> = (imports..holds.len()).filter(|&index| holds[index]).collect();
+        // Like functions side by side compress better.
+        held.sort_by_key(|&index| module.functions[index].name);
+        held.into_iter().flat_map(|it| piece(place(it), module.functions[it].body)).collect()
+    };
+    let mut first = [piece(0, module.head), piece(1, &data_section(&module))].concat();
+    for index in (imports..is_first.len()).filter(|&index| !is_first[index]) {
+        let number = contents.iter().position(|holds| holds[index]).map_or(0, |at| at as u8 + 1);
+        first.extend(piece(place(index), &stub(number)));
     }
-    Ok(files)
+    first.extend(bodies(&is_first));
+    let others = PARTS.iter().zip(&contents);
+    let others = others.map(|(part, holds)| file(&format!("engine.{}", part.name), &bodies(holds)));
+    Ok(others.chain([file("engine", &first)]).collect())
 }
 
-impl<'a> Module<'a> {
-    fn read(wasm: &'a [u8]) -> Result<Self, Box<dyn Error>> {
-        let (mut module, mut section_end, mut code_end) = (Self::default(), 0, 0);
-        for payload in Parser::new(0).parse_all(wasm) {
-            let payload = payload?;
-            let previous_end = section_end;
-            section_end = payload.as_section().map_or(section_end, |(_, range)| range.end);
-            match payload {
-                Payload::ImportSection(imports) => {
-                    for import in imports.into_imports() {
-                        module.imports += usize::from(matches!(import?.ty, TypeRef::Func(_)));
-                    }
-                    module.functions.resize_with(module.imports, Function::default);
-                }
-                Payload::ExportSection(exports) => {
-                    let exports = exports.into_iter().collect::<Result<Vec<_>, _>>()?;
-                    let functions = exports.iter().filter(|it| it.kind == ExternalKind::Func);
-                    module.roots.extend(functions.map(|it| it.index));
-                }
-                Payload::StartSection { func, .. } => module.roots.push(func),
-                Payload::ElementSection(tables) => {
-                    for table in tables {
-                        let ElementItems::Functions(functions) = table?.items else {
-                            return Err("the engine's table holds expressions".into());
-                        };
-                        module.roots.extend(functions.into_iter().collect::<Result<Vec<_>, _>>()?);
-                    }
-                }
-                Payload::CodeSectionStart { range, .. } => {
-                    (module.before_code, code_end) = (&wasm[..=previous_end], range.end);
-                }
-                Payload::CodeSectionEntry(body) => {
-                    let mut function =
-                        Function { body: &wasm[body.range()], ..Function::default() };
-                    for operator in body.get_operators_reader()? {
-                        if let Operator::Call { function_index }
-                        | Operator::ReturnCall { function_index }
-                        | Operator::RefFunc { function_index } = operator?
-                        {
-                            function.calls.push(function_index);
-                        }
-                    }
-                    module.functions.push(function);
-                }
-                Payload::DataSection(_) => module.after_code = &wasm[code_end..section_end],
-                Payload::CustomSection(section) => {
-                    let KnownCustom::Name(names) = section.as_known() else { continue };
-                    for names in names {
-                        let Name::Function(names) = names? else { continue };
-                        for naming in names {
-                            let naming = naming?;
-                            module.functions[naming.index as usize].name = naming.name;
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-        Ok(module)
+/// For each function, whether `engine.wasm` holds it, and the same for each other part.
+fn contents(module: &Module<'_>) -> (Vec<bool>, Vec<Vec<bool>>) {
+    let owner = |it: &Function<'_>| {
+        let has_all = |path: &str| path.split(" & ").all(|words| it.name.contains(words));
+        let fits = |paths: &str| paths.split(", ").any(has_all);
+        let may_move = it.body.len() >= LEAST_BYTES && !fits(DETECTORS);
+        PARTS.iter().rposition(|part| may_move && fits(part.paths))
+    };
+    let owners: Vec<_> = module.functions.iter().map(owner).collect();
+    let with_first = |count| module.reached(&module.roots, |index| owners[index] < Some(count));
+    let (is_first, mut contents) = (with_first(0), Vec::<Vec<bool>>::new());
+    for (at, part) in PARTS.iter().enumerate() {
+        let needed = PARTS.iter().zip(&contents).filter(|it| part.needs.contains(&it.0.name));
+        let present: Vec<_> = needed.map(|it| it.1).chain([&is_first]).collect();
+        let (before, after) = (with_first(at), with_first(at + 1));
+        let is_new = |index: usize| after[index] && !before[index];
+        let new: Vec<_> = (0..owners.len()).filter(|&index| is_new(index)).collect();
+        // It repeats the helpers that it shares with a part which it does not need.
+        let is_helper = |it: usize| owners[it].is_none() && !present.iter().any(|holds| holds[it]);
+        contents.push(module.reached(&new, |index| is_new(index) || is_helper(index)));
     }
-
-    /// The module with the first `count` later parts, in as many pieces for any count.
-    fn pieces(&self, count: usize) -> Vec<Vec<u8>> {
-        let is_cut =
-            |name: &str| PARTS[count..].iter().flat_map(|it| it.1).any(|it| name.starts_with(it));
-        let (mut is_kept, mut pending) = (vec![false; self.functions.len()], self.roots.clone());
-        while let Some(index) = pending.pop() {
-            let function = &self.functions[index as usize];
-            if !is_cut(function.name) && !std::mem::replace(&mut is_kept[index as usize], true) {
-                pending.extend(&function.calls);
-            }
-        }
-        let own = self.functions.iter().zip(is_kept).skip(self.imports);
-        let bodies = own.map(|(function, is_kept)| if is_kept { function.body } else { &TRAP });
-        let mut code = vec![leb128(self.functions.len() - self.imports)];
-        code.extend(bodies.map(|body| [&leb128(body.len()), body].concat()));
-        let size = leb128(code.iter().map(Vec::len).sum());
-        [vec![self.before_code.to_vec(), size], code, vec![self.after_code.to_vec()]].concat()
-    }
+    (is_first, contents)
 }
 
-/// For each piece that differs: how many bytes to keep, to drop and to add, and then those.
-fn splices(earlier: &[Vec<u8>], later: &[Vec<u8>]) -> Vec<u8> {
-    let (mut out, mut kept) = (Vec::new(), 0);
-    for (old, new) in earlier.iter().zip(later) {
-        if old == new {
-            kept += old.len();
-            continue;
-        }
-        let lengths = [std::mem::take(&mut kept), old.len(), new.len()];
-        out.extend(lengths.into_iter().flat_map(|it| (it as u32).to_le_bytes()));
-        out.extend(new);
+/// No locals; `i32.const 0`, `i32.const`, `i32.store8`, `unreachable`, `end`.
+fn stub(part: u8) -> [u8; 10] {
+    [0x00, 0x41, 0x00, 0x41, part, 0x3a, 0x00, 0x00, 0x00, 0x0b]
+}
+
+/// Place 0 is for the sections before the code, 1 for those after it, and the rest for functions.
+fn piece(place: usize, bytes: &[u8]) -> Vec<u8> {
+    [leb128(place), sized(bytes)].concat()
+}
+
+/// The pieces are the custom section of an empty module, since hosts compress WebAssembly.
+fn file(name: &str, pieces: &[u8]) -> File {
+    let section = [&[0], pieces].concat();
+    (format!("{name}.wasm"), [MAGIC, &[0], &leb128_padded(section.len()), &section].concat())
+}
+
+/// As one segment.
+fn data_section(module: &Module<'_>) -> Vec<u8> {
+    let start = module.segments.iter().map(|it| it.address).min().unwrap_or(0);
+    let mut image = Vec::new();
+    for segment in module.segments.iter().filter(|it| !it.symbol.contains(UNUSED_DATA)) {
+        let range = segment.address - start..segment.address - start + segment.bytes.len();
+        image.resize(image.len().max(range.end), 0);
+        image[range].copy_from_slice(segment.bytes);
     }
-    out
+    let at_start = [&[0x41], &leb128_padded(start)[..], &[0x0b]].concat();
+    [vec![11], sized(&[vec![1, 0], at_start, sized(&image)].concat())].concat()
+}
+
+fn sized(bytes: &[u8]) -> Vec<u8> {
+    [&leb128(bytes.len()), bytes].concat()
 }
 
 fn leb128(value: usize) -> Vec<u8> {
@@ -193,4 +163,8 @@ fn leb128(value: usize) -> Vec<u8> {
         0..0x80 => vec![value as u8],
         _ => [vec![value as u8 | 0x80], leb128(value >> 7)].concat(),
     }
+}
+
+fn leb128_padded(value: usize) -> [u8; 5] {
+    std::array::from_fn(|at| (value >> (7 * at)) as u8 & 0x7f | if at < 4 { 0x80 } else { 0 })
 }

@@ -5,7 +5,7 @@ import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-import { joinParts, PARTS } from "../www/engine/parts.js";
+import { filesOf, joinParts, PART_NAMES } from "../www/engine/parts.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const [site, out] = process.argv.slice(2).map((path) => resolve(path));
@@ -22,9 +22,7 @@ cpSync(site, join(stage, "site"), { recursive: true, filter: isShipped });
 const page = text(join(site, "index.html"));
 writeFileSync(join(stage, "site/index.html"), page.replace(/<meta name="gclens-service-worker".*\n/, ""));
 const release = join(site, /src="(.*)engine\.js"/.exec(page)?.[1] ?? "");
-const parts = [...PARTS, "engine.package.bin"].map(
-  (name) => new Uint8Array(readFileSync(join(release, name))).buffer,
-);
+const parts = filesOf(PART_NAMES).map((name) => new Uint8Array(readFileSync(join(release, name))).buffer);
 writeFileSync(join(stage, "engine.wasm"), joinParts(parts));
 for (const path of ["www/engine/types.d.ts", "LICENSE-APACHE", "LICENSE-MIT"]) {
   cpSync(join(ROOT, path), join(stage, basename(path)));

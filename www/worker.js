@@ -11,6 +11,8 @@ const PROGRESS_EVERY_MS = 50;
 let session;
 /** @type {WebAssembly.Module} */
 let engineModule;
+/** @type {WebAssembly.Memory | undefined} */
+let memory;
 /** @type {Input[]} */
 let inputs = [];
 let panic = "";
@@ -153,7 +155,7 @@ async function follow(files, onRead) {
 const methods = {
   /** @param {WebAssembly.Module} module */
   async start(module) {
-    await wasm_bindgen({ module_or_path: module });
+    ({ memory } = await wasm_bindgen({ module_or_path: module }));
     [session, engineModule] = [new wasm_bindgen.Session(), module];
   },
 
@@ -219,7 +221,7 @@ const methods = {
 function ignore() {}
 
 /**
- * After a trap the engine's state cannot be trusted. One without a panic is a failed allocation.
+ * After a trap the engine's state cannot be trusted.
  * @param {unknown} error
  */
 function isCrash(error) {
@@ -234,6 +236,8 @@ self.onmessage = async ({ data: { id, method, argument } }) => {
     postMessage({ id, result }, [result?.bitmap ?? result?.buffer ?? []].flat());
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
-    postMessage(isCrash(error) ? { crash: { panic } } : { id, error: message });
+    // The stub of a missing function has written it there.
+    const partNumber = memory && new Uint8Array(memory.buffer)[0];
+    postMessage(isCrash(error) ? { crash: { panic, partNumber } } : { id, error: message });
   }
 };

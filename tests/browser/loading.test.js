@@ -7,16 +7,24 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { PART_NAMES } from "../../www/engine/parts.js";
 import {
+  chooseWith,
+  downloaded,
   fixture,
   GCLENS,
+  jsonOf,
   linkOf,
   listen,
   openFiles,
+  press,
   ROOT,
   ready,
   serveSite,
+  shows,
   stat,
+  tooltipAt,
+  typeInto,
   useSite,
 } from "./support.js";
 
@@ -44,7 +52,7 @@ async function watched(t, hold = () => {}) {
   return {
     url: `${server.origin}/`,
     asked,
-    has: (part) => [...asked].some((name) => name.endsWith(part)),
+    parts: () => [...asked].flatMap((name) => /engine\.(\w+)\.wasm$/.exec(name)?.[1] ?? []).sort(),
     kilobytes: () => [...asked].reduce((sum, name) => sum + size(name), 0) / 1000,
   };
 }
@@ -54,7 +62,7 @@ test("the empty page is whole before the engine comes, and a file waits for that
   const released = new Promise((resolve) => {
     release = resolve;
   });
-  const host = await watched(t, (name) => /\.(wasm|bin)$/.test(name) && released);
+  const host = await watched(t, (name) => name.endsWith(".wasm") && released);
   const page = await site.open(host.url);
   await page.getByText("-Xlog:gc").first().waitFor();
   await page.locator("input[type=file]").setInputFiles(G1);
@@ -64,26 +72,84 @@ test("the empty page is whole before the engine comes, and a file waits for that
   assert.equal(await stat(await ready(page), "pauses.count"), 118);
 });
 
-test("a link fetches no reader, a log only those of text, and a recording the rest", async (t) => {
+const linkTo = (host, path) => String(spawnSync(GCLENS, ["link", "--base", host.url, path]).stdout).trim();
+
+test("a link fetches no reader, and only the sections that it has", async (t) => {
   const host = await watched(t);
-  const open = async (path) =>
-    ready(await site.open(String(spawnSync(GCLENS, ["link", "--base", host.url, path]).stdout).trim()));
+  const open = async (path) => ready(await site.open(linkTo(host, path)));
   const page = await open(SHOP);
-  assert.deepEqual([host.has("analysis.bin"), host.asked.size <= 12], [false, true]);
-  assert.ok(host.kilobytes() <= 1650, `${host.kilobytes()} KB for a shortened report`);
+  await tooltipAt(page, "timeline", 0.5, 0.3);
+  assert.deepEqual([host.parts(), host.asked.size <= 12], [["link"], true]);
+  assert.ok(host.kilobytes() <= 1100, `${host.kilobytes()} KB for a shortened report`);
+  assert.equal(await stat(await open(G1), "pauses.count"), 118);
+  assert.deepEqual([host.parts(), host.asked.size <= 12], [["analysis", "link"], true]);
+  assert.ok(host.kilobytes() <= 1280, `${host.kilobytes()} KB for a whole trace`);
+  await open(fixture("dhat/valgrind-small.json"));
+  assert.deepEqual(host.parts(), ["analysis", "link", "memory"]);
   // That takes another part, and so another worker.
   assert.match(await linkOf(page), /#r=gc2/);
   assert.equal(await stat(page, "pauses.count"), 149);
-  assert.equal(await stat(await open(G1), "pauses.count"), 118);
-  assert.deepEqual([host.has("text.bin"), host.asked.size <= 12], [false, true]);
-  assert.ok(host.kilobytes() <= 1950, `${host.kilobytes()} KB for a whole trace`);
-  await openFiles(page, SHOP);
-  assert.deepEqual([await stat(page, "pauses.count"), host.has("binary.bin")], [149, false]);
-  assert.ok(host.kilobytes() <= 2400, `${host.kilobytes()} KB for a log`);
+});
+
+test("a HotSpot log fetches no other reader, and nothing later that would read it again", async (t) => {
+  const host = await watched(t);
+  const page = await site.open(host.url);
+  const others = ["findings/jdk8-cms-leak.log.gz", "hotspot/jdk21-g1-stdout.log", "hotspot/jdk25-g1-uptimenanos.log"].map(fixture);
+  for (const log of [...others, SHOP]) await openFiles(page, log);
+  assert.equal(await stat(page, "pauses.count"), 149);
+  assert.ok(host.kilobytes() <= 1520, `${host.kilobytes()} KB for a log`);
+  await typeInto(page, "Go to", "20s");
+  await linkOf(page);
+  for (const name of ["Figures as JSON", "Report as one HTML file"]) {
+    await press(page, "Export");
+    await downloaded(page, () => press(page, name));
+  }
+  await press(page, "Save Timeline");
+  await downloaded(page, () => press(page, "SVG"));
+  await chooseWith(page, "Add files", fixture("requests/shop-g1.jtl.gz"));
+  await shows(page, "#requests", "slow");
+  await chooseWith(page, "Compare", G1);
+  await page.locator("#compare table").first().waitFor({ state: "attached" });
+  await linkOf(page);
+  assert.deepEqual(host.parts(), ["analysis", "log"]);
+});
+
+test("another runtime's log fetches the readers of text, and a recording the rest", async (t) => {
+  const host = await watched(t);
+  const page = await site.open(host.url);
+  for (const [path, parts] of [
+    [fixture("findings/go1.26-leak.log.gz"), ["analysis", "formats", "log", "memory"]],
+    [JFR, ["analysis", "binary", "formats", "log", "memory"]],
+  ]) {
+    await openFiles(page, path);
+    assert.equal(await stat(page, "pauses.count"), jsonOf("report", path).runs[0].pauses.count);
+    assert.deepEqual(host.parts(), parts);
+  }
+});
+
+test("an idle page keeps every reader for a visit without a network", async (t) => {
+  const host = await serveSite();
+  t.after(host.close);
+  site.allowedOrigins.push(host.origin);
+  const page = await site.open(host.url);
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  await page.clock.install();
+  await page.reload();
+  await openFiles(page, G1);
+  await page.clock.fastForward(20_000);
+  const keptParts = () =>
+    page.evaluate(async () => {
+      const kept = await (await caches.open((await caches.keys())[0])).keys();
+      return kept.filter(({ url }) => url.endsWith(".wasm")).length;
+    });
+  for (let tries = 0; (await keptParts()) <= PART_NAMES.length; tries++) {
+    assert.ok(tries < 100, `${await keptParts()} parts are kept`);
+    await page.waitForTimeout(100);
+  }
+  host.close();
+  await page.goto(host.url);
   await openFiles(page, JFR);
-  const report = JSON.parse(spawnSync(GCLENS, ["report", "--json", JFR]).stdout);
-  assert.equal(await stat(page, "pauses.count"), report.runs[0].pauses.count);
-  assert.deepEqual([host.has("binary.bin"), host.has("package.bin")], [true, false]);
+  assert.equal(await stat(page, "pauses.count"), jsonOf("report", JFR).runs[0].pauses.count);
 });
 
 test("a second visit works offline, and takes up a new release whole", async (t) => {
@@ -109,7 +175,7 @@ test("a second visit works offline, and takes up a new release whole", async (t)
     }
   };
   const holds = (release) => (urls) =>
-    ["page.js", "engine.wasm", "engine.text.bin"].every((name) =>
+    ["page.js", "engine.wasm", "engine.log.wasm"].every((name) =>
       urls.includes(`${host.url}${release}/${name}`),
     );
   const [, old] = /"(\w+)\/page\.js"/.exec(readFileSync(join(folder, "index.html"), "utf8"));

@@ -1,9 +1,10 @@
 // Where the engine and its worker come from: the site, or the saved report that this page is.
 
 /** @import { Ask, EngineSession } from "./calls.js" */
+/** @import { Part } from "./parts.js" */
 
-import { keepForOffline } from "./offline.js";
-import { joinParts, PARTS } from "./parts.js";
+import { keepForOffline, keepSoon } from "./offline.js";
+import { filesOf, joinParts, PART_NAMES } from "./parts.js";
 
 const report = document.getElementById("gclens-report");
 
@@ -18,7 +19,7 @@ const folder = report ? undefined : new URL(".", [...document.scripts].find(({ d
 
 /** @type {Map<string, Promise<ArrayBuffer>>} */
 const parts = new Map();
-/** By the number of parts. @type {Map<number, Promise<WebAssembly.Module>>} */
+/** By the names of their parts. @type {Map<string, Promise<WebAssembly.Module>>} */
 const compiled = new Map();
 /** @type {Promise<unknown> | undefined} */
 let ownInstance;
@@ -30,13 +31,14 @@ let withoutTrace;
 
 /**
  * Compiled once and shared by every worker. A download that failed is tried again.
- * @param {number} count of the engine's parts
+ * @param {Part[]} names
  */
-export function engineModule(count) {
+export function engineModule(names) {
+  if (folder && names.includes("log")) keepSoon(folder, filesOf(PART_NAMES));
   const part = (/** @type {string} */ name) =>
     once(parts, name, () => (folder ? enginePart(folder, name) : embeddedPart(name)));
-  return once(compiled, count, async () => {
-    const module = await WebAssembly.compile(joinParts(await Promise.all(PARTS.slice(0, count).map(part))));
+  return once(compiled, names.join(), async () => {
+    const module = await WebAssembly.compile(joinParts(await Promise.all(filesOf(names).map(part))));
     ownInstance ??= wasm_bindgen({ module_or_path: module }).then(() => {
       withoutTrace = new wasm_bindgen.Session();
     });

@@ -62,7 +62,7 @@ export interface EngineSession {
 
 declare global {
   const wasm_bindgen: {
-    (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+    (options: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
     Session: new () => EngineSession;
     PartJob: new (plan: PartPlan) => { push(chunk: Uint8Array): boolean; finish(): Uint8Array | undefined };
   };

@@ -2,14 +2,24 @@
 // runs out of memory leaves the trace on screen untouched.
 
 /** @import { Calls, Input, Progress } from "./calls.js" */
+/** @import { Part } from "./parts.js" */
 /** @typedef {{ method: string, argument: unknown, resolve: (result: any) => void, reject: (error: Error) => void }} Call */
 
 import { engineModule, newWorker, savedFragment } from "./assets.js";
-import { PARTS } from "./parts.js";
+import { PART_NAMES, PARTS } from "./parts.js";
 
 const link = savedFragment ?? /[#&]r=[^&]+/.exec(location.hash)?.[0];
-/** How many of the engine's parts a new worker gets. A short link seldom holds rows to analyse. */
-let partCount = link === undefined ? 3 : link.length > 2000 ? 2 : 1;
+/** The parts of the engine that a new worker gets. The list only grows. @type {Part[]} */
+let parts = [];
+need(link === undefined ? "log" : "link");
+// A short link seldom holds rows to analyse.
+if (link !== undefined && link.length > 2000) need("analysis");
+
+/** @param {Part} part */
+function need(part) {
+  const wanted = [...parts, ...PARTS[part], part];
+  parts = PART_NAMES.filter((name) => wanted.includes(name));
+}
 
 /** The engine was stopped on purpose, so there is nothing to tell the user. */
 export class Stopped extends Error {}
@@ -30,7 +40,7 @@ export class Engine {
   }
 
   static take() {
-    if (Engine.#spare && Engine.#spare.#partCount < partCount) {
+    if (Engine.#spare && Engine.#spare.#parts.length < parts.length) {
       Engine.#spare.stop();
       Engine.#spare = undefined;
     }
@@ -48,7 +58,8 @@ export class Engine {
   #subject = "The trace";
   /** @type {Worker | undefined} */
   #worker;
-  #partCount = 0;
+  /** @type {Part[]} */
+  #parts = [];
   /** What was done, to be done again by a worker with more parts. @type {Map<string, unknown>} */
   #done = new Map();
   /** @type {Map<number, Call>} */
@@ -62,18 +73,18 @@ export class Engine {
   #start() {
     const worker = newWorker();
     this.#worker?.terminate();
-    [this.#worker, this.#partCount] = [worker, partCount];
+    [this.#worker, this.#parts] = [worker, parts];
     worker.onerror = () => this.#crash("The engine could not start in this browser.");
     worker.onmessage = ({ data }) => {
       if (data.progress) return this.onProgress(data.progress);
-      if (data.crash) return this.#trapped(data.crash.panic);
+      if (data.crash) return this.#trapped(data.crash);
       const call = this.#pending.get(data.id);
       this.#pending.delete(data.id);
       if ("error" in data) return call?.reject(new Error(data.error));
       if (call && LASTING.includes(call.method)) this.#done.set(call.method, call.argument);
       call?.resolve(data.result);
     };
-    const started = engineModule(partCount)
+    const started = engineModule(parts)
       .then((module) => this.#send("start", module))
       .then(() => this.#repeatDone());
     // The next call tries again, and hears of it if that fails too.
@@ -84,16 +95,17 @@ export class Engine {
   }
 
   /**
-   * A trap without a panic is a function of a part that is not here or, with all parts, a failed allocation.
-   * @param {string} panic
+   * A trap that is no panic and names no missing part is a failed allocation.
+   * @param {{ panic: string, partNumber: number }} crash
    */
-  #trapped(panic) {
-    if (panic || this.#partCount === PARTS.length) {
+  #trapped({ panic, partNumber }) {
+    const part = PART_NAMES[partNumber - 1];
+    if (panic || !part || this.#parts.includes(part)) {
       return this.#crash(
         `${this.#subject}: ${panic ? `gclens hit a bug of its own: ${panic}` : OUT_OF_MEMORY}`,
       );
     }
-    partCount = Math.max(partCount, this.#partCount + 1);
+    need(part);
     const calls = [...this.#pending.values()];
     this.#pending.clear();
     this.#started = this.#start();

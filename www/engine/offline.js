@@ -9,6 +9,23 @@ const isKept = new Promise((resolve) => {
   addEventListener("load", () => resolve(register()));
 });
 
+/** By then a trace is on screen, or the user is still looking for one. */
+const IDLE_AFTER_MS = 15_000;
+
+let isPlanned = false;
+
+/**
+ * Has the service worker fetch files that this visit has not needed, so that the next has them.
+ * @param {URL} folder of this release
+ * @param {string[]} names
+ */
+export function keepSoon(folder, names) {
+  const fetchAll = () => Promise.allSettled(names.map((name) => fetch(folder + name, { priority: "low" })));
+  if (!script || isPlanned) return;
+  isPlanned = true;
+  setTimeout(() => navigator.serviceWorker?.controller && fetchAll(), IDLE_AFTER_MS);
+}
+
 /**
  * On a first visit to a release, its service worker does not yet see the engine's files go by.
  * @param {URL} folder of this release, which names its cache

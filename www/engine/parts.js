@@ -1,33 +1,75 @@
-// The engine comes in parts, each of which needs those before it. See build/parts.rs.
+// The engine comes in parts. See build/parts.rs.
 
-/** What shows a shortened report, then what any link needs, then the readers of text, then those of binary files. */
-export const PARTS = ["engine.wasm", "engine.analysis.bin", "engine.text.bin", "engine.binary.bin"];
+/** Each with those that it needs, in the order of the numbers that their stubs give. */
+export const PARTS = {
+  link: [],
+  analysis: [],
+  log: ["analysis"],
+  memory: [],
+  formats: ["analysis", "log", "memory"],
+  binary: ["analysis", "log", "memory", "formats"],
+  package: ["link", "analysis", "log", "memory", "formats", "binary"],
+};
+
+/** @typedef {keyof typeof PARTS} Part */
+
+export const PART_NAMES = /** @type {Part[]} */ (Object.keys(PARTS));
+
+const HEADER_BYTES = 15;
+const CODE_SECTION = 10;
 
 /**
- * @param {ArrayBuffer[]} parts from the first on
- * @returns {Uint8Array<ArrayBuffer>} a whole module
+ * The files that make an engine with these parts.
+ * @param {Part[]} parts
  */
-export function joinParts([first, ...later]) {
-  return later.reduce(spliced, new Uint8Array(first));
+export function filesOf(parts) {
+  return ["engine.wasm", ...parts.map((name) => `engine.${name}.wasm`)];
 }
 
 /**
- * @param {Uint8Array} module
- * @param {ArrayBuffer} splices
+ * @param {ArrayBuffer[]} files as `filesOf` lists them
+ * @returns {Uint8Array<ArrayBuffer>} a whole module
  */
-function spliced(module, splices) {
-  const [view, joined] = [new DataView(splices), new Uint8Array(module.length + splices.byteLength)];
-  let [read, written] = [0, 0];
-  const write = (/** @type {Uint8Array} */ bytes) => {
-    joined.set(bytes, written);
+export function joinParts(files) {
+  /** @type {Uint8Array[]} */
+  const pieces = [];
+  for (const file of files) placePieces(new Uint8Array(file), pieces);
+  const [head, tail, ...bodies] = pieces;
+  const code = [leb128(bodies.length), ...bodies.flatMap((body) => [leb128(body.length), body])];
+  const all = [head, [CODE_SECTION], leb128(lengthOf(code)), ...code, tail];
+  const module = new Uint8Array(lengthOf(all));
+  let written = 0;
+  for (const bytes of all) {
+    module.set(bytes, written);
     written += bytes.length;
-  };
-  for (let at = 0; at < splices.byteLength; ) {
-    const [kept, dropped, added] = [0, 4, 8].map((offset) => view.getUint32(at + offset, true));
-    write(module.subarray(read, read + kept));
-    write(new Uint8Array(splices, at + 12, added));
-    [read, at] = [read + kept + dropped, at + 12 + added];
   }
-  write(module.subarray(read));
-  return joined.subarray(0, written);
+  return module;
+}
+
+/**
+ * @param {Uint8Array} file
+ * @param {Uint8Array[]} pieces by place
+ */
+function placePieces(file, pieces) {
+  let at = HEADER_BYTES;
+  /** @type {() => number} */
+  const number = () => (file[at] < 0x80 ? file[at++] : file[at++] - 0x80 + 0x80 * number());
+  while (at < file.length) {
+    const [place, length] = [number(), number()];
+    pieces[place] = file.subarray(at, at + length);
+    at += length;
+  }
+}
+
+/** @param {ArrayLike<number>[]} pieces */
+function lengthOf(pieces) {
+  return pieces.reduce((sum, { length }) => sum + length, 0);
+}
+
+/**
+ * @param {number} value
+ * @returns {number[]}
+ */
+function leb128(value) {
+  return value < 0x80 ? [value] : [0x80 | (value & 0x7f), ...leb128(value >>> 7)];
 }

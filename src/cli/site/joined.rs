@@ -7,8 +7,6 @@ use super::sources::{ENGINE_PARTS, Sources};
 use crate::cli::Failure;
 
 const SERVICE_WORKER: &str = "worker-offline.js";
-/// Only the npm package has a use for it.
-const PACKAGE_PART: &str = "engine.package.bin";
 
 pub(super) struct Joined {
     /// Each by its path below the site's root.
@@ -24,7 +22,7 @@ impl Joined {
         let first_files = ["page.js", "page.css", "engine.js", "worker.js"];
         let texts = [index.modules, index.style, sources.text("engine.js")?, sources.worker()?];
         let mut own: Vec<_> = first_files.into_iter().zip(texts.map(String::into_bytes)).collect();
-        for name in ENGINE_PARTS.into_iter().chain([PACKAGE_PART]) {
+        for name in ENGINE_PARTS {
             own.push((name, sources.bytes(name)?.to_vec()));
         }
         let mut checksum = crc32fast::Hasher::new();

@@ -6,8 +6,16 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 /// As in `www/engine/parts.js`.
-pub(super) const ENGINE_PARTS: [&str; 4] =
-    ["engine.wasm", "engine.analysis.bin", "engine.text.bin", "engine.binary.bin"];
+pub(super) const ENGINE_PARTS: [&str; 8] = [
+    "engine.wasm",
+    "engine.analysis.wasm",
+    "engine.log.wasm",
+    "engine.memory.wasm",
+    "engine.formats.wasm",
+    "engine.binary.wasm",
+    "engine.link.wasm",
+    "engine.package.wasm",
+];
 
 /// Gives a file by its path below `www/`.
 pub(super) struct Sources<'a>(pub &'a dyn Fn(&str) -> Option<&'a [u8]>);

@@ -100,14 +100,11 @@ impl Jvms {
 impl Importer for Recording {
     type Piece = Part;
 
-    // `build/parts.rs` cuts the reader out of the page's engine here.
-    #[inline(never)]
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         self.records.push(line.text, line.source, &mut |bytes, at| self.jvms.read(bytes, at, diag));
         true
     }
 
-    #[inline(never)]
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Part> {
         let (rest, source) = self.records.rest();
         if !rest.is_empty() && (rest.starts_with(MAGIC) || !self.jvms.last_is_unfinished) {

@@ -164,7 +164,6 @@ impl Profile {
 }
 
 impl Heaptrack {
-    // `build/parts.rs` cuts the reader out of the page's engine here.
     #[inline(never)]
     fn other_line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let [letter, rest @ ..] = line.text else { return true };
