@@ -16,6 +16,7 @@ let memory;
 /** @type {Input[]} */
 let inputs = [];
 let panic = "";
+let listenedAt = 0;
 /** Of each followed file, how many bytes the engine has. @type {number[]} */
 const followedBytes = [];
 let lastTurn = Promise.resolve();
@@ -86,7 +87,19 @@ async function read(input, offset, take) {
     const wanted = chunk.subarray(Math.min(skip, chunk.length));
     skip -= chunk.length - wanted.length;
     if (wanted.length > 0 && !take(wanted, size)) return chunks.cancel();
+    if (performance.now() - listenedAt > PROGRESS_EVERY_MS) await listen();
   }
+}
+
+/** Lets the page's messages in, for which a file that is read faster than it is parsed leaves no turn. */
+async function listen() {
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+  port1.close();
+  listenedAt = performance.now();
 }
 
 /**

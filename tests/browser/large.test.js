@@ -76,3 +76,18 @@ test("the timeline so far is shown as partial, and ready means complete", async 
   assert.ok(await page.locator("[data-partial]").isHidden());
   await assertDrawn(page, "timeline");
 });
+
+test("a local file that is read faster than it is parsed is shown early too", async (t) => {
+  const path = join(scratch(t), "gc.log");
+  writeFileSync(path, pauses(0, 1_500_000));
+  const page = await site.open();
+  await page.evaluate(() => {
+    const [preview, bar] = ["[data-partial]", ".progress progress"].map((it) => document.querySelector(it));
+    new MutationObserver(() => {
+      if (!preview.hidden) window.shownAt ??= bar.value;
+    }).observe(preview, { attributeFilter: ["hidden"] });
+  });
+  await openFiles(page, path);
+  const shownAt = await page.evaluate(() => window.shownAt);
+  assert.ok(shownAt < 0.75, `shown with ${shownAt} of the file read`);
+});
