@@ -1,9 +1,10 @@
 // The page in Chromium: loading against only reading the file, redrawing, and the site's size.
 
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { launchChromium, ROOT, serveSite } from "../tests/browser/support.js";
+import { filesOf, PARTS } from "../www/engine/parts.js";
 import { stretchedTrace } from "./formats.js";
 import { gesture, timeLoad, timeRead } from "./in-page.js";
 import { FIVE_MILLION_PAUSES_MB, hotspotLog } from "./inputs.js";
@@ -11,6 +12,7 @@ import { beginTable, printFact, printRow } from "./results.js";
 import { bestOf } from "./timing.js";
 
 /** @import { Page } from "playwright-core" */
+/** @import { Part } from "../www/engine/parts.js" */
 /** @typedef {<T>(work: (page: Page) => Promise<T>, waitMs?: number) => Promise<T>} InPage */
 /** @typedef {{ path: string, pauses?: number }} Log */
 
@@ -44,19 +46,27 @@ export default async function measure() {
 function measureSize() {
   const dist = join(ROOT, "dist");
   const names = readdirSync(dist, { recursive: true, encoding: "utf8" });
-  const gzipped = (/** @type {string} */ name) =>
-    gzipSync(readFileSync(join(dist, name)), { level: 9 }).length;
-  /** Each visit needs the files of those before it. @type {[string, RegExp, number?][]} */
-  const visits = [
-    ["the empty page", /index\.html|page\.|engine\.js/, 100],
-    ["a short link with a shortened report", /worker|engine\.wasm/, 800],
-    ["a link with a whole trace", /engine\.analysis/, 800],
-    ["a log", /engine\.text/, 1200],
-    ["a binary recording", /engine\.binary/],
+  const pathOf = (/** @type {string} */ file) =>
+    join(dist, names.find((it) => basename(it) === file) ?? file);
+  const gzipped = (/** @type {string} */ file) => gzipSync(readFileSync(pathOf(file)), { level: 9 }).length;
+  const page = ["index.html", "page.js", "page.css", "engine.js"];
+  const engine = (/** @type {Part[]} */ ...parts) => [
+    ...page,
+    "worker.js",
+    "worker-offline.js",
+    ...filesOf(parts),
   ];
-  let bytes = 0;
+  /** @type {[string, string[], number?][]} */
+  const visits = [
+    ["the empty page", page, 100],
+    ["a short link with a shortened report", engine("link"), 800],
+    ["a link with a whole trace", engine("link", "analysis"), 800],
+    ["a HotSpot log", engine(...PARTS.log, "log"), 1200],
+    ["any other text", engine(...PARTS.formats, "formats")],
+    ["a binary recording", engine(...PARTS.binary, "binary")],
+  ];
   for (const [what, files, most] of visits) {
-    bytes += names.filter((name) => files.test(name)).reduce((sum, name) => sum + gzipped(name), 0);
+    const bytes = files.reduce((sum, file) => sum + gzipped(file), 0);
     const goal = most ? { target: `at most ${most}`, isMet: bytes <= 1000 * most } : undefined;
     printFact(`${what}, gzipped file by file`, `${Math.round(bytes / 1000)} KB`, goal);
   }

@@ -137,11 +137,14 @@ impl<'a> View<'a> {
         let (mut classes, mut durations) =
             (track.classes().values(rows.clone()), track.durations().values(rows.clone()));
         let may_hide = id == TrackId::Pauses && self.is_filtered();
-        rows.filter_map(move |row| {
-            let (class, duration) = classes.next()?.zip(durations.next()?)?;
-            let class = ClassId(class as u32);
-            (!may_hide || self.shows(class)).then_some((row, class, Nanos(duration)))
-        })
+        rows.filter_map(
+            #[inline(always)]
+            move |row| {
+                let (class, duration) = classes.next()?.zip(durations.next()?)?;
+                let class = ClassId(class as u32);
+                (!may_hide || self.shows(class)).then_some((row, class, Nanos(duration)))
+            },
+        )
     }
 }
 

@@ -234,7 +234,7 @@ impl Run {
     }
 
     /// Adds an event, in any order, and widens the span to hold it.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, track: TrackId, event: &Event) {
         let possible = limits::DURATIONS.contains(&event.duration)
             && event.start.is_none_or(|start| limits::MOMENTS.contains(&start))

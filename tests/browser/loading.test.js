@@ -94,7 +94,11 @@ test("a link fetches no reader, and only the sections that it has", async (t) =>
 test("a HotSpot log fetches no other reader, and nothing later that would read it again", async (t) => {
   const host = await watched(t);
   const page = await site.open(host.url);
-  const others = ["findings/jdk8-cms-leak.log.gz", "hotspot/jdk21-g1-stdout.log", "hotspot/jdk25-g1-uptimenanos.log"].map(fixture);
+  const others = [
+    "findings/jdk8-cms-leak.log.gz",
+    "hotspot/jdk21-g1-stdout.log",
+    "hotspot/jdk25-g1-uptimenanos.log",
+  ].map(fixture);
   for (const log of [...others, SHOP]) await openFiles(page, log);
   assert.equal(await stat(page, "pauses.count"), 149);
   assert.ok(host.kilobytes() <= 1520, `${host.kilobytes()} KB for a log`);

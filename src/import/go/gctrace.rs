@@ -28,7 +28,10 @@ pub(crate) const FORMAT: Format = Format {
     input: Input::Lines {
         is_document: false,
         markers: &[CLOCK],
-        detect: |line| Cycle::read(&mut Scan(line.trim_ascii_start())).is_some(),
+        detect: |line| {
+            let scan = &mut Scan(line.trim_ascii_start());
+            read_heading(scan).and_then(|heading| Cycle::read(heading, scan)).is_some()
+        },
     },
     importers: importers::<GoTrace>,
 };
@@ -46,9 +49,8 @@ struct Cycle {
 }
 
 impl Cycle {
-    /// Reads up to the end of the `clock` figures.
-    fn read(scan: &mut Scan<'_>) -> Option<Self> {
-        let (number, start) = read_heading(scan)?;
+    /// Reads from the heading's end to that of the `clock` figures.
+    fn read((number, start): Heading, scan: &mut Scan<'_>) -> Option<Self> {
         scan.take_while(|byte| byte != b':' && byte != b'@');
         scan.expect(": ")?;
         let sweep_termination = millis(scan)?;
@@ -70,8 +72,11 @@ impl Cycle {
     }
 }
 
+/// A cycle's number and its start.
+type Heading = (i64, Nanos);
+
 /// `gc 3 @0.244s`
-fn read_heading(scan: &mut Scan<'_>) -> Option<(i64, Nanos)> {
+fn read_heading(scan: &mut Scan<'_>) -> Option<Heading> {
     scan.expect("gc ")?;
     let number = scan.integer()?;
     scan.expect(" @")?;
@@ -79,10 +84,14 @@ fn read_heading(scan: &mut Scan<'_>) -> Option<(i64, Nanos)> {
     scan.eat("s").then_some((number, start))
 }
 
-/// The line from a cycle's heading on. The program may have left text before it.
-fn find_heading(line: &[u8]) -> Option<Scan<'_>> {
-    let mut candidates = memchr::memchr_iter(b'g', line).map(|at| Scan(&line[at..]));
-    candidates.find(|&(mut scan)| read_heading(&mut scan).is_some())
+/// With the rest of the line. The program may have left text before it.
+fn find_heading(line: &[u8]) -> Option<(Heading, Scan<'_>)> {
+    let read = |mut scan| Some((read_heading(&mut scan)?, scan));
+    // Most of a program's own lines have no `@`.
+    read(Scan(line)).or_else(|| {
+        let before = &line[..memchr::memrchr(b'@', line)?];
+        memchr::memchr_iter(b'g', before).find_map(|at| read(Scan(&line[at..])))
+    })
 }
 
 fn is_out_of_memory(line: &[u8]) -> bool {
@@ -309,8 +318,8 @@ impl Importer for GoTrace {
 
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let heading = find_heading(line.text);
-        if let Some(mut scan) = heading
-            && let Some(cycle) = Cycle::read(&mut scan)
+        if let Some((heading, mut scan)) = heading
+            && let Some(cycle) = Cycle::read(heading, &mut scan)
         {
             self.add(cycle, scan, line.source, diag);
             return true;

@@ -93,7 +93,7 @@ struct UnifiedLog {
 impl Importer for UnifiedLog {
     type Piece = Piece;
 
-    #[inline]
+    #[inline(always)]
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         if self.lanes.is_some() {
             return self.line_in_lane(line, diag);
