@@ -324,8 +324,9 @@ impl Importer for GoTrace {
             self.add(cycle, scan, line.source, diag);
             return true;
         }
+        // One byte is the quickest to rule out.
         if heading.is_some()
-            || scan::contains(line.text, "clock,") && scan::contains(line.text, "cpu,")
+            || ["+", "clock,", "cpu,"].iter().all(|it| scan::contains(line.text, it))
         {
             diag.warn_about(line.source, "a cycle was not understood", scan::text(line.text));
             return false;
