@@ -70,10 +70,8 @@ impl<'a> Bar<'a> {
         let class = pauses.class(row);
         if scene.index.phases.is_empty() {
             // Without phase lines, the pause is its own only phase.
-            let (name, class) = (run.classes[class].phase, &run.classes[class]);
-            let name = name.map_or(&class.kind, |phase| &run.phases[phase].name);
-            let parts =
-                vec![(name.as_str(), scene.index.kind_swatch(&class.kind), pauses.duration(row))];
+            let kind = &run.classes[class].kind;
+            let parts = vec![(kind.as_str(), scene.index.kind_swatch(kind), pauses.duration(row))];
             return Some(Self { rows, row, parts });
         }
         let times: Vec<_> = pauses
