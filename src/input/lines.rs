@@ -1,5 +1,6 @@
 //! Cuts text into lines, the same ones wherever its chunks end.
 
+use crate::base::words::{self, Word};
 use crate::model::{FileId, Source, limits};
 
 /// One line without its ending, or one piece of a line longer than the limit.
@@ -36,12 +37,12 @@ impl LineSplitter {
         let (Some(first), Some(last)) = (memchr::memchr(b'\n', part), memchr::memrchr(b'\n', part))
         else {
             self.hold(part, &mut each);
-            return Lines { text: &[], next: &mut self.next };
+            return Lines { text: &[], next: &mut self.next, was_short: false };
         };
         self.hold(&part[..first], &mut each);
         each(&whole_line(&mut self.next, &self.held));
         part[last + 1..].clone_into(&mut self.held);
-        Lines { text: &part[first + 1..=last], next: &mut self.next }
+        Lines { text: &part[first + 1..=last], next: &mut self.next, was_short: false }
     }
 
     fn hold(&mut self, mut text: &[u8], each: &mut impl FnMut(&Line<'_>)) {
@@ -81,6 +82,8 @@ impl LineSplitter {
 pub(crate) struct Lines<'a> {
     text: &'a [u8],
     next: &'a mut Source,
+    /// The last line fitted in a word. The next is then likely to, and `memchr` takes time to start.
+    was_short: bool,
 }
 
 impl<'a> Iterator for Lines<'a> {
@@ -88,7 +91,13 @@ impl<'a> Iterator for Lines<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Line<'a>> {
-        let (text, rest) = self.text.split_at(memchr::memchr(b'\n', self.text)?);
+        let first_word = self.text.first_chunk().filter(|_| self.was_short);
+        let length = match first_word.map_or(0, |bytes| Word::of(bytes).equal(b'\n')) {
+            0 => memchr::memchr(b'\n', self.text)?,
+            ends => words::first_in(ends),
+        };
+        self.was_short = length < 8;
+        let (text, rest) = self.text.split_at(length);
         self.text = &rest[1..];
         Some(whole_line(self.next, text))
     }

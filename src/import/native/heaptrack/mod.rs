@@ -96,12 +96,11 @@ impl Profile {
     fn replay(&mut self, line: &Line<'_>) -> Option<()> {
         let [sign @ (b'+' | b'-'), b' ', digits @ ..] = line.text else { return None };
         // Without a branch on each digit, which would be guessed wrong.
-        let (mut kind, mut is_sound) = (0, !self.is_broken && (1..=8).contains(&digits.len()));
-        for &digit in digits {
-            kind = (kind << 4) | usize::from((digit & 15) + 9 * (digit >> 6));
-            is_sound &= (digit.wrapping_sub(b'0') < 10) | ((digit | 0x20).wrapping_sub(b'a') < 6);
+        let (mut kind, mut all) = (0, 0);
+        for value in digits.iter().map(|&digit| HEX_VALUES[usize::from(digit)]) {
+            (kind, all) = (kind << 4 | usize::from(value), all | value);
         }
-        is_sound.then_some(())?;
+        (all < 16 && !self.is_broken && (1..=8).contains(&digits.len())).then_some(())?;
         self.last_line.line = line.source.line;
         if *sign == b'+' { self.heap.allocate(kind) } else { self.heap.free(kind) }
     }
@@ -163,6 +162,18 @@ impl Profile {
     }
 }
 
+/// Of each byte as a digit, and 16 for one that is none.
+const HEX_VALUES: [u8; 256] = {
+    let (mut values, mut byte) = ([16; 256], 0);
+    while byte < 256 {
+        if let Some(value) = (byte as u8 as char).to_digit(16) {
+            values[byte] = value as u8;
+        }
+        byte += 1;
+    }
+    values
+};
+
 impl Heaptrack {
     #[inline(never)]
     fn other_line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
@@ -203,7 +214,6 @@ impl Importer for Heaptrack {
         self.other_line(line, diag)
     }
 
-    #[inline(never)]
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         self.runs.extend(self.open.map(|profile| profile.finish(diag)));
         self.runs
