@@ -22,10 +22,9 @@ const PARTS: [Part; 7] = [
         name: "analysis",
         needs: &[],
         paths: "::run_report_beside, ]::findings::, analysis::cycles::, analysis::mmu::, \
-                analysis::phases::, analysis::rates::, analysis::requests::, base::typed::, \
+                analysis::phases::, analysis::rates::, analysis::requests::, \
                 report::arenas::ArenaSection>::of, report::cycles::CycleReport, \
-                report::footprint::, report::requests::, jiff::error::, strtime::parse::, \
-                jiff_core::tz::",
+                report::footprint::, report::requests::",
     },
     // With all that can be asked of a log once it is open, so that a large one is never read twice.
     Part {

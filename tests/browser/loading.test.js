@@ -80,7 +80,7 @@ test("a link fetches no reader, and only the sections that it has", async (t) =>
   const page = await open(SHOP);
   await tooltipAt(page, "timeline", 0.5, 0.3);
   assert.deepEqual([host.parts(), host.asked.size <= 12], [["link"], true]);
-  assert.ok(host.kilobytes() <= 1100, `${host.kilobytes()} KB for a shortened report`);
+  assert.ok(host.kilobytes() <= 1130, `${host.kilobytes()} KB for a shortened report`);
   assert.equal(await stat(await open(G1), "pauses.count"), 118);
   assert.deepEqual([host.parts(), host.asked.size <= 12], [["analysis", "link"], true]);
   assert.ok(host.kilobytes() <= 1280, `${host.kilobytes()} KB for a whole trace`);
