@@ -232,7 +232,4 @@ mod tests {
         let sizes = ["12M->", "1.5K", "2KB", "0.5 MiB", "7B", "7"].map(size);
         assert_eq!(sizes, [Some(12 << 20), Some(1536), Some(2048), Some(1 << 19), Some(7), None]);
     }
-
-    #[test]
-    fn stray_latin_1_keeps_its_letter() {}
 }

@@ -15,6 +15,13 @@ pub(crate) trait Importer: Clone + Default + Send + 'static {
     /// Says whether the line was understood as a part of the trace.
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool;
 
+    /// A short cut for a format with millions of tiny lines: takes as many of the next as it can,
+    /// just as `line` would have understood them, and says how many.
+    #[inline(always)]
+    fn short_lines(&mut self, _lines: &mut Lines<'_>) -> u64 {
+        0
+    }
+
     /// Whether the next lines may be parsed elsewhere, and come by `append`.
     fn takes_parts(&self) -> bool {
         false
@@ -105,12 +112,12 @@ impl<I: Importer> FileImporters for Files<I> {
         diag: &mut Diagnostics,
     ) -> (u64, Option<(Line<'a>, bool)>) {
         let mut count = 0;
-        for line in lines {
+        while let Some(line) = lines.next() {
             let is_understood = self.current.line(&line, diag);
             if !is_understood || line.text.starts_with(b"<") {
                 return (count, Some((line, is_understood)));
             }
-            count += 1;
+            count += 1 + self.current.short_lines(lines);
         }
         (count, None)
     }

@@ -8,7 +8,9 @@ use std::collections::VecDeque;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Backlog {
     /// The writer and the text of each entry, in order.
-    bytes: VecDeque<u8>,
+    bytes: Vec<u8>,
+    /// So many of them are of entries that were dropped. They are removed in bulk.
+    dropped_bytes: usize,
     entries: VecDeque<Kept>,
 }
 
@@ -25,11 +27,18 @@ impl Backlog {
     pub const BYTES: usize = 3 * limits::LINE_BYTES;
 
     pub fn push(&mut self, entry: &Entry<'_>) {
-        while self.entries.len() >= Self::LINES || self.bytes.len() > Self::BYTES {
+        while self.entries.len() >= Self::LINES || self.kept().len() > Self::BYTES {
             let Some(oldest) = self.entries.pop_front() else { break };
-            self.bytes.drain(..oldest.stream_bytes + oldest.text_bytes);
+            self.dropped_bytes += oldest.stream_bytes + oldest.text_bytes;
+        }
+        if self.dropped_bytes > 2 * self.kept().len() {
+            self.bytes.drain(..std::mem::take(&mut self.dropped_bytes));
         }
         self.keep(entry);
+    }
+
+    fn kept(&self) -> &[u8] {
+        &self.bytes[self.dropped_bytes..]
     }
 
     pub fn held_bytes(&self) -> usize {
@@ -37,9 +46,10 @@ impl Backlog {
     }
 
     /// As `push`, but drops nothing.
+    #[inline]
     pub fn keep(&mut self, entry: &Entry<'_>) {
-        self.bytes.extend(entry.stream);
-        self.bytes.extend(entry.line.text);
+        self.bytes.extend_from_slice(entry.stream);
+        self.bytes.extend_from_slice(entry.line.text);
         self.entries.push_back(Kept {
             entry: Entry { line: Line { text: &[], ..entry.line }, stream: &[], ..*entry },
             stream_bytes: entry.stream.len(),
@@ -47,8 +57,8 @@ impl Backlog {
         });
     }
 
-    pub fn entries(&mut self) -> impl Iterator<Item = Entry<'_>> {
-        self.entries.iter().scan(&*self.bytes.make_contiguous(), |rest, kept| {
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.entries.iter().scan(self.kept(), |rest, kept| {
             let stream = rest.split_off(..kept.stream_bytes)?;
             let text = rest.split_off(..kept.text_bytes)?;
             Some(Entry { line: Line { text, ..kept.entry.line }, stream, ..kept.entry })

@@ -2,6 +2,7 @@
 
 use crate::base::words::{self, Word};
 use crate::model::{FileId, Source, limits};
+use std::ops::Range;
 
 /// One line without its ending, or one piece of a line longer than the limit.
 #[derive(Clone, Copy, Debug)]
@@ -37,12 +38,12 @@ impl LineSplitter {
         let (Some(first), Some(last)) = (memchr::memchr(b'\n', part), memchr::memrchr(b'\n', part))
         else {
             self.hold(part, &mut each);
-            return Lines { text: &[], next: &mut self.next, was_short: false };
+            return Lines { text: &[], next: &mut self.next };
         };
         self.hold(&part[..first], &mut each);
         each(&whole_line(&mut self.next, &self.held));
         part[last + 1..].clone_into(&mut self.held);
-        Lines { text: &part[first + 1..=last], next: &mut self.next, was_short: false }
+        Lines { text: &part[first + 1..=last], next: &mut self.next }
     }
 
     fn hold(&mut self, mut text: &[u8], each: &mut impl FnMut(&Line<'_>)) {
@@ -82,8 +83,25 @@ impl LineSplitter {
 pub(crate) struct Lines<'a> {
     text: &'a [u8],
     next: &'a mut Source,
-    /// The last line fitted in a word. The next is then likely to, and `memchr` takes time to start.
-    was_short: bool,
+}
+
+impl Lines<'_> {
+    /// Offers `take` each line of under eight bytes, as the eight that begin with it and its length,
+    /// until one is refused or longer. Gives the numbers of those that were taken.
+    #[inline(always)]
+    pub fn take_short(&mut self, mut take: impl FnMut([u8; 8], usize) -> bool) -> Range<u64> {
+        let (mut text, mut numbers) = (self.text, self.next.line..self.next.line);
+        while let Some(bytes) = text.first_chunk()
+            && let length @ ..8 = words::first_in(Word::of(bytes).equal(b'\n'))
+            && take(*bytes, length)
+        {
+            text = &text[length + 1..];
+            numbers.end += 1;
+        }
+        self.next.offset += (self.text.len() - text.len()) as u64;
+        (self.text, self.next.line) = (text, numbers.end);
+        numbers
+    }
 }
 
 impl<'a> Iterator for Lines<'a> {
@@ -91,13 +109,7 @@ impl<'a> Iterator for Lines<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Line<'a>> {
-        let first_word = self.text.first_chunk().filter(|_| self.was_short);
-        let length = match first_word.map_or(0, |bytes| Word::of(bytes).equal(b'\n')) {
-            0 => memchr::memchr(b'\n', self.text)?,
-            ends => words::first_in(ends),
-        };
-        self.was_short = length < 8;
-        let (text, rest) = self.text.split_at(length);
+        let (text, rest) = self.text.split_at(memchr::memchr(b'\n', self.text)?);
         self.text = &rest[1..];
         Some(whole_line(self.next, text))
     }

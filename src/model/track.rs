@@ -46,6 +46,14 @@ impl Event {
         }
     }
 
+    /// As `set`, without the search, for a measure that it does not have.
+    #[inline(always)]
+    pub fn add(&mut self, measure: Measure, value: impl Into<Option<i64>>) {
+        if let Some(value) = value.into() {
+            self.measures.push((measure, value));
+        }
+    }
+
     #[inline(always)]
     pub fn add_phase(&mut self, phase: PhaseId, duration: Nanos) {
         self.phases.push(PhaseTime { phase, duration, offset: None });

@@ -28,9 +28,9 @@ struct Printable<'a>(&'a mut dyn Write);
 
 impl Write for Printable<'_> {
     fn write(&mut self, json: &[u8]) -> Result<usize> {
-        match json.iter().fold(0, |highest, &byte| byte.max(highest)) {
-            ..0x7f => self.0.write_all(json)?,
-            _ => self.0.write_all(escape_unprintable(&scan::text(json)).as_bytes())?,
+        match is_plain(json) {
+            true => self.0.write_all(json)?,
+            false => self.0.write_all(escape_unprintable(&scan::text(json)).as_bytes())?,
         }
         Ok(json.len())
     }
@@ -40,8 +40,15 @@ impl Write for Printable<'_> {
     }
 }
 
+fn is_plain(json: &[u8]) -> bool {
+    json.iter().fold(0, |highest, &byte| byte.max(highest)) < 0x7f
+}
+
 /// JSON itself escapes only the controls below the space. The others can stand only in strings.
 pub(crate) fn escape_unprintable(json: &str) -> String {
+    if is_plain(json.as_bytes()) {
+        return json.to_owned();
+    }
     let mut out = String::with_capacity(json.len());
     for character in json.chars() {
         match character > ' ' && is_unprintable(character) {

@@ -121,21 +121,21 @@ fn read_measures(scan: &mut Scan<'_>, event: &mut Event) -> Option<()> {
     let (background, idle) = (next()?, next()?);
     scan.take_while(|byte| byte != b' ');
     scan.expect(" ms cpu, ")?;
-    event.set(Measure::AssistCpu, assist.0);
-    event.set(Measure::BackgroundCpu, background.0);
-    event.set(Measure::IdleCpu, idle.0);
+    event.add(Measure::AssistCpu, assist.0);
+    event.add(Measure::BackgroundCpu, background.0);
+    event.add(Measure::IdleCpu, idle.0);
 
     let mut size = |unit| scan.integer().filter(|_| scan.eat(unit));
     let [before, marked, live] = [size("->")?, size("->")?, size(" MB")?];
-    event.set(Measure::BEFORE, bytes(before));
-    event.set(Measure::Peak, bytes(before.max(marked).max(live)));
-    event.set(Measure::AFTER, bytes(live));
+    event.add(Measure::BEFORE, bytes(before));
+    event.add(Measure::Peak, bytes(before.max(marked).max(live)));
+    event.add(Measure::AFTER, bytes(live));
 
     loop {
         scan.expect(", ")?;
         let value = scan.integer()?;
         if scan.eat(" P") {
-            event.set(Measure::Workers, value);
+            event.add(Measure::Workers, value);
             return Some(());
         } else if scan.eat(" MB goal") {
             event.set(Measure::Goal, bytes(value));
@@ -228,12 +228,13 @@ impl Process {
         ];
         let processors = event.get(Measure::Workers).and_then(|count| count.try_into().ok());
         self.run.metadata.cpus = processors.or(self.run.metadata.cpus);
-        event.set(Measure::Number, cycle.number);
+        event.add(Measure::Number, cycle.number);
         (event.start, event.class) = (Some(cycle.start), whole);
         event.duration = steps.iter().map(|&(_, _, duration)| duration).sum();
         self.run.push(TrackId::Heap, event);
 
-        event.measures.retain(|&(measure, _)| measure == Measure::Number);
+        event.clear();
+        event.add(Measure::Number, cycle.number);
         let mut start = cycle.start;
         for (track, class, duration) in steps {
             (event.start, event.duration, event.class) = (Some(start), duration, class);

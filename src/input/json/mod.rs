@@ -9,7 +9,7 @@ mod parts;
 use super::Line;
 use crate::model::{Source, limits};
 use extent::Extent;
-pub(crate) use parts::{elements, members};
+pub(crate) use parts::{elements, members, whole_numbers};
 
 /// One step from a document's root toward a value.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 //! A part is known to begin and end as a value does. What lies within is for its reader to check.
 
 use super::extent::{Extent, quote_or_backslash};
+use crate::base::scan::Scan;
 use crate::model::limits;
 
 /// Gives `each` every key, as written between its quotes, and its value. `None` unless `json` is one
@@ -26,6 +27,17 @@ pub(crate) fn elements<'a>(
     mut each: impl FnMut(&'a str) -> Option<()>,
 ) -> Option<()> {
     Cursor { json, at: 0 }.list(*b"[]", |cursor| each(cursor.value()?))
+}
+
+/// As `elements` for an array of whole numbers from zero up, and quicker.
+pub(crate) fn whole_numbers(json: &str, mut each: impl FnMut(i64) -> Option<()>) -> Option<()> {
+    Cursor { json, at: 0 }.list(*b"[]", |cursor| {
+        cursor.peek()?;
+        let mut scan = Scan(&json.as_bytes()[cursor.at..]);
+        each(scan.integer()?)?;
+        cursor.at = json.len() - scan.0.len();
+        Some(())
+    })
 }
 
 struct Cursor<'a> {
@@ -124,6 +136,17 @@ mod tests {
         let expected = [("a", "-1.5e3"), (r#"é\""#, r#""}\\""#), ("list", list), ("b", "null")];
         assert_eq!(members_of(json), Some(expected.to_vec()));
         assert_eq!(members_of("{ }"), Some(Vec::new()));
+    }
+
+    #[test]
+    fn whole_numbers_are_read_and_no_others() {
+        let read = |json| {
+            let mut found = Vec::new();
+            whole_numbers(json, |number| u32::try_from(number).ok().map(|it| found.push(it)))?;
+            Some(found)
+        };
+        assert_eq!(read("[1, 20 ,123456789,0]"), Some(vec![1, 20, 123_456_789, 0]));
+        assert_eq!(["[1.5]", "[-1]", "[1e3]", "[1,]", r#"["1"]"#].map(read), [const { None }; 5]);
     }
 
     #[test]

@@ -156,7 +156,7 @@ impl Route {
             self.streams.hold_for_reversal();
         }
         self.wrapping = wrapping;
-        if let Some(mut search) = search.take() {
+        if let Some(search) = search.take() {
             search.backlog.entries().for_each(|entry| self.unwrap(&entry.line, imports));
         }
     }

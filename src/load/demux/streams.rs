@@ -182,7 +182,7 @@ impl Streams {
 
     /// Reads what was held, the last line first. The lines of one record keep their order.
     pub fn read_held(&mut self, imports: &mut Imports) {
-        let Some(mut held) = self.held.take() else { return };
+        let Some(held) = self.held.take() else { return };
         let entries: Vec<_> = held.entries().collect();
         if let Some(first) = entries.first() {
             imports

@@ -32,6 +32,25 @@ fn a_cut_or_damaged_profile_keeps_what_came_before() {
 }
 
 #[test]
+fn short_lines_are_read_as_long_ones_are() {
+    let with = |ending: &str, zeros: usize| {
+        let kinds = "a 18 1\n".repeat(0x1200);
+        let event = |sign, kind: usize| format!("{sign} {}{kind:x}{ending}", "0".repeat(zeros));
+        let pair = |kind: usize| event('+', kind) + &event(['-', '+'][kind % 3 % 2], kind);
+        let events: String = (2..0x1200).step_by(7).map(pair).collect();
+        only_run(PROFILE.replace("c 14\n", &format!("{kinds}{events}c 14\n")))["allocations"].take()
+    };
+    let long = with("\n", 8);
+    assert!(long["total_count"].as_u64().unwrap() > 800);
+    for (ending, zeros) in [("\n", 0), ("\n", 1), ("\n", 3), ("\r\n", 0)] {
+        assert_eq!(with(ending, zeros), long);
+    }
+    for line in ["- g", "+ 1 ", "+ ", ", 0 0\n+ -1", "a ffffffffffffffff 1\n+ 2"] {
+        assert_warns(&report(PROFILE.replace("- 1", line)), "damaged");
+    }
+}
+
+#[test]
 fn raw_files_and_other_versions_are_refused() {
     assert_refused(b"v 10400 3\nx 6 ./shop\nm 1 -\n", "heaptrack_interpret");
     assert_refused(PROFILE.replace("10400 3", "10900 4").as_bytes(), "version 4");

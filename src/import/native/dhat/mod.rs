@@ -54,8 +54,8 @@ impl Point {
                 "gb" => &mut figures.peak_bytes,
                 "fs" => {
                     let first = all_frames.len();
-                    json::elements(value, |index| {
-                        index.parse().ok().map(|index| all_frames.push(index))
+                    json::whole_numbers(value, |index| {
+                        index.try_into().ok().map(|index| all_frames.push(index))
                     })?;
                     frames = Some(first..all_frames.len());
                     return Some(());

@@ -6,6 +6,7 @@ use crate::import::sites::add_size;
 use crate::model::allocations::{Allocations, Figures, Frame, Site, StackId, Stacks};
 use crate::model::limits;
 use foldhash::HashMap;
+use std::hint::select_unpredictable;
 
 /// Of the live bytes over time. Past it, neighbours are merged.
 const POINTS: usize = 2048;
@@ -34,17 +35,16 @@ impl Kind {
 #[derive(Clone, Default)]
 pub(super) struct Heap {
     kinds: Vec<Kind>,
-    /// Wide enough that no sizes overflow it.
-    live_bytes: u128,
-    peak_bytes: u128,
+    live_bytes: u64,
+    peak_bytes: u64,
     peak_number: u64,
     /// Since the last point.
-    highest_bytes: u128,
-    lowest_bytes: u128,
+    highest_bytes: u64,
+    lowest_bytes: u64,
     /// Each with the highest and the lowest live bytes since the one before.
     points: Vec<(Nanos, u64, u64)>,
-    /// The kind of the latest event, if that was an allocation.
-    just_allocated: Option<usize>,
+    /// One more than the kind of the latest event if that was an allocation, and otherwise zero.
+    just_allocated: usize,
     /// The kinds that have allocated since the last stamp.
     untimed: Vec<usize>,
     /// By node.
@@ -63,33 +63,36 @@ impl Heap {
         self.kinds.len() > limits::ALLOCATION_SITES
     }
 
+    /// Allocates or frees a block of that kind. The two alternate at random, so neither is a branch.
+    /// Absent, with no change, for an unknown kind, a free of nothing or sizes that no memory holds.
     #[inline(always)]
-    pub fn allocate(&mut self, index: usize) -> Option<()> {
+    pub fn change(&mut self, index: usize, is_allocation: bool) -> Option<()> {
         let kind = self.kinds.get_mut(index)?;
-        self.just_allocated = Some(index);
-        if kind.timed == kind.total {
+        let live = (kind.live + 2 * u64::from(is_allocation)).checked_sub(1)?;
+        let (more, fewer) =
+            (self.live_bytes.checked_add(kind.bytes)?, self.live_bytes.wrapping_sub(kind.bytes));
+        if kind.timed == kind.total && is_allocation {
             self.untimed.push(index);
         }
-        kind.at_peak = (self.peak_number, kind.live_at_peak(self.peak_number));
-        (kind.total, kind.live) = (kind.total + 1, kind.live + 1);
-        self.live_bytes += u128::from(kind.bytes);
-        self.highest_bytes = self.highest_bytes.max(self.live_bytes);
-        if self.live_bytes > self.peak_bytes {
-            (self.peak_bytes, self.peak_number) = (self.live_bytes, self.peak_number + 1);
+        if kind.at_peak.0 != self.peak_number {
+            kind.at_peak = (self.peak_number, kind.live);
+        }
+        (kind.total, kind.live) = (kind.total + u64::from(is_allocation), live);
+        kind.temporary += u64::from((self.just_allocated == index + 1) & !is_allocation);
+        self.just_allocated = select_unpredictable(is_allocation, index + 1, 0);
+        self.live_bytes = select_unpredictable(is_allocation, more, fewer);
+        if !(self.lowest_bytes..=self.highest_bytes).contains(&self.live_bytes) {
+            self.note_extreme();
         }
         Some(())
     }
 
-    #[inline(always)]
-    pub fn free(&mut self, index: usize) -> Option<()> {
-        let kind = self.kinds.get_mut(index)?;
-
-        kind.at_peak = (self.peak_number, kind.live_at_peak(self.peak_number));
-        kind.live = kind.live.checked_sub(1)?;
-        kind.temporary += u64::from(self.just_allocated.take() == Some(index));
-        self.live_bytes -= u128::from(kind.bytes);
+    fn note_extreme(&mut self) {
+        self.highest_bytes = self.highest_bytes.max(self.live_bytes);
         self.lowest_bytes = self.lowest_bytes.min(self.live_bytes);
-        Some(())
+        if self.live_bytes > self.peak_bytes {
+            (self.peak_bytes, self.peak_number) = (self.live_bytes, self.peak_number + 1);
+        }
     }
 
     /// What was allocated since the last stamp gets that stamp's time.
@@ -122,7 +125,7 @@ impl Heap {
 
     fn add_point(&mut self, at: Nanos) {
         let [highest, lowest] = [&mut self.highest_bytes, &mut self.lowest_bytes]
-            .map(|bytes| std::mem::replace(bytes, self.live_bytes).try_into().unwrap_or(u64::MAX));
+            .map(|bytes| std::mem::replace(bytes, self.live_bytes));
         self.points.push((at, highest, lowest));
     }
 
@@ -131,8 +134,8 @@ impl Heap {
         if let Some(now) = self.now {
             // Events after the last stamp join its point.
             if let Some((_, highest, lowest)) = self.points.pop_if(|point| point.0 == now) {
-                self.highest_bytes = self.highest_bytes.max(highest.into());
-                self.lowest_bytes = self.lowest_bytes.min(lowest.into());
+                self.highest_bytes = self.highest_bytes.max(highest);
+                self.lowest_bytes = self.lowest_bytes.min(lowest);
             }
             self.add_point(now);
         }

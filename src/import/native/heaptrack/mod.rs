@@ -19,7 +19,7 @@ mod tables;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::import::{Format, Importer, Input, importers};
-use crate::input::Line;
+use crate::input::{Line, Lines};
 use crate::model::allocations::{Allocations, TOO_MANY_SITES};
 use crate::model::{Diagnostics, Run, Runtime, Setting, Source, Topic, limits};
 use heap::Heap;
@@ -91,25 +91,27 @@ impl Profile {
         Self { run, file_version, last_line: origin, ..Self::default() }
     }
 
-    /// Reads an allocation or a free, which nearly all lines are.
+    /// Reads an allocation or a free, which nearly all lines are, without a branch on its sign or on
+    /// its digits: those would be guessed wrong.
     #[inline(always)]
-    fn replay(&mut self, line: &Line<'_>) -> Option<()> {
-        let [sign @ (b'+' | b'-'), b' ', digits @ ..] = line.text else { return None };
-        // Without a branch on each digit, which would be guessed wrong.
-        let (mut kind, mut all) = (0, 0);
-        for value in digits.iter().map(|&digit| HEX_VALUES[usize::from(digit)]) {
-            (kind, all) = (kind << 4 | usize::from(value), all | value);
-        }
-        (all < 16 && !self.is_broken && (1..=8).contains(&digits.len())).then_some(())?;
-        self.last_line.line = line.source.line;
-        if *sign == b'+' { self.heap.allocate(kind) } else { self.heap.free(kind) }
+    fn replay(&mut self, line: [u8; 8], length: usize) -> Option<()> {
+        let start = u16::from_le_bytes([line[0], line[1]]);
+        // A minus is two past a plus.
+        let past_plus = start.wrapping_sub(u16::from_le_bytes(*b"+ "));
+        (past_plus & !2 == 0 && length > 2).then_some(())?;
+        let zeros = u64::from_le_bytes([b'0'; 8]) >> (8 * (length - 2));
+        let padded = (u64::from_le_bytes(line) >> 16 << (80 - 8 * length) | zeros).to_le_bytes();
+        let kind = padded[3..].iter().fold(0, |kind, &it| kind << 4 | HEX_VALUES[usize::from(it)]);
+        self.heap.change(kind.try_into().ok()?, past_plus == 0)
     }
 
     /// `None` when a line that matters cannot be read.
     fn read(&mut self, letter: u8, scan: &mut Scan<'_>, diag: &mut Diagnostics) -> Option<()> {
         match letter {
-            // `replay` has taken the sound ones.
-            b'+' | b'-' => return None,
+            b'+' | b'-' => {
+                let kind = index(scan).filter(|_| scan.0.is_empty())?;
+                self.heap.change(kind, letter == b'+')?;
+            }
             b'c' => {
                 let at = Nanos::from_millis(number(scan)?.try_into().ok()?);
                 self.heap.stamp(Some(at).filter(|at| limits::MOMENTS.contains(at))?);
@@ -162,21 +164,22 @@ impl Profile {
     }
 }
 
-/// Of each byte as a digit, and 16 for one that is none.
-const HEX_VALUES: [u8; 256] = {
-    let (mut values, mut byte) = ([16; 256], 0);
+/// Of each byte as a digit. One that is none makes a number that is past all kinds.
+const HEX_VALUES: [u64; 256] = {
+    let (mut values, mut byte) = ([1 << 32; 256], 0);
     while byte < 256 {
         if let Some(value) = (byte as u8 as char).to_digit(16) {
-            values[byte] = value as u8;
+            values[byte] = value as u64;
         }
         byte += 1;
     }
     values
 };
 
-impl Heaptrack {
-    #[inline(never)]
-    fn other_line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
+impl Importer for Heaptrack {
+    type Piece = Run;
+
+    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         let [letter, rest @ ..] = line.text else { return true };
         if let Some(versions) = versions(line.text) {
             let next = Profile::new(versions, line.source, diag);
@@ -199,19 +202,13 @@ impl Heaptrack {
         }
         !profile.is_broken
     }
-}
 
-impl Importer for Heaptrack {
-    type Piece = Run;
-
-    #[inline(always)]
-    fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
-        if let Some(profile) = &mut self.open
-            && profile.replay(line).is_some()
-        {
-            return true;
-        }
-        self.other_line(line, diag)
+    #[inline(never)]
+    fn short_lines(&mut self, lines: &mut Lines<'_>) -> u64 {
+        let Some(profile) = self.open.as_mut().filter(|it| !it.is_broken) else { return 0 };
+        let taken = lines.take_short(|line, length| profile.replay(line, length).is_some());
+        profile.last_line.line = taken.clone().next_back().unwrap_or(profile.last_line.line);
+        taken.end - taken.start
     }
 
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
