@@ -70,19 +70,20 @@ need_webkit() {
     (install_packages "The tests in WebKit are skipped." --no-install-recommends webkit2gtk-driver xvfb xauth) || true
 }
 
-# As `cargo build --release`, but with the engine and the library side by side. See build/engine.rs.
+# As `cargo build --release`, but with the engine and the library side by side. See build/main.rs.
 build() {
   need_rust
-  local -x GCLENS_ENGINE=$CARGO_TARGET_DIR/engine
+  local -x GCLENS_BUILT=$CARGO_TARGET_DIR/built
   local wasm=$CARGO_TARGET_DIR/$WASM/wasm/gclens.wasm script
   CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 cargo rustc --lib --crate-type cdylib --target "$WASM" \
     --profile wasm --no-default-features --features web -- @build/engine.flags &
   script=$(cargo build --release --lib --message-format json-render-diagnostics |
     grep -o '[^"]*/gclens-[^/"]*/build-script-main')
   wait $!
-  if [ "$wasm" -nt "$GCLENS_ENGINE/engine.js" ] || [ "$script" -nt "$GCLENS_ENGINE/engine.js" ]; then
-    "$script" "$wasm" >/dev/null
+  if [ "$wasm" -nt "$GCLENS_BUILT/engine.js" ] || [ "$script" -nt "$GCLENS_BUILT/engine.js" ]; then
+    "$script" engine "$wasm" >/dev/null
   fi
+  "$script" scripts >/dev/null
   cargo build --release
   rm -rf dist
   target/release/gclens site dist

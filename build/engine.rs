@@ -1,7 +1,4 @@
-//! Writes the engine's WebAssembly and its JavaScript glue to the folder `GCLENS_ENGINE`.
-//!
-//! Cargo compiles the library only after this script has ended. `build.sh` compiles both at once:
-//! it names the folder itself, and later runs this script with the compiled engine as its argument.
+//! Compiles the engine for WebAssembly, and writes its parts and its JavaScript glue.
 
 use std::env;
 use std::error::Error;
@@ -12,24 +9,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-pub fn build() -> Outcome<()> {
-    println!("cargo::rerun-if-env-changed=GCLENS_ENGINE");
-    if let Some(folder) = env::var_os("GCLENS_ENGINE") {
-        return env::args_os().nth(1).map_or(Ok(()), |wasm| bind(wasm.as_ref(), folder.as_ref()));
-    }
-    let out = PathBuf::from(env::var("OUT_DIR")?);
-    let folder = out.join("engine");
-    println!("cargo::rustc-env=GCLENS_ENGINE={}", folder.display());
-    if cfg!(clippy) {
-        // Linting runs nothing, and would pay for a build of its own.
-        return Ok(std::fs::create_dir_all(folder)?);
-    }
-    println!("cargo::rerun-if-changed=src\ncargo::rerun-if-changed=Cargo.toml");
-    require_target()?;
-    bind(&compile_engine(env::var("CARGO_MANIFEST_DIR")?.as_ref(), &out.join("wasm"))?, &folder)
-}
-
-fn bind(wasm: &Path, folder: &Path) -> Outcome<()> {
+pub fn bind(wasm: &Path, folder: &Path) -> Outcome<()> {
     let mut output = wasm_bindgen_cli_support::Bindgen::new()
         .input_path(wasm)
         .out_name("engine")
@@ -59,10 +39,11 @@ fn require_target() -> Outcome<()> {
     .into())
 }
 
-fn compile_engine(root: &Path, target_dir: &Path) -> Outcome<PathBuf> {
+pub fn compile(target_dir: &Path) -> Outcome<PathBuf> {
+    require_target()?;
     let profile = if env::var("PROFILE")? == "release" { "wasm" } else { "wasm-dev" };
     let status = Command::new(env::var("CARGO")?)
-        .current_dir(root)
+        .current_dir(env::var("CARGO_MANIFEST_DIR")?)
         .args([
             "rustc",
             "--lib",

@@ -3,8 +3,8 @@
 #[cfg(feature = "page")]
 fn main() -> std::process::ExitCode {
     static WWW: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/www");
-    static ENGINE: include_dir::Dir<'_> = include_dir::include_dir!("$GCLENS_ENGINE");
-    let (mut folders, mut files) = (vec![&WWW, &ENGINE], Vec::new());
+    static BUILT: include_dir::Dir<'_> = include_dir::include_dir!("$GCLENS_BUILT");
+    let (mut folders, mut files) = (vec![&WWW, &BUILT], Vec::new());
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         files.extend(folder.files().filter_map(|it| Some((it.path().to_str()?, it.contents()))));

@@ -1,12 +1,17 @@
-// Reads a large file on several cores: more workers parse its parts, and this one appends them. See
-// src/load/part. It is joined to worker.js, as one script.
+// Reads large files on several cores: more workers parse their parts, and this one appends them. See
+// src/load/part.
 
+/** @import { Ask, EngineSession, Input } from "./engine/calls.js" */
 /** @import { PartPlan } from "./engine/types.js" */
+
+import { read } from "./worker-read.js";
 
 /** As in src/load/part. */
 const HEAD_BYTES = 256 << 10;
 /** A reader has its next part while the loader takes its last. */
 const PARTS_AHEAD = 2;
+/** Enough for every reader to have its parts, if each file is one. */
+const FILES_AHEAD = 16;
 
 /** Another worker that runs this same script. One that fails gives no part, which costs only time. */
 class PartReader {
@@ -55,9 +60,6 @@ class PartReader {
   }
 }
 
-/** They last as long as a load. @type {PartReader[]} */
-const partReaders = [];
-
 /**
  * @param {Input} input
  * @param {number} from
@@ -67,10 +69,8 @@ function sliceOf({ name, blob }, from, to) {
   return { name, blob: blob?.slice(from, to) };
 }
 
-// biome-ignore-start lint/correctness/noUnusedVariables: worker.js calls these
-
 /** @param {[Input, PartPlan]} job */
-async function parsePart([input, plan]) {
+export async function parsePart([input, plan]) {
   const job = new wasm_bindgen.PartJob(plan);
   for (const slice of [sliceOf(input, 0, plan.lead), sliceOf(input, plan.from - plan.lead, plan.to)]) {
     await read(slice, 0, (chunk) => job.push(chunk));
@@ -78,39 +78,80 @@ async function parsePart([input, plan]) {
   return job.finish();
 }
 
-/**
- * Reads the current file for as long as parts are of use, and says how far.
- * @param {Input} input
- * @param {WebAssembly.Module} module
- * @param {(bytes: number) => void} onRead
- */
-async function readParts(input, module, onRead) {
-  const size = input.blob?.size ?? 0;
-  if (size <= HEAD_BYTES || typeof Worker === "undefined") return 0;
-  const push = (/** @type {number} */ from, /** @type {number} */ to) =>
-    read(sliceOf(input, from, to), 0, (chunk) => session.push(chunk));
-  await push(0, HEAD_BYTES);
-  onRead(HEAD_BYTES);
-  const { parts, readers, most_refusals } = ask("plan_parts", [size, navigator.hardwareConcurrency || 1]);
-  while (partReaders.length < readers) partReaders.push(new PartReader(module));
-  const begin = (/** @type {number} */ index) =>
-    parts[index] && partReaders[index % readers].parse([sliceOf(input, 0, size), parts[index]]);
-  const begun = Array.from({ length: PARTS_AHEAD * readers }, (_, index) => begin(index));
-  let [offset, refusals] = [HEAD_BYTES, 0];
-  for (const [index, { from, to }] of parts.entries()) {
-    const part = await begun.shift();
-    begun.push(begin(index + PARTS_AHEAD * readers));
-    refusals = part && session.append_part(part) ? 0 : refusals + 1;
-    if (refusals > 0) await push(from, to);
-    onRead(to - from);
-    offset = to;
-    if (refusals === most_refusals) break;
+/** The readers of one load. Those that have no more of a file go on with the next files. */
+export class Parts {
+  /** @type {PartReader[]} */
+  #readers = [];
+  #turn = 0;
+  /** For each file, its parts so far. @type {Map<Input, (Promise<Uint8Array | undefined> | undefined)[]>} */
+  #begun = new Map();
+  #session;
+  #ask;
+  #module;
+
+  /**
+   * @param {EngineSession} session
+   * @param {Ask} ask
+   * @param {WebAssembly.Module} module
+   */
+  constructor(session, ask, module) {
+    this.#session = session;
+    this.#ask = ask;
+    this.#module = module;
   }
-  return offset;
-}
 
-function stopPartReaders() {
-  for (const reader of partReaders.splice(0)) reader.stop();
-}
+  /**
+   * Reads the current file for as long as parts are of use, and says how far.
+   * @param {Input[]} files
+   * @param {number} current
+   * @param {(bytes: number) => void} onRead
+   */
+  async read(files, current, onRead) {
+    const [input, near] = [files[current], files.slice(current, current + FILES_AHEAD)];
+    const sizes = near.map(({ blob }) => blob?.size ?? 0);
+    if (sizes[0] <= HEAD_BYTES || typeof Worker === "undefined") return 0;
+    const push = (/** @type {number} */ from, /** @type {number} */ to) =>
+      read(sliceOf(input, from, to), 0, (chunk) => this.#session.push(chunk));
+    await push(0, HEAD_BYTES);
+    onRead(HEAD_BYTES);
+    const plan = this.#ask("plan_parts", [sizes, navigator.hardwareConcurrency || 1]);
+    const jobs = plan.files.flatMap((parts, at) => parts.map((part, number) => ({ at, part, number })));
+    // A lone part is parsed here before a worker has started.
+    if (jobs.length < 2 && this.#readers.length === 0) return HEAD_BYTES;
+    while (this.#readers.length < plan.readers) this.#readers.push(new PartReader(this.#module));
+    let [offset, refusals] = [HEAD_BYTES, 0];
+    for (const [index, { from, to }] of plan.files[0].entries()) {
+      for (const { at, part, number } of jobs.slice(index, index + 1 + PARTS_AHEAD * plan.readers)) {
+        if (number === this.#of(near[at]).length) this.#begin(near[at], part);
+      }
+      const part = await this.#of(input).fill(undefined, 0, index)[index];
+      refusals = part && this.#session.append_part(part) ? 0 : refusals + 1;
+      if (refusals > 0) await push(from, to);
+      onRead(to - from);
+      offset = to;
+      if (refusals === plan.most_refusals) break;
+    }
+    this.#begun.delete(input);
+    return offset;
+  }
 
-// biome-ignore-end lint/correctness/noUnusedVariables: as above
+  /** @param {Input} input */
+  #of(input) {
+    const parts = this.#begun.get(input) ?? [];
+    this.#begun.set(input, parts);
+    return parts;
+  }
+
+  /**
+   * @param {Input} input
+   * @param {PartPlan} plan
+   */
+  #begin(input, plan) {
+    const reader = this.#readers[this.#turn++ % this.#readers.length];
+    this.#of(input).push(reader.parse([sliceOf(input, 0, plan.to), plan]));
+  }
+
+  stop() {
+    for (const reader of this.#readers.splice(0)) reader.stop();
+  }
+}

@@ -1,7 +1,10 @@
-// Owns the engine and the data, so that the page never waits on either. A classic script, because
-// a page opened from a file cannot start a module worker.
+// Owns the engine and the data, so that the page never waits on either. The build joins it
+// into a classic script.
 
 /** @import { Ask, Calls, EngineSession, Input } from "./engine/calls.js" */
+
+import { Parts, parsePart } from "./worker-parts.js";
+import { ReadError, read, SmallFiles } from "./worker-read.js";
 
 if (typeof wasm_bindgen === "undefined") importScripts("engine.js");
 
@@ -16,7 +19,6 @@ let memory;
 /** @type {Input[]} */
 let inputs = [];
 let panic = "";
-let listenedAt = 0;
 /** Of each followed file, how many bytes the engine has. @type {number[]} */
 const followedBytes = [];
 let lastTurn = Promise.resolve();
@@ -24,95 +26,38 @@ let lastTurn = Promise.resolve();
 /** @type {Ask} */
 const ask = (method, argument) => JSON.parse(session.answer({ [method]: argument }));
 
-class ReadError extends Error {
-  /**
-   * @param {string} name of the file
-   * @param {string} why follows the name
-   */
-  constructor(name, why) {
-    super(`${name} ${why}`);
-    this.why = why;
-  }
-}
-
 /** @param {string} message */
 globalThis.reportPanic = (message) => {
   panic = message;
 };
 
 /**
- * @param {Input} input
- * @param {number} offset
- * @returns {Promise<{ stream: ReadableStream<Uint8Array>, skip: number, size?: number }>}
+ * Gives the loader these files whole.
+ * @param {Input[]} files
+ * @param {(input: Input, bytes: number) => void} onRead
  */
-async function open({ blob, bytes, url, name }, offset) {
-  const held = bytes && new Response(bytes).body;
-  if (held) return { stream: held, skip: offset, size: bytes.length };
-  if (blob) return { stream: blob.slice(offset).stream(), skip: 0, size: blob.size };
-  const headers = offset > 0 ? { Range: `bytes=${offset}-` } : undefined;
-  const response = await fetch(url ?? "", { headers, referrerPolicy: "no-referrer" }).catch(() => {
-    const isOwn = new URL(url ?? "").origin === location.origin;
-    const why = isOwn
-      ? "The server did not answer."
-      : "Its server did not answer, or does not let other sites read it (CORS: it must send " +
-        "Access-Control-Allow-Origin). Download the file and drop it here instead.";
-    throw new ReadError(name, `could not be fetched. ${why}`);
-  });
-  if (!response.ok || !response.body) {
-    const status = `HTTP ${response.status} ${response.statusText}`.trim();
-    throw new ReadError(name, `could not be fetched: its server answered ${status}.`);
+async function push(files, onRead) {
+  const [small, parts] = [new SmallFiles(), new Parts(session, ask, engineModule)];
+  for (const [index, input] of files.entries()) {
+    ask("expect_requests", Boolean(input.requests));
+    if (input.folder && input.folder !== files[index - 1]?.folder) ask("begin_folder", input.folder);
+    ask(input.folder ? "begin_file_in_folder" : "begin_file", input.name);
+    /** @type {(chunk: Uint8Array, size?: number) => boolean} */
+    const take = (chunk, size) => {
+      input.size ??= size;
+      onRead(input, chunk.length);
+      return session.push(chunk);
+    };
+    try {
+      const chunks = await small.take(files, index);
+      if (chunks) chunks.every((chunk) => take(chunk));
+      else await read(input, await parts.read(files, index, (bytes) => onRead(input, bytes)), take);
+    } catch (error) {
+      if (files.length === 1 || !(error instanceof ReadError)) throw error;
+      ask("fail_file", `it ${error.why}`);
+    }
   }
-  const isPacked = response.headers.has("Content-Encoding");
-  const size = (!isPacked && Number(response.headers.get("Content-Length"))) || undefined;
-  return { stream: response.body, skip: response.status === 206 ? 0 : offset, size };
-}
-
-/**
- * @param {Input} input
- * @param {number} offset
- * @param {(chunk: Uint8Array, size?: number) => boolean} take says whether it wants more
- */
-async function read(input, offset, take) {
-  let { stream, skip, size } = await open(input, offset);
-  // Not a BYOB reader, whose read of a blob sometimes never settles in Chromium.
-  const chunks = stream.getReader();
-  const next = () =>
-    chunks.read().catch(() => {
-      throw new ReadError(
-        input.name,
-        `could not be read. It has changed or moved since it was chosen; open it again.`,
-      );
-    });
-  for (let chunk = (await next()).value; chunk; chunk = (await next()).value) {
-    const wanted = chunk.subarray(Math.min(skip, chunk.length));
-    skip -= chunk.length - wanted.length;
-    if (wanted.length > 0 && !take(wanted, size)) return chunks.cancel();
-    if (performance.now() - listenedAt > PROGRESS_EVERY_MS) await listen();
-  }
-}
-
-/** Lets the page's messages in, for which a file that is read faster than it is parsed leaves no turn. */
-async function listen() {
-  const { port1, port2 } = new MessageChannel();
-  await new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(null);
-  });
-  port1.close();
-  listenedAt = performance.now();
-}
-
-/**
- * Gives the loader a whole file.
- * @param {Input} input
- * @param {(bytes: number) => void} onRead
- */
-async function push(input, onRead) {
-  await read(input, await readParts(input, engineModule, onRead), (chunk, size) => {
-    input.size ??= size;
-    onRead(chunk.length);
-    return session.push(chunk);
-  });
+  parts.stop();
 }
 
 /**
@@ -185,20 +130,11 @@ const methods = {
       postMessage({ progress: { name, bytes, total: total || undefined } });
     };
     if (files.every(({ log }) => log !== undefined)) return inTurn(() => follow(files, onRead));
-    for (const [index, input] of files.entries()) {
-      ask("expect_requests", Boolean(input.requests));
-      if (input.folder && input.folder !== files[index - 1]?.folder) ask("begin_folder", input.folder);
-      ask(input.folder ? "begin_file_in_folder" : "begin_file", input.name);
-      await push(input, (count) => onRead(input, count)).catch((error) => {
-        if (files.length === 1 || !(error instanceof ReadError)) throw error;
-        ask("fail_file", `it ${error.why}`);
-      });
-    }
-    stopPartReaders();
+    await push(files, onRead);
     return ask("finish", null);
   },
 
-  parse_part: (/** @type {Parameters<typeof parsePart>[0]} */ job) => parsePart(job),
+  parse_part: parsePart,
 
   /** @param {Input[]} copies of the files that were loaded */
   replace_inputs(copies) {

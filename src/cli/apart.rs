@@ -1,10 +1,10 @@
 //! Reads several files on all cores. See `load::apart`.
 
 use super::files::{self, Input};
+use super::parts;
 use super::progress::Progress;
 use crate::load::Loader;
 use crate::load::apart::{ReadApart, Turn};
-use crate::load::part::MOST_READERS;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::thread;
@@ -14,11 +14,11 @@ const FILES_AHEAD: usize = 4;
 
 /// Loads regular files for as long as each has the turn that it was read for. Says how many.
 pub(super) fn read(inputs: &[Input<'_>], loader: &mut Loader, progress: &Progress) -> usize {
-    let readers = thread::available_parallelism().map_or(1, |it| it.get().min(MOST_READERS));
-    if readers < 2 || inputs.len() < 2 || !inputs[..2].iter().all(Input::can_be_read_apart) {
+    if inputs.len() < 2 || !inputs[..2].iter().all(Input::can_be_read_apart) {
         return 0;
     }
-    let Some(first) = loader.next_turn() else { return 0 };
+    let readers = parts::reader_count();
+    let Some(first) = loader.next_turn().filter(|_| readers > 1) else { return 0 };
     let is_over = AtomicBool::new(false);
     let advance = |bytes| {
         progress.advance(bytes);

@@ -58,7 +58,7 @@ pub(super) fn load_with(
 }
 
 pub(super) struct Input<'a> {
-    path: &'a Path,
+    pub path: &'a Path,
     pub is_in_folder: bool,
 }
 

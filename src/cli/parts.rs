@@ -11,6 +11,10 @@ use std::thread;
 
 const CHUNK_BYTES: usize = 128 << 10;
 
+pub(super) fn reader_count() -> usize {
+    thread::available_parallelism().map_or(1, |it| it.get().min(MOST_READERS))
+}
+
 /// Reads a regular file for as long as parts are of use, and says how far. `advance` hears of each,
 /// and says whether to go on.
 pub(super) fn read(
@@ -22,7 +26,7 @@ pub(super) fn read(
     let mut offset = size.min(HEAD_BYTES);
     read_range(path, 0..offset, &mut |chunk| loader.push(chunk))?;
     advance(offset);
-    let readers = thread::available_parallelism().map_or(1, |it| it.get().min(MOST_READERS));
+    let readers = reader_count();
     let plans = &loader.plan_parts(size, readers as u64);
     thread::scope(|scope| {
         let start = |first: usize| {

@@ -101,7 +101,7 @@ requests! {
     begin_folder(String) -> ();
     begin_file_in_folder(String) -> ();
     fail_file(String) -> ();
-    plan_parts((u64, usize)) -> parts::ReadingPlan;
+    plan_parts((Vec<u64>, usize)) -> parts::ReadingPlan;
     finish(()) -> load::Overview<'_>;
     keep_files_apart(()) -> ();
     expect_requests(bool) -> ();

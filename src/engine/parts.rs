@@ -2,13 +2,14 @@
 
 use super::checksums::{BLOCK_BYTES, Checksums};
 use super::{Answer, Session};
-use crate::load::part::{MOST_READERS, MOST_REFUSALS, Part, PartPlan, PartReader};
+use crate::load::part::{HEAD_BYTES, MOST_READERS, MOST_REFUSALS, Part, PartPlan, PartReader};
 use serde::Serialize;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct ReadingPlan {
-    parts: Vec<PartPlan>,
+    /// The parts of the current file, and those that the next will have if they are like it.
+    files: Vec<Vec<PartPlan>>,
     readers: usize,
     /// In a row, after which the rest of the file is pushed.
     most_refusals: usize,
@@ -39,12 +40,17 @@ impl PartJob {
 }
 
 impl Session {
-    /// For the current file, of this size, and this many cores.
-    pub(super) fn plan_parts(&self, (size, cores): (u64, usize)) -> Answer<ReadingPlan> {
+    /// For the current file and the next, of these sizes, and this many cores.
+    pub(super) fn plan_parts(&self, (sizes, cores): (Vec<u64>, usize)) -> Answer<ReadingPlan> {
         // The browser's reading of the file and the appending take a core between them.
         let readers = cores.saturating_sub(1).min(MOST_READERS);
-        let parts = self.loader.plan_parts(size, readers as u64);
-        Ok(ReadingPlan { readers: readers.min(parts.len()), parts, most_refusals: MOST_REFUSALS })
+        let (&size, next) = sizes.split_first().unwrap_or((&0, &[]));
+        let mut files = vec![self.loader.plan_parts(size, readers as u64)];
+        if !files[0].is_empty() {
+            files.extend(next.iter().map(|&it| PartPlan::cover(HEAD_BYTES, it, readers as u64)));
+        }
+        let readers = readers.min(files.iter().map(Vec::len).sum());
+        Ok(ReadingPlan { files, readers, most_refusals: MOST_REFUSALS })
     }
 
     pub fn append_part(&mut self, bytes: &[u8]) -> bool {

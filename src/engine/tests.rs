@@ -50,8 +50,9 @@ fn a_part_goes_from_one_worker_to_another_as_bytes() {
     let (text, mut offset) = (text.as_bytes(), crate::load::part::HEAD_BYTES as usize);
     ask(&mut session, json!({ "begin_file": "trace" })).unwrap();
     session.push(&text[..offset]);
-    let plan = ask(&mut session, json!({ "plan_parts": [text.len(), 4] })).unwrap();
-    for part in plan["parts"].as_array().unwrap() {
+    let plan = ask(&mut session, json!({ "plan_parts": [vec![text.len(); 2], 4] })).unwrap();
+    assert_eq!(plan["files"][0], plan["files"][1]);
+    for part in plan["files"][0].as_array().unwrap() {
         let [from, to, lead] =
             ["from", "to", "lead"].map(|key| part[key].as_u64().unwrap() as usize);
         let mut job = super::parts::PartJob::new(serde_json::from_value(part.clone()).unwrap());

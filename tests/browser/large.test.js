@@ -25,37 +25,61 @@ function pauses(from, to) {
   return Array.from({ length: to - from }, (_, index) => line(from + index)).join("");
 }
 
-test("a log that is read in parts has the same figures and lines in the page and the command", async (t) => {
-  const path = join(scratch(t), "gc.log");
-  writeFileSync(path, `${pauses(0, 100_000)}the program's own line\n${pauses(100_000, 260_000)}`);
-  const [run] = jsonOf("report", path).runs;
-  assert.deepEqual([run.pauses.count, run.longest_pauses[0].line], [260_000, 200_002]);
+/** A page, and a list of the parts that its worker has begun, taken and refused. */
+async function onFourCores() {
   const page = await site.open("", { serviceWorkers: "block" });
-  const onFourCores = () => {
+  const watch = () => {
     Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 });
     const { prototype } = wasm_bindgen.Session;
-    const append = prototype.append_part;
+    const [append, post] = [prototype.append_part, Worker.prototype.postMessage];
     prototype.append_part = function (part) {
       const isTaken = append.call(this, part);
       console.log(isTaken ? "taken" : "refused");
       return isTaken;
     };
+    Worker.prototype.postMessage = function (message) {
+      if (message.method === "parse_part") console.log(message.argument[0].name);
+      post.call(this, message);
+    };
   };
   await page.context().route("**/worker.js", async (route) => {
     const response = await route.fetch();
-    await route.fulfill({ response, body: `${await response.text()}\n(${onFourCores})();` });
+    await route.fulfill({ response, body: `${await response.text()}\n;(${watch})();` });
   });
-  let taken = 0;
-  page.on("console", (message) => {
-    taken += message.text() === "taken";
-  });
+  const steps = [];
+  page.on("console", (message) => steps.push(message.text()));
   await page.reload();
+  return { page, steps };
+}
+
+test("a log that is read in parts has the same figures and lines in the page and the command", async (t) => {
+  const path = join(scratch(t), "gc.log");
+  writeFileSync(path, `${pauses(0, 100_000)}the program's own line\n${pauses(100_000, 260_000)}`);
+  const [run] = jsonOf("report", path).runs;
+  assert.deepEqual([run.pauses.count, run.longest_pauses[0].line], [260_000, 200_002]);
+  const { page, steps } = await onFourCores();
   await openFiles(page, path);
+  const taken = steps.filter((step) => step === "taken").length;
   assert.ok(taken >= 10, `${taken} parts were taken`);
   assert.equal(await stat(page, "pauses.count"), 260_000);
   assert.equal(await stat(page, "pauses.total_ms"), run.pauses.total_ms);
   await page.getByRole("table", { name: "Longest pauses" }).locator("tbody tr").first().click();
   await shows(page, ".inspector", "GC(200000) Pause Young");
+});
+
+test("separate logs are parsed side by side, with other files between them", async (t) => {
+  const folder = scratch(t);
+  const rotated = [0, 1, 2, 3].map((at) => [`gc.log.${at}`, pauses(at * 20_000, (at + 1) * 20_000)]);
+  const files = rotated.toSpliced(2, 0, ["gc.log.1.txt", "no trace\n".repeat(200_000)]);
+  const paths = files.map(([name]) => join(folder, name));
+  for (const [at, path] of paths.entries()) writeFileSync(path, files[at][1]);
+  const [run] = jsonOf("report", ...paths).runs;
+  const { page, steps } = await onFourCores();
+  await openFiles(page, paths);
+  assert.deepEqual([run.pauses.count, await stat(page, "pauses.count")], [80_000, 80_000]);
+  assert.equal(await stat(page, "pauses.total_ms"), run.pauses.total_ms);
+  assert.ok(steps.slice(0, steps.indexOf("taken")).includes("gc.log.1"), steps.join());
+  assert.ok(steps.lastIndexOf("taken") > steps.lastIndexOf("gc.log.3") && !steps.includes("refused"));
 });
 
 test("the timeline so far is shown as partial, and ready means complete", async (t) => {

@@ -205,7 +205,7 @@ test("an engine that runs out of memory gives a message, and the open trace stay
   // A trap is tried again in a new worker, which has more parts of the engine.
   await page.context().route("**/worker.js", async (route) => {
     const response = await route.fetch();
-    await route.fulfill({ response, body: `${await response.text()}\n(${exhaust})();` });
+    await route.fulfill({ response, body: `${await response.text()}\n;(${exhaust})();` });
   });
   await page.locator("input[type=file]").setInputFiles(textFile("huge.log", G1_TEXT));
   assert.match(await page.getByRole("alert").innerText(), /huge\.log.*out of memory/);

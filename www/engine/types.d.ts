@@ -86,7 +86,7 @@ export type Question = { "waste": List } | { "free_list": { "pool"?: PoolKey; "s
 export type RankingKind = "phases" | "concurrent_phases" | "arenas" | "native_tags" | "live_sites" | "allocating_sites";
 export type RankingReport = { "changes": Array<ChangeReport>; "measure": string; "name": RankingKind; "title": string; "unit": Unit; "unlisted": number };
 export type Reading = "lower" | "higher" | "same" | "maybe-noise" | "too-few-pauses" | "not-comparable";
-export type ReadingPlan = { "most_refusals": number; "parts": Array<PartPlan>; "readers": number };
+export type ReadingPlan = { "files": Array<Array<PartPlan>>; "most_refusals": number; "readers": number };
 export type Rect = { "bottom": number; "left": number; "right": number; "top": number };
 export type Recycler = { "alignment_bytes": number; "request_bytes": number; "request_count": number };
 export type Reduction = { "left_out": Array<string>; "selection": Selection };
@@ -151,7 +151,7 @@ export interface Requests {
   begin_folder: [string, null];
   begin_file_in_folder: [string, null];
   fail_file: [string, null];
-  plan_parts: [[number, number], ReadingPlan];
+  plan_parts: [[Array<number>, number], ReadingPlan];
   finish: [null, Overview];
   keep_files_apart: [null, null];
   expect_requests: [boolean, null];

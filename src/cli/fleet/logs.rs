@@ -78,14 +78,8 @@ fn read(batch: &Batch, range: &RangeArgs) -> Result<Gathered, String> {
     if batch.iter().all(|(_, is_named)| !is_named) {
         loader.begin_folder(&files::name_of(&batch[0].0));
     }
-    for (file, is_named) in batch {
-        match is_named {
-            true => loader.begin_file(&files::name_of(file)),
-            false => loader.begin_file_in_folder(&files::name_of(file)),
-        }
-        files::open(file)
-            .and_then(|input| files::read(input, |chunk| loader.push(chunk)))
-            .unwrap_or_else(|error| loader.fail_file(error));
+    for (path, is_named) in batch {
+        files::push(&files::Input { path, is_in_folder: !is_named }, &mut loader, &|_| true);
     }
     let mut trace = match loader.finish() {
         Err(error)

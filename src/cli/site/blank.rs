@@ -1,6 +1,6 @@
 //! Joins the site's files into the one page that a report is saved in.
 
-use super::sources::{ENGINE_PARTS, Index, Sources};
+use super::sources::{Index, Sources};
 use crate::cli::Failure;
 use crate::share::saved::REPORT_START;
 use base64::Engine;
@@ -15,12 +15,12 @@ const WORKER_START: &str = r#"<script type="text/plain" id="gclens-worker">"#;
 
 const CHARSET: &str = r#"<meta charset="utf-8">"#;
 
-pub(super) fn blank_page(sources: &Sources<'_>) -> Result<String, Failure> {
+pub(super) fn blank_page(sources: &Sources) -> Result<String, Failure> {
     let (Index { html, style, modules, .. }, glue) = (sources.index()?, sources.text("engine.js")?);
-    let worker = STANDARD.encode(format!("{glue}\n{}", sources.worker()?));
+    let worker = STANDARD.encode(format!("{glue}\n{}", sources.script("worker.js")?));
     let mut engine = String::new();
-    for name in ENGINE_PARTS {
-        let packed = STANDARD.encode(gzip(sources.bytes(name)?));
+    for (name, bytes) in sources.engine_parts() {
+        let packed = STANDARD.encode(gzip(bytes));
         engine += &format!("<script type=\"text/plain\" id=\"gclens-{name}\">{packed}</script>\n");
     }
     // Either would change where the browser ends the element.
@@ -53,21 +53,21 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 mod tests {
     use super::*;
 
-    /// Fails when a module of the page takes a form that the bundler does not know.
     #[test]
     fn the_real_page_joins_into_one_file() {
-        let read = |path: &str| match path.starts_with("engine.") {
-            true => Some(&b"engine"[..]),
-            false => std::fs::read(format!("{}/www/{path}", env!("CARGO_MANIFEST_DIR")))
-                .ok()
-                .map(|it| &*it.leak()),
-        };
-        let page = blank_page(&Sources(&read)).unwrap();
+        let www = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("www");
+        let styles = www.join("styles").read_dir().unwrap();
+        let styles = styles.map(|it| format!("styles/{}", it.unwrap().file_name().display()));
+        let read =
+            |name: String| (&*name.clone().leak(), &*std::fs::read(www.join(name)).unwrap().leak());
+        let own = styles.chain(["index.html", "icon.svg"].map(String::from)).map(read);
+        let built = ["engine.js", "engine.wasm", "joined/main.js", "joined/worker.js"];
+        let files: Vec<_> = own.chain(built.map(|name| (name, &b"'</script>'"[..]))).collect();
+        let page = blank_page(&Sources(files.leak())).unwrap();
+        assert_eq!(page.matches("<script").count(), page.matches("</script").count());
         assert!(crate::share::saved::is_saved_page(&page.as_bytes()[..512]));
         assert_eq!(page.matches("Content-Security-Policy").count(), 1);
-        for reference in
-            ["\nimport ", "\nexport ", "import.meta", " src=\"", "url(\"..", "rel=\"stylesheet"]
-        {
+        for reference in [" src=\"", "url(\"..", "rel=\"stylesheet"] {
             assert!(!page.contains(reference), "{reference}");
         }
     }

@@ -3,7 +3,7 @@
 //! A page can then never mix the files of two releases, whatever a cache holds.
 
 use super::BLANK_PAGE;
-use super::sources::{ENGINE_PARTS, Sources};
+use super::sources::Sources;
 use crate::cli::Failure;
 
 const SERVICE_WORKER: &str = "worker-offline.js";
@@ -17,14 +17,13 @@ pub(super) struct Joined {
 }
 
 impl Joined {
-    pub fn of(sources: &Sources<'_>) -> Result<Self, Failure> {
+    pub fn of(sources: &Sources) -> Result<Self, Failure> {
         let index = sources.index()?;
         let first_files = ["page.js", "page.css", "engine.js", "worker.js"];
-        let texts = [index.modules, index.style, sources.text("engine.js")?, sources.worker()?];
+        let texts =
+            [index.modules, index.style, sources.text("engine.js")?, sources.script("worker.js")?];
         let mut own: Vec<_> = first_files.into_iter().zip(texts.map(String::into_bytes)).collect();
-        for name in ENGINE_PARTS {
-            own.push((name, sources.bytes(name)?.to_vec()));
-        }
+        own.extend(sources.engine_parts().map(|(name, bytes)| (name, bytes.to_vec())));
         let mut checksum = crc32fast::Hasher::new();
         own.iter().for_each(|(_, bytes)| checksum.update(bytes));
         checksum.update(index.html.as_bytes());
@@ -43,11 +42,7 @@ impl Joined {
     }
 
     /// With a service worker, which also keeps each of `optional` once it has been used.
-    pub fn for_offline(
-        mut self,
-        sources: &Sources<'_>,
-        optional: &[&str],
-    ) -> Result<Self, Failure> {
+    pub fn for_offline(mut self, sources: &Sources, optional: &[&str]) -> Result<Self, Failure> {
         let optional = [optional, &[BLANK_PAGE]].concat();
         let release = serde_json::json!({ "folder": self.folder, "files": self.first_files, "optional": optional });
         let worker = format!("const RELEASE = {release};\n{}", sources.text(SERVICE_WORKER)?);

@@ -1,7 +1,6 @@
 //! The page as the command carries it, and `gclens site`, which writes it out for hosting.
 
 mod blank;
-mod bundle;
 mod joined;
 mod sources;
 #[cfg(test)]
@@ -32,21 +31,16 @@ impl Page {
         if files.is_empty() { Err(Failure(missing.to_owned())) } else { Ok(Self(files)) }
     }
 
-    fn source(self, path: &str) -> Option<&'static [u8]> {
-        self.0.iter().find(|file| file.0 == path).map(|file| file.1)
-    }
-
     /// As a server gives it.
     pub fn file(self, path: &str) -> Option<&'static [u8]> {
         static JOINED: OnceLock<Option<Joined>> = OnceLock::new();
-        let joined =
-            JOINED.get_or_init(|| Joined::of(&Sources(&|path| self.source(path))).ok()).as_ref()?;
+        let joined = JOINED.get_or_init(|| Joined::of(&Sources(self.0)).ok()).as_ref()?;
         let own = joined.files.iter().find(|file| file.0 == path).map(|file| &*file.1);
-        own.or_else(|| self.source(path).filter(|_| path.starts_with(SAMPLES)))
+        own.or_else(|| Sources(self.0).bytes(path).ok().filter(|_| path.starts_with(SAMPLES)))
     }
 
     pub fn blank(self) -> Result<String, Failure> {
-        blank::blank_page(&Sources(&|path| self.source(path)))
+        blank::blank_page(&Sources(self.0))
     }
 }
 
@@ -58,7 +52,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, page: Page) -> Result<ExitCode, Failure> {
-    let (blank, sources) = (page.blank()?, Sources(&|path| page.source(path)));
+    let (blank, sources) = (page.blank()?, Sources(page.0));
     let samples = page.0.iter().copied().filter(|file| file.0.starts_with(SAMPLES));
     let names: Vec<_> = samples.clone().map(|file| file.0).collect();
     let joined = Joined::of(&sources)?.for_offline(&sources, &names)?;

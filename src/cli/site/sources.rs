@@ -1,24 +1,12 @@
 //! The page's files as they lie in `www/`, and all that its `index.html` names, gathered.
 
-use super::bundle;
+use super::Files;
 use crate::cli::Failure;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-/// As in `www/engine/parts.js`.
-pub(super) const ENGINE_PARTS: [&str; 8] = [
-    "engine.wasm",
-    "engine.analysis.wasm",
-    "engine.log.wasm",
-    "engine.memory.wasm",
-    "engine.formats.wasm",
-    "engine.binary.wasm",
-    "engine.link.wasm",
-    "engine.package.wasm",
-];
-
-/// Gives a file by its path below `www/`.
-pub(super) struct Sources<'a>(pub &'a dyn Fn(&str) -> Option<&'a [u8]>);
+#[derive(Clone, Copy)]
+pub(super) struct Sources(pub Files);
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -30,14 +18,14 @@ pub(super) struct Index {
     pub modules: String,
 }
 
-impl<'a> Sources<'a> {
+impl Sources {
     pub fn index(&self) -> Result<Index, Failure> {
         let mut index = Index::default();
         for line in self.text("index.html")?.lines() {
             if let Some(path) = between(line, r#"rel="stylesheet" href=""#, "\"") {
                 index.style += &self.style(path)?;
             } else if let Some(path) = between(line, r#"<script type="module" src=""#, "\"") {
-                index.modules += &bundle::bundle(path, self)?;
+                index.modules += &self.script(path)?;
             } else if let Some(path) = between(line, r#"rel="icon" href=""#, "\"") {
                 index.html += &(line.replace(path, &self.image(path)?) + "\n");
             } else if line.contains("Content-Security-Policy") {
@@ -49,12 +37,18 @@ impl<'a> Sources<'a> {
         Ok(index)
     }
 
-    pub fn worker(&self) -> Result<String, Failure> {
-        Ok(self.text("worker.js")? + &self.text("worker-parts.js")?)
+    /// A module with all that it imports. See `build/scripts.rs`.
+    pub fn script(&self, path: &str) -> Result<String, Failure> {
+        self.text(&format!("joined/{path}"))
     }
 
-    pub fn bytes(&self, path: &str) -> Result<&'a [u8], Failure> {
-        self.0(path).ok_or_else(|| Failure(format!("the page's file {path} is missing")))
+    pub fn engine_parts(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+        self.0.iter().copied().filter(|file| file.0.ends_with(".wasm"))
+    }
+
+    pub fn bytes(&self, path: &str) -> Result<&'static [u8], Failure> {
+        let found = self.0.iter().find(|file| file.0 == path).map(|file| file.1);
+        found.ok_or_else(|| Failure(format!("the page's file {path} is missing")))
     }
 
     /// With line ends as a browser reads them, or the hashes would not match.
@@ -82,7 +76,7 @@ fn between<'a>(line: &'a str, start: &str, end: &str) -> Option<&'a str> {
 }
 
 /// The path of the file that the one at `from` calls `relative`.
-pub(super) fn resolve(from: &str, relative: &str) -> String {
+fn resolve(from: &str, relative: &str) -> String {
     let mut parts: Vec<_> = from.split('/').collect();
     parts.pop();
     for part in relative.split('/').filter(|&part| part != ".") {

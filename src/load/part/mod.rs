@@ -36,6 +36,20 @@ pub(crate) struct PartPlan {
     pub lead: u64,
 }
 
+impl PartPlan {
+    /// The parts of a file of `size` bytes from `start` on, if that is worth it.
+    pub fn cover(start: u64, size: u64, readers: u64) -> Vec<Self> {
+        let rest = size.saturating_sub(start) / BLOCK_BYTES * BLOCK_BYTES;
+        if readers < 2 || rest < LEAST_PART_BYTES {
+            return Vec::new();
+        }
+        let length = (rest / readers / PARTS_PER_READER).clamp(LEAST_PART_BYTES, MOST_PART_BYTES);
+        let (length, end) = (length.next_multiple_of(BLOCK_BYTES), start + rest);
+        let starts = (0..rest.div_ceil(length)).map(|index| start + index * length);
+        starts.map(|from| Self { from, to: end.min(from + length), lead: LEAD_BYTES }).collect()
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Part {
     pub(super) parsed: ParsedPart,
@@ -58,14 +72,10 @@ impl Loader {
     /// The parts of the current file, of `size` bytes, from where it has been read to. There are none
     /// unless it is large, plain, and of a format that can be read so.
     pub(crate) fn plan_parts(&self, size: u64, readers: u64) -> Vec<PartPlan> {
-        let rest = size.saturating_sub(self.bytes_pushed) / BLOCK_BYTES * BLOCK_BYTES;
-        if readers < 2 || rest < 2 * LEAST_PART_BYTES || !self.members.files.takes_parts() {
-            return Vec::new();
+        match self.members.files.takes_parts() {
+            true => PartPlan::cover(self.bytes_pushed, size, readers),
+            false => Vec::new(),
         }
-        let length = (rest / readers / PARTS_PER_READER).clamp(LEAST_PART_BYTES, MOST_PART_BYTES);
-        let (length, end) = (length.next_multiple_of(BLOCK_BYTES), self.bytes_pushed + rest);
-        let starts = (0..rest.div_ceil(length)).map(|index| self.bytes_pushed + index * length);
-        starts.map(|from| PartPlan { from, to: end.min(from + length), lead: LEAD_BYTES }).collect()
     }
 
     /// Goes on after the part. Returns false if its bytes must be pushed instead.

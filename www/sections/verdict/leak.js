@@ -10,6 +10,7 @@ import { createChart } from "../../widgets/chart.js";
 import { createTable } from "../../widgets/table.js";
 
 const ANSWERS = { fired: "Probably", clear: "No", "cannot-tell": "Cannot tell" };
+const HOUR_MS = 3_600_000;
 
 /** @param {Session} session */
 export function createLeak(session) {
@@ -18,7 +19,7 @@ export function createLeak(session) {
   session.on("figures", () => {
     const { leak, findings } = session.report;
     const finding = findings?.find(({ name }) => name === "live-set-growth");
-    fill(answer, finding && sentence(finding), leak && growthFigures(leak, finding?.status === "fired"));
+    fill(answer, finding && sentence(finding), leak && growthFigures(leak, finding?.status));
   });
   const chart = createChart(session, {
     name: "leak",
@@ -41,9 +42,14 @@ function sentence({ status, severity, message }) {
 
 /**
  * @param {LeakReport} leak
- * @param {boolean} isGrowing
+ * @param {Finding["status"] | undefined} status
  */
-function growthFigures({ trend, floor_count, median_floor_bytes, limit_bytes, includes_garbage }, isGrowing) {
+function growthFigures(leak, status) {
+  const { floor_count, median_floor_bytes, limit_bytes, includes_garbage } = leak;
+  const isGrowing = status === "fired";
+  // Stretched to an hour, the slight slope of a short, healthy run would look like a leak.
+  const isShort = leak.trend && leak.trend.end_ms - leak.trend.start_ms < HOUR_MS;
+  const trend = status === "clear" && isShort ? undefined : leak.trend;
   const signed = (/** @type {number} */ size) => (size > 0 ? "+" : "") + bytes(size);
   const forecast = trend?.time_to_limit_ms;
   const missing = limit_bytes === undefined ? "no maximum in the trace" : "needs 30 min of growth";
