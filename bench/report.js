@@ -1,10 +1,11 @@
 // `gclens report --json` on large HotSpot logs, against only searching them.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MEGABYTE } from "./files.js";
+import { stretchedTrace } from "./formats.js";
 import { FIVE_MILLION_PAUSES_MB, hotspotLog } from "./inputs.js";
 import { beginTable, printRow } from "./results.js";
 import { bestOf, peakMegabytes, reportCommand, run } from "./timing.js";
@@ -19,6 +20,7 @@ export default async function measure() {
     await atTenTimes(shape);
     await againstGzip(shape);
   }
+  await againstOneCore();
   await mmuAgainstLoad("terse");
   await mmuAgainstLoad("even");
   await atTenTimesTheRuns("restarts in one file", 10_000, writeRestarts);
@@ -127,6 +129,25 @@ async function againstGzip(shape) {
   const unpack = () => run(["sh", "-c", 'gzip -dc "$0" >/dev/null', path]);
   const [ours, gzip] = await bestOf([() => checkedReport({ ...log, path }), unpack], 3);
   printRow({ what: `${shape}, gzipped, against gzip -dc`, measured: ours.ms, floor: gzip.ms, unit: "ms" });
+}
+
+/** What parts of one file bring, and what separate files do. */
+async function againstOneCore() {
+  if (process.platform !== "linux") return;
+  const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))?.[1] ?? "0";
+  const others = ["v8-trace-gc", "go-gctrace", "hotspot-legacy", "android-art"];
+  /** @type {[string, string[]][]} */
+  const loads = [
+    [`detailed, ${MEGABYTES} MB`, [hotspotLog("detailed", MEGABYTES).path]],
+    [`terse, ${MEGABYTES} MB`, [hotspotLog("terse", MEGABYTES).path]],
+    ["four other runtimes' logs of 30 MB", others.map((format) => stretchedTrace(format, 30).path)],
+  ];
+  for (const [name, [first, ...more]] of loads) {
+    const command = [...reportCommand(first), ...more];
+    const [all, one] = await bestOf([() => run(command), () => run(["taskset", "-c", core, ...command])]);
+    assert.ok(all.stdout === one.stdout, `${name}: the reports differ`);
+    printRow({ what: `${name}, all cores against one`, measured: all.ms, floor: one.ms, unit: "ms" });
+  }
 }
 
 /** @param {"terse" | "even"} shape */

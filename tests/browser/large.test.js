@@ -69,14 +69,14 @@ test("a log that is read in parts has the same figures and lines in the page and
 
 test("separate logs are parsed side by side, with other files between them", async (t) => {
   const folder = scratch(t);
-  const rotated = [0, 1, 2, 3].map((at) => [`gc.log.${at}`, pauses(at * 20_000, (at + 1) * 20_000)]);
+  const rotated = [0, 1, 2, 3].map((at) => [`gc.log.${at}`, pauses(at * 45_000, (at + 1) * 45_000)]);
   const files = rotated.toSpliced(2, 0, ["gc.log.1.txt", "no trace\n".repeat(200_000)]);
   const paths = files.map(([name]) => join(folder, name));
   for (const [at, path] of paths.entries()) writeFileSync(path, files[at][1]);
   const [run] = jsonOf("report", ...paths).runs;
   const { page, steps } = await onFourCores();
   await openFiles(page, paths);
-  assert.deepEqual([run.pauses.count, await stat(page, "pauses.count")], [80_000, 80_000]);
+  assert.deepEqual([run.pauses.count, await stat(page, "pauses.count")], [180_000, 180_000]);
   assert.equal(await stat(page, "pauses.total_ms"), run.pauses.total_ms);
   assert.ok(steps.slice(0, steps.indexOf("taken")).includes("gc.log.1"), steps.join());
   assert.ok(steps.lastIndexOf("taken") > steps.lastIndexOf("gc.log.3") && !steps.includes("refused"));
