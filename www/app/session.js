@@ -28,6 +28,8 @@ import { beyondRun, parseSpan, rangeChange, readingOf, selectionOf } from "./vie
 /** @typedef {Record<string, string | number | undefined>} Choices undefined stands for the default */
 /** @typedef {{ key: string, engine: Engine, warnings: Warning[] }} Baseline it keeps an engine of its own */
 
+const MOST_BUSY_MS = 10;
+
 export class Session {
   /** The figures of the selection. @type {RunView} */
   current;
@@ -325,15 +327,33 @@ export class Session {
         await engine.call("compare_with", cut ? { baseline: cut } : isComparing ? "received" : "nothing");
       },
     );
-    const opened = this.feed ? key : run;
+    const [opened, startedAt] = [this.feed ? key : run, performance.now()];
     await this.#unlessDone("parts", [opened], async () => this.#parts.clear());
     for (const part of this.feed ? partsOf(this) : []) this.#parts.add(part);
     await this.#unlessDone("sections", [opened, start, isComparing, this.#parts.size], () => {
       this.#listeners = this.#listeners.filter((entry) => entry.lasting);
       return this.emit("run");
     });
-    await this.emit("figures");
+    await this.#showFigures(startedAt);
     await this.emit("settled");
+  }
+
+  /**
+   * As `emit("figures")`, with breaks, since filling all sections at once would hold up the user's input.
+   * @param {number} busySince
+   */
+  async #showFigures(busySince) {
+    let [shown, breakAt] = [Promise.resolve(), busySince + MOST_BUSY_MS];
+    for (const { listener } of this.#listeners.filter(({ event }) => event === "figures")) {
+      if (performance.now() > breakAt) {
+        await new Promise((resolve) => setTimeout(resolve));
+        breakAt = performance.now() + MOST_BUSY_MS;
+      }
+      shown = Promise.all([shown, listener(undefined)]).then(() => {});
+      // It may fail during a break, before it is awaited.
+      shown.catch(() => {});
+    }
+    return shown;
   }
 
   #baselineRun() {
