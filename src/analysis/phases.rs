@@ -5,7 +5,6 @@ use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::model::{PhaseId, PhaseTime, Phases, Run, TrackId};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,22 +33,26 @@ pub(crate) fn of_event(run: &Run, track: TrackId, row: usize) -> Vec<Node> {
 
 /// The tree of these times, added up by phase.
 pub(crate) fn of_times(tree: &Phases, times: &mut dyn Iterator<Item = PhaseTime>) -> Vec<Node> {
-    let mut totals = BTreeMap::<u32, PhaseTotal>::new();
-    times.for_each(|time| totals.entry(time.phase.0).or_default().add(time.duration));
-    arrange(tree, totals.into_iter().map(|(id, time)| (PhaseId(id), time)).collect(), |id, _| id.0)
+    let times = times.map(|time| (time.phase, time.duration));
+    arrange(tree, added_up(times.collect()), |id, _| id.0)
 }
 
 /// The timed phases of one event. `own` is not filled in.
 pub(crate) fn times_of_event(run: &Run, id: TrackId, row: usize) -> Vec<(PhaseId, PhaseTotal)> {
     let track = run.track(id);
     let whole = run.classes[track.class(row)].phase.map(|phase| (phase, track.duration(row)));
-    let mut times = BTreeMap::<u32, PhaseTotal>::new();
-    for (phase, duration) in
-        track.phases(row..row + 1).map(|of| (of.phase, of.duration)).chain(whole)
-    {
-        times.entry(phase.0).or_default().add(duration);
-    }
-    times.into_iter().map(|(id, time)| (PhaseId(id), time)).collect()
+    added_up(track.phases(row..row + 1).map(|of| (of.phase, of.duration)).chain(whole).collect())
+}
+
+/// By ascending id.
+fn added_up(mut times: Vec<(PhaseId, Nanos)>) -> Vec<(PhaseId, PhaseTotal)> {
+    times.order_by_key(|(id, _)| id.0);
+    let sum = |same: &[(PhaseId, Nanos)]| {
+        let mut total = PhaseTotal::default();
+        same.iter().for_each(|&(_, duration)| total.add(duration));
+        (same[0].0, total)
+    };
+    times.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
 }
 
 impl PhaseTotal {
@@ -95,53 +98,60 @@ fn for_each_shown_stretch(view: &View<'_>, id: TrackId, mut visit: impl FnMut(Ra
     visit(stretch);
 }
 
-#[derive(Default)]
-struct Branch {
-    time: Option<PhaseTotal>,
-    /// The time of the nearest timed phases below.
-    below: Nanos,
-    /// Each with its time or, lacking one, the time below it.
-    children: Vec<(PhaseId, Nanos)>,
-}
-
-/// Adds the ancestors of `timed`, works out self times, and lists the tree depth first.
+/// Adds the ancestors of `timed`, whose ids ascend, works out self times, and lists the tree depth
+/// first. It runs for each of millions of cycles, so it builds no map.
 fn arrange<K: Ord>(
     tree: &Phases,
     timed: Vec<(PhaseId, PhaseTotal)>,
     sibling_order: impl Fn(PhaseId, Nanos) -> K,
 ) -> Vec<Node> {
-    let branch =
-        |(id, time): (PhaseId, _)| (id.0, Branch { time: Some(time), ..Branch::default() });
-    let mut waiting: BTreeMap<_, _> = timed.into_iter().map(branch).collect();
-    let (mut finished, mut roots) = (foldhash::HashMap::default(), Vec::new());
+    let nodes = with_ancestors(tree, timed);
+    // The time of the nearest timed phases below each node.
+    let mut below = vec![Nanos::ZERO; nodes.len()];
+    let mut by_parent = Vec::with_capacity(nodes.len());
     // A child's id is above its parent's, so this goes from the leaves up.
-    while let Some((id, branch)) = waiting.pop_last() {
-        let phase = &tree[PhaseId(id)];
-        let weight = branch.time.map_or(branch.below, |time| time.total);
-        if let Some(parent_id) = phase.parent {
-            let parent = waiting.entry(parent_id.0).or_default();
-            parent.children.push((PhaseId(id), weight));
-            // Background work that a pause started takes none of the pause's time.
-            if phase.outside_pauses == tree[parent_id].outside_pauses {
-                parent.below += weight;
-            }
-        } else {
-            roots.push((PhaseId(id), weight));
+    for (at, &(id, time)) in nodes.iter().enumerate().rev() {
+        let weight = time.map_or(below[at], |time| time.total);
+        let parent = tree[id].parent.and_then(|parent| place_of(&nodes, parent));
+        // Background work that a pause started takes none of the pause's time.
+        let is_alike = |&it: &usize| tree[nodes[it].0].outside_pauses == tree[id].outside_pauses;
+        if let Some(parent) = parent.filter(is_alike) {
+            below[parent] += weight;
         }
-        finished.insert(id, branch);
+        by_parent.push((parent, Reverse((sibling_order(id, weight), at))));
     }
+    by_parent.order();
 
-    let last_first = |mut siblings: Vec<(PhaseId, Nanos)>| {
-        siblings.order_by_key(|&(id, weight)| Reverse((sibling_order(id, weight), id.0)));
-        siblings
+    let children_last_first = |parent: Option<usize>| {
+        let rest = &by_parent[by_parent.partition_point(|it| it.0 < parent)..];
+        rest.iter().take_while(move |it| it.0 == parent).map(|&(_, Reverse((_, at)))| at)
     };
-    let (mut stack, mut nodes) = (last_first(roots), Vec::new());
-    while let Some((id, _)) = stack.pop() {
-        let Branch { time, below, children } = finished.remove(&id.0).unwrap_or_default();
-        let with_own =
-            |time: PhaseTotal| PhaseTotal { own: (time.total - below).max(Nanos::ZERO), ..time };
-        nodes.push((id, time.map(with_own)));
-        stack.extend(last_first(children));
+    let mut stack: Vec<_> = children_last_first(None).collect();
+    let mut listed = Vec::with_capacity(nodes.len());
+    while let Some(at) = stack.pop() {
+        let own = |time: PhaseTotal| (time.total - below[at]).max(Nanos::ZERO);
+        let (id, time) = nodes[at];
+        listed.push((id, time.map(|time| PhaseTotal { own: own(time), ..time })));
+        stack.extend(children_last_first(Some(at)));
     }
-    nodes
+    listed
+}
+
+/// Both by ascending id.
+fn with_ancestors(tree: &Phases, timed: Vec<(PhaseId, PhaseTotal)>) -> Vec<Node> {
+    let mut nodes: Vec<Node> = timed.into_iter().map(|(id, time)| (id, Some(time))).collect();
+    loop {
+        let parents = nodes.iter().filter_map(|&(id, _)| tree[id].parent);
+        let missing: Vec<_> = parents.filter(|&id| place_of(&nodes, id).is_none()).collect();
+        if missing.is_empty() {
+            return nodes;
+        }
+        nodes.extend(missing.into_iter().map(|id| (id, None)));
+        nodes.order_by_key(|(id, _)| id.0);
+        nodes.dedup_by_key(|(id, _)| id.0);
+    }
+}
+
+fn place_of(nodes: &[Node], id: PhaseId) -> Option<usize> {
+    nodes.binary_search_by_key(&id.0, |node| node.0.0).ok()
 }

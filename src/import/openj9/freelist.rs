@@ -133,10 +133,10 @@ struct PoolLine<'a> {
 impl<'a> PoolLine<'a> {
     /// `text` follows `POOL`.
     fn read(text: &'a [u8]) -> Option<Self> {
-        const LARGEST: &str = "\" largest=\"";
         let (address, rest) = scan::split_once(text, "\" name=\"")?;
-        let name_end = scan::rfind(rest, LARGEST)?;
-        let mut scan = Scan(&rest[name_end + LARGEST.len()..]);
+        let (before, after) = rest.split_at(memchr::memrchr(b'=', rest)?);
+        let name = before.strip_suffix(b"\" largest")?;
+        let mut scan = Scan(after.strip_prefix(b"=\"")?);
         let largest = str::from_utf8(scan.until("\">")?).ok()?.parse().ok()?;
         let mut buckets = [0; BUCKETS];
         for count in &mut buckets {
@@ -148,7 +148,6 @@ impl<'a> PoolLine<'a> {
             scan.spaces();
             *count = scan.integer()? as u64;
         }
-        let name = &rest[..name_end];
         (scan.0.trim_ascii() == b"</memory_pool>").then_some(Self {
             address,
             name,

@@ -208,7 +208,8 @@ impl<'de> Visitor<'de> for InOrder {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut spent = Vec::new();
+        // Enough for most slices, since growing it took a tenth of a load.
+        let mut spent = Vec::with_capacity(32);
         while let Some((key, time)) = map.next_entry()? {
             if time > 0.0 {
                 spent.push((key, time));
