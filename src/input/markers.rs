@@ -69,7 +69,7 @@ impl Markers {
 }
 
 /// The wanted flags of the markers that `text` has around their pair, which lies `at` there.
-#[cold]
+#[inline]
 fn present(group: &[Marker], text: &[u8], at: usize, wanted: u64) -> u64 {
     let is_there = |marker: &&Marker| {
         let start = at.checked_sub(marker.place).filter(|&start| text[start] == marker.text[0]);

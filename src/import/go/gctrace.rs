@@ -87,7 +87,6 @@ fn read_heading(scan: &mut Scan<'_>) -> Option<Heading> {
 /// With the rest of the line. The program may have left text before it.
 fn find_heading(line: &[u8]) -> Option<(Heading, Scan<'_>)> {
     let read = |mut scan| Some((read_heading(&mut scan)?, scan));
-    // Most of a program's own lines have no `@`.
     read(Scan(line)).or_else(|| {
         let before = &line[..memchr::memrchr(b'@', line)?];
         memchr::memchr_iter(b'g', before).find_map(|at| read(Scan(&line[at..])))
@@ -318,16 +317,18 @@ impl Importer for GoTrace {
     type Piece = Process;
 
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
-        let heading = find_heading(line.text);
+        // Most of a program's own lines have neither.
+        let may_be_cycle = memchr::memchr2(b'@', b'+', line.text).is_some();
+        let heading = may_be_cycle.then(|| find_heading(line.text)).flatten();
         if let Some((heading, mut scan)) = heading
             && let Some(cycle) = Cycle::read(heading, &mut scan)
         {
             self.add(cycle, scan, line.source, diag);
             return true;
         }
-        // One byte is the quickest to rule out.
         if heading.is_some()
-            || ["+", "clock,", "cpu,"].iter().all(|it| scan::contains(line.text, it))
+            || may_be_cycle
+                && ["+", "clock,", "cpu,"].iter().all(|it| scan::contains(line.text, it))
         {
             diag.warn_about(line.source, "a cycle was not understood", scan::text(line.text));
             return false;

@@ -226,16 +226,19 @@ impl Streams {
 
     #[inline(never)]
     fn not_understood(&mut self, entry: &Entry<'_>, imports: &mut Imports) {
-        let mut entry = *entry;
-        if entry.line.text.trim_ascii().is_empty() {
-            self.understood_lines += u64::from(std::mem::take(&mut entry.file_lines));
-        }
+        let entry = match entry.line.text.trim_ascii() {
+            [] => {
+                self.understood_lines += u64::from(entry.file_lines);
+                &Entry { file_lines: 0, ..*entry }
+            }
+            _ => entry,
+        };
         let formats =
             self.stream(entry.stream).map_or(Formats::ALL, |known| known.possible_formats);
         if !formats.is_empty() {
-            self.unclaimed.push(&entry);
+            self.unclaimed.push(entry);
             if let Some(format) = formats.detect(entry.line.text) {
-                self.start_reader(format, &entry, imports);
+                self.start_reader(format, entry, imports);
             }
         }
         let reads_document = |stream: &mut Stream| {
