@@ -14,6 +14,12 @@ impl<'a> Scan<'a> {
         self.0.strip_prefix(literal.as_bytes()).map(|rest| self.0 = rest).is_some()
     }
 
+    /// As `eat`, for each entry of a long table: the first byte spares most a call to compare.
+    #[inline(always)]
+    pub fn eat_entry(&mut self, entry: &str) -> bool {
+        self.0.first() == entry.as_bytes().first() && self.eat(entry)
+    }
+
     /// As `eat`, for use with `?`.
     #[inline(always)]
     pub fn expect(&mut self, literal: &str) -> Option<()> {

@@ -116,7 +116,7 @@ impl Reader {
 
     fn read_statistics(&mut self, line: &[u8]) -> bool {
         let mut scan = Scan(line);
-        if let Some(&(_, collector)) = HEAPS.iter().find(|(start, _)| Scan(line).eat(start)) {
+        if let Some(&(_, collector)) = HEAPS.iter().find(|(start, _)| Scan(line).eat_entry(start)) {
             self.jvm.suggest(Some(collector));
             return true;
         } else if scan.eat("Trigger: ") {
@@ -127,7 +127,7 @@ impl Reader {
             self.is_in_heap_after = line.starts_with(b"Heap after ");
         }
         matches!(line.trim_ascii_end(), b"Heap" | b"}")
-            || STATISTICS.iter().any(|start| Scan(line).eat(start))
+            || STATISTICS.iter().any(|start| Scan(line).eat_entry(start))
     }
 
     /// `-XX:+PrintHeapAtGC` is the only source of the metaspace after a young pause.

@@ -232,7 +232,7 @@ impl Opening {
         } else if scan.eat("Pause ") {
             return Kind::SHENANDOAH.into_iter().find(|kind| scan.eat(kind.name)).map(Self::Pause);
         }
-        let generation = GENERATIONS.iter().find(|generation| scan.eat(generation.name))?;
+        let generation = GENERATIONS.iter().find(|generation| scan.eat_entry(generation.name))?;
         Some(match (generation.name, scan.0) {
             // How JDK 5 and 6 print a whole young pause without details.
             ("ParNew", [b' ', b'0'..=b'9', ..]) => Self::Pause(Kind::YOUNG),
