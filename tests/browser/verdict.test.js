@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertDrawn, fixture, press, shows, textFile, tooltipAt, typeInto, useSite } from "./support.js";
+import {
+  assertDrawn,
+  fixture,
+  linkOf,
+  press,
+  ready,
+  shows,
+  textFile,
+  tooltipAt,
+  typeInto,
+  useSite,
+} from "./support.js";
 
 const site = useSite();
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -51,6 +62,21 @@ test("a healthy run has no problem until the goal is lowered", async () => {
   await goal.press("Enter");
   assert.match(await fired(page, "long-pause").innerText(), /exceeded the 2 ms goal/);
   assert.match(page.url(), /goal=2\b/);
+});
+
+test("a run that is too short to judge its overhead is not called healthy, nor is its link", async () => {
+  // Uneven, so that the link cannot hold them all.
+  const ms = (at) => (0.1 + Math.abs(Math.sin(at * at)) / 2).toFixed(3);
+  const line = (_, at) =>
+    `[${((at + 1) / 1000).toFixed(3)}s][info][gc] GC(${at}) Pause Young (Normal) (G1 Evacuation Pause) 60M->20M(96M) ${ms(at)}ms\n`;
+  const page = await site.withFiles(textFile("gc.log", Array.from({ length: 4000 }, line).join("")));
+  assert.match(await page.locator(".advice").innerText(), /too short.*Checked, and not found/);
+  const linked = await ready(await site.open(await linkOf(page)));
+  assert.doesNotMatch(await linked.locator(".advice").innerText(), /Checked/);
+  for (const shown of [page, linked]) {
+    assert.match(await headline(shown), /^Too little to judge/);
+    assert.equal(await shown.locator("#verdict h2").getAttribute("data-severity"), "cannot-tell");
+  }
 });
 
 test("a cause from the trace stays text", async () => {

@@ -32,12 +32,16 @@ pub(super) fn cut(report: &mut RunReport, cutter: &mut Cutter) {
     let answers_leak =
         |it: &&Finding| it.name == "live-set-growth" && report.findings.leak.is_some();
     let leak = findings.iter().find(answers_leak).cloned();
+    // Without this, a run that is too short to judge would pass for healthy.
+    let is_open = |it: &&Finding| it.name == "gc-overhead" && it.status == Status::CannotTell;
+    let overhead = findings.iter().find(is_open).cloned();
     findings.retain(|finding| finding.status == Status::Fired);
     let is_calm = leak.as_ref().is_some_and(|it| it.status != Status::Fired);
-    cutter.count("clear or undecided rules", usize::from(is_calm), listed - findings.len());
+    let kept = usize::from(is_calm) + usize::from(overhead.is_some());
+    cutter.count("clear or undecided rules", kept, listed - findings.len());
     cutter.first("findings", findings, cutter.room(2, 2));
     let missing = leak.filter(|leak| findings.iter().all(|it| it.name != leak.name));
-    findings.extend(missing);
+    findings.extend(missing.into_iter().chain(overhead));
     let explained = cutter.room(1, 4);
     for (rank, finding) in findings.iter_mut().enumerate() {
         finding.numbers.clear();

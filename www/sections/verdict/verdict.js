@@ -47,7 +47,8 @@ export function createVerdict(session) {
     );
     const clear = report.findings?.filter(({ status }) => status === "clear").map(({ title }) => title) ?? [];
     const unknown = report.findings?.slice(0, CAUSES_SHOWN).map((it) => `${it.title}: ${it.message}`) ?? [];
-    const seen = clear.length > 0 ? `Checked, and not found: ${clear.join(" · ")}.` : unknown.join(" ");
+    const checked = [unknownOverhead(report)?.message, `Checked, and not found: ${clear.join(" · ")}.`];
+    const seen = (clear.length > 0 ? checked : unknown).filter(Boolean).join(" ");
     const calm = shown.length === 0 && el("p", { class: "muted" }, seen);
     fill(advice, calm, adviceOf(report));
   }
@@ -72,7 +73,7 @@ export function createVerdict(session) {
     if ((measuredAt !== innerWidth || (measured !== session.whole && !session.range)) && !showsAll())
       measure();
     fill(headline, headlineOf(session, fired, groups));
-    headline.dataset.severity = fired[0]?.severity ?? (hasAnswers(session) ? "none" : "cannot-tell");
+    headline.dataset.severity = isUnjudged(session, fired) ? "cannot-tell" : (fired[0]?.severity ?? "none");
     fillBody(session.current);
     for (const details of list.querySelectorAll("details"))
       details.open = unfolded.includes(details.dataset.cause);
@@ -122,18 +123,32 @@ function headlineOf(session, fired, groups) {
     range && "in the selected range",
     hidden.length > 0 && "without the hidden pauses",
   ];
-  const isSerious = fired.some(({ severity }) => severity !== "note");
-  const calm =
-    fired.length > 0 ? "Nothing serious" : hasAnswers(session) ? "No problems found" : "Too little to judge";
+  const calm = fired.length > 0 ? "Nothing serious" : "No problems found";
   return [
-    isSerious ? groups[0][0].title : calm,
+    fired.some(isSerious) ? groups[0][0].title : isUnjudged(session, fired) ? "Too little to judge" : calm,
     el("span", { class: "headline-remark" }, ` ${remarks.filter(Boolean).join(" · ")}`),
   ];
 }
 
-/** A short link leaves out the rules that did not fire. @param {Session} session */
-function hasAnswers({ hasEveryRow, report }) {
-  return !hasEveryRow || report.findings?.some(({ status }) => status === "clear");
+/** @param {Finding} finding */
+function isSerious({ severity }) {
+  return severity !== "note";
+}
+
+/** While it is unknown, the program may have been stopped for most of the time. @param {RunReport} report */
+function unknownOverhead({ findings }) {
+  return findings?.find(({ name, status }) => name === "gc-overhead" && status === "cannot-tell");
+}
+
+/**
+ * Whether nothing serious fired, and yet there is no evidence of health.
+ * @param {Session} session
+ * @param {Finding[]} fired
+ */
+function isUnjudged({ hasEveryRow, report }, fired) {
+  // A short link leaves out most rules that did not fire.
+  const hasAnswers = !hasEveryRow || report.findings?.some(({ status }) => status !== "cannot-tell");
+  return !fired.some(isSerious) && (!hasAnswers || unknownOverhead(report) !== undefined);
 }
 
 /** @param {RunReport} report */
