@@ -120,17 +120,25 @@ const methods = {
   /** @param {Input[]} files */
   async load(files) {
     inputs = files;
-    let [bytes, reportedAt] = [0, 0];
-    /** @type {(input: Input, count: number) => void} */
-    const onRead = ({ name }, count) => {
-      bytes += count;
-      if (performance.now() - reportedAt < PROGRESS_EVERY_MS) return;
+    let [bytes, reportedAt, timer] = [0, -Infinity, 0];
+    const report = (/** @type {string} */ name) => {
       reportedAt = performance.now();
       const total = files.reduce((sum, file) => sum + (file.size ?? Number.NaN), 0);
       postMessage({ progress: { name, bytes, total: total || undefined } });
     };
-    if (files.every(({ log }) => log !== undefined)) return inTurn(() => follow(files, onRead));
-    await push(files, onRead);
+    const cancelReport = () => clearTimeout(timer);
+    /** @type {(input: Input, count: number) => void} */
+    const onRead = ({ name }, count) => {
+      bytes += count;
+      cancelReport();
+      // A download may stall, and its last bytes must still be shown.
+      if (performance.now() - reportedAt < PROGRESS_EVERY_MS)
+        timer = setTimeout(report, PROGRESS_EVERY_MS, name);
+      else report(name);
+    };
+    if (files.every(({ log }) => log !== undefined))
+      return inTurn(() => follow(files, onRead)).finally(cancelReport);
+    await push(files, onRead).finally(cancelReport);
     return ask("finish", null);
   },
 

@@ -151,7 +151,9 @@ test("a slow load shows its bytes, and can be cancelled", async (t) => {
   const server = await listen((_, response) => {
     response
       .writeHead(200, { "Access-Control-Allow-Origin": "*", "Content-Length": 10 * 2 ** 20 })
-      .write(G1_TEXT);
+      .write(G1_TEXT.slice(0, 100));
+    // Too soon after the first bytes to be reported at once.
+    setTimeout(() => response.write(G1_TEXT.slice(100)), 25);
   });
   t.after(server.close);
   site.allowedOrigins.push(server.origin);
