@@ -18,6 +18,9 @@ const liveArenas = (/** @type {any} */ run) => run.arenas.live.length;
 const V8_MILLIS = /(?<=\] +)\d+(?= ms: )/;
 const LEGACY_UPTIME = /(?<=^ ?|\+0000: )\d+(?=\.\d{3}: )/;
 
+/** To be loaded together. */
+export const OTHER_LOGS = ["v8-trace-gc", "go-gctrace", "hotspot-legacy", "android-art"];
+
 /** @type {Record<string, Format>} */
 export const FORMATS = {
   "hotspot-legacy": {

@@ -1,11 +1,12 @@
 // The page in Chromium: loading against only reading the file, redrawing, and the site's size.
 
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { launchChromium, ROOT, serveSite } from "../tests/browser/support.js";
+import { launchChromium, pretendCores, ROOT, serveSite } from "../tests/browser/support.js";
 import { filesOf, PARTS } from "../www/engine/parts.js";
-import { stretchedTrace } from "./formats.js";
+import { OTHER_LOGS, stretchedTrace } from "./formats.js";
 import { gesture, timeLoad, timeRead } from "./in-page.js";
 import { FIVE_MILLION_PAUSES_MB, hotspotLog } from "./inputs.js";
 import { beginTable, printFact, printRow } from "./results.js";
@@ -13,8 +14,8 @@ import { bestOf } from "./timing.js";
 
 /** @import { Page } from "playwright-core" */
 /** @import { Part } from "../www/engine/parts.js" */
-/** @typedef {<T>(work: (page: Page) => Promise<T>, waitMs?: number) => Promise<T>} InPage */
-/** @typedef {{ path: string, pauses?: number }} Log */
+/** @typedef {<T>(work: (page: Page) => Promise<T>, waitMs?: number, cores?: number) => Promise<T>} InPage */
+/** @typedef {{ path: string | string[], pauses?: number }} Log */
 
 /** How long the page is open before a file is chosen. It warms the engine up meanwhile. */
 const CHOOSING_MS = 2000;
@@ -22,9 +23,14 @@ const CHOOSING_MS = 2000;
 export default async function measure() {
   const [browser, site] = [await launchChromium(), await serveSite()];
   /** @type {InPage} */
-  async function inPage(work, waitMs = CHOOSING_MS) {
+  async function inPage(work, waitMs = CHOOSING_MS, cores = undefined) {
     // The floor is read by a worker that the page's policy would not allow.
-    const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, bypassCSP: true });
+    const page = await browser.newPage({
+      viewport: { width: 1360, height: 900 },
+      bypassCSP: true,
+      serviceWorkers: cores ? "block" : "allow",
+    });
+    if (cores) await pretendCores(page, cores);
     page.setDefaultTimeout(600_000);
     await page.goto(site.url);
     await page.locator(".recording dl").waitFor();
@@ -35,6 +41,7 @@ export default async function measure() {
     beginTable("The page");
     measureSize();
     await measureLoads(inPage);
+    await measureCores(inPage);
     await measureRedraws(inPage);
     await measureLargest(inPage);
   } finally {
@@ -76,7 +83,7 @@ function measureSize() {
  * Chooses a file once `timer` is listening, and returns what that measured.
  * @template T
  * @param {Page} page
- * @param {string} path
+ * @param {string | string[]} path
  * @param {() => Promise<T>} timer runs in the page
  */
 async function choose(page, path, timer) {
@@ -134,6 +141,21 @@ async function measureLoads(inPage) {
       unit: "ms",
       atMost: 12,
     });
+  }
+}
+
+/** What separate files bring, and what parts of one do. @param {InPage} inPage */
+async function measureCores(inPage) {
+  /** @type {[string, Log][]} */
+  const loads = [
+    ["four other runtimes' logs of 30 MB", { path: OTHER_LOGS.map((name) => stretchedTrace(name, 30).path) }],
+    ["JDK 8, terse, 100 MB", stretchedTrace("hotspot-legacy, terse", 100)],
+  ];
+  for (const [what, log] of loads) {
+    const on = (/** @type {number} */ cores) => () => inPage((page) => load(page, log), CHOOSING_MS, cores);
+    const [all, one] = await bestOf([on(availableParallelism()), on(1)], 3);
+    if (all.pauses !== one.pauses) throw new Error(`${what}: ${all.pauses} pauses, not ${one.pauses}`);
+    printRow({ what: `${what}, all cores against one`, measured: all.ms, floor: one.ms, unit: "ms" });
   }
 }
 

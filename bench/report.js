@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MEGABYTE } from "./files.js";
-import { stretchedTrace } from "./formats.js";
+import { OTHER_LOGS, stretchedTrace } from "./formats.js";
 import { FIVE_MILLION_PAUSES_MB, hotspotLog } from "./inputs.js";
 import { beginTable, printRow } from "./results.js";
 import { bestOf, peakMegabytes, reportCommand, run } from "./timing.js";
@@ -135,12 +135,14 @@ async function againstGzip(shape) {
 async function againstOneCore() {
   if (process.platform !== "linux") return;
   const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))?.[1] ?? "0";
-  const others = ["v8-trace-gc", "go-gctrace", "hotspot-legacy", "android-art"];
+  /** @type {(format: string) => [string, string[]]} */
+  const oneFile = (format) => [`${format}, 100 MB`, [stretchedTrace(format, 100).path]];
   /** @type {[string, string[]][]} */
   const loads = [
     [`detailed, ${MEGABYTES} MB`, [hotspotLog("detailed", MEGABYTES).path]],
     [`terse, ${MEGABYTES} MB`, [hotspotLog("terse", MEGABYTES).path]],
-    ["four other runtimes' logs of 30 MB", others.map((format) => stretchedTrace(format, 30).path)],
+    ...["hotspot-legacy, terse", "openj9-verbosegc", "go-gctrace", "v8-trace-gc"].map(oneFile),
+    ["four other runtimes' logs of 30 MB", OTHER_LOGS.map((format) => stretchedTrace(format, 30).path)],
   ];
   for (const [name, [first, ...more]] of loads) {
     const command = [...reportCommand(first), ...more];

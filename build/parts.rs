@@ -16,7 +16,7 @@ struct Part {
     paths: &'static str,
 }
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     Part { name: "link", needs: &[], paths: "share::format::open" },
     Part {
         name: "analysis",
@@ -32,7 +32,7 @@ const PARTS: [Part; 7] = [
         needs: &["analysis"],
         paths: "import::hotspot::, import::importer::, import::join::, import::requests::stamp::, \
                 input::unpack::Container, ::read_json, ::prefixes, ::files_so_far, ::copy_events, \
-                append_part, partjob_, ]::compare::, ]::fleet::, ]::render::, report::Report, \
+                append_part, partjob_, ::PartParser>::, ]::compare::, ]::fleet::, ]::render::, report::Report, \
                 share::link::, share::picture::, share::reduce::Original, share::ticket::, \
                 ::markdown, share::write::, zlib_rs::deflate",
     },
@@ -59,6 +59,12 @@ const PARTS: [Part; 7] = [
         paths: "import::dotnet::nettrace::, import::go::pprof::, import::go::trace::, \
                 import::hotspot::jfr::, import::native::heaptrack::, cpp_demangle::, ruzstd::",
     },
+    // What passes whole files between workers.
+    Part {
+        name: "files",
+        needs: &["analysis", "log"],
+        paths: "::encode_files, ::decode_files, adopt_file, filejob_, ::next_turn",
+    },
     // What only the npm package calls.
     Part {
         name: "package",
@@ -69,6 +75,9 @@ const PARTS: [Part; 7] = [
 /// A smaller function stays with its callers. Such ones look at a file's first bytes or at an empty
 /// section, or stand for several that the compiler found to be equal.
 const LEAST_BYTES: usize = 1000;
+/// These are small, but would keep much code with them.
+const GATES: &str =
+    "::encode_files, ::decode_files, adopt_file, filejob_, ::next_turn, partjob_, ::PartParser>::";
 /// These are asked whether a line of a HotSpot log is theirs, so they stay with their callers too.
 const DETECTORS: &str = "logcat::message::, spidermonkey::text::Opening";
 /// The tables of legacy encodings. Files are UTF-8 or UTF-16.
@@ -105,7 +114,7 @@ fn contents(module: &Module<'_>) -> (Vec<bool>, Vec<Vec<bool>>) {
     let owner = |it: &Function<'_>| {
         let has_all = |path: &str| path.split(" & ").all(|words| it.name.contains(words));
         let fits = |paths: &str| paths.split(", ").any(has_all);
-        let may_move = it.body.len() >= LEAST_BYTES && !fits(DETECTORS);
+        let may_move = (it.body.len() >= LEAST_BYTES || fits(GATES)) && !fits(DETECTORS);
         PARTS.iter().rposition(|part| may_move && fits(part.paths))
     };
     let owners: Vec<_> = module.functions.iter().map(owner).collect();

@@ -43,6 +43,11 @@ impl Session {
         self.0.append_part(part)
     }
 
+    /// Takes what a `FileJob` gave. Returns false if the file must be begun and pushed instead.
+    pub fn adopt_file(&mut self, file: &[u8]) -> bool {
+        self.0.adopt_file(file)
+    }
+
     /// A session that can draw the timeline of what has been loaded so far.
     pub fn partial(&self) -> Option<Session> {
         self.0.partial().map(Self)
@@ -88,6 +93,29 @@ impl PartJob {
     }
 
     /// For `Session::append_part`.
+    pub fn finish(self) -> Option<Vec<u8>> {
+        self.0.finish()
+    }
+}
+
+/// Parses one of several files, in a worker of its own.
+#[wasm_bindgen]
+pub struct FileJob(engine::apart::FileJob);
+
+#[wasm_bindgen]
+impl FileJob {
+    /// Takes a `FilePlan`.
+    #[wasm_bindgen(constructor)]
+    pub fn start(plan: JsValue) -> Result<Self, JsError> {
+        Ok(Self(engine::apart::FileJob::new(argument(plan)?)))
+    }
+
+    /// Returns false once the rest of the file is not needed.
+    pub fn push(&mut self, chunk: &[u8]) -> bool {
+        self.0.push(chunk)
+    }
+
+    /// For `Session::adopt_file`.
     pub fn finish(self) -> Option<Vec<u8>> {
         self.0.finish()
     }

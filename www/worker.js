@@ -3,7 +3,9 @@
 
 /** @import { Ask, Calls, EngineSession, Input } from "./engine/calls.js" */
 
-import { Parts, parsePart } from "./worker-parts.js";
+import { FilesApart, parseFile } from "./worker-files.js";
+import { Helpers } from "./worker-helpers.js";
+import { parsePart, readInParts } from "./worker-parts.js";
 import { ReadError, read, SmallFiles } from "./worker-read.js";
 
 if (typeof wasm_bindgen === "undefined") importScripts("engine.js");
@@ -37,10 +39,15 @@ globalThis.reportPanic = (message) => {
  * @param {(input: Input, bytes: number) => void} onRead
  */
 async function push(files, onRead) {
-  const [small, parts] = [new SmallFiles(), new Parts(session, ask, engineModule)];
+  const load = { session, ask, helpers: new Helpers(engineModule) };
+  const [small, apart] = [new SmallFiles(), new FilesApart(files, load)];
   for (const [index, input] of files.entries()) {
     ask("expect_requests", Boolean(input.requests));
     if (input.folder && input.folder !== files[index - 1]?.folder) ask("begin_folder", input.folder);
+    if (await apart.adopt(index)) {
+      onRead(input, input.size ?? 0);
+      continue;
+    }
     ask(input.folder ? "begin_file_in_folder" : "begin_file", input.name);
     /** @type {(chunk: Uint8Array, size?: number) => boolean} */
     const take = (chunk, size) => {
@@ -49,15 +56,15 @@ async function push(files, onRead) {
       return session.push(chunk);
     };
     try {
-      const chunks = await small.take(files, index);
+      const chunks = !apart.isWorthIt && (await small.take(files, index));
       if (chunks) chunks.every((chunk) => take(chunk));
-      else await read(input, await parts.read(files, index, (bytes) => onRead(input, bytes)), take);
+      else await read(input, await readInParts(input, load, (bytes) => onRead(input, bytes)), take);
     } catch (error) {
       if (files.length === 1 || !(error instanceof ReadError)) throw error;
       ask("fail_file", `it ${error.why}`);
     }
   }
-  parts.stop();
+  load.helpers.stop();
 }
 
 /**
@@ -143,6 +150,7 @@ const methods = {
   },
 
   parse_part: parsePart,
+  parse_file: parseFile,
 
   /** @param {Input[]} copies of the files that were loaded */
   replace_inputs(copies) {

@@ -9,6 +9,7 @@ pub(crate) mod text;
 mod time;
 pub(crate) mod typed;
 pub(crate) mod units;
+pub(crate) mod wire;
 pub(crate) mod words;
 
 pub(crate) use time::{Interval, Nanos, WallClock};

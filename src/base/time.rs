@@ -1,10 +1,11 @@
 //! Time as integer nanoseconds, so that sums and comparisons are exact.
 
+use super::wire::{Decode, Encode};
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Sub};
 
 /// A length of time, or a moment on a run's own clock. Arithmetic saturates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub(crate) struct Nanos(pub i64);
 
 impl Nanos {
@@ -71,7 +72,7 @@ impl Sum for Nanos {
 }
 
 /// The moments from `start` up to `end`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub(crate) struct Interval {
     pub start: Nanos,
     pub end: Nanos,
@@ -93,7 +94,7 @@ impl Interval {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Encode, Decode)]
 pub(crate) struct WallClock {
     /// The run's moment zero, counted from 1970 UTC.
     pub zero: Nanos,

@@ -1,15 +1,17 @@
 //! What a file held when it was loaded, so that lines read from it later are known to be the same.
 
+use crate::base::wire::{Decode, Encode};
 use simd_adler32::Adler32;
 
 pub(super) const BLOCK_BYTES: u64 = 64 << 10;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct Checksums {
     /// Of each whole block.
     pub blocks: Vec<u32>,
-    open: Adler32,
-    length: u64,
+    /// Of the bytes after those.
+    open: Option<u32>,
+    pub length: u64,
 }
 
 impl Checksums {
@@ -17,10 +19,12 @@ impl Checksums {
         while !bytes.is_empty() {
             let room = BLOCK_BYTES - self.length % BLOCK_BYTES;
             let (part, rest) = bytes.split_at(bytes.len().min(room as usize));
-            self.open.write(part);
+            let mut open = self.open.map_or_else(Adler32::new, Adler32::from_checksum);
+            open.write(part);
+            self.open = Some(open.finish());
             self.length += part.len() as u64;
             if part.len() as u64 == room {
-                self.blocks.push(std::mem::take(&mut self.open).finish());
+                self.blocks.extend(self.open.take());
             }
             bytes = rest;
         }
@@ -39,6 +43,6 @@ impl Checksums {
 
     pub fn holds(&self, offset: u64, block: &[u8]) -> bool {
         let known = self.blocks.get((offset / BLOCK_BYTES) as usize).copied();
-        simd_adler32::adler32(&block) == known.unwrap_or_else(|| self.open.finish())
+        known.or(self.open).map_or(block.is_empty(), |it| it == simd_adler32::adler32(&block))
     }
 }

@@ -1,6 +1,7 @@
 //! What the page asks, as typed requests. `www/engine/types.d.ts` is generated from them.
 
 mod answers;
+pub(crate) mod apart;
 mod charts;
 mod checksums;
 mod compare;
@@ -29,6 +30,7 @@ use crate::chart::Tip;
 use crate::chart::allocations::{FlameOptions, Focus};
 use crate::fleet::FleetReport;
 use crate::load::Loader;
+use crate::load::apart::Turn;
 use crate::model::TrackId;
 use crate::report::arenas::ranking::{List, Statistic};
 use crate::report::free_lists::readings::{PoolKey, PoolReading};
@@ -101,7 +103,8 @@ requests! {
     begin_folder(String) -> ();
     begin_file_in_folder(String) -> ();
     fail_file(String) -> ();
-    plan_parts((Vec<u64>, usize)) -> parts::ReadingPlan;
+    plan_parts((u64, usize)) -> parts::ReadingPlan;
+    next_turn(()) -> Option<Turn>;
     finish(()) -> load::Overview<'_>;
     keep_files_apart(()) -> ();
     expect_requests(bool) -> ();

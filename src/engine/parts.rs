@@ -2,14 +2,13 @@
 
 use super::checksums::{BLOCK_BYTES, Checksums};
 use super::{Answer, Session};
-use crate::load::part::{HEAD_BYTES, MOST_READERS, MOST_REFUSALS, Part, PartPlan, PartReader};
-use serde::Serialize;
+use crate::base::wire::{Decode, Encode};
+use crate::load::part::{MOST_READERS, MOST_REFUSALS, Part, PartPlan, PartReader};
 
-#[derive(Serialize)]
+#[derive(serde::Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct ReadingPlan {
-    /// The parts of the current file, and those that the next will have if they are like it.
-    files: Vec<Vec<PartPlan>>,
+    parts: Vec<PartPlan>,
     readers: usize,
     /// In a row, after which the rest of the file is pushed.
     most_refusals: usize,
@@ -34,27 +33,27 @@ impl PartJob {
     }
 
     pub fn finish(self) -> Option<Vec<u8>> {
-        let part = (self.reader.finish()?, &self.checksums.blocks[self.early_blocks..]);
-        postcard::to_allocvec(&part).ok()
+        let (mut bytes, part) = (Vec::new(), self.reader.finish()?);
+        (part, &self.checksums.blocks[self.early_blocks..]).serialize(&mut bytes).ok()?;
+        Some(bytes)
     }
 }
 
+/// The browser's reading of the file and the appending take a core between them.
+pub(super) fn reader_count(cores: usize) -> u64 {
+    cores.saturating_sub(1).min(MOST_READERS) as u64
+}
+
 impl Session {
-    /// For the current file and the next, of these sizes, and this many cores.
-    pub(super) fn plan_parts(&self, (sizes, cores): (Vec<u64>, usize)) -> Answer<ReadingPlan> {
-        // The browser's reading of the file and the appending take a core between them.
-        let readers = cores.saturating_sub(1).min(MOST_READERS);
-        let (&size, next) = sizes.split_first().unwrap_or((&0, &[]));
-        let mut files = vec![self.loader.plan_parts(size, readers as u64)];
-        if !files[0].is_empty() {
-            files.extend(next.iter().map(|&it| PartPlan::cover(HEAD_BYTES, it, readers as u64)));
-        }
-        let readers = readers.min(files.iter().map(Vec::len).sum());
-        Ok(ReadingPlan { files, readers, most_refusals: MOST_REFUSALS })
+    /// For the current file, of this size, and this many cores.
+    pub(super) fn plan_parts(&mut self, (size, cores): (u64, usize)) -> Answer<ReadingPlan> {
+        let parts = self.loader.plan_parts(size, reader_count(cores));
+        let readers = parts.len().min(reader_count(cores) as usize);
+        Ok(ReadingPlan { parts, readers, most_refusals: MOST_REFUSALS })
     }
 
-    pub fn append_part(&mut self, bytes: &[u8]) -> bool {
-        let Ok((part, blocks)) = postcard::from_bytes::<(Part, Vec<u32>)>(bytes) else {
+    pub fn append_part(&mut self, mut bytes: &[u8]) -> bool {
+        let Ok((part, blocks)) = <(Part, Vec<u32>)>::deserialize(&mut bytes) else {
             return false;
         };
         let is_taken = self.loader.append(part);

@@ -50,9 +50,8 @@ fn a_part_goes_from_one_worker_to_another_as_bytes() {
     let (text, mut offset) = (text.as_bytes(), crate::load::part::HEAD_BYTES as usize);
     ask(&mut session, json!({ "begin_file": "trace" })).unwrap();
     session.push(&text[..offset]);
-    let plan = ask(&mut session, json!({ "plan_parts": [vec![text.len(); 2], 4] })).unwrap();
-    assert_eq!(plan["files"][0], plan["files"][1]);
-    for part in plan["files"][0].as_array().unwrap() {
+    let plan = ask(&mut session, json!({ "plan_parts": [text.len(), 4] })).unwrap();
+    for part in plan["parts"].as_array().unwrap() {
         let [from, to, lead] =
             ["from", "to", "lead"].map(|key| part[key].as_u64().unwrap() as usize);
         let mut job = super::parts::PartJob::new(serde_json::from_value(part.clone()).unwrap());
@@ -66,6 +65,29 @@ fn a_part_goes_from_one_worker_to_another_as_bytes() {
     let overview = ask(&mut session, json!({ "finish": null })).unwrap();
     assert_eq!(overview["runs"][0]["listed_pauses"], 40_000);
     assert_eq!(overview["files"][0]["understood_lines"], 40_000);
+}
+
+#[test]
+fn a_file_goes_from_one_worker_to_another_as_bytes() {
+    let line = |number: usize| {
+        format!("[{number}.000s][info][gc] GC({number}) Pause Young (Normal) 6M->2M(96M) 1.000ms\n")
+    };
+    let (text, mut session) = ((1..=5000).map(line).collect::<String>(), Session::default());
+    let turn = ask(&mut session, json!({ "next_turn": null })).unwrap();
+    let parse = |size: usize, cores: usize| {
+        let plan = json!({ "turn": turn, "name": "gc.log", "is_in_folder": false, "size": size, "cores": cores });
+        let mut job = super::apart::FileJob::new(serde_json::from_value(plan).unwrap());
+        text.as_bytes().chunks(50_000).all(|chunk| job.push(chunk));
+        job.finish()
+    };
+    // A large file is left to be cut, where there are cores for its parts.
+    assert!(parse(1 << 30, 4).is_none() && parse(1 << 30, 2).is_some());
+    let parsed = parse(text.len(), 4).unwrap();
+    assert!(!session.adopt_file(&parsed[..parsed.len() - 1]) && session.adopt_file(&parsed));
+    assert!(!session.adopt_file(&parsed), "its turn is over");
+    assert!(session.checksums[0].holds(5 << 16, &text.as_bytes()[5 << 16..]));
+    let overview = ask(&mut session, json!({ "finish": null })).unwrap();
+    assert_eq!(overview["runs"][0]["listed_pauses"], 5000);
 }
 
 #[test]

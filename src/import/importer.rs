@@ -1,16 +1,18 @@
 //! What a format implements, and the form in which a load holds it.
 
-use super::ParsedPart;
+use super::PartParser;
 use super::join::{Folders, Join};
+use crate::base::wire::{Decode, Encode};
 use crate::input::{Line, Lines};
 use crate::model::{Diagnostics, Run, Source};
 use std::any::Any;
+use std::io;
 
 /// Reads one file of text. It never panics, and what it holds grows only with what the file says.
 /// A snapshot of a load finishes a clone of it.
 pub(crate) trait Importer: Clone + Default + Send + 'static {
     /// What a file holds of one process: a whole `Run`, unless runs can span files.
-    type Piece: Join;
+    type Piece: Join + Clone + Send + Encode + Decode;
 
     /// Says whether the line was understood as a part of the trace.
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool;
@@ -22,13 +24,8 @@ pub(crate) trait Importer: Clone + Default + Send + 'static {
         0
     }
 
-    /// Whether the next lines may be parsed elsewhere, and come by `append`.
-    fn takes_parts(&self) -> bool {
-        false
-    }
-
-    /// Adds the part, whose last lines are `tail`, or changes nothing.
-    fn append(&mut self, _part: ParsedPart, _tail: Lines<'_>) -> Option<()> {
+    /// Present if the next lines may be parsed elsewhere.
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
         None
     }
 
@@ -69,16 +66,18 @@ pub(crate) trait FileImporters: Any + Send {
         diag: &mut Diagnostics,
     ) -> (u64, Option<(Line<'a>, bool)>);
 
-    fn takes_parts(&self) -> bool;
-
-    fn append(&mut self, part: ParsedPart, tail: Lines<'_>) -> Option<()>;
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser>;
 
     /// Ends the current file. One that is not kept leaves nothing behind.
-    fn end_file(&mut self, keep: bool);
+    fn end_file(&mut self, keep: bool, diag: &mut Diagnostics);
 
     /// Takes the ended files of `later`, which is of the same format.
-    #[cfg(feature = "cli")]
     fn take_files(&mut self, later: Box<dyn FileImporters>);
+
+    /// The ended files, for `decode_files` in another worker.
+    fn encode_files(&self, out: &mut Vec<u8>) -> io::Result<()>;
+
+    fn decode_files(&mut self, bytes: &mut &[u8]) -> io::Result<()>;
 
     fn finish(self: Box<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run>;
 
@@ -92,12 +91,12 @@ impl Clone for Box<dyn FileImporters> {
 }
 
 pub(crate) fn importers<I: Importer>() -> Box<dyn FileImporters> {
-    Box::new(Files::<I>::default())
+    Box::new(Files { ended: Vec::new(), current: I::default() })
 }
 
-#[derive(Clone, Default)]
-struct Files<I> {
-    ended: Vec<I>,
+#[derive(Clone)]
+struct Files<I: Importer> {
+    ended: Vec<Vec<I::Piece>>,
     current: I,
 }
 
@@ -122,36 +121,42 @@ impl<I: Importer> FileImporters for Files<I> {
         (count, None)
     }
 
-    fn takes_parts(&self) -> bool {
-        self.current.takes_parts()
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.current.part_parser()
     }
 
-    fn append(&mut self, part: ParsedPart, tail: Lines<'_>) -> Option<()> {
-        self.current.append(part, tail)
-    }
-
-    fn end_file(&mut self, keep: bool) {
+    fn end_file(&mut self, keep: bool, diag: &mut Diagnostics) {
         let file = std::mem::take(&mut self.current);
-        self.ended.extend(keep.then_some(file));
+        self.ended.extend(keep.then(|| file.finish(diag)));
     }
 
-    #[cfg(feature = "cli")]
     fn take_files(&mut self, later: Box<dyn FileImporters>) {
         let later = (later as Box<dyn Any>).downcast::<Self>().expect("a format has one importer");
         self.ended.extend(later.ended);
     }
 
+    fn encode_files(&self, out: &mut Vec<u8>) -> io::Result<()> {
+        self.ended.serialize(out)
+    }
+
+    fn decode_files(&mut self, bytes: &mut &[u8]) -> io::Result<()> {
+        Decode::deserialize(bytes).map(|files| self.ended = files)
+    }
+
     fn finish(self: Box<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
-        if folders.keeps_files_apart {
-            let runs_of = |file: I| Join::join(file.finish(diag), folders, diag);
-            return self.ended.into_iter().flat_map(runs_of).collect();
-        }
-        let mut pieces = Vec::new();
-        self.ended.into_iter().for_each(|file| pieces.append(&mut file.finish(diag)));
-        Join::join(pieces, folders, diag)
+        runs_of(self.ended, folders, diag)
     }
 
     fn boxed_clone(&self) -> Box<dyn FileImporters> {
         Box::new(self.clone())
     }
+}
+
+fn runs_of<P: Join>(files: Vec<Vec<P>>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run> {
+    if folders.keeps_files_apart {
+        return files.into_iter().flat_map(|pieces| P::join(pieces, folders, diag)).collect();
+    }
+    let mut pieces = Vec::new();
+    files.into_iter().for_each(|mut more| pieces.append(&mut more));
+    P::join(pieces, folders, diag)
 }

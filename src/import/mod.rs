@@ -12,6 +12,7 @@ mod meaning;
 mod mmgc;
 mod native;
 mod openj9;
+mod part;
 mod records;
 pub(crate) mod requests;
 mod sample_times;
@@ -24,10 +25,10 @@ mod v8;
 mod join;
 
 use crate::model::{Diagnostics, Run, Runtime, Source};
-pub(crate) use hotspot::unified::{ParsedPart, PartParser};
 pub(crate) use importer::{FileImporters, Importer, importers};
 pub(crate) use join::Folders;
 pub(crate) use meaning::interpret;
+pub(crate) use part::{ParsedPart, PartParser, PartStart};
 
 /// Whether a file that starts so is of a format whose real files pack thousands of times.
 pub(crate) fn packs_tightly(head: &[u8]) -> bool {

@@ -2,22 +2,27 @@
 
 use super::Line;
 use super::wrapper::Entry;
-use crate::model::limits;
+use crate::base::wire::{Decode, Encode};
+use crate::model::{FileId, Source, limits};
 use std::collections::VecDeque;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Backlog {
     /// The writer and the text of each entry, in order.
     bytes: Vec<u8>,
     /// So many of them are of entries that were dropped. They are removed in bulk.
     dropped_bytes: usize,
     entries: VecDeque<Kept>,
+    has_dropped: bool,
 }
 
-#[derive(Clone, Debug)]
+/// An entry without its writer and its text.
+#[derive(Clone, Copy, Debug, Encode, Decode)]
 struct Kept {
-    /// Without its writer and its text.
-    entry: Entry<'static>,
+    source: Source,
+    continues: bool,
+    is_stderr: bool,
+    file_lines: u32,
     stream_bytes: usize,
     text_bytes: usize,
 }
@@ -30,11 +35,24 @@ impl Backlog {
         while self.entries.len() >= Self::LINES || self.kept().len() > Self::BYTES {
             let Some(oldest) = self.entries.pop_front() else { break };
             self.dropped_bytes += oldest.stream_bytes + oldest.text_bytes;
+            self.has_dropped = true;
         }
         if self.dropped_bytes > 2 * self.kept().len() {
             self.bytes.drain(..std::mem::take(&mut self.dropped_bytes));
         }
         self.keep(entry);
+    }
+
+    /// As `push` for all that `later` was given, which lacked its file and some earlier lines.
+    pub fn append(&mut self, later: &Self, file: FileId, earlier_lines: i64) {
+        if later.has_dropped {
+            *self = Self::default();
+        }
+        for mut entry in later.entries() {
+            let source = &mut entry.line.source;
+            (source.file, source.line) = (file, source.line.saturating_add_signed(earlier_lines));
+            self.push(&entry);
+        }
     }
 
     fn kept(&self) -> &[u8] {
@@ -51,7 +69,10 @@ impl Backlog {
         self.bytes.extend_from_slice(entry.stream);
         self.bytes.extend_from_slice(entry.line.text);
         self.entries.push_back(Kept {
-            entry: Entry { line: Line { text: &[], ..entry.line }, stream: &[], ..*entry },
+            source: entry.line.source,
+            continues: entry.line.continues,
+            is_stderr: entry.is_stderr,
+            file_lines: entry.file_lines,
             stream_bytes: entry.stream.len(),
             text_bytes: entry.line.text.len(),
         });
@@ -61,7 +82,8 @@ impl Backlog {
         self.entries.iter().scan(self.kept(), |rest, kept| {
             let stream = rest.split_off(..kept.stream_bytes)?;
             let text = rest.split_off(..kept.text_bytes)?;
-            Some(Entry { line: Line { text, ..kept.entry.line }, stream, ..kept.entry })
+            let Kept { source, continues, is_stderr, file_lines, .. } = *kept;
+            Some(Entry { line: Line { text, source, continues }, stream, is_stderr, file_lines })
         })
     }
 }

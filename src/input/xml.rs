@@ -169,6 +169,11 @@ impl XmlTokenizer {
         }
     }
 
+    /// The lines and the text so far of a tag that goes on in the next line.
+    pub fn open_tag(&self) -> (Option<Source>, &[u8]) {
+        (self.open, &self.held)
+    }
+
     /// The tag that the file ended in, if it did.
     pub fn unfinished(&self) -> Option<Tag<'_>> {
         Tag::read(&self.held, true, self.open?)

@@ -1,7 +1,6 @@
 //! Turns the bytes of some files into a trace, in four stages: `unpack`, `sniff`, `demux` and
 //! `assemble`.
 
-#[cfg(feature = "cli")]
 pub(crate) mod apart;
 mod assemble;
 mod demux;

@@ -4,12 +4,15 @@
 //! `snapshots`. A run has one or the other.
 
 use super::{Run, ThreadKind};
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Interval, Nanos};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Encode, Decode,
+)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Counter {
@@ -40,7 +43,7 @@ impl Counter {
 }
 
 /// What the runtime's arenas are.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Encode, Decode)]
 pub(crate) enum ArenaKind {
     #[default]
     Arenas,
@@ -56,7 +59,7 @@ pub(crate) enum ArenaKind {
 pub(crate) type Counters = BTreeMap<Counter, u64>;
 
 /// The arenas of one name.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Arena {
     pub name: String,
     pub count: u64,
@@ -75,7 +78,7 @@ impl Arena {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct PageAllocator {
     pub name: String,
@@ -95,7 +98,7 @@ pub(crate) struct PageAllocator {
 }
 
 /// What was asked of the garbage-collected heap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Recycler {
     pub request_count: u64,
@@ -104,7 +107,9 @@ pub(crate) struct Recycler {
 }
 
 /// A size that rises and falls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Encode, Decode,
+)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) enum Gauge {
     /// What the live arenas hold.
@@ -139,7 +144,7 @@ pub(crate) enum Gauge {
 }
 
 /// The live arenas at one moment.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct ArenaSnapshot {
     pub time: Option<Nanos>,
     pub holdings: Vec<Holding>,
@@ -155,7 +160,7 @@ impl ArenaSnapshot {
 }
 
 /// The arenas of one name in a snapshot. Smaller than an `Arena`, since every snapshot is kept.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Holding {
     /// An index into `Arenas::names`.
     pub name: u32,
@@ -165,7 +170,7 @@ pub(crate) struct Holding {
     pub request_count: Option<u64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Arenas {
     pub thread: Option<u64>,
     /// How many threads are known to have begun before this one.

@@ -1,11 +1,12 @@
 //! What an event is, in the runtime's own words. Events share their class, so a row holds no text.
 
 use super::{EventFlags, PhaseId};
+use crate::base::wire::{Decode, Encode};
 use crate::model::limits;
 use foldhash::HashMap;
 
 /// What a collection reclaimed, which says what its occupancy after means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Encode, Decode)]
 pub(crate) enum Scope {
     /// No collection: a sample, a stall, a safepoint.
     #[default]
@@ -22,7 +23,7 @@ pub(crate) enum Scope {
     Major,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Encode, Decode)]
 pub(crate) struct Class {
     /// What charts colour by: `Young`, `Mixed`, `Remark`, `Scavenge`. Few in a run.
     pub kind: String,
@@ -44,7 +45,7 @@ impl Class {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Encode, Decode)]
 pub(crate) struct ClassId(pub u32);
 
 impl ClassId {
@@ -54,7 +55,7 @@ impl ClassId {
 }
 
 /// The classes of one run, each held once.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Classes {
     list: Vec<Class>,
     ids: HashMap<Class, ClassId>,

@@ -1,13 +1,14 @@
 //! A run's own time, and how it stands to the time of day.
 
 use crate::base::typed::TypedTime;
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Interval, Nanos, WallClock};
 use std::collections::BTreeSet;
 
 /// The two stamps of a line are read a moment apart, so less than this is no change.
 const JITTER: Nanos = Nanos::from_millis(100);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Clock {
     /// What the trace covers. Absent when it has no timestamps.
     pub span: Option<Interval>,

@@ -1,8 +1,9 @@
 //! Which collector ran, as far as rules and advice differ by it.
 
 use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub(crate) enum Collector {
     Serial,
     Parallel,

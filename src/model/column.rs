@@ -5,7 +5,7 @@
 //! is ever large, which matters in 32-bit WebAssembly. A block's extremes double as the summary that
 //! charts thin by.
 
-use serde::{Deserialize, Serialize};
+use crate::base::wire::{Decode, Encode};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ const ABSENT: i64 = i64::MIN;
 type Change<'a> = &'a dyn Fn(&mut [i64]);
 
 /// Rows past the end read as absent, so a column need only reach its last value.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Column {
     blocks: Vec<Block>,
     /// Always shorter than a block.
@@ -225,7 +225,7 @@ const fn with_inverse(odd: u64) -> (u64, u64) {
 }
 
 /// A value is `least + (code - 1) * step`; code 0 is an absent one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Encode, Decode)]
 struct Block {
     least: i64,
     greatest: i64,
@@ -235,7 +235,7 @@ struct Block {
 }
 
 /// Shared, so that a copy of a run costs little.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Encode, Decode)]
 enum Codes {
     /// Every row holds `greatest`, which may be absent.
     Same,

@@ -1,10 +1,11 @@
 //! A major collection made of slices.
 
 use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
 
 /// What is known of a cycle beside its slices. Those are the pauses, and the summaries of pauses
 /// that the trace leaves out, whose `Measure::Cycle` is its position in the run.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Cycle {
     pub start: Option<Nanos>,
     /// Why its first slice ran.
@@ -34,7 +35,7 @@ pub(crate) struct Cycle {
 }
 
 /// The engine's own figures for a whole cycle.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Reported {
     /// These three are kept where the listed slices may not add up to them.
     pub slices: Option<u32>,

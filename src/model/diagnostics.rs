@@ -2,23 +2,25 @@
 
 use super::{FileId, FileSummary, Source, Warning, limits};
 use crate::base::text::shortened;
+use crate::base::wire::{Decode, Encode};
+use std::borrow::Cow;
 use std::fmt::Display;
 
 const UNLISTED: &str = "further warnings are not listed";
 /// What a link says of a file that was refused, since the reason may quote it.
 pub(crate) const UNREADABLE: &str = "it could not be read";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Encode, Decode)]
 pub(crate) struct Problem {
     /// Where it was first seen.
     pub source: Source,
     pub message: String,
     count: u64,
     /// The message without what it quotes. Warnings that share it in one file count as one.
-    what: &'static str,
+    what: Cow<'static, str>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Diagnostics {
     /// About whole files, which may have no id.
     of_files: Vec<Warning>,
@@ -59,7 +61,7 @@ impl Diagnostics {
             None if is_full => {
                 self.warn(source, "further warnings of the same kinds are not listed");
             }
-            None => self.warnings.push(Problem { source, message, count: 1, what }),
+            None => self.warnings.push(Problem { source, message, count: 1, what: what.into() }),
         }
     }
 
@@ -73,7 +75,7 @@ impl Diagnostics {
         } else {
             let (what, message) =
                 if is_full { (UNLISTED, UNLISTED.to_owned()) } else { (what, message()) };
-            self.warnings.push(Problem { source, message, count: 1, what });
+            self.warnings.push(Problem { source, message, count: 1, what: what.into() });
         }
     }
 
@@ -95,7 +97,7 @@ impl Diagnostics {
                 source,
                 message: why.to_string(),
                 count: 1,
-                what: UNREADABLE,
+                what: UNREADABLE.into(),
             });
         }
     }
@@ -126,12 +128,13 @@ impl Diagnostics {
         self.runs = self.runs.saturating_sub(count);
     }
 
+    /// Nothing was wrong, and no run began.
     pub fn is_empty(&self) -> bool {
-        self.of_files.is_empty() && self.refusals.is_empty() && self.warnings.is_empty()
+        let Self { of_files, refusals, warnings, runs, counted_file: _ } = self;
+        of_files.is_empty() && refusals.is_empty() && warnings.is_empty() && *runs == 0
     }
 
     /// Takes those of later files, unless it might have counted or refused them otherwise.
-    #[cfg(feature = "cli")]
     pub fn append(&mut self, later: Self) -> Option<()> {
         let has_room = later.warnings.is_empty()
             || self.warnings.len() + later.warnings.len() < limits::WARNINGS;
@@ -162,7 +165,7 @@ impl Diagnostics {
     pub fn into_warnings(self, files: &mut [FileSummary]) -> Vec<Warning> {
         self.refusals.iter().for_each(|it| files[it.source.file.0 as usize].unreadable = true);
         let named = |Problem { source, message, count, what }| {
-            warning(&files[source.file.0 as usize].name, source.line, message, what, count)
+            warning(&files[source.file.0 as usize].name, source.line, message, &what, count)
         };
         self.of_files
             .into_iter()

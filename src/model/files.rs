@@ -2,10 +2,11 @@
 
 use crate::base::paths::folder_of;
 use crate::base::units;
+use crate::base::wire::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct FileSummary {
     pub name: String,
@@ -31,7 +32,7 @@ impl FileSummary {
 }
 
 /// Where to find a file's text again.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 pub(crate) struct Origin {
     /// Among the files given to the loader.
     pub given_index: usize,
@@ -41,7 +42,7 @@ pub(crate) struct Origin {
     pub is_verbatim: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Warning {
     pub file: String,

@@ -1,8 +1,15 @@
 //! What events, phases and tags mean, whatever their runtime calls them.
 
+use crate::base::wire::{Decode, Encode};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Encode, Decode)]
+pub(crate) struct EventFlags(u32);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct PhaseRoles(u8);
+
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct EventFlags: u32 {
+    impl EventFlags: u32 {
         const YOUNG = 1;
         const MIXED = 1 << 1;
         /// It ends a collection of the whole heap.
@@ -55,8 +62,7 @@ bitflags::bitflags! {
         const ARRAY_LIMIT = 1 << 29;
     }
 
-    #[derive(Clone, Copy, Debug, Default, PartialEq)]
-    pub(crate) struct PhaseRoles: u8 {
+    impl PhaseRoles: u8 {
         const ROOTS = 1;
         const REMEMBERED_SET = 1 << 1;
         const REFERENCES = 1 << 2;
@@ -70,7 +76,7 @@ bitflags::bitflags! {
 }
 
 /// What a tag of native memory holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) enum TagRole {
     Heap,
     /// Scratch space, or the cost of tracking.

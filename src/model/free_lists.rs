@@ -1,6 +1,7 @@
 //! The holes of each memory pool, counted by size.
 
 use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
 
 /// Below 1 KiB, then doubling, the last from 1 GiB up.
 pub(crate) const BUCKETS: usize = 22;
@@ -14,7 +15,7 @@ pub(crate) fn bucket_floor_bytes(bucket: usize) -> u64 {
     if bucket == 0 { 0 } else { 512 << bucket }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct FreeListSnapshot {
     pub time: Option<Nanos>,
     pub reason: Option<String>,
@@ -23,7 +24,7 @@ pub(crate) struct FreeListSnapshot {
     pub pools: Vec<Pool>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Pool {
     /// Not always unique in its snapshot.
     pub name: String,

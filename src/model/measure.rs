@@ -1,7 +1,9 @@
 //! The numbers that an event may carry beside its time.
 
+use crate::base::wire::{Decode, Encode};
+
 /// A part of memory that a collector reports apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Encode, Decode)]
 pub(crate) enum Space {
     /// The whole collected heap. Metaspace is no part of it.
     Heap,
@@ -45,7 +47,7 @@ impl Space {
 macro_rules! measures {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// Sizes are bytes, times nanoseconds, shares millionths.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Encode, Decode)]
         pub(crate) enum Measure {
             /// Used when the event began.
             Before(Space),

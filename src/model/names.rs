@@ -1,9 +1,10 @@
 //! A value for each name, within the limits on names.
 
+use crate::base::wire::{Decode, Encode};
 use crate::model::limits;
 use foldhash::HashMap;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct ByName<T> {
     /// In order of first appearance.
     pub entries: Vec<(String, T)>,

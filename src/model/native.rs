@@ -3,6 +3,7 @@
 use super::TagRole;
 use super::allocations::{StackId, Stacks};
 use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -11,7 +12,7 @@ use std::collections::VecDeque;
 const KEPT_DETAILS: usize = 32;
 const KEPT_ROWS: usize = 250_000;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct NativeSnapshot {
     pub at: Option<Nanos>,
     /// Absent when the head of the report is cut off.
@@ -25,7 +26,7 @@ pub(crate) struct NativeSnapshot {
     pub detail: Option<NativeDetail>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct NativeSize {
     pub reserved_bytes: u64,
@@ -42,14 +43,14 @@ impl NativeSize {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct NativeTag {
     pub name: String,
     pub role: TagRole,
     pub size: NativeSize,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct MemoryFile {
     pub name: String,
@@ -57,7 +58,7 @@ pub(crate) struct MemoryFile {
     pub committed_bytes: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct NativeDetail {
     pub stacks: Stacks,
     /// What ranges and sites are tagged with.
@@ -78,7 +79,7 @@ impl NativeDetail {
 }
 
 /// The committed offsets from `start` up to `end`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct FileRange {
     pub start: u64,
     pub end: u64,
@@ -92,7 +93,7 @@ impl FileRange {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct CallSite {
     pub kind: SiteKind,
     pub tag: Option<u32>,
@@ -102,7 +103,7 @@ pub(crate) struct CallSite {
 }
 
 /// How a call site got its memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SiteKind {
@@ -122,7 +123,7 @@ impl NativeSnapshot {
 }
 
 /// Snapshots in order, of which only the first and the latest keep their detail.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct NativeSeries {
     pub snapshots: Vec<NativeSnapshot>,
     /// The index and the rows of each snapshot that has its detail, oldest first.

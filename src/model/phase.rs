@@ -1,12 +1,12 @@
 //! The tree of phase names of a run.
 
 use super::PhaseRoles;
+use crate::base::wire::{Decode, Encode};
 use crate::model::limits;
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
 /// A parent's id is always below its children's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Encode, Decode)]
 pub(crate) struct PhaseId(pub u32);
 
 impl PhaseId {
@@ -15,22 +15,20 @@ impl PhaseId {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Phase {
     pub name: String,
     pub parent: Option<PhaseId>,
     /// Concurrent or background work, which is no part of any pause. Children inherit it.
     pub outside_pauses: bool,
-    #[serde(skip)]
     pub roles: PhaseRoles,
     depth: usize,
     /// Of its name and those above it, which a report repeats for each phase below.
     path_bytes: usize,
-    #[serde(skip)]
     children: HashMap<String, PhaseId>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Phases {
     list: Vec<Phase>,
     roots: HashMap<String, PhaseId>,

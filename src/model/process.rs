@@ -1,9 +1,10 @@
 //! Whose heap a run is.
 
 use super::Runtime;
+use crate::base::wire::{Decode, Encode};
 
 /// What the input says of the process, and of the thread where each has a heap of its own.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Process {
     /// The folder of its files, as far as it differs from its replicas'. Private.
     pub source: Option<String>,
@@ -22,7 +23,7 @@ pub(crate) struct Process {
 }
 
 /// What the runtime tells its heaps apart by.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 pub(crate) enum ThreadKind {
     Thread,
     Tid,

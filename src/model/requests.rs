@@ -4,11 +4,12 @@ use super::limits::{DURATIONS, MOMENTS};
 use super::{ByName, Column};
 use crate::base::Nanos;
 use crate::base::scan::Decimal;
+use crate::base::wire::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Which moment of a request its stamp gives.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
@@ -17,7 +18,7 @@ pub(crate) enum StampAt {
     End,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
@@ -46,7 +47,7 @@ impl TimeUnit {
 }
 
 /// What a file says of its own numbers. Links store it under these names.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[serde(default)]
 pub(crate) struct RequestLayout {
     /// What people call it: `JMeter results`.
@@ -63,7 +64,7 @@ pub(crate) struct RequestLayout {
 }
 
 /// Rows are in the order of the file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct RequestLog {
     /// Private.
     pub file: String,
@@ -80,7 +81,7 @@ pub(crate) struct RequestLog {
 }
 
 /// The fractions lie apart, since most files have none.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 struct Decimals {
     wholes: Column,
     billionths: Column,

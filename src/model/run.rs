@@ -10,12 +10,13 @@ use super::{
     Class, ClassId, Classes, Clock, Collector, Event, FileId, Phase, PhaseId, Phases, Process,
     Source, Track,
 };
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Interval, Nanos};
 use crate::model::limits;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) enum Runtime {
     HotSpot,
@@ -56,7 +57,7 @@ impl Runtime {
 }
 
 /// What the trace says of the process.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Encode, Decode)]
 pub(crate) struct Metadata {
     pub collector: Collector,
     /// In the runtime's words.
@@ -83,7 +84,7 @@ pub(crate) struct Metadata {
 }
 
 /// A flag or a fact from the trace's header.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Hash, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Setting {
     pub name: String,
@@ -102,7 +103,7 @@ impl Setting {
 }
 
 /// Which figures a note qualifies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Topic {
@@ -120,7 +121,7 @@ pub(crate) enum Topic {
 }
 
 /// Says that figures are bounds or estimates, or why they are absent and which flag records them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Note {
     pub topic: Topic,
@@ -130,7 +131,7 @@ pub(crate) struct Note {
 }
 
 /// What a note changes for those who compute with the figures.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Effect {
@@ -153,7 +154,7 @@ impl Note {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TrackId {
@@ -186,7 +187,7 @@ impl TrackId {
     ];
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Run {
     /// The id of the format it was read from.
     pub format: String,

@@ -1,11 +1,13 @@
 //! Where in the input something was read.
 
+use crate::base::wire::{Decode, Encode};
+
 /// One of the files of a load, counted in the order they were met, archive members included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub(crate) struct FileId(pub u32);
 
 /// A stretch of one file. Offsets count its text after decompression and decoding.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub(crate) struct Source {
     pub file: FileId,
     pub offset: u64,

@@ -2,10 +2,23 @@
 
 use super::allocations::Frame;
 use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Encode,
+    Decode,
 )]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SuspectRole"))]
 #[serde(rename_all = "snake_case")]
@@ -23,7 +36,7 @@ pub(crate) enum Role {
 }
 
 /// The events of one role that share a stack, a type and a holder.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Suspect {
     pub role: Role,
     /// The innermost ones. Empty when the stack was not recorded.

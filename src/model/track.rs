@@ -3,11 +3,11 @@
 use super::{ClassId, Column, FileId, Measure, PhaseId, Source};
 use crate::base::Nanos;
 use crate::base::order::Order;
-use serde::{Deserialize, Serialize};
+use crate::base::wire::{Decode, Encode};
 use std::ops::Range;
 
 /// One row on its way into or out of a [`Track`]. Reuse it with `clear` to avoid allocating.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Event {
     /// Absent when the trace has no clock.
     pub start: Option<Nanos>,
@@ -60,7 +60,7 @@ impl Event {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 pub(crate) struct PhaseTime {
     pub phase: PhaseId,
     pub duration: Nanos,
@@ -71,7 +71,7 @@ pub(crate) struct PhaseTime {
 static NO_VALUES: Column = Column::new();
 
 /// In a finished run, rows are in order of start, and either all have one or none has.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Track {
     starts: Column,
     durations: Column,

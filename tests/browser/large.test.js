@@ -6,8 +6,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import {
   assertDrawn,
+  fixture,
   jsonOf,
   openFiles,
+  pretendCores,
   ready,
   scratch,
   serveSite,
@@ -25,27 +27,26 @@ function pauses(from, to) {
   return Array.from({ length: to - from }, (_, index) => line(from + index)).join("");
 }
 
-/** A page, and a list of the parts that its worker has begun, taken and refused. */
+/** A page, and a list of the parts and files that its worker has begun, taken and refused. */
 async function onFourCores() {
   const page = await site.open("", { serviceWorkers: "block" });
   const watch = () => {
-    Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 });
     const { prototype } = wasm_bindgen.Session;
-    const [append, post] = [prototype.append_part, Worker.prototype.postMessage];
-    prototype.append_part = function (part) {
-      const isTaken = append.call(this, part);
-      console.log(isTaken ? "taken" : "refused");
-      return isTaken;
-    };
+    for (const method of ["append_part", "adopt_file"]) {
+      const take = prototype[method];
+      prototype[method] = function (parsed) {
+        const isTaken = take.call(this, parsed);
+        console.log(isTaken ? method : "refused");
+        return isTaken;
+      };
+    }
+    const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message) {
-      if (message.method === "parse_part") console.log(message.argument[0].name);
+      if (message.method.startsWith("parse_")) console.log(message.argument[0].name);
       post.call(this, message);
     };
   };
-  await page.context().route("**/worker.js", async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: `${await response.text()}\n;(${watch})();` });
-  });
+  await pretendCores(page, 4, watch);
   const steps = [];
   page.on("console", (message) => steps.push(message.text()));
   await page.reload();
@@ -59,7 +60,7 @@ test("a log that is read in parts has the same figures and lines in the page and
   assert.deepEqual([run.pauses.count, run.longest_pauses[0].line], [260_000, 200_002]);
   const { page, steps } = await onFourCores();
   await openFiles(page, path);
-  const taken = steps.filter((step) => step === "taken").length;
+  const taken = steps.filter((step) => step === "append_part").length;
   assert.ok(taken >= 10, `${taken} parts were taken`);
   assert.equal(await stat(page, "pauses.count"), 260_000);
   assert.equal(await stat(page, "pauses.total_ms"), run.pauses.total_ms);
@@ -78,8 +79,33 @@ test("separate logs are parsed side by side, with other files between them", asy
   await openFiles(page, paths);
   assert.deepEqual([run.pauses.count, await stat(page, "pauses.count")], [180_000, 180_000]);
   assert.equal(await stat(page, "pauses.total_ms"), run.pauses.total_ms);
-  assert.ok(steps.slice(0, steps.indexOf("taken")).includes("gc.log.1"), steps.join());
-  assert.ok(steps.lastIndexOf("taken") > steps.lastIndexOf("gc.log.3") && !steps.includes("refused"));
+  assert.ok(steps.slice(0, steps.indexOf("append_part")).includes("gc.log.1"), steps.join());
+  assert.ok(steps.lastIndexOf("adopt_file") > steps.lastIndexOf("gc.log.3") && !steps.includes("refused"));
+  await page.getByRole("table", { name: "Longest pauses" }).locator("tbody tr").first().click();
+  await shows(page, ".inspector", "Pause Young (Normal) (G1 Evacuation Pause) 4");
+});
+
+test("files of any format, packed or not, are parsed by other workers as the command parses them", async (t) => {
+  const [first, large] = ["first.log", "large.log"].map((name) => join(scratch(t), name));
+  writeFileSync(first, pauses(0, 100));
+  writeFileSync(large, pauses(500_000, 600_000));
+  const others = [
+    "findings/jdk8-cms-leak.log.gz",
+    "go/go1.26-forced-with-app-output.log",
+    "jfr/jdk17-g1-default.jfr.gz",
+    "openj9/balanced.xml",
+    "dhat/valgrind-small.json",
+    "nmt/jdk8-parallel-detail.txt",
+  ].map(fixture);
+  const paths = [first, ...others, large];
+  const { page, steps } = await onFourCores();
+  await openFiles(page, paths);
+  assert.deepEqual(steps.slice(-7), Array(7).fill("adopt_file"));
+  const expected = jsonOf("report", ...paths);
+  const runs = page.getByRole("combobox", { name: "Run", exact: true });
+  const shown = Number(await runs.inputValue());
+  assert.equal(await runs.getByRole("option").count(), expected.runs.length);
+  assert.equal(await stat(page, "pauses.total_ms"), expected.runs[shown].pauses.total_ms);
 });
 
 test("the timeline so far is shown as partial, and ready means complete", async (t) => {

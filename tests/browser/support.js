@@ -320,3 +320,17 @@ async function seriousViolations(page, rules) {
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
+
+/**
+ * From the next load of a page without a service worker.
+ * @param {import("playwright-core").Page} page
+ * @param {number} cores that its workers see
+ * @param {() => void} [more] runs in each of them too
+ */
+export async function pretendCores(page, cores, more = () => {}) {
+  await page.context().route("**/worker.js", async (route) => {
+    const response = await route.fetch();
+    const pretend = `Object.defineProperty(navigator, "hardwareConcurrency", { value: ${cores} })`;
+    await route.fulfill({ response, body: `${await response.text()}\n;${pretend};(${more})();` });
+  });
+}

@@ -1,6 +1,15 @@
 // What the worker adds to the engine's own requests, and the script that wasm-bindgen generates.
 
-import type { ChartRequest, Drawn, PartPlan, Requests, ShareRequest, Target, TrackId } from "./types.js";
+import type {
+  ChartRequest,
+  Drawn,
+  PartPlan,
+  Requests,
+  ShareRequest,
+  Target,
+  TrackId,
+  Turn,
+} from "./types.js";
 
 /** From one moment or length to another, in milliseconds. */
 export type Span = [number, number];
@@ -53,6 +62,7 @@ export interface EngineSession {
   answer(request: object): string;
   push(chunk: Uint8Array): boolean;
   append_part(part: Uint8Array): boolean;
+  adopt_file(file: Uint8Array): boolean;
   partial(): EngineSession | undefined;
   free(): void;
   push_excerpt(chunk: Uint8Array): boolean;
@@ -60,11 +70,26 @@ export interface EngineSession {
   saved_page(request: ShareRequest, blank: string): Uint8Array;
 }
 
+/** As in src/engine/apart.rs. */
+export interface FilePlan {
+  turn: Turn;
+  name: string;
+  is_in_folder: boolean;
+  size: number;
+  cores: number;
+}
+
+interface ParsingJob {
+  push(chunk: Uint8Array): boolean;
+  finish(): Uint8Array | undefined;
+}
+
 declare global {
   const wasm_bindgen: {
     (options: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
     Session: new () => EngineSession;
-    PartJob: new (plan: PartPlan) => { push(chunk: Uint8Array): boolean; finish(): Uint8Array | undefined };
+    PartJob: new (plan: PartPlan) => ParsingJob;
+    FileJob: new (plan: FilePlan) => ParsingJob;
   };
   var reportPanic: (message: string) => void;
 }

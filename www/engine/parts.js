@@ -8,6 +8,7 @@ export const PARTS = {
   memory: [],
   formats: ["analysis", "log", "memory"],
   binary: ["analysis", "log", "memory", "formats"],
+  files: ["analysis", "log"],
   package: ["link", "analysis", "log", "memory", "formats", "binary"],
 };
 

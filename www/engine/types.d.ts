@@ -86,7 +86,7 @@ export type Question = { "waste": List } | { "free_list": { "pool"?: PoolKey; "s
 export type RankingKind = "phases" | "concurrent_phases" | "arenas" | "native_tags" | "live_sites" | "allocating_sites";
 export type RankingReport = { "changes": Array<ChangeReport>; "measure": string; "name": RankingKind; "title": string; "unit": Unit; "unlisted": number };
 export type Reading = "lower" | "higher" | "same" | "maybe-noise" | "too-few-pauses" | "not-comparable";
-export type ReadingPlan = { "files": Array<Array<PartPlan>>; "most_refusals": number; "readers": number };
+export type ReadingPlan = { "most_refusals": number; "parts": Array<PartPlan>; "readers": number };
 export type Rect = { "bottom": number; "left": number; "right": number; "top": number };
 export type Recycler = { "alignment_bytes": number; "request_bytes": number; "request_count": number };
 export type Reduction = { "left_out": Array<string>; "selection": Selection };
@@ -139,6 +139,7 @@ export type Tip = { "color": Color | null; "lines": Array<string>; "mark": Rect 
 export type Topic = "pauses" | "mmu" | "heap" | "phases" | "cycles" | "arenas" | "free_lists" | "native" | "allocations" | "run";
 export type TrackId = "pauses" | "concurrent" | "heap" | "stalls" | "safepoints" | "notices" | "summaries";
 export type TrendReport = { "bytes_per_hour": number; "end_bytes": number; "end_ms": number; "high_bytes_per_hour": number; "low_bytes_per_hour": number; "start_bytes": number; "start_ms": number; "time_to_limit_ms"?: number };
+export type Turn = { "file_id": number; "input": number };
 export type Unit = "text" | "count" | "ms" | "bytes" | "rate" | "ordinal" | "moment" | "share";
 export type Usage = { "axis": Axis; "series": Record<string, Array<[number, number]>> };
 export type Visit = { "event": [[TrackId, number], EventReport] | null; "occurrences": Occurrences; "range": [number, number]; "sentence": string; "span": [number, number]; "start_ms": number; "text": string };
@@ -151,7 +152,8 @@ export interface Requests {
   begin_folder: [string, null];
   begin_file_in_folder: [string, null];
   fail_file: [string, null];
-  plan_parts: [[Array<number>, number], ReadingPlan];
+  plan_parts: [[number, number], ReadingPlan];
+  next_turn: [null, Turn | null];
   finish: [null, Overview];
   keep_files_apart: [null, null];
   expect_requests: [boolean, null];

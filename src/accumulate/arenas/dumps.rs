@@ -3,6 +3,7 @@
 use super::{ArenaError, SnapshotSeries};
 use crate::base::Nanos;
 use crate::base::order::Order;
+use crate::base::wire::{Decode, Encode};
 use crate::model::arenas::{ArenaSnapshot, Gauge, Holding};
 use crate::model::free_lists::{FreeListSnapshot, Pool};
 use crate::model::{Run, Source, Topic};
@@ -14,7 +15,7 @@ const UNORDERED: &str = "The uptime goes back between snapshots, so they are fro
     processes and are shown without times.";
 
 /// What an allocator said of itself at one moment.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Dump {
     pub source: Source,
     pub version: Option<String>,

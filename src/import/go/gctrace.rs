@@ -11,10 +11,12 @@
 use crate::base::Nanos;
 use crate::base::order::Order;
 use crate::base::scan::{self, Scan};
+use crate::base::wire::{Decode, Encode};
 use crate::import::join::{self, Chain, Folders, Join, Link};
 use crate::import::meaning::OUT_OF_MEMORY;
-use crate::import::{Format, Importer, Input, importers};
-use crate::input::Line;
+use crate::import::part::{Resumable, State};
+use crate::import::{Format, Importer, Input, PartParser, importers};
+use crate::input::{Line, Lines};
 use crate::model::{
     Class, ClassId, Diagnostics, Event, Measure, Note, Run, Runtime, Scope, Source, Topic, TrackId,
     limits,
@@ -39,7 +41,7 @@ pub(crate) const FORMAT: Format = Format {
 const CLOCK: &str = " ms clock";
 const OTHER_RUNTIME_LINES: [&str; 3] = ["scvg", "scav ", "pacer: "];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash, Encode, Decode)]
 struct Cycle {
     number: i64,
     start: Nanos,
@@ -152,7 +154,7 @@ enum Cause {
     Periodic,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 struct Process {
     run: Run,
     first: Cycle,
@@ -344,7 +346,31 @@ impl Importer for GoTrace {
         announces_periodic || OTHER_RUNTIME_LINES.iter().any(|start| Scan(line.text).eat(start))
     }
 
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.checksum().map(|_| self as _)
+    }
+
     fn finish(self, _: &mut Diagnostics) -> Vec<Process> {
         self.processes
+    }
+}
+
+impl Resumable for GoTrace {
+    fn run(&mut self) -> Option<&mut Run> {
+        Some(&mut self.processes.last_mut()?.run)
+    }
+
+    fn resume(&mut self, lines: Lines<'_>) {
+        let mut unheard = Diagnostics::default();
+        lines.for_each(|line| _ = self.line(&line, &mut unheard));
+    }
+
+    fn checksum(&self) -> Option<u64> {
+        let [process @ Process { has_crashed: false, .. }] = &self.processes[..] else {
+            return None;
+        };
+        let mut state = State::new(&process.run);
+        state.add((process.last, self.next_is_periodic));
+        Some(state.checksum())
     }
 }

@@ -2,10 +2,11 @@
 
 use crate::base::Nanos;
 use crate::base::scan::Scan;
+use crate::base::wire::{Decode, Encode};
 use crate::input::Timestamp;
 use crate::model::Column;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(crate) struct Stamps {
     /// Where in the file the stamp changed, and to what.
     offsets: Column,

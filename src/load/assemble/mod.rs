@@ -11,6 +11,7 @@ mod wall_clock;
 use super::sniff::foreign;
 use super::{LoadError, LoadErrorKind};
 use crate::base::order::Order;
+use crate::base::wire::{Decode, Encode};
 use crate::dataset::{Dataset, Runs};
 use crate::import::{self, Folders};
 use crate::input::wrapper::Stamps;
@@ -22,7 +23,7 @@ pub(super) use merge::merge;
 /// Of the reasons why no file could be read.
 const REASONS_SHOWN: usize = 5;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct Assembly {
     /// Not 0 only for a file that is read apart.
     pub first_id: u32,
@@ -163,7 +164,6 @@ impl Assembly {
     }
 }
 
-#[cfg(feature = "cli")]
 impl Assembly {
     /// Nothing has happened but that files were added.
     pub fn is_plain(&self) -> bool {

@@ -3,17 +3,18 @@
 
 mod detect;
 mod direction;
+mod imports;
+pub(super) mod part;
 mod streams;
 mod wrapping;
 
-use super::part::Place;
-use crate::import::{FORMATS, ParsedPart};
+use crate::import::FORMATS;
 use crate::input::wrapper::{Entry, Prefixes, Stamps};
 use crate::input::{Line, LineSplitter};
 use crate::load::sniff::{foreign, lookalikes};
 use crate::model::{FileId, limits};
 use detect::PrefixMatch;
-pub(super) use streams::Imports;
+pub(super) use imports::Imports;
 use streams::Streams;
 use wrapping::{Search, Wrapping};
 
@@ -63,32 +64,6 @@ impl Demux {
             splitter.push(text, |line| route.line(line, search, imports));
         }
         !route.has_given_up()
-    }
-
-    pub fn takes_parts(&self, imports: &Imports) -> bool {
-        matches!(self.route.wrapping, Wrapping { envelopes: None, prefixes: None, .. })
-            && self.search.is_none()
-            && self.route.streams.takes_parts(imports)
-    }
-
-    /// Moves on to the end of the part, whose last bytes are `tail`, or changes nothing.
-    pub fn append(
-        &mut self,
-        mut part: ParsedPart,
-        place: &Place,
-        tail: &[u8],
-        imports: &mut Imports,
-    ) -> Option<()> {
-        let here =
-            Some(self.splitter.position()).filter(|it| it.offset + it.bytes == place.from)?;
-        part.rows.renumber(here.file, here.line as i64 - place.first_line as i64);
-        let tail_lines = memchr::memchr_iter(b'\n', tail).count() as u64;
-        let mut splitter = self.splitter.clone();
-        let first_line = (here.line + place.lines).checked_sub(tail_lines)?;
-        splitter.skip_to(place.to - tail.len() as u64, first_line);
-        self.route.streams.append(part, place.lines, splitter.split(tail, |_| {}), imports)?;
-        self.splitter = splitter;
-        Some(())
     }
 
     /// Says how many lines there were. Where the file is known to break off, its last line is kept

@@ -1,70 +1,13 @@
 //! Hands each line to the importers of its stream: the container, pod or process that wrote it.
 
+use super::Imports;
 use super::detect::Formats;
-use crate::base::scan;
-use crate::import::{FORMATS, FileImporters, Folders, ParsedPart};
+use crate::import::{FORMATS, PartParser};
 use crate::input::wrapper::Entry;
-use crate::input::{Backlog, Line, Lines};
+use crate::input::{Backlog, Lines};
 use crate::load::sniff::foreign;
-use crate::model::{Diagnostics, Run, Source, limits};
+use crate::model::{Source, limits};
 use foldhash::HashMap;
-
-/// The importers of a load. Files are joined into one run only within a stream, so each
-/// has its own.
-#[derive(Clone, Default)]
-pub(in crate::load) struct Imports {
-    pub diag: Diagnostics,
-    importers: Vec<Box<dyn FileImporters>>,
-    /// By stream and format.
-    indices: HashMap<(Vec<u8>, usize), usize>,
-}
-
-impl Imports {
-    fn index_for(&mut self, stream: &[u8], format: usize) -> usize {
-        *self.indices.entry((stream.to_vec(), format)).or_insert_with(|| {
-            self.importers.push((FORMATS[format].importers)());
-            self.importers.len() - 1
-        })
-    }
-
-    /// Gives a binary file's next bytes to the importer of its format.
-    pub fn push_bytes(&mut self, format: usize, bytes: &[u8], source: Source) {
-        let index = self.index_for(&[], format);
-        self.importers[index].line(&Line { text: bytes, source, continues: true }, &mut self.diag);
-    }
-
-    pub fn end_bytes(&mut self, format: usize, keep: bool) {
-        let index = self.index_for(&[], format);
-        self.importers[index].end_file(keep);
-    }
-
-    /// Takes the ended files of `later`, or changes nothing.
-    #[cfg(feature = "cli")]
-    pub fn append(&mut self, later: Self) -> Option<()> {
-        self.diag.append(later.diag)?;
-        let mut keys: Vec<_> = later.indices.into_iter().collect();
-        keys.sort_by_key(|&(_, index)| index);
-        for (importers, ((stream, format), _)) in later.importers.into_iter().zip(keys) {
-            let index = self.index_for(&stream, format);
-            self.importers[index].take_files(importers);
-        }
-        Some(())
-    }
-
-    pub fn finish(mut self, folders: &Folders<'_>) -> (Vec<Run>, Diagnostics) {
-        let mut streams = vec![&[][..]; self.importers.len()];
-        self.indices.iter().for_each(|((stream, _), &index)| streams[index] = stream);
-        let mut runs = Vec::new();
-        for (importers, stream) in self.importers.into_iter().zip(streams) {
-            for mut run in importers.finish(folders, &mut self.diag) {
-                run.process.host =
-                    (!stream.is_empty()).then(|| scan::text(stream).into()).or(run.process.host);
-                runs.push(run);
-            }
-        }
-        (runs, self.diag)
-    }
-}
 
 /// The streams in one file whose lines have shown a format.
 #[derive(Clone, Default)]
@@ -74,7 +17,7 @@ pub(in crate::load) struct Streams {
     /// The index of the latest line's stream.
     latest: usize,
     /// Lines that nobody understood, for an importer that starts later.
-    unclaimed: Backlog,
+    pub unclaimed: Backlog,
     /// Blank lines count too.
     pub understood_lines: u64,
     /// All lines so far, when they must be read from the last to the first.
@@ -139,27 +82,14 @@ impl Streams {
         self.tally(entry, is_understood, imports);
     }
 
-    /// The importer that gets every line of the file.
-    fn only_importer(&self) -> Option<usize> {
+    /// The format and the parser of the importer that gets every line of the file.
+    pub fn part_parser<'a>(
+        &self,
+        imports: &'a mut Imports,
+    ) -> Option<(usize, &'a mut dyn PartParser)> {
         let ([stream], None) = (&self.streams[..], &self.held) else { return None };
-        let [reader] = &stream.readers[..] else { return None };
-        stream.name.is_empty().then_some(reader.importer)
-    }
-
-    pub fn takes_parts(&self, imports: &Imports) -> bool {
-        self.only_importer().is_some_and(|index| imports.importers[index].takes_parts())
-    }
-
-    pub fn append(
-        &mut self,
-        part: ParsedPart,
-        line_count: u64,
-        tail: Lines<'_>,
-        imports: &mut Imports,
-    ) -> Option<()> {
-        imports.importers[self.only_importer()?].append(part, tail)?;
-        self.understood_lines += line_count;
-        Some(())
+        let ([reader], []) = (&stream.readers[..], &stream.name[..]) else { return None };
+        Some((reader.format, imports.importers[reader.importer].part_parser()?))
     }
 
     pub fn hold_for_reversal(&mut self) {
@@ -287,7 +217,7 @@ impl Streams {
     /// A file that is not kept leaves nothing in the importers.
     pub fn end_file(&self, keep: bool, imports: &mut Imports) {
         for reader in self.streams.iter().flat_map(|stream| &stream.readers) {
-            imports.importers[reader.importer].end_file(keep);
+            imports.importers[reader.importer].end_file(keep, &mut imports.diag);
         }
     }
 }

@@ -7,11 +7,12 @@
 #[cfg(test)]
 mod tests;
 
+use super::demux::part::{LinesPart, Start};
+use super::demux::{Demux, Imports};
 use super::sniff::fingerprint::Fingerprint;
 use super::{BLOCK_BYTES, Loader};
-use crate::import::{ParsedPart, PartParser};
-use crate::input::{Decoder, LineSplitter};
-use crate::model::{FileId, limits};
+use crate::base::wire::{Decode, Encode};
+use crate::input::Decoder;
 use serde::{Deserialize, Serialize};
 
 /// What the loader reads of a file before it plans the rest.
@@ -38,7 +39,7 @@ pub(crate) struct PartPlan {
 
 impl PartPlan {
     /// The parts of a file of `size` bytes from `start` on, if that is worth it.
-    pub fn cover(start: u64, size: u64, readers: u64) -> Vec<Self> {
+    fn cover(start: u64, size: u64, readers: u64) -> Vec<Self> {
         let rest = size.saturating_sub(start) / BLOCK_BYTES * BLOCK_BYTES;
         if readers < 2 || rest < LEAST_PART_BYTES {
             return Vec::new();
@@ -50,28 +51,18 @@ impl PartPlan {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Encode, Decode)]
 pub(crate) struct Part {
-    pub(super) parsed: ParsedPart,
-    pub(super) place: Place,
+    pub(super) lines: LinesPart,
+    to: u64,
     pub(super) fingerprint: Fingerprint,
     pub(super) tail: Vec<u8>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Place {
-    pub from: u64,
-    pub to: u64,
-    /// The number that the reader gave the line at `from`.
-    pub first_line: u64,
-    /// How many lines end in the part.
-    pub lines: u64,
 }
 
 impl Loader {
     /// The parts of the current file, of `size` bytes, from where it has been read to. There are none
     /// unless it is large, plain, and of a format that can be read so.
-    pub(crate) fn plan_parts(&self, size: u64, readers: u64) -> Vec<PartPlan> {
+    pub(crate) fn plan_parts(&mut self, size: u64, readers: u64) -> Vec<PartPlan> {
         match self.members.files.takes_parts() {
             true => PartPlan::cover(self.bytes_pushed, size, readers),
             false => Vec::new(),
@@ -80,7 +71,7 @@ impl Loader {
 
     /// Goes on after the part. Returns false if its bytes must be pushed instead.
     pub(crate) fn append(&mut self, part: Part) -> bool {
-        let (to, members) = (part.place.to, &mut self.members);
+        let (to, members) = (part.to, &mut self.members);
         let is_taken = members.files.takes_parts()
             && members.files.append(part, &mut members.decoder).is_some();
         self.bytes_pushed = if is_taken { to } else { self.bytes_pushed };
@@ -94,10 +85,11 @@ pub(crate) struct PartReader {
     /// The head and the lead, and later the part's tail.
     held: Vec<u8>,
     decoder: Decoder,
-    splitter: LineSplitter,
-    parser: PartParser,
+    demux: Demux,
+    imports: Imports,
     fingerprint: Fingerprint,
-    first_line: u64,
+    /// Absent before the part, and once it is of no use.
+    start: Option<Start>,
 }
 
 impl PartReader {
@@ -107,10 +99,10 @@ impl PartReader {
             bytes_pushed: 0,
             held: Vec::new(),
             decoder: Decoder::default(),
-            splitter: LineSplitter::new(FileId(0)),
-            parser: PartParser::new(),
+            demux: Demux::of_bare_lines(),
+            imports: Imports::default(),
             fingerprint: Fingerprint::starting_at(plan.from),
-            first_line: 0,
+            start: None,
         }
     }
 
@@ -123,45 +115,35 @@ impl PartReader {
         if !early.is_empty() && self.bytes_pushed == 2 * self.plan.lead {
             self.begin();
         }
-        let is_plain = body.chunks(BLOCK_BYTES as usize).all(|block| self.read(block));
-        self.first_line = if is_plain { self.first_line } else { 0 };
-        is_plain
+        body.chunks(BLOCK_BYTES as usize).all(|block| self.read(block))
     }
 
     fn begin(&mut self) {
-        let (held, parser) = (std::mem::take(&mut self.held), &mut self.parser);
+        let held = std::mem::take(&mut self.held);
         let (head, lead) = held.split_at(held.len() / 2);
-        self.splitter.push(head, |line| _ = parser.line(line));
-        self.splitter.skip_to(self.plan.from - self.plan.lead, 1);
-        parser.begin_part(self.splitter.split(lead, |_| {}));
-        self.first_line = self.splitter.position().line;
+        self.demux.push(head, &mut self.imports);
+        self.start = self.demux.begin_part(lead, self.plan.from, &mut self.imports);
         // The line that is under way must be as plain as the rest.
         self.decoder.decode(&lead[memchr::memchr(b'\n', lead).unwrap_or(0)..]);
     }
 
     fn read(&mut self, block: &[u8]) -> bool {
-        const { assert!(BLOCK_BYTES as usize <= limits::LINE_BYTES) };
-        let (parser, mut is_plain) = (&mut self.parser, true);
-        let text = self.decoder.decode(block);
-        let lines = self.splitter.split(text, |line| is_plain &= parser.line(line));
-        let is_plain = lines.fold(is_plain, |is_plain, line| is_plain & parser.line(&line));
+        self.demux.push(self.decoder.decode(block), &mut self.imports);
         self.fingerprint.push(block);
         let before_tail = (self.length() - self.plan.lead).saturating_sub(self.bytes_pushed);
         self.held.extend(block.get(before_tail as usize..).unwrap_or_default());
         self.bytes_pushed += block.len() as u64;
-        is_plain
+        self.start.take_if(|_| !self.imports.diag.is_empty() || !self.decoder.is_verbatim());
+        self.start.is_some()
     }
 
     fn length(&self) -> u64 {
         2 * self.plan.lead + self.plan.to - self.plan.from
     }
 
-    pub fn finish(self) -> Option<Part> {
-        let is_whole = self.bytes_pushed == self.length() && self.first_line > 1;
-        let Self { plan: PartPlan { from, to, .. }, first_line, fingerprint, .. } = self;
-        let parsed = self.parser.finish().filter(|_| is_whole && self.decoder.is_verbatim())?;
-        let lines = self.splitter.position().line - first_line;
-        let place = Place { from, to, first_line, lines };
-        Some(Part { parsed, place, fingerprint, tail: self.held })
+    pub fn finish(mut self) -> Option<Part> {
+        let start = self.start.filter(|_| self.bytes_pushed == self.length())?;
+        let lines = self.demux.end_part(start, &mut self.imports)?;
+        Some(Part { lines, to: self.plan.to, fingerprint: self.fingerprint, tail: self.held })
     }
 }

@@ -1,29 +1,68 @@
 use super::{PartPlan, PartReader};
 use crate::load::Loader;
-use crate::model::TrackId;
-use crate::report::ReportOptions;
-use crate::testing::seeded;
+use crate::testing::{self, files_in, seeded};
 use proptest::prelude::*;
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::sync::LazyLock;
 
-/// Real logs of each collector, at several levels of detail.
+/// Real logs of each format and collector, at several levels of detail, and two made-up.
 static LOGS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
-    let folders = ["bench/seeds", "tests/fixtures/hotspot", "tests/fixtures/findings"];
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = folders.iter().flat_map(|folder| root.join(folder).read_dir().unwrap());
-    let mut logs: Vec<_> = (files.map(|file| file.unwrap().path()).filter(|path| path.is_file()))
-        .map(|path| {
-            let (bytes, mut text) = (std::fs::read(&path).unwrap(), Vec::new());
-            let is_packed = flate2::read::GzDecoder::new(&bytes[..]).read_to_end(&mut text).is_ok();
-            (path.display().to_string(), if is_packed { text } else { bytes })
-        })
-        .filter(|(_, text)| (40_000..400_000).contains(&text.len()))
-        .filter(|(_, text)| loader_of(&text[..30_000]).members.files.takes_parts())
-        .collect();
-    logs.sort();
-    logs
+    let fixtures = ["hotspot", "hotspot-legacy", "v8", "findings"];
+    let folders = fixtures.map(|name| format!("tests/fixtures/{name}"));
+    let files = folders.iter().map(String::as_str).chain(["bench/seeds"]).flat_map(files_in);
+    let old_jdk = files_in("bench/leaks/leaking").into_iter().filter(|it| it.0.contains("jdk8"));
+    let unpacked = |(name, bytes): (String, Vec<u8>)| {
+        let mut text = Vec::new();
+        let is_packed = flate2::read::GzDecoder::new(&bytes[..]).read_to_end(&mut text).is_ok();
+        (name, if is_packed { text } else { bytes })
+    };
+    (files
+        .chain(old_jdk)
+        .map(unpacked)
+        .chain([("openj9".to_owned(), openj9_log()), ("go".to_owned(), go_log())]))
+    .filter(|(_, text)| (30_000..400_000).contains(&text.len()))
+    .filter(|(_, text)| loader_of(&text[..30_000]).members.files.takes_parts())
+    .collect()
 });
+
+/// Amid the program's own lines.
+fn go_log() -> Vec<u8> {
+    let cycle = |number: usize| {
+        let before = ["", "GC forced\n", "served a request\n\n"][number % 3];
+        format!(
+            "{before}gc {number} @{number}.512s 2%: 0.0{number}+1.1+0.003 ms clock, \
+             0.1+0.4/1.0/0.3+0.01 ms cpu, 4->{number}->0 MB, 4 MB goal, 4 P\n"
+        )
+    };
+    (1..600).map(cycle).collect::<String>().into()
+}
+
+/// Every ninth pause is global, and ends marking that began two pauses earlier.
+fn openj9_log() -> Vec<u8> {
+    let pause = |number: usize| {
+        let stamp =
+            format!(r#"timestamp="2026-03-04T10:{:02}:{:02}.120""#, number / 60, number % 60);
+        let (id, kind) = (10 * number + 2, if number % 9 == 8 { "global" } else { "scavenge" });
+        let kickoff = if number % 9 == 6 {
+            format!("<concurrent-kickoff {stamp} />\n")
+        } else {
+            String::new()
+        };
+        format!(
+            r#"{kickoff}<exclusive-start id="{id}" {stamp} intervalms="1000.0" />
+<gc-start type="{kind}"><mem-info free="{number}" total="900" /></gc-start>
+<gc-op type="mark" timems="1.{number}" />
+<gc-end type="{kind}"
+  durationms="4.750"><mem-info free="700" total="900" /></gc-end>
+<exclusive-end id="{}" {stamp} durationms="5.{number}" />
+
+"#,
+            id + 7
+        )
+    };
+    ["<verbosegc version=\"1\">\n".to_owned(), (0..300).map(pause).collect()].concat().into()
+}
 
 /// The file is the second, so that its id is not the one that a part has.
 fn loader_of(text: &[u8]) -> Loader {
@@ -35,21 +74,11 @@ fn loader_of(text: &[u8]) -> Loader {
     loader
 }
 
-/// The report, every event and every name. A second copy of the file shows its fingerprint.
+/// A second copy of the file shows its fingerprint.
 fn everything(mut loader: Loader, text: &[u8]) -> String {
     loader.begin_file("copy");
     loader.push(text);
-    let trace = loader.finish().unwrap();
-    let mut all = format!("{:#}\n", trace.report(&ReportOptions::new()).to_json());
-    for run in trace.data.outlines() {
-        let phases: Vec<_> = run.phases.all().iter().map(|it| (&it.name, it.parent)).collect();
-        all +=
-            &format!("{:?}\n{:?}\n{:?}\n{phases:?}\n", run.clock, run.metadata, run.classes.all());
-        for track in TrackId::ALL.map(|id| run.track(id)) {
-            track.for_each(0..track.len(), |event| all += &format!("{event:?}\n"));
-        }
-    }
-    all
+    testing::everything(&loader.finish().unwrap())
 }
 
 /// Says how many parts were taken, of how many.
@@ -76,35 +105,62 @@ fn assert_same_in_parts(text: &[u8], first: usize, length: usize, lead: usize) -
 
 #[test]
 fn most_parts_of_real_logs_are_taken() {
-    assert!(LOGS.len() >= 8, "only {} logs", LOGS.len());
-    let (mut taken, mut all) = (0, 0);
+    let mut by_format = BTreeMap::<_, (usize, usize)>::new();
     for (name, text) in LOGS.iter() {
-        let counts = assert_same_in_parts(text, 20_001, 20_003, 20_000);
+        let format = loader_of(text).finish().unwrap().data.files[1].format.clone().unwrap();
+        let counts = match format == "hotspot-unified" {
+            true => assert_same_in_parts(text, 20_001, 20_003, 20_000),
+            false => assert_same_in_parts(text, 16_001, 6003, 6000),
+        };
         println!("{name}: {counts:?}");
-        (taken, all) = (taken + counts.0, all + counts.1);
+        let sums = by_format.entry(format).or_default();
+        *sums = (sums.0 + counts.0, sums.1 + counts.1);
     }
-    assert!(taken * 4 >= all * 3, "{taken} of {all}");
+    let is_good = |&(taken, all): &(usize, usize)| taken >= 3 && taken * 4 >= all * 3;
+    assert!(by_format.len() == 5 && by_format.values().all(is_good), "{by_format:?}");
+}
+
+/// A parser that starts late is given the lines that nobody understood.
+#[test]
+fn a_part_keeps_the_lines_of_a_format_that_shows_only_later() {
+    let pause = |number: usize| {
+        format!("[{number}.000s][info][gc] GC({number}) Pause Young (Normal) 6M->2M(96M) 1.000ms\n")
+    };
+    let pauses = |numbers: std::ops::Range<usize>| numbers.map(pause).collect::<String>();
+    let report = "Native Memory Tracking:\n\nTotal: reserved=9KB, committed=5KB\n";
+    let text =
+        ["[0.001s][info][gc] Using G1\n", &pauses(0..900), "4711:\n", &pauses(900..1800), report]
+            .concat();
+    assert_eq!(assert_same_in_parts(text.as_bytes(), 20_000, 50_000, 5000), (2, 2));
+    assert!(everything(loader_of(text.as_bytes()), b"").contains("pid 4711"));
 }
 
 /// What may stand between two lines of a log.
-const INTRUSIONS: [&str; 8] = [
+const INTRUSIONS: [&str; 15] = [
     "",
     "the program's own line\n",
     "\0\0\0\0\0\0",
     "\u{1b}[31m",
     "java.lang.OutOfMemoryError: Java heap space\n",
     "[0.004s][info][gc] Using G1\n",
+    "0.5: [GC (Allocation Failure)  5K->1K(9K), 0.0010 secs]\n",
+    "2026-03-04T10:00:00.120+0000: 9999.5: [GC (System.gc())  5K->1K(9K), 0.0010 secs]\n",
+    "fatal error: runtime: out of memory\n",
+    "<--- Last few GCs --->\n",
+    "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory\n",
+    "<exclusive-start id=\"2\" timestamp=\"2026-03-04T11:00:00.120\" />\n",
+    "<warning details=\"excessive gc activity\"\n",
     "[9.004s][info][gc] GC(4) Pause Young (Normal) 6M->1M(64M) 2.0xms\n",
     "gc 2 @0.512s 2%: 0.02+1.1+0.003 ms clock, 0.1+0.4/1.0/0.3+0.01 ms cpu, 4->4->0 MB, 4 MB goal, 4 P\n",
 ];
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(seeded(160))]
 
     #[test]
     fn no_result_depends_on_the_cuts(
         log in any::<prop::sample::Index>(),
-        (lead, first, length) in (50..12_000usize, 12_000..30_000usize, 12_000..30_000usize),
+        (lead, first, length) in (50..12_000usize, 12_000..30_000usize, 0..18_000usize),
         intrusion in prop::sample::select(&INTRUSIONS[..]),
         (place, has_returns) in (any::<prop::sample::Index>(), any::<bool>()),
     ) {
@@ -112,14 +168,14 @@ proptest! {
         let mut lines: Vec<_> = text.split_inclusive('\n').take(1200).collect();
         lines.insert(place.index(lines.len()), intrusion);
         let text = lines.concat().replace('\n', if has_returns { "\r\n" } else { "\n" });
-        assert_same_in_parts(text.as_bytes(), first, length, lead);
+        assert_same_in_parts(text.as_bytes(), first, lead + length, lead);
     }
 }
 
 #[test]
 fn a_plan_covers_the_file_in_whole_blocks() {
     let text = &LOGS[0].1;
-    let (loader, size) = (loader_of(&text[..32 << 10]), 100_000_000);
+    let (mut loader, size) = (loader_of(&text[..32 << 10]), 100_000_000);
     assert!(loader.plan_parts(size, 1).is_empty() && loader.plan_parts(1 << 20, 4).is_empty());
     for readers in [2, 3, 64] {
         let plan = loader.plan_parts(size, readers);

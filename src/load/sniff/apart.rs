@@ -1,17 +1,31 @@
 //! Moves what one loader has read of a file to another. See `load::apart`.
 
 use super::FileLoader;
+use crate::base::wire::{Decode, Encode};
 use crate::load::assemble::Assembly;
 use crate::load::demux::Imports;
 use crate::model::FileId;
 use crate::model::requests::RequestLog;
 use foldhash::HashMap;
+use std::io;
 
 pub(crate) struct ReadApart {
     imports: Imports,
     assembly: Assembly,
     by_fingerprint: HashMap<(u64, u32), String>,
     requests: Vec<RequestLog>,
+}
+
+impl ReadApart {
+    pub fn encode(&self, out: &mut Vec<u8>) -> io::Result<()> {
+        (&self.assembly, &self.by_fingerprint, &self.requests).serialize(out)?;
+        self.imports.encode(out)
+    }
+
+    pub fn decode(bytes: &mut &[u8]) -> io::Result<Self> {
+        let (assembly, by_fingerprint, requests) = Decode::deserialize(bytes)?;
+        Ok(Self { imports: Imports::decode(bytes)?, assembly, by_fingerprint, requests })
+    }
 }
 
 impl FileLoader {

@@ -1,7 +1,7 @@
 //! Recognises a text that was read before.
 
+use crate::base::wire::{Decode, Encode};
 use crc32fast::Hasher;
-use serde::{Deserialize, Serialize};
 
 /// Up to here every byte counts. Beyond, where checksums would show in the time to load, the
 /// length and a part of each stride do.
@@ -9,7 +9,7 @@ const WHOLE_BYTES: u64 = 16 << 20;
 const STRIDE_BYTES: u64 = 64 << 10;
 const SAMPLE_BYTES: u64 = 4 << 10;
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Encode, Decode)]
 pub(in crate::load) struct Fingerprint {
     checksum: u32,
     summed_bytes: u64,

@@ -1,7 +1,6 @@
 //! Stage 2 of a load: tells what each plain file is (a link, a binary trace, text, or nothing of
 //! use) and decides what becomes of it.
 
-#[cfg(feature = "cli")]
 pub(super) mod apart;
 pub(super) mod fingerprint;
 pub(super) mod foreign;
@@ -137,10 +136,10 @@ impl FileLoader {
         (read_bytes, self.file.is_some())
     }
 
-    pub fn takes_parts(&self) -> bool {
+    pub fn takes_parts(&mut self) -> bool {
         self.file.as_ref().is_some_and(|file| {
             file.origin.is_verbatim
-                && matches!(&file.content, Content::Text(it) if it.takes_parts(&self.imports))
+                && matches!(&file.content, Content::Text(it) if it.takes_parts(&mut self.imports))
         })
     }
 
@@ -150,7 +149,7 @@ impl FileLoader {
             return None;
         };
         let last_line = memchr::memrchr(b'\n', &part.tail)?;
-        demux.append(part.parsed, &part.place, &part.tail, &mut self.imports)?;
+        demux.append(part.lines, &part.tail, &mut self.imports)?;
         fingerprint.append(part.fingerprint);
         decoder.decode(&part.tail[last_line..]);
         Some(())

@@ -3,10 +3,11 @@
 use super::{Allocations, Frame, StackId, StackTable};
 use crate::base::Nanos;
 use crate::base::order::Order;
+use crate::base::wire::{Decode, Encode};
 use foldhash::HashMap;
 
 /// What a profile keeps of the earlier one, beside the `grown_bytes` of its sites.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Earlier {
     pub live_bytes: u64,
     /// How much earlier, where the profiles are dated.

@@ -6,6 +6,7 @@ mod packages;
 mod stacks;
 
 use super::Source;
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Interval, Nanos};
 pub(crate) use demangle::demangled;
 pub(crate) use growth::Earlier;
@@ -23,7 +24,7 @@ pub(crate) const NO_STACK: &str = "(no stack)";
 /// Distinct pairs of stacks that are listed as written to after a free; the rest are counted.
 pub(crate) const LISTED_BAD_WRITES: usize = 100;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Allocations {
     pub figures: Figures,
     /// Absent when the figures are exact.
@@ -56,7 +57,7 @@ pub(crate) struct Allocations {
     pub overruns: Vec<StackId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct TimedTotals {
     /// Moments are rounded down to a multiple of it. Zero when they are exact.
     pub step: Nanos,
@@ -64,7 +65,7 @@ pub(crate) struct TimedTotals {
     pub rows: Vec<(Nanos, u32, u64, u64)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Accuracy {
@@ -77,7 +78,7 @@ pub(crate) enum Accuracy {
 }
 
 /// What some blocks amount to. Live is at the end of the trace, total is over all of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Figures {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -140,7 +141,7 @@ impl Figures {
 }
 
 /// A stack that allocated.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Site {
     pub stack: StackId,
     /// How many of the innermost frames are the allocator's own.
@@ -177,7 +178,7 @@ impl Site {
 }
 
 /// Writes to freed blocks that share both stacks; the other fields are of the first one.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct WriteAfterFree {
     pub allocated_by: StackId,
     pub freed_by: StackId,

@@ -2,9 +2,10 @@
 
 use super::{Figures, FrameId, Site, Stacks};
 use crate::base::order::Order;
+use crate::base::wire::{Decode, Encode};
 use foldhash::HashMap;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Package {
     /// `render::`, or `global`.
     pub name: String,
@@ -13,7 +14,7 @@ pub(crate) struct Package {
     pub categories: Vec<Category>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Category {
     pub name: String,
     pub figures: Figures,

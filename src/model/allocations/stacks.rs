@@ -2,6 +2,7 @@
 
 use super::demangled;
 use crate::base::scan;
+use crate::base::wire::{Decode, Encode};
 use crate::model::limits;
 use foldhash::HashMap;
 use std::fmt;
@@ -14,7 +15,7 @@ const TOO_MUCH_TEXT: &str = "the names of its frames take more than 512 MiB";
 /// Where frames point into a table of strings, a small file can repeat a long name in millions.
 const TEXT_BYTES: usize = 512 << 20;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Frame {
     /// The function, or the address in hexadecimal where no symbol is known.
     pub name: String,
@@ -70,11 +71,11 @@ impl fmt::Display for Frame {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Encode, Decode)]
 pub(crate) struct FrameId(pub u32);
 
 /// Greater than the id of its caller. The default is the stack with no frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub(crate) struct StackId(pub u32);
 
@@ -91,7 +92,7 @@ impl StackId {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct Stacks {
     pub frames: Vec<Frame>,
     /// The caller and the innermost frame of each stack but the empty one, by id.

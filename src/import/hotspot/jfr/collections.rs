@@ -2,6 +2,7 @@
 
 use super::chunk::Value;
 use crate::base::order::Order;
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Interval, Nanos};
 use crate::model::{
     Class, Event, Measure, PhaseId, PhaseTime, Run, Scope, Source, Space, Topic, TrackId,
@@ -10,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// A pause or a concurrent step at level 0, and their phases below.
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 struct Phase {
     collection: i64,
     is_concurrent: bool,
@@ -20,7 +21,7 @@ struct Phase {
     source: Source,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 struct Collection {
     /// Absent when the recording ended first.
     name: Option<Arc<str>>,
@@ -33,7 +34,7 @@ struct Collection {
     figures: Event,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct Collections {
     /// Generational Shenandoah does not say which generation a cycle collected.
     pub has_unnamed_young_cycles: bool,

@@ -2,6 +2,7 @@
 
 use super::collections::Collections;
 use crate::base::order::Order;
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Interval, Nanos};
 use crate::import::join::{self, Chain, Folders, Join, Link};
 use crate::import::sites::SiteTable;
@@ -10,7 +11,7 @@ use crate::model::suspects::Role;
 use crate::model::{Class, Diagnostics, Event, Run, Scope, Source, Topic, TrackId};
 
 /// A stop that may not be GC.
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Operation {
     pub name: String,
     pub time: Interval,
@@ -18,6 +19,7 @@ pub(super) struct Operation {
 }
 
 /// What one file holds of one JVM. A collection can begin in one and end in the next.
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Part {
     run: Run,
     /// Its pid and when it started.

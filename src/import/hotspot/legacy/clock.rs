@@ -1,7 +1,9 @@
 //! A JVM's time, from stamps that give its uptime, the date, or both.
 
 use super::syntax::Stamp;
-use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
+use crate::base::{Nanos, WallClock};
+use crate::import::part::State;
 use crate::input::Timestamp;
 
 /// Another thread's stamp can stand in for the one that it tore.
@@ -9,7 +11,7 @@ const SLACK: Nanos = Nanos::from_millis(50);
 /// A concurrent thread may print its stamp after a long pause that began later.
 const LONGEST_DISORDER: Nanos = Nanos::from_secs(60);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Encode, Decode)]
 pub(super) struct Clock {
     pub first: Option<Nanos>,
     /// The last time seen.
@@ -18,6 +20,8 @@ pub(super) struct Clock {
     pub has_uptime: bool,
     /// Only its wall clock is kept.
     pub dates: crate::model::Clock,
+    /// Each date, while a part is read.
+    pub dates_of_part: Option<Vec<(Nanos, WallClock)>>,
     /// The longest time between two stamps.
     pub longest_silence: Nanos,
     /// When the JVM started, by the last stamp that had both parts. It drifts as the date is adjusted.
@@ -36,7 +40,7 @@ impl Clock {
         let moment = match (stamp.uptime.filter(|_| self.has_uptime), stamp.date) {
             (Some(uptime), None) => uptime,
             (Some(uptime), Some(date)) => {
-                self.dates.observe_wall(uptime, date.at(uptime));
+                self.observe_date(uptime, date);
                 self.latest_zero = Some(date.since_epoch - uptime);
                 uptime
             }
@@ -60,8 +64,20 @@ impl Clock {
             }
             (read, _) => read,
         };
-        self.dates.observe_wall(moment, date.at(moment));
+        self.observe_date(moment, date);
         moment
+    }
+
+    fn observe_date(&mut self, moment: Nanos, date: Timestamp) {
+        self.dates.observe_wall(moment, date.at(moment));
+        self.dates_of_part.iter_mut().for_each(|dates| dates.push((moment, date.at(moment))));
+    }
+
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { first, now, has_uptime, dates, latest_zero, last_stop, last_interval, .. } =
+            self;
+        state.add((first, now, has_uptime, latest_zero, last_stop, last_interval));
+        state.add((!has_uptime).then(|| (dates.wall, dates.wall_changes.last())));
     }
 
     /// As `advance`, for a stop of the world.

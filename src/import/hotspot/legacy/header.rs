@@ -2,6 +2,7 @@
 
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
+use crate::base::wire::{Decode, Encode};
 use crate::input::Timestamp;
 use crate::model::{Collector, Metadata, Setting, limits};
 
@@ -10,7 +11,7 @@ pub(super) const FLAGS: &str = "CommandLine flags: -XX:";
 pub(super) const RELEASE: &str = "(1.";
 
 /// What a log shows of its collector. Later ones are surer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub(super) enum Clue {
     /// A young collector, which only suggests the old one.
     Suggests(Collector),
@@ -96,7 +97,7 @@ pub(super) fn physical_memory(mut scan: Scan<'_>) -> Option<u64> {
 }
 
 /// The first or last line of a rotated file.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash, Encode, Decode)]
 pub(super) struct FileMark {
     pub is_start: bool,
     /// Local time, in whole seconds.

@@ -7,9 +7,11 @@ use super::pause::{Kind, OVERHEAD_LIMIT, Pause};
 use super::syntax::{self, Sizes, Stamp};
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
+use crate::base::wire::{Decode, Encode};
 use crate::import::hotspot::meaning;
 use crate::import::join::{Link, TimedPiece, is_within_drift};
 use crate::import::meaning::OUT_OF_MEMORY;
+use crate::import::part::State;
 use crate::model::{
     Class, ClassId, Collector, Diagnostics, Event, Measure, Run, Scope, Setting, Source, Space,
     Topic, TrackId,
@@ -17,7 +19,7 @@ use crate::model::{
 use foldhash::HashMap;
 
 /// What shows where a piece of a log begins.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Encode, Decode)]
 pub(super) enum Beginning {
     Unknown,
     /// A header that no rotation explains.
@@ -27,7 +29,7 @@ pub(super) enum Beginning {
     Rotation(FileMark),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Jvm {
     pub run: Run,
     pub clock: Clock,
@@ -37,7 +39,8 @@ pub(super) struct Jvm {
     pub announces_steps: bool,
     pub has_worker_means: bool,
     collector: Option<Clue>,
-    last_kind: Option<Kind>,
+    /// Whether the last pause was Shenandoah's last of a cycle. Absent before the first.
+    has_updated_refs: Option<bool>,
     /// The start of the concurrent cycle that CMS or G1 is in.
     cycle_start: Option<Nanos>,
     /// A CMS cycle that has swept. Only the next pause shows what it left in the old generation.
@@ -61,7 +64,7 @@ impl Jvm {
             announces_steps: false,
             has_worker_means: false,
             collector: None,
-            last_kind: None,
+            has_updated_refs: None,
             cycle_start: None,
             swept_cycle: None,
             untimed: Vec::new(),
@@ -111,7 +114,7 @@ impl Jvm {
 
         let old_before = pause.event.get(Measure::Before(Space::Old));
         self.run.metadata.from_process_start |=
-            self.run.pauses().is_empty() && old_before == Some(0);
+            self.has_updated_refs.is_none() && old_before == Some(0);
         if let Some(mut cycle) = self.swept_cycle.take() {
             cycle.set(Measure::After(Space::Old), old_before);
             cycle
@@ -129,7 +132,7 @@ impl Jvm {
             Kind::FULL => self.cycle_start = None,
             _ => {}
         }
-        self.last_kind = Some(pause.kind);
+        self.has_updated_refs = Some(pause.kind == Kind::FINAL_UPDATE_REFS);
         self.run.push(TrackId::Pauses, &pause.event);
         if pause.exceeds_overhead_limit() {
             self.add_notice(OUT_OF_MEMORY, Some(OVERHEAD_LIMIT.to_owned()), pause.event.source);
@@ -179,11 +182,7 @@ impl Jvm {
     /// Shenandoah frees regions twice in a cycle; only after the second is all its garbage gone.
     fn add_cleanup(&mut self, sizes: Option<Sizes>, step: &Event) {
         let Some(sizes) = sizes else { return };
-        let scope = if self.last_kind == Some(Kind::FINAL_UPDATE_REFS) {
-            Scope::Major
-        } else {
-            Scope::Step
-        };
+        let scope = if self.has_updated_refs == Some(true) { Scope::Major } else { Scope::Step };
         let mut event = Event {
             class: self.run.classes.intern(Class::new("Concurrent cleanup", scope)),
             ..step.clone()
@@ -211,6 +210,17 @@ impl Jvm {
             Some(_) => self.run.push(track, &event),
             None => self.untimed.push((track, event)),
         }
+    }
+
+    pub fn forget_cycle(&mut self) {
+        (self.cycle_start, self.swept_cycle) = (None, None);
+    }
+
+    pub fn describe(&self, state: &mut State<'_>) {
+        self.clock.describe(state);
+        state.add((self.end_mark, self.announces_steps, self.has_worker_means, self.collector));
+        state.add((self.has_updated_refs, self.cycle_start, self.untimed.len()));
+        self.swept_cycle.iter().for_each(|cycle| state.add_event(cycle));
     }
 
     /// The piece has ended.

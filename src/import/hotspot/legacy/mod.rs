@@ -18,13 +18,14 @@ mod details;
 mod header;
 mod jvm;
 mod lines;
+mod part;
 mod pause;
 mod reader;
 mod syntax;
 
 use crate::base::scan::{self, Scan};
 use crate::import::join::{self, Folders, Join};
-use crate::import::{Format, Importer, Input, importers};
+use crate::import::{Format, Importer, Input, PartParser, importers};
 use crate::input::Line;
 use crate::model::{Diagnostics, Run, Runtime};
 use jvm::{Beginning, Jvm};
@@ -85,6 +86,10 @@ impl Importer for LegacyLog {
 
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
         self.0.get_or_insert_with(|| Reader::new(line.source, diag)).line(line, diag)
+    }
+
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.0.as_mut().filter(|reader| reader.takes_parts()).map(|reader| reader as _)
     }
 
     fn finish(self, diag: &mut Diagnostics) -> Vec<Jvm> {

@@ -5,10 +5,11 @@ use super::syntax::{self, Sizes};
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
 use crate::base::words::{self, Word};
+use crate::import::part::State;
 use crate::model::{Class, Event, Measure, PhaseId, Phases, Scope, Source, Space};
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) struct Kind {
     pub name: &'static str,
     pub scope: Scope,
@@ -100,6 +101,13 @@ impl Pause {
             step_names: Vec::new(),
             outer_row: None,
         }
+    }
+
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { kind, event, cause, remarks, steps, step_names, outer_row } = self;
+        state.add((kind, cause, remarks, step_names, outer_row));
+        state.add_event(event);
+        steps.iter().for_each(|step| state.add((&step.name, step.parent, step.duration)));
     }
 
     /// `scan` is after the opening words, where the cause may follow.

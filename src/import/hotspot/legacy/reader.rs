@@ -17,17 +17,17 @@ const DEPTH: usize = 32;
 const LONG_BRACKETS: [&[u8]; 2] = [b"Class Histogram", b"Heap Dump"];
 
 #[derive(Clone, Copy, Debug)]
-struct Bracket {
+pub(super) struct Bracket {
     /// Whose sizes stand directly in it.
-    space: Option<Space>,
+    pub space: Option<Space>,
     /// The step of the pause that it is.
-    step: Option<usize>,
+    pub step: Option<usize>,
     line: u64,
     /// Known to be the JVM's. Any other is forgotten when its line ends.
-    is_sure: bool,
+    pub is_sure: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum State {
     Idle,
     /// The first of the brackets is the pause's.
@@ -39,16 +39,16 @@ pub(super) enum State {
 #[derive(Clone)]
 pub(super) struct Reader {
     pub jvm: Jvm,
-    earlier: Vec<Jvm>,
+    pub earlier: Vec<Jvm>,
     pub state: State,
     pub pause: Pause,
-    brackets: Vec<Bracket>,
+    pub brackets: Vec<Bracket>,
     /// A young pause into whose record a whole remark was printed.
-    suspended: Option<(Pause, Vec<Bracket>)>,
+    pub suspended: Option<(Pause, Vec<Bracket>)>,
     /// What followed the last bracket on the previous line of the record.
-    tail: Vec<u8>,
+    pub tail: Vec<u8>,
     /// The next `[Times` is that of a concurrent step.
-    times_are_concurrent: bool,
+    pub times_are_concurrent: bool,
     /// The next line on stopped threads repeats a pause.
     pub has_paused_since_stop: bool,
     /// Why Shenandoah said that it starts its next collection.

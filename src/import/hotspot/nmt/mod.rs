@@ -13,6 +13,7 @@
 mod report;
 mod row;
 
+use crate::base::wire::{Decode, Encode};
 use crate::import::join::{Folders, Join};
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
@@ -52,7 +53,7 @@ fn detect(text: &[u8]) -> bool {
 }
 
 /// The snapshots of one process, one after another.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 struct Process {
     pid: Option<i64>,
     origin: Source,

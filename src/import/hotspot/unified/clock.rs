@@ -2,20 +2,21 @@
 
 use super::entry::Stamp;
 use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
 use crate::model::{Run, limits};
 
 /// No JVM takes this long to write its header, so a larger count is `System.nanoTime()`.
 const LONGEST_START: Nanos = Nanos::from_secs(60);
 
 /// The decorator that a run's moments are read from.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Encode, Decode)]
 pub(super) enum TimeDecorator {
     Uptime,
     Nanos,
     Wall,
 }
 
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Default, Hash, Encode, Decode)]
 pub(super) struct Clock {
     /// Chosen at the first stamp.
     pub decorator: Option<TimeDecorator>,

@@ -4,11 +4,12 @@ use super::entry::Entry;
 use super::figures::Change;
 use super::jvm::Jvm;
 use super::labels::Label;
-use super::state::State;
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Nanos, scan};
+use crate::import::part::State;
 use crate::model::{Class, Collector, Event, Measure, Scope, Space, TrackId};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct Cycles {
     /// The cycle that the last step belonged to.
     stepped: Option<i64>,

@@ -2,6 +2,7 @@
 
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
+use crate::base::wire::{Decode, Encode};
 use crate::input::Timestamp;
 use crate::model::Source;
 
@@ -134,14 +135,14 @@ impl<'a> Entry<'a> {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(super) struct Process {
     pub host: Option<String>,
     pub pid: Option<i64>,
 }
 
 /// A process, or one thread of it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Encode, Decode)]
 pub(super) struct Writer {
     host: Vec<u8>,
     pub id: Option<i64>,

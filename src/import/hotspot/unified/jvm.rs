@@ -1,11 +1,12 @@
 //! The run being read, and what every kind of line needs to know of it.
 
 use super::clock::Clock;
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Nanos, WallClock};
 use crate::import::hotspot::meaning;
 use crate::model::{Class, ClassId, Collector, Event, Run, Source, Topic, TrackId};
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Jvm {
     pub run: Run,
     pub clock: Clock,

@@ -7,6 +7,7 @@ use super::entry::Entry;
 use super::figures::Figures;
 use super::jvm::Jvm;
 use super::vocabulary::{self, Meaning, Role};
+use crate::base::wire::{Decode, Encode};
 use crate::base::words;
 use crate::model::{Class, ClassId, PhaseId, Run, limits};
 use foldhash::HashMap;
@@ -14,10 +15,10 @@ use foldhash::HashMap;
 /// Longer than any label with its figures.
 const MESSAGE_BYTES: usize = 300;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Encode, Decode)]
 pub(super) struct LabelId(usize);
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Label {
     pub text: Box<[u8]>,
     pub meaning: Meaning,
@@ -57,7 +58,7 @@ impl Label {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct Labels {
     list: Vec<Label>,
     ids: HashMap<Box<[u8]>, LabelId>,

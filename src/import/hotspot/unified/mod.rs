@@ -27,7 +27,6 @@ mod phases;
 mod piece;
 mod rotation;
 mod safepoints;
-mod state;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
@@ -35,14 +34,13 @@ mod zgc;
 
 use crate::base::order::Order;
 use crate::import::join::{self, Folders, Join};
-use crate::import::{Format, Importer, Input, importers};
-use crate::input::{Line, Lines};
+use crate::import::{Format, Importer, Input, PartParser, importers};
+use crate::input::Line;
 use crate::model::{Diagnostics, Run, Runtime};
 use entry::Entry;
 use lanes::Lanes;
 use notices::Notice;
 use parser::Outcome;
-pub(crate) use parser::{ParsedPart, PartParser};
 use piece::Piece;
 
 pub(crate) const FORMAT: Format = Format {
@@ -110,12 +108,8 @@ impl Importer for UnifiedLog {
         }
     }
 
-    fn takes_parts(&self) -> bool {
-        self.lanes.is_none() && self.pieces.last().is_some_and(|it| it.rows_in_head.is_some())
-    }
-
-    fn append(&mut self, part: ParsedPart, tail: Lines<'_>) -> Option<()> {
-        self.pieces.last_mut()?.parser.append(part, tail)
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.lanes.is_none().then_some(self.pieces.last_mut()?)
     }
 
     fn finish(mut self, _: &mut Diagnostics) -> Vec<Piece> {

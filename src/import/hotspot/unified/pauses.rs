@@ -5,9 +5,10 @@ use super::figures::{self, Change};
 use super::jvm::Jvm;
 use super::labels::{LabelId, Labels};
 use super::phases::{Nesting, PhaseRows};
-use super::state::State;
 use crate::base::Nanos;
 use crate::base::scan::Scan;
+use crate::base::wire::{Decode, Encode};
+use crate::import::part::State;
 use crate::model::{
     Class, Collector, Event, Measure, PhaseId, Run, Scope, Source, Space, Topic, TrackId,
 };
@@ -25,7 +26,7 @@ pub(super) const MISHAPS: [&str; 6] = [
 const MEASURES_PER_PAUSE: usize = 64;
 
 /// What has been logged of the pause that has not ended yet.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 struct Open {
     number: Option<i64>,
     is_announced: bool,
@@ -70,12 +71,12 @@ impl Open {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct Pauses {
     open: Open,
     /// The first line of a pause inside which another one was announced.
     enclosing: Option<Source>,
-    mishaps: Vec<&'static str>,
+    mishaps: Vec<String>,
     /// The pause that ended last. It is held for its CPU and safepoint lines, and in case it turns
     /// out to lie inside the next.
     ended: Event,
@@ -86,13 +87,13 @@ pub(super) struct Pauses {
 }
 
 impl Pauses {
-    pub fn describe(&self, state: &mut State<'_>) {
+    pub fn describe(&self, labels: &Labels, state: &mut State<'_>) {
         let Self { open, enclosing, mishaps, ended, held, last_collection } = self;
         let Open { number, is_announced, event, phases, regions } = open;
-        let enclosing = enclosing.map(|source| (source.offset, source.bytes));
-        state.add((number, is_announced, regions, enclosing, mishaps, held, last_collection));
+        state.add_source(*enclosing);
+        state.add((number, is_announced, regions, mishaps, held, last_collection));
         [event, ended].into_iter().for_each(|event| state.add_event(event));
-        phases.describe(state);
+        phases.describe(labels, state);
     }
 
     /// Whether one JVM cannot have logged such a pause next. A step shares the number of its
@@ -174,10 +175,10 @@ impl Pauses {
         self.open_for(entry).map(|open| open.regions.push((space, before, after)))
     }
 
-    pub fn mishap(&mut self, words: &'static str) {
+    pub fn mishap(&mut self, words: &str) {
         let remark = words.trim_start_matches("Cancelling GC: ");
-        if !self.mishaps.contains(&remark) {
-            self.mishaps.push(remark);
+        if !self.mishaps.iter().any(|known| known == remark) {
+            self.mishaps.push(remark.to_owned());
         }
     }
 
@@ -233,7 +234,7 @@ impl Pauses {
     #[cold]
     fn qualify(&mut self, cause: Option<&str>, run: &mut Run) {
         let mut class = run.classes[self.open.event.class].clone();
-        class.remarks.extend(self.mishaps.drain(..).map(str::to_owned));
+        class.remarks.append(&mut self.mishaps);
         class.cause = class.cause.or(cause.map(str::to_owned));
         self.open.event.class = run.classes.intern(class);
     }

@@ -2,8 +2,9 @@
 
 use super::jvm::Jvm;
 use super::labels::{LabelId, Labels};
-use super::state::State;
 use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
+use crate::import::part::State;
 use crate::model::{Collector, Event, PhaseId, Run, Scope};
 
 /// Several times what trace level writes for one pause.
@@ -43,7 +44,7 @@ const PARTS_OF_CLASS_UNLOADING: [&str; 10] = [
 ];
 
 /// How a line shows its place in the tree.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 pub(super) enum Nesting {
     /// `  Name: 1.2ms`, in G1's evacuations: a parent comes first, and is indented less.
     Indented(u8),
@@ -66,7 +67,7 @@ impl Nesting {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 struct Row {
     label: LabelId,
     nesting: Nesting,
@@ -75,13 +76,13 @@ struct Row {
     parent: Option<usize>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct PhaseRows(Vec<Row>);
 
 impl PhaseRows {
-    pub fn describe(&self, state: &mut State<'_>) {
+    pub fn describe(&self, labels: &Labels, state: &mut State<'_>) {
         for Row { label, nesting: _, duration, parent } in &self.0 {
-            state.add((&state.labels[*label].text, duration, parent));
+            state.add((&labels[*label].text, duration, parent));
         }
     }
 

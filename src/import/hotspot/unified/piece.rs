@@ -5,6 +5,7 @@ use super::entry::{Entry, Writer};
 use super::parser::{Outcome, Parser};
 use super::vocabulary::begins_collection;
 use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
 use crate::import::join::{Link, is_within_drift};
 use crate::input::Line;
 use crate::model::{Diagnostics, Event, Measure, Run, Source, Track, TrackId};
@@ -21,7 +22,7 @@ const LONGEST_JUMP: Nanos = Nanos::from_secs(300);
 pub(super) type RowCounts = [usize; TrackId::ALL.len()];
 
 /// Lines of one JVM that follow one another in one file.
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Piece {
     pub parser: Parser,
     /// The text of its first lines.

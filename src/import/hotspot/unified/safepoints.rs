@@ -4,9 +4,10 @@ use super::entry::Entry;
 use super::jvm::Jvm;
 use super::notices::Notice;
 use super::pauses::Pauses;
-use super::state::State;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
+use crate::base::wire::{Decode, Encode};
+use crate::import::part::State;
 use crate::model::{Class, ClassId, Measure, Scope, TrackId};
 use foldhash::HashMap;
 
@@ -63,7 +64,7 @@ impl<'a> Stop<'a> {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct Safepoints {
     /// From `Entering safepoint region: ...`; empty when there was none.
     entered: Vec<u8>,
@@ -88,8 +89,7 @@ impl Safepoints {
             Notice::OutOfMemory(REPORT_OUT_OF_MEMORY.to_owned()).record(entry, jvm);
         }
         // In a log of safepoints alone, nothing else stands for the collector's stops.
-        let logs_gc =
-            jvm.collector.is_some() || pauses.held().is_some() || !jvm.run.pauses().is_empty();
+        let logs_gc = jvm.collector.is_some() || pauses.held().is_some() || jvm.run.records_pauses;
         let mut is_gc =
             logs_gc && GC_OPERATIONS.iter().any(|start| operation.starts_with(start.as_bytes()));
         let (mut duration, mut time_to_stop) = (stop.total, Some(stop.time_to_stop.0));

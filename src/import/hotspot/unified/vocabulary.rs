@@ -3,9 +3,10 @@
 use super::entry::Entry;
 use super::phases::Nesting;
 use crate::base::scan;
+use crate::base::wire::{Decode, Encode};
 use crate::model::{Class, Collector, Scope};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 pub(super) enum Role {
     Pause,
     /// A part of a pause.
@@ -20,7 +21,7 @@ pub(super) enum Role {
     Repeat,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Meaning {
     pub role: Role,
     /// The label without its qualifiers: `Pause Young`.

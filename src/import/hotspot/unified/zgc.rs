@@ -12,10 +12,11 @@ use super::entry::Entry;
 use super::figures::Figures;
 use super::jvm::Jvm;
 use super::labels::Label;
-use super::state::State;
 use super::vocabulary::split_generation;
 use crate::base::Nanos;
 use crate::base::scan::Scan;
+use crate::base::wire::{Decode, Encode};
+use crate::import::part::State;
 use crate::model::{Event, Measure, Scope, Space, TrackId};
 
 const MARK_START: usize = 0;
@@ -23,7 +24,7 @@ const MARK_END: usize = 1;
 const RELOCATE_END: usize = 3;
 const HIGH: usize = 4;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 struct Collection {
     number: Option<i64>,
     /// Holds its start, its first line and its measures.
@@ -33,7 +34,7 @@ struct Collection {
     young_live_bytes: i64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct Zgc {
     /// Minor collections run while a major one does.
     minor: Collection,

@@ -13,6 +13,7 @@ mod document;
 
 use crate::accumulate::arenas::{Dump, DumpSeries};
 use crate::base::scan;
+use crate::base::wire::{Decode, Encode};
 use crate::import::join::{Folders, Join};
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
@@ -124,6 +125,7 @@ impl Importer for JemallocStats {
 }
 
 /// Those of one file. There is at least one.
+#[derive(Clone, Encode, Decode)]
 struct Dumps(Vec<Dump>);
 
 impl Join for Dumps {

@@ -15,6 +15,7 @@ mod heap;
 
 use crate::accumulate::arenas::{Dump, DumpSeries};
 use crate::base::scan;
+use crate::base::wire::{Decode, Encode};
 use crate::import::join::{Folders, Join};
 use crate::import::{Format, Importer, Input, importers};
 use crate::input::Line;
@@ -168,6 +169,7 @@ impl Importer for MallocInfo {
 }
 
 /// Those of one file. There is at least one.
+#[derive(Clone, Encode, Decode)]
 struct Dumps(Vec<Dump>);
 
 impl Join for Dumps {

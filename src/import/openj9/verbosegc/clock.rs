@@ -1,6 +1,7 @@
 //! A run's time, from stamps in local time.
 
 use crate::base::scan::Scan;
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Nanos, WallClock};
 use crate::input::Timestamp;
 use crate::input::xml::Tag;
@@ -10,7 +11,7 @@ const MONTHS: [&[u8]; 12] = [
 ];
 const HOUR: Nanos = Nanos::from_secs(3600);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash, Encode, Decode)]
 pub(super) struct Clock {
     /// The last time seen, counted from the first.
     pub now: Option<Nanos>,
@@ -19,7 +20,7 @@ pub(super) struct Clock {
     pub tick: Nanos,
     /// How far daylight saving time has moved the stamps since the first.
     skew: Nanos,
-    last_pause: Option<Nanos>,
+    pub last_pause: Option<Nanos>,
 }
 
 impl Clock {

@@ -3,6 +3,7 @@
 use super::FORMAT;
 use super::clock::Clock;
 use crate::base::Nanos;
+use crate::base::wire::{Decode, Encode};
 use crate::import::join::{Link, TimedPiece};
 use crate::input::xml::Tag;
 use crate::model::{
@@ -13,7 +14,7 @@ use crate::model::{
 const FIRST_ID: i64 = 2;
 
 /// The first and last of the numbers that a JVM counts up through all its files.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash, Encode, Decode)]
 pub(super) struct Serials {
     pub first: i64,
     pub last: i64,
@@ -21,7 +22,7 @@ pub(super) struct Serials {
     pub step: i64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Jvm {
     pub run: Run,
     pub clock: Clock,

@@ -4,6 +4,7 @@ use super::millis;
 use super::pause::{Collection, Side};
 use super::reader::{ID_STEP, Reader};
 use crate::base::Nanos;
+use crate::import::part::State;
 use crate::input::xml::Tag;
 use crate::model::{Class, Diagnostics, Event, Measure, Scope, Source, Space, Topic, TrackId};
 
@@ -15,6 +16,14 @@ pub(super) struct Heartbeat {
     longest: Option<Nanos>,
     least_free_bytes: Option<i64>,
     mean_free_bytes: Option<i64>,
+}
+
+impl Heartbeat {
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { source, quanta, mean, longest, least_free_bytes, mean_free_bytes } = self;
+        state.add((quanta, mean, longest, least_free_bytes, mean_free_bytes));
+        state.add_source(Some(*source));
+    }
 }
 
 impl Reader {

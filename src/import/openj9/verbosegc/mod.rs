@@ -15,6 +15,7 @@ mod clock;
 mod jvm;
 mod metronome;
 mod old_schema;
+mod part;
 mod pause;
 mod reader;
 
@@ -23,7 +24,7 @@ use crate::base::scan::{self, Scan};
 use crate::import::hotspot::java_error::{keep_direct_limit, out_of_memory_cause};
 use crate::import::join::{self, Folders, Join};
 use crate::import::meaning::OUT_OF_MEMORY;
-use crate::import::{Format, Importer, Input, importers};
+use crate::import::{Format, Importer, Input, PartParser, importers};
 use crate::input::Line;
 use crate::input::xml::{Tag, XmlTokenizer};
 use crate::model::{Diagnostics, Run, Runtime, Topic};
@@ -94,6 +95,10 @@ impl Importer for VerboseGc {
             return true;
         }
         is_understood
+    }
+
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.reader.as_ref()?.takes_parts().then_some(self)
     }
 
     fn finish(self, diag: &mut Diagnostics) -> Vec<Jvm> {

@@ -7,7 +7,7 @@ use crate::input::xml::{Tag, TagKind};
 use crate::model::{Diagnostics, Measure, Space};
 
 /// The elements inside a pause that have a `time` of their own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(super) struct Nesting {
     in_gc: bool,
     in_con: bool,

@@ -1,6 +1,7 @@
 //! One pause, gathered from the elements that stand in it. It can hold several collections.
 
 use crate::base::Nanos;
+use crate::import::part::State;
 use crate::input::xml::Tag;
 use crate::model::{Class, Event, Measure, Scope, Source, Space};
 
@@ -8,7 +9,7 @@ use crate::model::{Class, Event, Measure, Scope, Source, Space};
 const REMARKS: usize = 8;
 
 /// The sorts of collection. Of two in one pause, the later one here names it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Collection {
     /// The world also stops to begin a concurrent cycle.
     #[default]
@@ -33,7 +34,7 @@ impl Collection {
 }
 
 /// Which end of a collection some sizes describe.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum Side {
     Before,
     After,
@@ -56,6 +57,13 @@ pub(super) struct Pause {
 impl Pause {
     pub fn new(start: Option<Nanos>, source: Source) -> Self {
         Self { event: Event { start, source, ..Event::default() }, ..Self::default() }
+    }
+
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { event, collection, cause, synchronous, remarks, .. } = self;
+        state.add((collection, cause, synchronous, remarks));
+        state.add((self.ends_concurrent_mark, self.takes_old_regions));
+        state.add_event(event);
     }
 
     pub fn collect(&mut self, collection: Collection) {

@@ -7,6 +7,7 @@ use super::old_schema::Nesting;
 use super::pause::{Collection, Pause, Side};
 use crate::base::{Nanos, scan};
 use crate::import::meaning::OUT_OF_MEMORY;
+use crate::import::part::State;
 use crate::input::xml::{Tag, TagKind};
 use crate::model::{Diagnostics, Measure, PhaseId, Source, Space, Topic, TrackId};
 
@@ -78,6 +79,30 @@ impl Reader {
         self.jvm.close();
         self.earlier.push(self.jvm);
         self.earlier
+    }
+
+    pub fn takes_parts(&self) -> bool {
+        self.earlier.is_empty() && self.jvm.clock.now.is_some()
+    }
+
+    /// The next tags are from later in the file.
+    pub fn forget_work(&mut self) {
+        (self.pause, self.side, self.phase, self.nesting, self.heartbeat) = Default::default();
+        (self.kickoff, self.concurrent, self.between_pauses) = Default::default();
+        self.jvm.clock.last_pause = None;
+    }
+
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { jvm, pause, has_opening, side, nesting, last_eden_regions, .. } = self;
+        state.add((&jvm.clock, jvm.serials, jvm.has_first_header));
+        state.add((pause.is_some(), has_opening, side, nesting, last_eden_regions));
+        state.add_phase(self.phase);
+        pause.iter().chain([&self.between_pauses]).for_each(|pause| pause.describe(state));
+        self.heartbeat.iter().for_each(|heartbeat| heartbeat.describe(state));
+        for begun in [self.kickoff, self.concurrent] {
+            state.add(begun.map(|(start, _)| start));
+            state.add_source(begun.map(|(_, source)| source));
+        }
     }
 
     fn open(&mut self, tag: &Tag<'_>, diag: &mut Diagnostics) {

@@ -1,11 +1,13 @@
 //! Builds the run of one isolate.
 
 use super::collection::{Collection, Words};
-use super::name_value::PhaseKeys;
+use super::name_value::{MAX_PHASES, PhaseKeys};
 use super::record::IsolateId;
+use crate::base::wire::{Decode, Encode};
 use crate::base::{Interval, Nanos};
 use crate::import::join::{Chain, Link};
 use crate::import::meaning::OUT_OF_MEMORY;
+use crate::import::part::State;
 use crate::model::{
     Class, ClassId, Diagnostics, Event, Measure, Note, Run, Scope, Source, Topic, TrackId,
 };
@@ -15,10 +17,10 @@ use foldhash::HashMap;
 const START_UP: Nanos = Nanos::from_secs(30);
 const START_UP_BYTES: i64 = 12 << 20;
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Isolate {
     pub id: IsolateId,
-    run: Run,
+    pub run: Run,
     /// When the last collection outside a crash report ended.
     logged_until: Option<Nanos>,
     /// The collections that a crash report gave first. Standard error can overtake standard
@@ -77,7 +79,7 @@ impl Isolate {
     }
 
     fn push(&mut self, read: &Collection<'_>, end: Nanos, source: Source) {
-        if self.run.pauses().is_empty() {
+        if !self.run.records_pauses {
             let is_small = read.before_bytes.is_some_and(|bytes| bytes <= START_UP_BYTES);
             self.run.metadata.from_process_start = is_small && end <= START_UP;
         }
@@ -122,6 +124,14 @@ impl Isolate {
 
     pub fn run_out_of_memory(&mut self, crash: (String, Source)) {
         self.crash.get_or_insert(crash);
+    }
+
+    /// Absent once it has crashed, or where a part and the run together might have too many phases.
+    pub fn checksum(&self) -> Option<u64> {
+        let mut state = State::new(&self.run);
+        state.add((self.id, self.logged_until));
+        let has_room = self.run.phases.all().len() < MAX_PHASES / 2;
+        (self.crash.is_none() && has_room).then(|| state.checksum())
     }
 
     pub fn origin(&self) -> Source {

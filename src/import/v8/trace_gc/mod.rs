@@ -19,8 +19,9 @@ mod record;
 use crate::base::order::Order;
 use crate::base::{Nanos, scan};
 use crate::import::join::{self, Folders, Join};
-use crate::import::{Format, Importer, Input, importers};
-use crate::input::Line;
+use crate::import::part::Resumable;
+use crate::import::{Format, Importer, Input, PartParser, importers};
+use crate::input::{Line, Lines};
 use crate::model::{Diagnostics, Run, Runtime, Source};
 use collection::Collection;
 use foldhash::HashMap;
@@ -80,6 +81,10 @@ impl Importer for TraceGc {
         self.records(line.text, line.source, diag) || self.remark(line)
     }
 
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.checksum().map(|_| self as _)
+    }
+
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Isolate> {
         if let Some((start, source)) = &self.unfinished {
             self.warn_unread(start, *source, diag);
@@ -88,6 +93,26 @@ impl Importer for TraceGc {
             self.isolates[index].run_out_of_memory(crash);
         }
         self.isolates
+    }
+}
+
+impl Resumable for TraceGc {
+    const SORTS_PHASES: bool = true;
+
+    fn run(&mut self) -> Option<&mut Run> {
+        Some(&mut self.isolates.last_mut()?.run)
+    }
+
+    fn resume(&mut self, lines: Lines<'_>) {
+        self.unfinished = None;
+        let mut unheard = Diagnostics::default();
+        lines.for_each(|line| _ = self.line(&line, &mut unheard));
+    }
+
+    fn checksum(&self) -> Option<u64> {
+        let is_plain = self.crash_report_until == 0 && self.first_reported.is_none();
+        let ([isolate], None) = (&self.isolates[..], &self.unfinished) else { return None };
+        isolate.checksum().filter(|_| is_plain)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::collection::Collection;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
+use crate::base::wire::{Decode, Encode};
 use crate::model::{Event, PhaseId, Phases};
 use foldhash::HashMap;
 
@@ -25,7 +26,7 @@ const ROOTS_IN_PAUSES: [&str; 14] = [
 ];
 const ROOTS_OUTSIDE_PAUSES: [&str; 2] = ["background", "incremental"];
 /// Each collection visits every phase of its run. V8 has about 150.
-const MAX_PHASES: usize = 1_000;
+pub(super) const MAX_PHASES: usize = 1_000;
 
 pub(super) fn read(text: &[u8]) -> Option<Collection<'_>> {
     let mut collection = Collection { pairs: Some(text), ..Collection::default() };
@@ -113,14 +114,14 @@ fn millis(value: &[u8]) -> Option<Nanos> {
 }
 
 /// Turns the dotted keys of one isolate into its tree of phases.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Encode, Decode)]
 pub(super) struct PhaseKeys {
     ids: HashMap<Vec<u8>, PhaseId>,
     /// Scratch, at each phase's index.
     times: Vec<PhaseSum>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Encode, Decode)]
 struct PhaseSum {
     printed: Option<Nanos>,
     children: Nanos,

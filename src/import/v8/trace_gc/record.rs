@@ -3,9 +3,10 @@
 
 use crate::base::Nanos;
 use crate::base::scan::Scan;
+use crate::base::wire::{Decode, Encode};
 use crate::model::{Process, ThreadKind};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub(super) struct IsolateId {
     pid: Option<i64>,
     /// Absent before Node 4.

@@ -17,9 +17,9 @@ use super::vocabulary::{Role, split_generation};
 use super::zgc::Zgc;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
+use crate::base::wire::{Decode, Encode};
 use crate::input::Line;
 use crate::model::{Collector, Diagnostics, Event, Measure, Run, Space};
-pub(crate) use part::{ParsedPart, PartParser};
 
 /// Threads stamp a line before they get to write it, so stamps may go back a little.
 const LONGEST_DISORDER: Nanos = Nanos::SECOND;
@@ -35,7 +35,7 @@ pub(super) enum Outcome {
     AnotherJvm,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 pub(super) struct Parser {
     pub jvm: Jvm,
     pub highest_number: Option<i64>,

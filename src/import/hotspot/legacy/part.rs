@@ -1,0 +1,57 @@
+//! Lets a reader skip lines. See `import::part`.
+
+use super::pause::Pause;
+use super::reader::{self, Reader};
+use crate::base::Nanos;
+use crate::import::part::{Readings, Resumable, State};
+use crate::input::Lines;
+use crate::model::{Diagnostics, Run};
+
+impl Resumable for Reader {
+    fn run(&mut self) -> Option<&mut Run> {
+        Some(&mut self.jvm.run)
+    }
+
+    fn resume(&mut self, lines: Lines<'_>) {
+        (self.state, self.pause) = (reader::State::Idle, Pause::new());
+        (self.brackets, self.suspended, self.trigger) = Default::default();
+        self.jvm.forget_cycle();
+        let mut unheard = Diagnostics::default();
+        lines.for_each(|line| _ = self.line(&line, &mut unheard));
+    }
+
+    fn checksum(&self) -> Option<u64> {
+        let Self { jvm, pause, brackets, tail, trigger, .. } = self;
+        let mut state = State::new(&jvm.run);
+        jvm.describe(&mut state);
+        pause.describe(&mut state);
+        state.add((self.state, trigger, (self.state == reader::State::InRecord).then_some(tail)));
+        state.add((self.times_are_concurrent, self.has_paused_since_stop, self.is_in_heap_after));
+        brackets.iter().for_each(|it| state.add((it.space, it.step, it.is_sure)));
+        (self.takes_parts() && self.suspended.is_none()).then(|| state.checksum())
+    }
+
+    fn begin_readings(&mut self) {
+        let clock = &mut self.jvm.clock;
+        (clock.dates_of_part, clock.longest_silence) = (Some(Vec::new()), Nanos::ZERO);
+    }
+
+    fn take_readings(&mut self) -> Readings {
+        let clock = &mut self.jvm.clock;
+        let dates = clock.dates_of_part.take().unwrap_or_default();
+        Readings { dates, longest_silence: clock.longest_silence }
+    }
+
+    fn add_readings(&mut self, before: &Self, of_part: Readings) {
+        let (clock, before) = (&mut self.jvm.clock, &before.jvm.clock);
+        clock.longest_silence = before.longest_silence.max(of_part.longest_silence);
+        clock.dates = before.dates.clone();
+        of_part.dates.into_iter().for_each(|(at, wall)| clock.dates.observe_wall(at, wall));
+    }
+}
+
+impl Reader {
+    pub fn takes_parts(&self) -> bool {
+        self.earlier.is_empty() && self.jvm.clock.now.is_some()
+    }
+}
