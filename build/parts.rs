@@ -11,8 +11,9 @@ struct Part {
     name: &'static str,
     /// Those that are always fetched with it, as in `www/engine/parts.js`.
     needs: &'static [&'static str],
-    /// It holds the functions whose names contain one of these (both sides of a `&`), and what they
-    /// call. The last part that fits wins. `tests/browser/loading.test.js` notices a wrong cut.
+    /// It holds the functions whose names contain one of these, and what they call. Both sides of a
+    /// `&` must be there, and `^` is a name's start. The last part that fits wins.
+    /// `tests/browser/loading.test.js` notices a wrong cut.
     paths: &'static str,
 }
 
@@ -30,11 +31,13 @@ const PARTS: [Part; 8] = [
     Part {
         name: "log",
         needs: &["analysis"],
-        paths: "import::hotspot::, import::importer::, import::join::, import::requests::stamp::, \
-                input::unpack::Container, ::read_json, ::prefixes, ::files_so_far, ::copy_events, \
-                append_part, partjob_, ::PartParser>::, ]::compare::, ]::fleet::, ]::render::, report::Report, \
-                share::link::, share::picture::, share::reduce::Original, share::ticket::, \
-                ::markdown, share::write::, zlib_rs::deflate",
+        paths: "]::input::, load::unpack::, sniff::FileLoader, load::demux::, load::assemble::, \
+                import::hotspot::, import::importer::, import::join::, import::part::, \
+                import::requests::, encoding_rs::variant::, ::read_json, ::prefixes, \
+                ::files_so_far, ::copy_events, ^session_push, ^session_partial, append_part, \
+                ^partjob_, ]::compare::, ]::fleet::, ]::render::, report::Report, share::link::, \
+                share::picture::, share::reduce::Original, share::ticket::, ::markdown, \
+                share::write::, ^session_saved_page, zlib_rs::deflate",
     },
     Part {
         name: "memory",
@@ -57,29 +60,35 @@ const PARTS: [Part; 8] = [
         name: "binary",
         needs: &["analysis", "log", "memory", "formats"],
         paths: "import::dotnet::nettrace::, import::go::pprof::, import::go::trace::, \
-                import::hotspot::jfr::, import::native::heaptrack::, cpp_demangle::, ruzstd::",
+                import::hotspot::jfr::, import::native::heaptrack::, cpp_demangle, ruzstd",
     },
     // What passes whole files between workers.
     Part {
         name: "files",
         needs: &["analysis", "log"],
-        paths: "::encode_files, ::decode_files, adopt_file, filejob_, ::next_turn",
+        paths: "::encode_files, ::decode_files, adopt_file, ^filejob_, ::next_turn",
     },
     // What only the npm package calls.
     Part {
         name: "package",
         needs: &["link", "analysis", "log", "memory", "formats", "binary"],
-        paths: "query::job::Job, job_report, job_set",
+        paths: "query::job::Job, web::package::, ^job_",
     },
 ];
 /// A smaller function stays with its callers. Such ones look at a file's first bytes or at an empty
 /// section, or stand for several that the compiler found to be equal.
 const LEAST_BYTES: usize = 1000;
-/// These are small, but would keep much code with them.
-const GATES: &str =
-    "::encode_files, ::decode_files, adopt_file, filejob_, ::next_turn, partjob_, ::PartParser>::";
-/// These are asked whether a line of a HotSpot log is theirs, so they stay with their callers too.
-const DETECTORS: &str = "logcat::message::, spidermonkey::text::Opening";
+/// JavaScript or a pointer calls these, so they have no callers to stay with.
+const ENTRIES: &str = "^job_, ^partjob_, ^filejob_, ^session_, ::FileImporters>::, ::PartParser>::, \
+                       importer::importers::, ::Sink>::, ::Container>::, jfr::jvm::, cpp_demangle";
+const LEAST_ENTRY_BYTES: usize = 100;
+/// These are small, but would keep much code with their callers.
+const GATES: &str = "Session>::next_turn, ::encode_files, ::decode_files";
+/// These are asked whether a line or a file is theirs, and so come with the first reader.
+const DETECTORS: &str = "logcat::message::, spidermonkey::text::Opening, import:: & ::detect, \
+                         import:: & ::FORMAT::";
+/// A link has a runtime's words, and must understand them.
+const INTERPRETERS: &str = "::meaning::, ::interpret";
 /// The tables of legacy encodings. Files are UTF-8 or UTF-16.
 const UNUSED_DATA: &str = "11encoding_rs4data";
 const MAGIC: &[u8] = b"\0asm\x01\0\0\0";
@@ -111,12 +120,6 @@ pub fn split(wasm: &[u8]) -> Result<Vec<File>, Box<dyn Error>> {
 
 /// For each function, whether `engine.wasm` holds it, and the same for each other part.
 fn contents(module: &Module<'_>) -> (Vec<bool>, Vec<Vec<bool>>) {
-    let owner = |it: &Function<'_>| {
-        let has_all = |path: &str| path.split(" & ").all(|words| it.name.contains(words));
-        let fits = |paths: &str| paths.split(", ").any(has_all);
-        let may_move = (it.body.len() >= LEAST_BYTES || fits(GATES)) && !fits(DETECTORS);
-        PARTS.iter().rposition(|part| may_move && fits(part.paths))
-    };
     let owners: Vec<_> = module.functions.iter().map(owner).collect();
     let with_first = |count| module.reached(&module.roots, |index| owners[index] < Some(count));
     let (is_first, mut contents) = (with_first(0), Vec::<Vec<bool>>::new());
@@ -131,6 +134,17 @@ fn contents(module: &Module<'_>) -> (Vec<bool>, Vec<Vec<bool>>) {
         contents.push(module.reached(&new, |index| is_new(index) || is_helper(index)));
     }
     (is_first, contents)
+}
+
+/// The index of its part.
+fn owner(function: &Function<'_>) -> Option<usize> {
+    let name = format!("^{}", function.name);
+    let has_all = |path: &str| path.split(" & ").all(|words| name.contains(words));
+    let fits = |paths: &str| paths.split(", ").any(has_all);
+    let least_bytes = if fits(ENTRIES) { LEAST_ENTRY_BYTES } else { LEAST_BYTES };
+    let is_small = function.body.len() < least_bytes && !fits(GATES);
+    let named = |part: &Part| if fits(DETECTORS) { part.name == "log" } else { fits(part.paths) };
+    PARTS.iter().rposition(|part| !is_small && !fits(INTERPRETERS) && named(part))
 }
 
 /// No locals; `i32.const 0`, `i32.const`, `i32.store8`, `unreachable`, `end`.

@@ -127,6 +127,10 @@ const methods = {
   /** @param {Input[]} files */
   async load(files) {
     inputs = files;
+    const [first] = files;
+    const isLink = files.length === 1 && first.isLink;
+    const shared = isLink && ask("open_link", [first.name, new TextDecoder().decode(first.bytes)]);
+    if (shared) return shared;
     let [bytes, reportedAt, timer] = [0, -Infinity, 0];
     const report = (/** @type {string} */ name) => {
       reportedAt = performance.now();

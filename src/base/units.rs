@@ -82,10 +82,9 @@ impl MomentFormat {
         let at = self
             .local_zero_ms
             .and_then(|zero| jiff::Timestamp::from_millisecond((zero + ms).round() as i64).ok());
-        match at {
-            Some(at) => {
-                at.strftime(if self.shows_date { "%F %T%.3f" } else { "%T%.3f" }).to_string()
-            }
+        match at.map(|at| jiff::tz::Offset::UTC.to_datetime(at)) {
+            Some(at) if self.shows_date => format!("{} {:.3}", at.date(), at.time()),
+            Some(at) => format!("{:.3}", at.time()),
             None => format!("{:.3} s", ms / 1e3),
         }
     }

@@ -6,6 +6,7 @@ use super::{Answer, Session};
 use crate::analysis::Selection;
 use crate::dataset::{Dataset, LeftOut};
 use crate::fleet::FleetReport;
+use crate::load;
 use crate::model::{FileSummary, Warning};
 use crate::report::RunReport;
 use crate::share::PageView;
@@ -107,10 +108,23 @@ impl Session {
     /// Ends the load, and says what it held.
     pub(super) fn finish(&mut self, _: ()) -> Answer<Overview<'_>> {
         self.has_requests = self.loader.has_requests();
-        (self.trace, self.selected) = (std::mem::take(&mut self.loader).finish()?, None);
+        let trace = std::mem::take(&mut self.loader).finish()?;
+        Ok(self.show(trace))
+    }
+
+    /// A whole load of one text with this name, if it is a link.
+    pub(super) fn open_link(
+        &mut self,
+        (name, text): (String, String),
+    ) -> Answer<Option<Overview<'_>>> {
+        Ok(load::open_link(&name, text.as_bytes()).transpose()?.map(|trace| self.show(trace)))
+    }
+
+    fn show(&mut self, trace: Trace) -> Overview<'_> {
+        (self.trace, self.selected) = (trace, None);
         self.fleet = self.trace.fleet().map(Rc::new);
         let fleet = self.fleet.as_deref();
-        Ok(Overview::of(&self.trace, fleet, self.trace.opening_run(fleet)))
+        Overview::of(&self.trace, fleet, self.trace.opening_run(fleet))
     }
 }
 

@@ -106,6 +106,7 @@ requests! {
     plan_parts((u64, usize)) -> parts::ReadingPlan;
     next_turn(()) -> Option<Turn>;
     finish(()) -> load::Overview<'_>;
+    open_link((String, String)) -> Option<load::Overview<'_>>;
     keep_files_apart(()) -> ();
     expect_requests(bool) -> ();
     has_requests(()) -> bool;

@@ -17,6 +17,7 @@ pub(crate) use assemble::assemble;
 pub use error::{LoadError, LoadErrorKind};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use follow::Follower;
+pub(crate) use sniff::link::open_link;
 use std::fmt::Display;
 use unpack::Members;
 

@@ -162,7 +162,7 @@ pub(super) fn time_span(time: &TimeReport) -> String {
     let ends = match time.clock_at(time.start_ms).zip(time.clock_at(time.end_ms)) {
         Some((start, end)) => {
             let is_one_day = start.date() == end.date();
-            let end = if is_one_day { end.strftime("%T").to_string() } else { date_and_time(end) };
+            let end = if is_one_day { format!("{:.0}", end.time()) } else { date_and_time(end) };
             let zone = time.utc_offset_minutes.map(zone).unwrap_or_default();
             format!("{} to {end}{zone}", date_and_time(start))
         }
@@ -182,7 +182,8 @@ pub(super) fn time_span(time: &TimeReport) -> String {
 
 /// A start that was given as a time of day has no date, and falls in 1970.
 fn date_and_time(at: DateTime) -> String {
-    at.strftime(if at.year() > 1970 { "%F %T" } else { "%T" }).to_string()
+    let time = format!("{:.0}", at.time());
+    if at.year() > 1970 { format!("{} {time}", at.date()) } else { time }
 }
 
 fn zone(utc_offset_minutes: i32) -> String {

@@ -86,7 +86,8 @@ test("separate logs are parsed side by side, with other files between them", asy
 });
 
 test("files of any format, packed or not, are parsed by other workers as the command parses them", async (t) => {
-  const [first, large] = ["first.log", "large.log"].map((name) => join(scratch(t), name));
+  const folder = scratch(t);
+  const [first, large] = ["first.log", "large.log"].map((name) => join(folder, name));
   writeFileSync(first, pauses(0, 100));
   writeFileSync(large, pauses(500_000, 600_000));
   const others = [

@@ -84,7 +84,9 @@ export async function namedSource(key) {
   const parameters = new URLSearchParams(key);
   /** @type {Input[] | undefined} */
   let inputs;
-  if (parameters.has("r")) return { key, inputs: [textInput("The address", `#r=${parameters.get("r")}`)] };
+  if (parameters.has("r")) {
+    return { key, inputs: [{ ...textInput("The address", `#r=${parameters.get("r")}`), isLink: true }] };
+  }
   if (savedFragment !== undefined && !parameters.has("local")) {
     return { key: "saved", inputs: [textInput("This file", SAVED_MARK + savedFragment)] };
   }

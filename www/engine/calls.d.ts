@@ -25,6 +25,8 @@ export interface Input {
   blob?: Blob;
   bytes?: Uint8Array<ArrayBuffer>;
   url?: string;
+  /** Its bytes are a link, which opens without the readers of traces. */
+  isLink?: boolean;
   /** The dropped folder that it was found in. There, a file that is no trace is no mistake. */
   folder?: string;
   /** It was named as a file of requests. */

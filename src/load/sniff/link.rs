@@ -17,6 +17,16 @@ pub(super) struct LinkDetector {
     pub names: Vec<String>,
 }
 
+/// What a loader would make of a text that is only a link, without the code that reads traces.
+/// Absent if it is none after all.
+pub(crate) fn open_link(name: &str, text: &[u8]) -> Option<Result<Trace, LoadError>> {
+    let mut links = LinkDetector::default();
+    links.begin(name, &[]);
+    links.push(text);
+    links.end();
+    links.first.filter(|opened| !matches!(opened, Ok(trace) if trace.data.run_count() == 0))
+}
+
 impl LinkDetector {
     /// Says whether the file is a saved page, and so no trace.
     pub fn begin(&mut self, name: &str, head: &[u8]) -> bool {

@@ -4,7 +4,7 @@
 pub(super) mod apart;
 pub(super) mod fingerprint;
 pub(super) mod foreign;
-mod link;
+pub(super) mod link;
 pub(super) mod lookalikes;
 
 use super::LoadError;

@@ -27,7 +27,7 @@ pub(super) struct Clock {
     /// When the JVM started, by the last stamp that had both parts. It drifts as the date is adjusted.
     pub latest_zero: Option<Nanos>,
     /// The uptime at the last stop of the world. One thread prints those, so they are in order.
-    last_stop: Option<Nanos>,
+    pub last_stop: Option<Nanos>,
     last_interval: Nanos,
 }
 

@@ -16,6 +16,8 @@ impl Resumable for Reader {
         (self.state, self.pause) = (reader::State::Idle, Pause::new());
         (self.brackets, self.suspended, self.trigger) = Default::default();
         self.jvm.forget_cycle();
+        // Or the drift since then would pass for a restart.
+        self.jvm.clock.last_stop = None;
         let mut unheard = Diagnostics::default();
         lines.for_each(|line| _ = self.line(&line, &mut unheard));
     }
