@@ -2,7 +2,7 @@
 
 import { cpus, totalmem } from "node:os";
 
-const PARTS = ["report", "importers", "accumulators", "recorder", "page", "leaks", "incidents"];
+const PARTS = ["report", "importers", "accumulators", "recorder", "page", "stages", "leaks", "incidents"];
 /** They need other runtimes and tools, so they run only by name. */
 const BY_NAME = ["advice", "engines", "recordings"];
 

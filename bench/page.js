@@ -1,10 +1,9 @@
 // The page in Chromium: loading against only reading the file, redrawing, and the site's size.
 
-import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { launchChromium, pretendCores, ROOT, serveSite } from "../tests/browser/support.js";
+import { siteFile } from "../tests/browser/engine-in-node.js";
+import { launchChromium, pretendCores, serveSite } from "../tests/browser/support.js";
 import { filesOf, PARTS } from "../www/engine/parts.js";
 import { OTHER_LOGS, stretchedTrace } from "./formats.js";
 import { gesture, timeLoad, timeRead } from "./in-page.js";
@@ -51,11 +50,7 @@ export default async function measure() {
 }
 
 function measureSize() {
-  const dist = join(ROOT, "dist");
-  const names = readdirSync(dist, { recursive: true, encoding: "utf8" });
-  const pathOf = (/** @type {string} */ file) =>
-    join(dist, names.find((it) => basename(it) === file) ?? file);
-  const gzipped = (/** @type {string} */ file) => gzipSync(readFileSync(pathOf(file)), { level: 9 }).length;
+  const gzipped = (/** @type {string} */ file) => gzipSync(siteFile(file), { level: 9 }).length;
   const page = ["index.html", "page.js", "page.css", "engine.js"];
   const engine = (/** @type {Part[]} */ ...parts) => [
     ...page,
@@ -144,7 +139,10 @@ async function measureLoads(inPage) {
   }
 }
 
-/** What separate files bring, and what parts of one do. @param {InPage} inPage */
+/**
+ * What separate files bring, and what parts of one do. The page starts helpers from three cores up.
+ * @param {InPage} inPage
+ */
 async function measureCores(inPage) {
   /** @type {[string, Log][]} */
   const loads = [
@@ -153,9 +151,9 @@ async function measureCores(inPage) {
   ];
   for (const [what, log] of loads) {
     const on = (/** @type {number} */ cores) => () => inPage((page) => load(page, log), CHOOSING_MS, cores);
-    const [all, one] = await bestOf([on(availableParallelism()), on(1)], 3);
+    const [all, one] = await bestOf([on(Math.max(availableParallelism(), 3)), on(1)], 3);
     if (all.pauses !== one.pauses) throw new Error(`${what}: ${all.pauses} pauses, not ${one.pauses}`);
-    printRow({ what: `${what}, all cores against one`, measured: all.ms, floor: one.ms, unit: "ms" });
+    printRow({ what: `${what}, with helpers against without`, measured: all.ms, floor: one.ms, unit: "ms" });
   }
 }
 

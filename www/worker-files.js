@@ -44,7 +44,8 @@ export class FilesApart {
     this.#files = files;
     this.#load = load;
     const bytes = files.slice(1).reduce((sum, input) => sum + bytesApart(input), 0);
-    this.isWorthIt = load.helpers.cores > 1 && bytes >= LEAST_BYTES;
+    // The browser's reading of the files takes a core.
+    this.isWorthIt = load.helpers.cores > 2 && bytes >= LEAST_BYTES;
   }
 
   /**

@@ -91,6 +91,27 @@ fn a_file_goes_from_one_worker_to_another_as_bytes() {
 }
 
 #[test]
+fn a_link_opens_without_the_loader_as_it_does_with_it() {
+    let mut session = three_pauses();
+    ask(&mut session, json!({ "select": { "run": 0, "view": {} } })).unwrap();
+    let request =
+        json!({ "link": { "base": "https://example.com/", "include_private": false, "view": {} } });
+    let link = ask(&mut session, request).unwrap()["url"].as_str().unwrap().to_owned();
+    for (text, is_whole) in [(&link[..], true), (&link[..link.len() - 9], false)] {
+        let mut loading = Session::default();
+        ask(&mut loading, json!({ "begin_file": "link" })).unwrap();
+        loading.push(text.as_bytes());
+        let opened = ask(&mut Session::default(), json!({ "open_link": ["link", text] }));
+        assert_eq!(opened.is_ok(), is_whole);
+        assert_eq!(
+            format!("{opened:?}"),
+            format!("{:?}", ask(&mut loading, json!({ "finish": null })))
+        );
+    }
+    assert!(ask(&mut session, json!({ "open_link": ["link", "no link"] })).unwrap().is_null());
+}
+
+#[test]
 fn figures_and_tables_follow_the_selection() {
     let mut session = three_pauses();
     let view = ask(&mut session, json!({ "parse_view": "from=1500&hide-kind=Full" })).unwrap();

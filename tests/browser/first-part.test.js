@@ -1,26 +1,14 @@
 // The page's own thread formats and parses with whatever parts came first, and cannot wait for more.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { joinParts } from "../../www/engine/parts.js";
+import { engineInNode } from "./engine-in-node.js";
 import { ROOT } from "./support.js";
 
-const DIST = process.env.GCLENS_SITE ?? join(ROOT, "dist");
-
 async function firstPartAlone() {
-  const names = readdirSync(DIST, { recursive: true });
-  const file = (name) =>
-    readFileSync(
-      join(
-        DIST,
-        names.find((it) => basename(it) === name),
-      ),
-    );
-  const glue = new Function("reportPanic", `${file("engine.js")}; return wasm_bindgen;`)(assert.fail);
-  await glue({ module_or_path: await WebAssembly.compile(joinParts([file("engine.wasm")])) });
-  const session = new glue.Session();
+  const session = new (await engineInNode([])).Session();
   return (method, argument) => JSON.parse(session.answer({ [method]: argument }));
 }
 

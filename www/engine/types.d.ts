@@ -155,6 +155,7 @@ export interface Requests {
   plan_parts: [[number, number], ReadingPlan];
   next_turn: [null, Turn | null];
   finish: [null, Overview];
+  open_link: [[string, string], Overview | null];
   keep_files_apart: [null, null];
   expect_requests: [boolean, null];
   has_requests: [null, boolean];

@@ -5,6 +5,8 @@
 //! and is then pushed those. So no result depends on the cuts.
 
 #[cfg(test)]
+mod made_up;
+#[cfg(test)]
 mod tests;
 
 use super::demux::part::{LinesPart, Start};

@@ -1,4 +1,4 @@
-use super::{PartPlan, PartReader};
+use super::{PartPlan, PartReader, made_up};
 use crate::load::Loader;
 use crate::testing::{self, files_in, seeded};
 use proptest::prelude::*;
@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::sync::LazyLock;
 
-/// Real logs of each format and collector, at several levels of detail, and two made-up.
+/// Real logs of each format and collector, at several levels of detail, and some made-up.
 static LOGS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     let fixtures = ["hotspot", "hotspot-legacy", "v8", "findings"];
     let folders = fixtures.map(|name| format!("tests/fixtures/{name}"));
@@ -17,52 +17,11 @@ static LOGS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
         let is_packed = flate2::read::GzDecoder::new(&bytes[..]).read_to_end(&mut text).is_ok();
         (name, if is_packed { text } else { bytes })
     };
-    (files
-        .chain(old_jdk)
-        .map(unpacked)
-        .chain([("openj9".to_owned(), openj9_log()), ("go".to_owned(), go_log())]))
-    .filter(|(_, text)| (30_000..400_000).contains(&text.len()))
-    .filter(|(_, text)| loader_of(&text[..30_000]).members.files.takes_parts())
-    .collect()
+    (files.chain(old_jdk).map(unpacked).chain(made_up::logs()))
+        .filter(|(_, text)| (30_000..400_000).contains(&text.len()))
+        .filter(|(_, text)| loader_of(&text[..30_000]).members.files.takes_parts())
+        .collect()
 });
-
-/// Amid the program's own lines.
-fn go_log() -> Vec<u8> {
-    let cycle = |number: usize| {
-        let before = ["", "GC forced\n", "served a request\n\n"][number % 3];
-        format!(
-            "{before}gc {number} @{number}.512s 2%: 0.0{number}+1.1+0.003 ms clock, \
-             0.1+0.4/1.0/0.3+0.01 ms cpu, 4->{number}->0 MB, 4 MB goal, 4 P\n"
-        )
-    };
-    (1..600).map(cycle).collect::<String>().into()
-}
-
-/// Every ninth pause is global, and ends marking that began two pauses earlier.
-fn openj9_log() -> Vec<u8> {
-    let pause = |number: usize| {
-        let stamp =
-            format!(r#"timestamp="2026-03-04T10:{:02}:{:02}.120""#, number / 60, number % 60);
-        let (id, kind) = (10 * number + 2, if number % 9 == 8 { "global" } else { "scavenge" });
-        let kickoff = if number % 9 == 6 {
-            format!("<concurrent-kickoff {stamp} />\n")
-        } else {
-            String::new()
-        };
-        format!(
-            r#"{kickoff}<exclusive-start id="{id}" {stamp} intervalms="1000.0" />
-<gc-start type="{kind}"><mem-info free="{number}" total="900" /></gc-start>
-<gc-op type="mark" timems="1.{number}" />
-<gc-end type="{kind}"
-  durationms="4.750"><mem-info free="700" total="900" /></gc-end>
-<exclusive-end id="{}" {stamp} durationms="5.{number}" />
-
-"#,
-            id + 7
-        )
-    };
-    ["<verbosegc version=\"1\">\n".to_owned(), (0..300).map(pause).collect()].concat().into()
-}
 
 /// The file is the second, so that its id is not the one that a part has.
 fn loader_of(text: &[u8]) -> Loader {
@@ -82,7 +41,7 @@ fn everything(mut loader: Loader, text: &[u8]) -> String {
 }
 
 /// Says how many parts were taken, of how many.
-fn assert_same_in_parts(text: &[u8], first: usize, length: usize, lead: usize) -> (usize, usize) {
+fn in_parts(text: &[u8], first: usize, length: usize, lead: usize) -> (Loader, (usize, usize)) {
     let mut loader = loader_of(&text[..first]);
     let (mut taken, mut from) = (0, first);
     while from + length <= text.len() {
@@ -97,10 +56,15 @@ fn assert_same_in_parts(text: &[u8], first: usize, length: usize, lead: usize) -
         from = to;
     }
     loader.push(&text[from..]);
+    (loader, (taken, (from - first) / length))
+}
+
+fn assert_same_in_parts(text: &[u8], first: usize, length: usize, lead: usize) -> (usize, usize) {
+    let (loader, counts) = in_parts(text, first, length, lead);
     let (found, expected) = (everything(loader, text), everything(loader_of(text), text));
     found.lines().zip(expected.lines()).for_each(|(found, expected)| assert_eq!(found, expected));
     assert_eq!(found.len(), expected.len());
-    (taken, (from - first) / length)
+    counts
 }
 
 #[test]
@@ -133,6 +97,21 @@ fn a_part_keeps_the_lines_of_a_format_that_shows_only_later() {
             .concat();
     assert_eq!(assert_same_in_parts(text.as_bytes(), 20_000, 50_000, 5000), (2, 2));
     assert!(everything(loader_of(text.as_bytes()), b"").contains("pid 4711"));
+}
+
+/// Without dates, a file goes on from another if it is silent for no more than twice the longest silence.
+#[test]
+fn the_longest_silence_in_a_part_counts_for_the_next_file() {
+    let text = made_up::jdk8(|_, uptime| uptime.to_owned());
+    for (second, runs) in [(1100, 2), (1150, 3)] {
+        let (mut loader, counts) = in_parts(&text, 8000, 40_000, 4000);
+        loader.begin_file("next");
+        loader.push(
+            format!("{second}.500: [GC (Allocation Failure)  900K->100K(9000K), 0.0010 secs]\n")
+                .as_bytes(),
+        );
+        assert_eq!((counts, loader.finish().unwrap().data.run_count()), ((1, 1), runs));
+    }
 }
 
 /// What may stand between two lines of a log.

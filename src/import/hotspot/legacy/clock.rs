@@ -74,8 +74,17 @@ impl Clock {
     }
 
     pub fn describe(&self, state: &mut State<'_>) {
-        let Self { first, now, has_uptime, dates, latest_zero, last_stop, last_interval, .. } =
-            self;
+        let Self {
+            first,
+            now,
+            has_uptime,
+            dates,
+            dates_of_part: _,
+            longest_silence: _,
+            latest_zero,
+            last_stop,
+            last_interval,
+        } = self;
         state.add((first, now, has_uptime, latest_zero, last_stop, last_interval));
         state.add((!has_uptime).then(|| (dates.wall, dates.wall_changes.last())));
     }

@@ -217,10 +217,25 @@ impl Jvm {
     }
 
     pub fn describe(&self, state: &mut State<'_>) {
-        self.clock.describe(state);
-        state.add((self.end_mark, self.announces_steps, self.has_worker_means, self.collector));
-        state.add((self.has_updated_refs, self.cycle_start, self.untimed.len()));
-        self.swept_cycle.iter().for_each(|cycle| state.add_event(cycle));
+        let Self {
+            run: _,
+            clock,
+            beginning: _,
+            end_mark,
+            announces_steps,
+            has_worker_means,
+            collector,
+            has_updated_refs,
+            cycle_start,
+            swept_cycle,
+            untimed,
+            classes: _,
+            class_key: _,
+        } = self;
+        clock.describe(state);
+        state.add((end_mark, announces_steps, has_worker_means, collector));
+        state.add((has_updated_refs, cycle_start, untimed.len()));
+        swept_cycle.iter().for_each(|cycle| state.add_event(cycle));
     }
 
     /// The piece has ended.

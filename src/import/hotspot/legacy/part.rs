@@ -23,14 +23,28 @@ impl Resumable for Reader {
     }
 
     fn checksum(&self) -> Option<u64> {
-        let Self { jvm, pause, brackets, tail, trigger, .. } = self;
+        let Self {
+            jvm,
+            earlier: _,
+            state: place,
+            pause,
+            brackets,
+            suspended,
+            tail,
+            times_are_concurrent,
+            has_paused_since_stop,
+            trigger,
+            is_in_heap_after,
+            source: _,
+            is_understood: _,
+        } = self;
         let mut state = State::new(&jvm.run);
         jvm.describe(&mut state);
         pause.describe(&mut state);
-        state.add((self.state, trigger, (self.state == reader::State::InRecord).then_some(tail)));
-        state.add((self.times_are_concurrent, self.has_paused_since_stop, self.is_in_heap_after));
+        state.add((place, trigger, (*place == reader::State::InRecord).then_some(tail)));
+        state.add((times_are_concurrent, has_paused_since_stop, is_in_heap_after));
         brackets.iter().for_each(|it| state.add((it.space, it.step, it.is_sure)));
-        (self.takes_parts() && self.suspended.is_none()).then(|| state.checksum())
+        (self.takes_parts() && suspended.is_none()).then(|| state.checksum())
     }
 
     fn begin_readings(&mut self) {

@@ -60,9 +60,23 @@ impl Pause {
     }
 
     pub fn describe(&self, state: &mut State<'_>) {
-        let Self { event, collection, cause, synchronous, remarks, .. } = self;
-        state.add((collection, cause, synchronous, remarks));
-        state.add((self.ends_concurrent_mark, self.takes_old_regions));
+        let Self {
+            event,
+            collection,
+            cause,
+            ends_concurrent_mark,
+            takes_old_regions,
+            synchronous,
+            remarks,
+        } = self;
+        state.add((
+            collection,
+            cause,
+            ends_concurrent_mark,
+            takes_old_regions,
+            synchronous,
+            remarks,
+        ));
         state.add_event(event);
     }
 

@@ -93,13 +93,26 @@ impl Reader {
     }
 
     pub fn describe(&self, state: &mut State<'_>) {
-        let Self { jvm, pause, has_opening, side, nesting, last_eden_regions, .. } = self;
+        let Self {
+            jvm,
+            earlier: _,
+            pause,
+            has_opening,
+            side,
+            phase,
+            nesting,
+            heartbeat,
+            kickoff,
+            concurrent,
+            between_pauses,
+            last_eden_regions,
+        } = self;
         state.add((&jvm.clock, jvm.serials, jvm.has_first_header));
         state.add((pause.is_some(), has_opening, side, nesting, last_eden_regions));
-        state.add_phase(self.phase);
-        pause.iter().chain([&self.between_pauses]).for_each(|pause| pause.describe(state));
-        self.heartbeat.iter().for_each(|heartbeat| heartbeat.describe(state));
-        for begun in [self.kickoff, self.concurrent] {
+        state.add_phase(*phase);
+        pause.iter().chain([between_pauses]).for_each(|pause| pause.describe(state));
+        heartbeat.iter().for_each(|heartbeat| heartbeat.describe(state));
+        for begun in [kickoff, concurrent] {
             state.add(begun.map(|(start, _)| start));
             state.add_source(begun.map(|(_, source)| source));
         }
