@@ -16,11 +16,14 @@ pub fn bind(wasm: &Path, folder: &Path) -> Outcome<()> {
         // A classic script, because a page opened from a file cannot start a module worker.
         .no_modules(true)?
         .typescript(false)
+        // The parts are cut by the names that the linker wrote.
+        .demangle(false)
         .generate_output()?;
     // All that it holds is embedded.
     let _ = std::fs::remove_dir_all(folder);
     std::fs::create_dir_all(folder)?;
-    for (name, bytes) in crate::parts::split(&output.wasm_mut().emit_wasm())? {
+    for (name, bytes) in crate::parts::split(&output.wasm_mut().emit_wasm(), &std::fs::read(wasm)?)?
+    {
         std::fs::write(folder.join(name), bytes)?;
     }
     Ok(std::fs::write(folder.join("engine.js"), output.js())?)

@@ -8,9 +8,13 @@
 #[cfg(feature = "page")]
 mod engine;
 #[cfg(feature = "page")]
+mod graph;
+#[cfg(feature = "page")]
 mod module;
 #[cfg(feature = "page")]
 mod parts;
+#[cfg(feature = "page")]
+mod pointers;
 #[cfg(feature = "page")]
 mod scripts;
 

@@ -1,4 +1,4 @@
-//! Takes the compiled engine apart: its functions, who calls them, and its data.
+//! Takes the compiled engine apart: its functions, its data, and what each of those uses.
 
 use std::error::Error;
 use wasmparser::{
@@ -12,6 +12,8 @@ pub struct Function<'a> {
     /// Empty for an imported one.
     pub body: &'a [u8],
     pub calls: Vec<usize>,
+    /// Where it ends in the file.
+    pub end: usize,
 }
 
 /// One static or constant, since `engine.flags` keeps them apart.
@@ -19,13 +21,15 @@ pub struct Segment<'a> {
     pub symbol: &'a str,
     pub address: usize,
     pub bytes: &'a [u8],
+    pub end: usize,
 }
 
 #[derive(Default)]
 pub struct Module<'a> {
     pub functions: Vec<Function<'a>>,
-    /// Exported, or callable through a pointer.
-    pub roots: Vec<usize>,
+    pub exported: Vec<usize>,
+    /// Callable through a pointer.
+    pub in_table: Vec<usize>,
     pub segments: Vec<Segment<'a>>,
     /// The sections before the code, without the count of segments.
     pub head: &'a [u8],
@@ -45,9 +49,9 @@ impl<'a> Module<'a> {
                 Payload::ExportSection(exports) => {
                     let exports = exports.into_iter().collect::<Result<Vec<_>, _>>()?;
                     let functions = exports.iter().filter(|it| it.kind == ExternalKind::Func);
-                    module.roots.extend(functions.map(|it| it.index as usize));
+                    module.exported.extend(functions.map(|it| it.index as usize));
                 }
-                Payload::StartSection { func, .. } => module.roots.push(func as usize),
+                Payload::StartSection { func, .. } => module.exported.push(func as usize),
                 Payload::ElementSection(tables) => {
                     module.head = &wasm[..tables.range().end];
                     for table in tables {
@@ -55,7 +59,7 @@ impl<'a> Module<'a> {
                             return Err("the engine's table holds expressions".into());
                         };
                         for index in functions {
-                            module.roots.push(index? as usize);
+                            module.in_table.push(index? as usize);
                         }
                     }
                 }
@@ -69,7 +73,8 @@ impl<'a> Module<'a> {
                             calls.push(function_index as usize);
                         }
                     }
-                    module.functions.push(Function { name: "", body: &wasm[body.range()], calls });
+                    let (end, body) = (body.range().end, &wasm[body.range()]);
+                    module.functions.push(Function { name: "", body, calls, end });
                 }
                 Payload::DataSection(segments) => {
                     for segment in segments {
@@ -98,18 +103,6 @@ impl<'a> Module<'a> {
             _ => Ok(()),
         }
     }
-
-    /// For each function, whether it is one of `roots` or called from one, through only such
-    /// functions as `may_enter` allows.
-    pub fn reached(&self, roots: &[usize], may_enter: impl Fn(usize) -> bool) -> Vec<bool> {
-        let (mut is_reached, mut pending) = (vec![false; self.functions.len()], roots.to_vec());
-        while let Some(index) = pending.pop() {
-            if may_enter(index) && !std::mem::replace(&mut is_reached[index], true) {
-                pending.extend(&self.functions[index].calls);
-            }
-        }
-        is_reached
-    }
 }
 
 impl<'a> Segment<'a> {
@@ -117,7 +110,8 @@ impl<'a> Segment<'a> {
         if let DataKind::Active { offset_expr, .. } = segment.kind
             && let Operator::I32Const { value } = offset_expr.get_operators_reader().read()?
         {
-            return Ok(Self { symbol: "", address: value as usize, bytes: segment.data });
+            let (address, end) = (value as usize, segment.range.end);
+            return Ok(Self { symbol: "", address, bytes: segment.data, end });
         }
         Err("some of the engine's data has no fixed address".into())
     }

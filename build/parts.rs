@@ -4,14 +4,16 @@
 //! stub for each function of the others, which writes that part's number to address 0 and traps. No
 //! function changes its index, so there is one compilation and one glue script.
 
-use crate::module::{Function, Module};
+use crate::graph::Graph;
+use crate::module::{Function, Module, Segment};
+use rustc_demangle::demangle;
 use std::error::Error;
 
 struct Part {
     name: &'static str,
     /// Those that are always fetched with it, as in `www/engine/parts.js`.
     needs: &'static [&'static str],
-    /// It holds the functions whose names contain one of these, and what they call. Both sides of a
+    /// It holds the functions whose names contain one of these, and what they use. Both sides of a
     /// `&` must be there, and `^` is a name's start. The last part that fits wins.
     /// `tests/browser/loading.test.js` notices a wrong cut.
     paths: &'static str,
@@ -35,19 +37,22 @@ const PARTS: [Part; 8] = [
                 import::hotspot::, import::importer::, import::join::, import::part::, \
                 import::requests::, encoding_rs::variant::, ::read_json, ::prefixes, \
                 ::files_so_far, ::copy_events, ^session_push, ^session_partial, append_part, \
-                ^partjob_, ]::compare::, ]::fleet::, ]::render::, report::Report, share::link::, \
-                share::picture::, share::reduce::Original, share::ticket::, ::markdown, \
-                share::write::, ^session_saved_page, zlib_rs::deflate",
+                ^partjob_, ]::compare::, chart::compare::, ]::fleet::, chart::fleet::, \
+                ]::render::, report::Report, share::link::, share::picture::, share::ticket::, \
+                share::reduce::Original, share::write::, ::markdown, ^session_saved_page, \
+                zlib_rs::deflate",
     },
     Part {
         name: "memory",
         needs: &[],
-        paths: "chart::allocations::, chart::arenas::, chart::free_lists::, chart::native::, \
-                model::allocations:: & ::de::, ::measure_growth, model::arenas:: & ::de::, \
-                findings::footprint::, AllocationReport & ::de::, SuspectReport & ::de::, \
-                report::arenas::ArenaLists, report::arenas::tables::, \
-                report::free_lists::PoolReport, report::native::growth::, \
-                report::native::SnapshotReport, rustc_demangle::",
+        paths: "chart::allocations::, chart::arenas::, chart::footprint::, chart::free_lists::, \
+                chart::native::, ::measure_growth, findings::footprint::, rustc_demangle, \
+                model::allocations:: & ::de::, model::arenas:: & ::de::, \
+                model::suspects:: & ::de::, NativeDetail & ::de::, AllocationReport & ::de::, \
+                SuspectReport & ::de::, report::arenas::ArenaLists, report::arenas::tables::, \
+                report::free_lists::PoolReport, free_lists::SnapshotReport, PoolReading, \
+                report::native::growth::, report::native::SnapshotReport, ::flame_focus, \
+                ::thread_table, ::waste_table",
     },
     Part {
         name: "formats",
@@ -78,12 +83,9 @@ const PARTS: [Part; 8] = [
 /// A smaller function stays with its callers. Such ones look at a file's first bytes or at an empty
 /// section, or stand for several that the compiler found to be equal.
 const LEAST_BYTES: usize = 1000;
-/// JavaScript or a pointer calls these, so they have no callers to stay with.
-const ENTRIES: &str = "^job_, ^partjob_, ^filejob_, ^session_, ::FileImporters>::, ::PartParser>::, \
-                       importer::importers::, ::Sink>::, ::Container>::, jfr::jvm::, cpp_demangle";
-const LEAST_ENTRY_BYTES: usize = 100;
-/// These are small, but would keep much code with their callers.
-const GATES: &str = "Session>::next_turn, ::encode_files, ::decode_files";
+/// These move at any size, since they would keep much code with their callers.
+const GATES: &str = "^job_, ^partjob_, ^filejob_, ^session_, importer::importers::, \
+                     Session>::next_turn, ::encode_files, ::decode_files";
 /// These are asked whether a line or a file is theirs, and so come with the first reader.
 const DETECTORS: &str = "logcat::message::, spidermonkey::text::Opening, import:: & ::detect, \
                          import:: & ::FORMAT::";
@@ -96,32 +98,35 @@ const MAGIC: &[u8] = b"\0asm\x01\0\0\0";
 /// Its name and its bytes.
 type File = (String, Vec<u8>);
 
-pub fn split(wasm: &[u8]) -> Result<Vec<File>, Box<dyn Error>> {
+pub fn split(wasm: &[u8], linked: &[u8]) -> Result<Vec<File>, Box<dyn Error>> {
     let module = Module::read(wasm)?;
-    let (is_first, contents) = contents(&module);
+    let (is_first, contents) = contents(&module, &Graph::of(&module, linked)?);
+    let count = module.functions.len();
     let imports = module.functions.iter().take_while(|it| it.body.is_empty()).count();
     let place = |index: usize| 2 + index - imports;
-    let bodies = |holds: &[bool]| -> Vec<u8> {
-        let mut held: Vec<_> = (imports..holds.len()).filter(|&index| holds[index]).collect();
+    let pieces = |holds: &[bool]| -> Vec<u8> {
+        let mut held: Vec<_> = (imports..count).filter(|&index| holds[index]).collect();
         // Like functions side by side compress better.
-        held.sort_by_key(|&index| module.functions[index].name);
-        held.into_iter().flat_map(|it| piece(place(it), module.functions[it].body)).collect()
+        held.sort_by_cached_key(|&index| demangle(module.functions[index].name).to_string());
+        let bodies = held.into_iter().flat_map(|it| piece(place(it), module.functions[it].body));
+        bodies.chain(data(&module.segments, &holds[count..])).collect()
     };
-    let mut first = [piece(0, module.head), piece(1, &data_section(&module))].concat();
-    for index in (imports..is_first.len()).filter(|&index| !is_first[index]) {
+    let mut first = piece(0, module.head);
+    for index in (imports..count).filter(|&index| !is_first[index]) {
         let number = contents.iter().position(|holds| holds[index]).map_or(0, |at| at as u8 + 1);
         first.extend(piece(place(index), &stub(number)));
     }
-    first.extend(bodies(&is_first));
+    first.extend(pieces(&is_first));
     let others = PARTS.iter().zip(&contents);
-    let others = others.map(|(part, holds)| file(&format!("engine.{}", part.name), &bodies(holds)));
+    let others = others.map(|(part, holds)| file(&format!("engine.{}", part.name), &pieces(holds)));
     Ok(others.chain([file("engine", &first)]).collect())
 }
 
-/// For each function, whether `engine.wasm` holds it, and the same for each other part.
-fn contents(module: &Module<'_>) -> (Vec<bool>, Vec<Vec<bool>>) {
-    let owners: Vec<_> = module.functions.iter().map(owner).collect();
-    let with_first = |count| module.reached(&module.roots, |index| owners[index] < Some(count));
+/// For each node, whether `engine.wasm` holds it, and the same for each other part.
+fn contents(module: &Module<'_>, graph: &Graph) -> (Vec<bool>, Vec<Vec<bool>>) {
+    let functions = module.functions.iter().map(owner);
+    let owners: Vec<_> = functions.chain(module.segments.iter().map(|_| None)).collect();
+    let with_first = |count| graph.reached(&graph.roots, |index| owners[index] < Some(count));
     let (is_first, mut contents) = (with_first(0), Vec::<Vec<bool>>::new());
     for (at, part) in PARTS.iter().enumerate() {
         let needed = PARTS.iter().zip(&contents).filter(|it| part.needs.contains(&it.0.name));
@@ -129,20 +134,19 @@ fn contents(module: &Module<'_>) -> (Vec<bool>, Vec<Vec<bool>>) {
         let (before, after) = (with_first(at), with_first(at + 1));
         let is_new = |index: usize| after[index] && !before[index];
         let new: Vec<_> = (0..owners.len()).filter(|&index| is_new(index)).collect();
-        // It repeats the helpers that it shares with a part which it does not need.
+        // It repeats the helpers and the data that it shares with a part which it does not need.
         let is_helper = |it: usize| owners[it].is_none() && !present.iter().any(|holds| holds[it]);
-        contents.push(module.reached(&new, |index| is_new(index) || is_helper(index)));
+        contents.push(graph.reached(&new, |index| is_new(index) || is_helper(index)));
     }
     (is_first, contents)
 }
 
 /// The index of its part.
 fn owner(function: &Function<'_>) -> Option<usize> {
-    let name = format!("^{}", function.name);
+    let name = format!("^{}", demangle(function.name));
     let has_all = |path: &str| path.split(" & ").all(|words| name.contains(words));
     let fits = |paths: &str| paths.split(", ").any(has_all);
-    let least_bytes = if fits(ENTRIES) { LEAST_ENTRY_BYTES } else { LEAST_BYTES };
-    let is_small = function.body.len() < least_bytes && !fits(GATES);
+    let is_small = function.body.len() < LEAST_BYTES && !fits(GATES);
     let named = |part: &Part| if fits(DETECTORS) { part.name == "log" } else { fits(part.paths) };
     PARTS.iter().rposition(|part| !is_small && !fits(INTERPRETERS) && named(part))
 }
@@ -152,7 +156,7 @@ fn stub(part: u8) -> [u8; 10] {
     [0x00, 0x41, 0x00, 0x41, part, 0x3a, 0x00, 0x00, 0x00, 0x0b]
 }
 
-/// Place 0 is for the sections before the code, 1 for those after it, and the rest for functions.
+/// Place 0 is for the sections before the code, 1 for each data segment, and the rest for functions.
 fn piece(place: usize, bytes: &[u8]) -> Vec<u8> {
     [leb128(place), sized(bytes)].concat()
 }
@@ -163,17 +167,24 @@ fn file(name: &str, pieces: &[u8]) -> File {
     (format!("{name}.wasm"), [MAGIC, &[0], &leb128_padded(section.len()), &section].concat())
 }
 
-/// As one segment.
-fn data_section(module: &Module<'_>) -> Vec<u8> {
-    let start = module.segments.iter().map(|it| it.address).min().unwrap_or(0);
-    let mut image = Vec::new();
-    for segment in module.segments.iter().filter(|it| !it.symbol.contains(UNUSED_DATA)) {
-        let range = segment.address - start..segment.address - start + segment.bytes.len();
-        image.resize(image.len().max(range.end), 0);
-        image[range].copy_from_slice(segment.bytes);
-    }
-    let at_start = [&[0x41], &leb128_padded(start)[..], &[0x0b]].concat();
-    [vec![11], sized(&[vec![1, 0], at_start, sized(&image)].concat())].concat()
+/// A piece for each row of neighbours that are held.
+fn data(segments: &[Segment<'_>], holds: &[bool]) -> Vec<u8> {
+    let mut all: Vec<_> = segments
+        .iter()
+        .zip(holds)
+        .map(|(it, &is_held)| (it, is_held && !it.symbol.contains(UNUSED_DATA)))
+        .collect();
+    all.sort_by_key(|it| it.0.address);
+    let as_one = |row: &[(&Segment<'_>, bool)]| {
+        let (start, mut image) = (row[0].0.address, Vec::new());
+        for (segment, _) in row {
+            image.resize(segment.address - start, 0);
+            image.extend(segment.bytes);
+        }
+        // Active; `i32.const`, `end`.
+        piece(1, &[&[0, 0x41], &leb128_padded(start)[..], &[0x0b], &sized(&image)].concat())
+    };
+    all.split(|it| !it.1).filter(|row| !row.is_empty()).flat_map(as_one).collect()
 }
 
 fn sized(bytes: &[u8]) -> Vec<u8> {

@@ -26,6 +26,7 @@ pub(super) fn height(_scene: &Scene<'_>, _options: &Options, _style: &Style) -> 
     220
 }
 
+#[inline(never)]
 pub(super) fn draw(canvas: &mut Canvas<'_>, _scene: &Scene<'_>, options: &Options) {
     let Some(plot) = options.plot(canvas) else {
         return canvas.placeholder(canvas.bounds(), "Neither run has a pause");

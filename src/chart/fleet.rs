@@ -30,6 +30,7 @@ pub(super) fn height(scene: &Scene<'_>) -> i32 {
     TOP + scene.index.fleet.as_deref().map_or(0, of) + X_LABELS
 }
 
+#[inline(never)]
 pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>) {
     let Some((fleet, (start_ms, step_ms))) =
         scene.index.fleet.as_deref().and_then(|it| Some((it, it.grid?)))

@@ -29,6 +29,7 @@ pub(super) fn height(_scene: &Scene<'_>, _options: &Options, _style: &Style) -> 
     128
 }
 
+#[inline(never)]
 pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, _options: &Options) {
     let bounds = canvas.bounds();
     let Some(footprint) = &scene.report.footprint else {

@@ -86,6 +86,7 @@ impl Chart {
         }
     }
 
+    /// The rarer charts are never inlined here, so that they can lie in other parts of the engine.
     fn paint(&self, scene: &Scene<'_>, canvas: &mut Canvas<'_>) {
         match self {
             Self::Timeline(options) => timeline::draw(canvas, scene, options),

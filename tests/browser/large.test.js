@@ -104,7 +104,7 @@ test("files of any format, packed or not, are parsed by other workers as the com
   assert.deepEqual(steps.slice(-7), Array(7).fill("adopt_file"));
   const expected = jsonOf("report", ...paths);
   const runs = page.getByRole("combobox", { name: "Run", exact: true });
-  const shown = Number(await runs.inputValue());
+  const shown = await runs.evaluate(({ selectedIndex }) => selectedIndex);
   assert.equal(await runs.getByRole("option").count(), expected.runs.length);
   assert.equal(await stat(page, "pauses.total_ms"), expected.runs[shown].pauses.total_ms);
 });

@@ -17,7 +17,8 @@ export const PARTS = {
 export const PART_NAMES = /** @type {Part[]} */ (Object.keys(PARTS));
 
 const HEADER_BYTES = 15;
-const CODE_SECTION = 10;
+const [CODE_SECTION, DATA_SECTION] = [10, 11];
+const DATA_PLACE = 1;
 
 /**
  * The files that make an engine with these parts.
@@ -34,10 +35,16 @@ export function filesOf(parts) {
 export function joinParts(files) {
   /** @type {Uint8Array[]} */
   const pieces = [];
-  for (const file of files) placePieces(new Uint8Array(file), pieces);
-  const [head, tail, ...bodies] = pieces;
+  /** @type {Uint8Array[]} */
+  const segments = [];
+  for (const [place, piece] of files.flatMap((file) => piecesOf(new Uint8Array(file)))) {
+    if (place === DATA_PLACE) segments.push(piece);
+    else pieces[place] = piece;
+  }
+  const [head, , ...bodies] = pieces;
   const code = [leb128(bodies.length), ...bodies.flatMap((body) => [leb128(body.length), body])];
-  const all = [head, [CODE_SECTION], leb128(lengthOf(code)), ...code, tail];
+  const data = [leb128(segments.length), ...segments];
+  const all = [head, ...section(CODE_SECTION, code), ...section(DATA_SECTION, data)];
   const module = new Uint8Array(lengthOf(all));
   let written = 0;
   for (const bytes of all) {
@@ -47,19 +54,27 @@ export function joinParts(files) {
   return module;
 }
 
-/**
- * @param {Uint8Array} file
- * @param {Uint8Array[]} pieces by place
- */
-function placePieces(file, pieces) {
+/** Each with its place. @param {Uint8Array} file */
+function piecesOf(file) {
+  /** @type {[number, Uint8Array][]} */
+  const pieces = [];
   let at = HEADER_BYTES;
   /** @type {() => number} */
   const number = () => (file[at] < 0x80 ? file[at++] : file[at++] - 0x80 + 0x80 * number());
   while (at < file.length) {
     const [place, length] = [number(), number()];
-    pieces[place] = file.subarray(at, at + length);
+    pieces.push([place, file.subarray(at, at + length)]);
     at += length;
   }
+  return pieces;
+}
+
+/**
+ * @param {number} id
+ * @param {ArrayLike<number>[]} content
+ */
+function section(id, content) {
+  return [[id], leb128(lengthOf(content)), ...content];
 }
 
 /** @param {ArrayLike<number>[]} pieces */

@@ -75,6 +75,7 @@ pub(super) fn height(scene: &Scene<'_>, options: &Options, style: &Style) -> i32
     }
 }
 
+#[inline(never)]
 pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     let Some(report) = &scene.report.allocations.allocations else { return };
     match options {

@@ -53,6 +53,7 @@ pub(super) fn height(scene: &Scene<'_>, options: &Options, style: &Style) -> i32
     }
 }
 
+#[inline(never)]
 pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     match options {
         &Options::Ranking { list, statistic, limit, ref size_title } => {

@@ -48,6 +48,7 @@ pub(super) fn height(_scene: &Scene<'_>, options: &Options, _style: &Style) -> i
     }
 }
 
+#[inline(never)]
 pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     let readings = scene.report.free_lists.readings(options.pool.as_ref());
     let Some((earlier, picked)) = picked(&readings, options.snapshot) else {

@@ -42,6 +42,7 @@ pub(super) fn height(scene: &Scene<'_>, options: &Options, _style: &Style) -> i3
     }
 }
 
+#[inline(never)]
 pub(super) fn draw(canvas: &mut Canvas<'_>, scene: &Scene<'_>, options: &Options) {
     let section = &scene.report.native;
     if section.native.is_empty() {

@@ -64,7 +64,10 @@ pub(super) fn open(payload: &[u8]) -> Result<(u8, Vec<u8>), OpenError> {
 }
 
 fn checksum(text: &[u8]) -> String {
-    format!("{:08x}", crc32fast::hash(text))
+    // The inflater brings this one's tables anyway.
+    let mut crc = flate2::Crc::new();
+    crc.update(text);
+    format!("{:08x}", crc.sum())
 }
 
 #[cfg(test)]
