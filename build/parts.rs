@@ -40,7 +40,7 @@ const PARTS: [Part; 8] = [
                 ^partjob_, ]::compare::, chart::compare::, ]::fleet::, chart::fleet::, \
                 ]::render::, report::Report, share::link::, share::picture::, share::ticket::, \
                 share::reduce::Original, share::write::, ::markdown, ^session_saved_page, \
-                zlib_rs::deflate",
+                sniff::fingerprint::, zlib_rs::deflate",
     },
     Part {
         name: "memory",
@@ -83,9 +83,10 @@ const PARTS: [Part; 8] = [
 /// A smaller function stays with its callers. Such ones look at a file's first bytes or at an empty
 /// section, or stand for several that the compiler found to be equal.
 const LEAST_BYTES: usize = 1000;
-/// These move at any size, since they would keep much code with their callers.
+/// These move at any size, since they would keep much code or data with their callers.
 const GATES: &str = "^job_, ^partjob_, ^filejob_, ^session_, importer::importers::, \
-                     Session>::next_turn, ::encode_files, ::decode_files";
+                     Session>::next_turn, ::encode_files, ::decode_files, Fingerprint>::push, \
+                     tree::checksum, tree::find";
 /// These are asked whether a line or a file is theirs, and so come with the first reader.
 const DETECTORS: &str = "logcat::message::, spidermonkey::text::Opening, import:: & ::detect, \
                          import:: & ::FORMAT::";

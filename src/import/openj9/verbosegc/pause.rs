@@ -69,14 +69,8 @@ impl Pause {
             synchronous,
             remarks,
         } = self;
-        state.add((
-            collection,
-            cause,
-            ends_concurrent_mark,
-            takes_old_regions,
-            synchronous,
-            remarks,
-        ));
+        state.add((collection, cause, synchronous, remarks));
+        state.add((ends_concurrent_mark, takes_old_regions));
         state.add_event(event);
     }
 
