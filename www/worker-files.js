@@ -1,5 +1,5 @@
 // Reads separate files on several cores: helpers parse them, and this worker adopts them in order.
-// See src/load/apart.rs.
+// See src/load/apart.
 
 /** @import { Ask, EngineSession, FilePlan, Input } from "./engine/calls.js" */
 /** @import { Helpers } from "./worker-helpers.js" */

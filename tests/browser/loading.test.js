@@ -80,10 +80,10 @@ test("a link fetches no reader, and only the sections that it has", async (t) =>
   const page = await open(SHOP);
   await tooltipAt(page, "timeline", 0.5, 0.3);
   assert.deepEqual([host.parts(), host.asked.size <= 12], [["link"], true]);
-  assert.ok(host.kilobytes() <= 960, `${host.kilobytes()} KB for a shortened report`);
+  assert.ok(host.kilobytes() <= 800, `${host.kilobytes()} KB for a shortened report`);
   assert.equal(await stat(await open(G1), "pauses.count"), 118);
   assert.deepEqual([host.parts(), host.asked.size <= 12], [["analysis", "link"], true]);
-  assert.ok(host.kilobytes() <= 1110, `${host.kilobytes()} KB for a whole trace`);
+  assert.ok(host.kilobytes() <= 1000, `${host.kilobytes()} KB for a whole trace`);
   await open(fixture("dhat/valgrind-small.json"));
   assert.deepEqual(host.parts(), ["analysis", "link", "memory"]);
   // That takes another part, and so another worker.
@@ -101,7 +101,7 @@ test("a HotSpot log fetches no other reader, and nothing later that would read i
   ].map(fixture);
   for (const log of [...others, SHOP]) await openFiles(page, log);
   assert.equal(await stat(page, "pauses.count"), 149);
-  assert.ok(host.kilobytes() <= 1430, `${host.kilobytes()} KB for a log`);
+  assert.ok(host.kilobytes() <= 1370, `${host.kilobytes()} KB for a log`);
   await typeInto(page, "Go to", "20s");
   await linkOf(page);
   for (const name of ["Figures as JSON", "Report as one HTML file"]) {

@@ -99,6 +99,16 @@ fn a_part_keeps_the_lines_of_a_format_that_shows_only_later() {
     assert!(everything(loader_of(text.as_bytes()), b"").contains("pid 4711"));
 }
 
+#[test]
+fn a_part_may_begin_between_a_pause_and_its_stopped_time() {
+    let stop = "Total time for which application threads were stopped: 0.0011 seconds";
+    let pauses = String::from_utf8(made_up::jdk8(|_, uptime| uptime.to_owned())).unwrap();
+    let with_stop =
+        |pause: &str| format!("{pause}\n{}{stop}\n", &pause[..pause.find('[').unwrap()]);
+    let text: String = pauses.lines().map(with_stop).collect();
+    assert_eq!(assert_same_in_parts(text.as_bytes(), 16_001, 10_003, 4000), (12, 12));
+}
+
 /// Without dates, a file goes on from another if it is silent for no more than twice the longest silence.
 #[test]
 fn the_longest_silence_in_a_part_counts_for_the_next_file() {

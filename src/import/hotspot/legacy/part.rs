@@ -15,6 +15,8 @@ impl Resumable for Reader {
     fn resume(&mut self, lines: Lines<'_>) {
         (self.state, self.pause) = (reader::State::Idle, Pause::new());
         (self.brackets, self.suspended, self.trigger) = Default::default();
+        // Or the stop of a pause that was skipped would pass for a safepoint.
+        self.has_paused_since_stop = true;
         self.jvm.forget_cycle();
         // Or the drift since then would pass for a restart.
         self.jvm.clock.last_stop = None;
