@@ -114,7 +114,14 @@ function apart(session, files, time) {
   for (const { name, bytes } of files) {
     const turn = JSON.parse(session.answer({ next_turn: null }));
     const file = time("helpers", () => {
-      const job = new engine.FileJob({ turn, name, is_in_folder: false, size: bytes.length, cores: 1 });
+      const job = new engine.FileJob({
+        turn,
+        later: 0,
+        name,
+        is_in_folder: false,
+        size: bytes.length,
+        cores: 1,
+      });
       push(job, bytes);
       return job.finish();
     });

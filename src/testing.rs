@@ -39,7 +39,7 @@ pub(crate) fn everything(trace: &Trace) -> String {
     for run in trace.data.outlines() {
         let phases: Vec<_> = run.phases.all().iter().map(|it| (&it.name, it.parent)).collect();
         all += &format!("{:?}\n{:?}\n{:?}\n", run.origin, run.clock, run.metadata);
-        all += &format!("{:?}\n{phases:?}\n", run.classes.all());
+        all += &format!("{:?}\n{phases:?}\n{:#?}\n", run.classes.all(), run.cycles);
         for track in TrackId::ALL.map(|id| run.track(id)) {
             track.for_each(0..track.len(), |event| all += &format!("{event:?}\n"));
         }

@@ -67,7 +67,8 @@ export class FilesApart {
       const [later, size] = [before + 1, bytesApart(input)];
       if (size === 0 || this.#begun.has(index + later)) continue;
       const plan = {
-        turn: { input: turn.input + later, file_id: turn.file_id + later },
+        turn,
+        later,
         name: input.name,
         is_in_folder: Boolean(input.folder),
         size,

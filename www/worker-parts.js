@@ -7,8 +7,6 @@
 
 import { read } from "./worker-read.js";
 
-/** As in src/load/part. */
-const HEAD_BYTES = 256 << 10;
 /** A helper has its next part while the loader takes its last. */
 const PARTS_AHEAD = 2;
 
@@ -37,18 +35,21 @@ export async function parsePart([input, plan]) {
  * @param {(bytes: number) => void} onRead
  */
 export async function readInParts(input, { session, ask, helpers }, onRead) {
-  const size = input.blob?.size ?? 0;
-  if (size <= HEAD_BYTES) return 0;
+  /** @type {[number, number]} */
+  const sizeAndCores = [input.blob?.size ?? 0, helpers.cores];
   const push = (/** @type {number} */ from, /** @type {number} */ to) =>
     read(sliceOf(input, from, to), 0, (chunk) => session.push(chunk));
-  await push(0, HEAD_BYTES);
-  onRead(HEAD_BYTES);
-  const { parts, readers, most_refusals } = ask("plan_parts", [size, helpers.cores]);
+  let [offset, refusals] = [0, 0];
+  for (let head = ask("head_wanted", sizeAndCores); head > 0; head = ask("head_wanted", sizeAndCores)) {
+    await push(offset, offset + head);
+    onRead(head);
+    offset += head;
+  }
+  const { parts, readers, most_refusals } = ask("plan_parts", sizeAndCores);
   // A lone part is parsed here before a helper has started.
-  if (parts.length < 2) return HEAD_BYTES;
+  if (parts.length < 2) return offset;
   /** @type {Promise<Uint8Array | undefined>[]} */
   const begun = [];
-  let [offset, refusals] = [HEAD_BYTES, 0];
   for (const [index, { from, to }] of parts.entries()) {
     for (const part of parts.slice(index + begun.length, index + 1 + PARTS_AHEAD * readers)) {
       begun.push(helpers.call(readers, "parse_part", [sliceOf(input, 0, part.to), part]));

@@ -1,7 +1,7 @@
 //! Reads a large log on all cores. See `load::part`.
 
 use crate::load::Loader;
-use crate::load::part::{HEAD_BYTES, MOST_READERS, MOST_REFUSALS, Part, PartPlan, PartReader};
+use crate::load::part::{MOST_READERS, MOST_REFUSALS, Part, PartPlan, PartReader};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -23,10 +23,12 @@ pub(super) fn read(
     loader: &mut Loader,
     advance: &dyn Fn(u64) -> bool,
 ) -> io::Result<u64> {
-    let mut offset = size.min(HEAD_BYTES);
-    read_range(path, 0..offset, &mut |chunk| loader.push(chunk))?;
-    advance(offset);
-    let readers = reader_count();
+    let (mut offset, readers) = (0, reader_count());
+    while let head @ 1.. = loader.head_wanted(size, readers as u64) {
+        read_range(path, offset..offset + head, &mut |chunk| loader.push(chunk))?;
+        advance(head);
+        offset += head;
+    }
     let plans = &loader.plan_parts(size, readers as u64);
     thread::scope(|scope| {
         let start = |first: usize| {

@@ -14,7 +14,9 @@ const MOST_WHOLE_BYTES: u64 = 16 << 20;
 
 #[derive(Deserialize)]
 pub(crate) struct FilePlan {
+    /// Of the file that the loader is at, which this one follows by `later`.
     turn: Turn,
+    later: usize,
     name: String,
     is_in_folder: bool,
     size: u64,
@@ -30,7 +32,7 @@ pub(crate) struct FileJob {
 
 impl FileJob {
     pub fn new(plan: FilePlan) -> Self {
-        let mut loader = Loader::apart(plan.turn);
+        let mut loader = Loader::apart(plan.turn.later(plan.later));
         match plan.is_in_folder {
             true => loader.begin_file_in_folder(&plan.name),
             false => loader.begin_file(&plan.name),

@@ -103,6 +103,7 @@ requests! {
     begin_folder(String) -> ();
     begin_file_in_folder(String) -> ();
     fail_file(String) -> ();
+    head_wanted((u64, usize)) -> u64;
     plan_parts((u64, usize)) -> parts::ReadingPlan;
     next_turn(()) -> Option<Turn>;
     finish(()) -> load::Overview<'_>;

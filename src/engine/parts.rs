@@ -45,6 +45,11 @@ pub(super) fn reader_count(cores: usize) -> u64 {
 }
 
 impl Session {
+    /// As `plan_parts`, which is asked once this gives 0.
+    pub(super) fn head_wanted(&mut self, (size, cores): (u64, usize)) -> Answer<u64> {
+        Ok(self.loader.head_wanted(size, reader_count(cores)))
+    }
+
     /// For the current file, of this size, and this many cores.
     pub(super) fn plan_parts(&mut self, (size, cores): (u64, usize)) -> Answer<ReadingPlan> {
         let parts = self.loader.plan_parts(size, reader_count(cores));

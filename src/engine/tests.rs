@@ -75,7 +75,7 @@ fn a_file_goes_from_one_worker_to_another_as_bytes() {
     let (text, mut session) = ((1..=5000).map(line).collect::<String>(), Session::default());
     let turn = ask(&mut session, json!({ "next_turn": null })).unwrap();
     let parse = |size: usize, cores: usize| {
-        let plan = json!({ "turn": turn, "name": "gc.log", "is_in_folder": false, "size": size, "cores": cores });
+        let plan = json!({ "turn": turn, "later": 0, "name": "gc.log", "is_in_folder": false, "size": size, "cores": cores });
         let mut job = super::apart::FileJob::new(serde_json::from_value(plan).unwrap());
         text.as_bytes().chunks(50_000).all(|chunk| job.push(chunk));
         job.finish()

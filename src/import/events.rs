@@ -12,8 +12,9 @@ use super::meaning::flag_causes;
 use super::{hotspot, spidermonkey, v8};
 use crate::accumulate::stream::{FORMAT_ID, Fields, KeyChecker, Misuse, Stream, Text, VERSION};
 use crate::base::scan;
-use crate::import::{Format, Importer, Input, importers};
-use crate::input::Line;
+use crate::import::part::{Resumable, State, read_silently};
+use crate::import::{Format, Importer, Input, PartParser, importers};
+use crate::input::{Line, Lines};
 use crate::model::{Collector, Diagnostics, Run, Runtime, Source, limits};
 
 pub(crate) const FORMAT: Format = Format {
@@ -66,9 +67,37 @@ impl Importer for Events {
         false
     }
 
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.checksum().map(|_| self as _)
+    }
+
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         self.end_stream(diag);
         self.runs
+    }
+}
+
+impl Resumable for Events {
+    fn run(&mut self) -> Option<&mut Run> {
+        Some(&mut self.stream.as_mut()?.main)
+    }
+
+    fn resume(&mut self, mut lines: Lines<'_>) {
+        self.stream.iter_mut().for_each(Stream::forget_work);
+        // The last slice of half a cycle would have the class of a whole one.
+        lines.any(|line| {
+            scan::contains(line.text, "slice_end") && !scan::contains(line.text, "true")
+        });
+        read_silently(lines, |line, diag| self.line(line, diag));
+    }
+
+    fn checksum(&self) -> Option<u64> {
+        let Self { runs, stream: Some(stream), keys: _, long_line: None } = self else {
+            return None;
+        };
+        let mut state = State::new(&stream.main);
+        state.add(stream.state().filter(|_| runs.is_empty())?);
+        Some(state.checksum())
     }
 }
 

@@ -4,12 +4,14 @@
 //! began. So one reads the file's head, skips to shortly before the part, and reads on from there.
 //! The parser of the whole file takes the part only if their states are equal where it begins. It
 //! then skips to the part's tail in the same way, and their states must be equal again.
+//!
+//! Where few lines matter, as in logcat, a part is just those lines, which the first parser reads.
 
 use crate::base::wire::{Decode, Encode};
 use crate::base::{Nanos, WallClock};
-use crate::input::Lines;
+use crate::input::{Line, Lines};
 use crate::model::part::{NameCounts, RunPart};
-use crate::model::{Class, Event, Metadata, PhaseId, Run, Source};
+use crate::model::{Class, Diagnostics, Event, FileId, Metadata, PhaseId, Run, Source};
 use foldhash::quality::{FixedState, FoldHasher};
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::mem::take;
@@ -35,6 +37,15 @@ pub(super) trait Resumable: Clone {
 
     /// It has skipped a part, at whose start it was `before`.
     fn add_readings(&mut self, _before: &Self, _of_part: Readings) {}
+}
+
+/// Another parser reads these lines in their place, and gives their warnings.
+pub(super) fn read_silently<T>(
+    lines: Lines<'_>,
+    mut read: impl FnMut(&Line<'_>, &mut Diagnostics) -> T,
+) {
+    let mut unheard = Diagnostics::default();
+    lines.for_each(|line| _ = read(&line, &mut unheard));
 }
 
 /// What a part's stamps say of the clock, which a parser that skips them would miss.
@@ -91,21 +102,40 @@ impl<'a> State<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct PartStart {
     checksum: u64,
     names: NameCounts,
 }
 
 #[derive(Encode, Decode)]
-pub(crate) struct ParsedPart {
-    pub rows: RunPart,
+#[expect(clippy::large_enum_variant, reason = "there is one for some megabytes of text")]
+pub(crate) enum ParsedPart {
+    Rows(RowsPart),
+    /// Those that matter.
+    Lines(Vec<(Vec<u8>, Source)>),
+}
+
+#[derive(Encode, Decode)]
+pub(crate) struct RowsPart {
+    rows: RunPart,
     readings: Readings,
     /// The parser's, before and after.
     checksums: [u64; 2],
 }
 
-/// A `Resumable`, whatever its type.
+impl ParsedPart {
+    /// See `Source::renumber`.
+    pub fn renumber(&mut self, file: FileId, earlier_lines: i64) {
+        match self {
+            Self::Rows(part) => part.rows.renumber(file, earlier_lines),
+            Self::Lines(lines) => {
+                lines.iter_mut().for_each(|it| it.1.renumber(file, earlier_lines))
+            }
+        }
+    }
+}
+
 pub(crate) trait PartParser {
     /// After the file's head, takes the lines that lead up to the part.
     fn begin_part(&mut self, lead: Lines<'_>) -> Option<PartStart>;
@@ -113,7 +143,12 @@ pub(crate) trait PartParser {
     fn end_part(&mut self, start: PartStart) -> Option<ParsedPart>;
 
     /// Leaves the parser as if it had read the part, whose last lines are `tail`, or else as it was.
-    fn append_part(&mut self, part: ParsedPart, tail: Lines<'_>) -> Option<()>;
+    fn append_part(
+        &mut self,
+        part: ParsedPart,
+        tail: Lines<'_>,
+        diag: &mut Diagnostics,
+    ) -> Option<()>;
 }
 
 impl<R: Resumable> PartParser for R {
@@ -128,10 +163,17 @@ impl<R: Resumable> PartParser for R {
 
     fn end_part(&mut self, start: PartStart) -> Option<ParsedPart> {
         let (checksums, readings) = ([start.checksum, self.checksum()?], self.take_readings());
-        Some(ParsedPart { rows: RunPart::of(take(self.run()?), start.names)?, readings, checksums })
+        let rows = RunPart::of(take(self.run()?), start.names)?;
+        Some(ParsedPart::Rows(RowsPart { rows, readings, checksums }))
     }
 
-    fn append_part(&mut self, part: ParsedPart, tail: Lines<'_>) -> Option<()> {
+    fn append_part(
+        &mut self,
+        part: ParsedPart,
+        tail: Lines<'_>,
+        _: &mut Diagnostics,
+    ) -> Option<()> {
+        let ParsedPart::Rows(part) = part else { return None };
         if self.checksum()? != part.checksums[0] || !part.rows.follows(self.run()?) {
             return None;
         }

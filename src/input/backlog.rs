@@ -49,8 +49,7 @@ impl Backlog {
             *self = Self::default();
         }
         for mut entry in later.entries() {
-            let source = &mut entry.line.source;
-            (source.file, source.line) = (file, source.line.saturating_add_signed(earlier_lines));
+            entry.line.source.renumber(file, earlier_lines);
             self.push(&entry);
         }
     }

@@ -1,5 +1,6 @@
 //! What a part of a file adds to a run, when it is parsed apart from the lines before it.
 
+use super::cycle::Cycle;
 use super::{Class, ClassId, FileId, Metadata, Note, Phase, PhaseId, Run, Topic, Track, TrackId};
 use crate::base::Nanos;
 use crate::base::wire::{Decode, Encode};
@@ -22,6 +23,8 @@ impl Ids {
 #[derive(Encode, Decode)]
 pub(crate) struct RunPart {
     tracks: [Track; TrackId::ALL.len()],
+    /// The first stands for the latest before the part, and is blank unless the part goes on with it.
+    cycles: Vec<Cycle>,
     classes: Vec<Class>,
     phases: Vec<Phase>,
     /// So many of them were met before the part began.
@@ -47,10 +50,10 @@ impl RunPart {
             pause_goal: run.metadata.pause_goal,
             has_untimed_event: run.has_untimed_event,
             tracks: run.tracks,
+            cycles: run.cycles,
         })
     }
 
-    /// A part is parsed as of the first file, and without knowing how many lines precede it.
     pub fn renumber(&mut self, file: FileId, lines: i64) {
         for track in &mut self.tracks {
             track.renumber_files(file.0);
@@ -58,13 +61,17 @@ impl RunPart {
         }
     }
 
-    /// Gives `run` the part's new names. Absent if one that should be known is not.
+    /// Gives `run` the part's new names. Absent if one that should be known is not, or is known as another.
     pub fn intern_in(&self, run: &mut Run) -> Option<Ids> {
         let known = run.name_counts();
         let (classes, phases) = run.intern_all(&self.classes, &self.phases);
         let are_known = classes[..self.earlier_names.0].iter().all(|id| id.index() < known.0)
             && phases[..self.earlier_names.1].iter().all(|id| id.index() < known.1);
-        are_known.then_some(Ids { classes, phases })
+        let is_alike = |(id, phase): (&PhaseId, &Phase)| {
+            run.phases[*id].outside_pauses == phase.outside_pauses
+        };
+        (are_known && phases.iter().zip(&self.phases).all(is_alike))
+            .then_some(Ids { classes, phases })
     }
 
     pub fn follows(&self, run: &Run) -> bool {
@@ -72,9 +79,16 @@ impl RunPart {
     }
 
     pub fn append_to(self, run: &mut Run, ids: &Ids) {
-        for (earlier, later) in run.tracks.iter_mut().zip(self.tracks) {
+        for (earlier, mut later) in run.tracks.iter_mut().zip(self.tracks) {
+            later.renumber_cycles(run.cycles.len() as i64 - 1);
             earlier.append(later, &ids.classes, &ids.phases);
         }
+        let mut cycles = self.cycles.into_iter();
+        let continued = cycles.next().filter(|cycle| *cycle != Cycle::default());
+        if let Some((latest, continued)) = run.cycles.last_mut().zip(continued) {
+            *latest = continued;
+        }
+        run.cycles.extend(cycles);
         self.span.into_iter().for_each(|moment| run.observe(moment));
         self.notes.into_iter().for_each(|(topic, text)| run.add_note(Note::new(topic, text)));
         run.metadata.pause_goal = run.metadata.pause_goal.or(self.pause_goal);
@@ -91,6 +105,7 @@ impl Run {
     pub fn without_events(&self) -> Self {
         let mut run = Self::default();
         run.tracks = self.tracks.each_ref().map(Track::sequel);
+        run.cycles = vec![Cycle::default()];
         run.take_names_of(self);
         run
     }

@@ -205,6 +205,12 @@ impl Track {
         self.lines.add_to_all(amount);
     }
 
+    pub(super) fn renumber_cycles(&mut self, amount: i64) {
+        if let Some(cycles) = self.measures.get_mut(Measure::Cycle.index()) {
+            cycles.add_to_all(amount);
+        }
+    }
+
     pub(super) fn sort(&mut self) {
         if !self.out_of_order {
             return;

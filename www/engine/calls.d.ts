@@ -75,6 +75,7 @@ export interface EngineSession {
 /** As in src/engine/apart.rs. */
 export interface FilePlan {
   turn: Turn;
+  later: number;
   name: string;
   is_in_folder: boolean;
   size: number;

@@ -72,7 +72,7 @@ export type PageView = { "choices"?: Record<string, string>; "clock"?: string; "
 export type Panel = { "largest": Array<Sizes>; "run": number; "title": string };
 export type Part = { "bytes": number; "kind": PartKind; "name": string };
 export type PartKind = "live-heap" | "free-heap" | "tag" | "malloc-free" | "unexplained" | "heap" | "unlisted";
-export type PartPlan = { "from": number; "lead": number; "to": number };
+export type PartPlan = { "format": number; "from": number; "lead": number; "to": number };
 export type PartSource = { "format": string; "run": number; "snapshot"?: number };
 export type PauseStats = { "count"?: number; "max_ms"?: number; "mean_ms"?: number; "p50_ms"?: number; "p90_ms"?: number; "p999_ms"?: number; "p99_ms"?: number; "share"?: number; "total_ms": number };
 export type PhaseDetail = { "depth": number; "duration_ms"?: number; "median_ms"?: number; "name": string };
@@ -152,6 +152,7 @@ export interface Requests {
   begin_folder: [string, null];
   begin_file_in_folder: [string, null];
   fail_file: [string, null];
+  head_wanted: [[number, number], number];
   plan_parts: [[number, number], ReadingPlan];
   next_turn: [null, Turn | null];
   finish: [null, Overview];

@@ -3,8 +3,10 @@
 
 use super::{OpenSlice, Slice, SliceError};
 use crate::base::Nanos;
+use crate::base::order::Order;
 use crate::model::{Class, Event, PhaseId, Run, Scope, Source, TrackId};
 use foldhash::HashMap;
+use std::hash::Hash;
 
 /// The phase above them all, which keeps a concurrent `mark` apart from that of a pause.
 const ROOT: &str = "Concurrent";
@@ -60,6 +62,13 @@ impl Concurrent {
             run.push(TrackId::Concurrent, &event);
         }
         Ok(())
+    }
+
+    /// As `Slices::state`.
+    pub fn state(&self) -> impl Hash {
+        let mut begins: Vec<_> = self.open.values().map(|it| it.1.slice.source.offset).collect();
+        begins.order();
+        begins
     }
 
     /// Where the earliest work that is still open began. It is in no figure until it ends.

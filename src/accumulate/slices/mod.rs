@@ -16,6 +16,7 @@ pub(crate) use concurrent::Concurrent;
 use foldhash::HashMap;
 pub(crate) use listing::Listing;
 pub(crate) use slice::{OpenCycle, Slice, minor_class};
+use std::hash::Hash;
 
 /// An operation that was out of place, and changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -210,6 +211,18 @@ impl Slices {
         run.push(TrackId::Heap, &sample);
         self.last_used_bytes = Some(used_bytes);
         Ok(())
+    }
+
+    /// For one who skips some of the stream.
+    pub fn forget_work(&mut self) {
+        *self = Self { counts: self.counts.map(|count| count.and(Some(0))), ..Self::default() };
+    }
+
+    /// Equal at one place of a stream only if the rest is taken alike. What an open slice holds
+    /// follows from where it began, and so do a cycle's components.
+    pub fn state(&self) -> impl Hash {
+        let slice = self.slice.as_ref().map(|open| open.slice.source.offset);
+        (slice, &self.cycle, self.counts, self.last_used_bytes)
     }
 
     /// Where the slice that is still open began. It is in no figure until it ends.

@@ -1,10 +1,12 @@
 //! One slice, and how it becomes a pause.
 
 use crate::base::Nanos;
+use crate::base::wire::Encode;
 use crate::model::cycle::Cycle;
 use crate::model::{
     Class, ClassId, Event, Measure, PhaseId, PhaseTime, Run, Scope, Source, TrackId,
 };
+use std::hash::{Hash, Hasher};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Slice {
@@ -78,15 +80,20 @@ impl Slice {
     }
 }
 
-/// A cycle whose slices go into the run one by one, as they end.
-#[derive(Clone, Debug, Default)]
+/// A cycle whose slices go into the run one by one, as they end. Once it has one, it is the run's last.
+#[derive(Clone, Debug, Default, Encode)]
 pub(crate) struct OpenCycle {
     pub cycle: Cycle,
     /// The trace has left some out.
     pub lacks_slices: bool,
-    /// Its position in the run, once it has a slice.
-    index: Option<usize>,
     added_slices: u32,
+}
+
+/// By its bytes, since a cycle has floats.
+impl Hash for OpenCycle {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        borsh::to_vec(self).ok().hash(hasher);
+    }
 }
 
 impl OpenCycle {
@@ -96,6 +103,7 @@ impl OpenCycle {
 
     /// Numbers the slice, and brings the run's copy of the cycle up to date.
     pub fn add(&mut self, run: &mut Run, mut slice: Slice, more: bool) {
+        let cycle_index = run.cycles.len() - usize::from(self.added_slices > 0);
         slice.number = self.added_slices.max(self.lacks_slices.into());
         self.added_slices = self.added_slices.saturating_add(1);
         let cycle = &mut self.cycle;
@@ -105,7 +113,6 @@ impl OpenCycle {
             cycle.resets.map(|resets| resets.saturating_add(slice.reset.is_some().into()));
         cycle.heap_after_bytes = slice.heap_after_bytes.filter(|_| !more);
 
-        let cycle_index = *self.index.get_or_insert(run.cycles.len());
         slice.push_to(run, Place { cycle, cycle_index, is_last: !more });
         match run.cycles.get_mut(cycle_index) {
             Some(held) => held.clone_from(cycle),

@@ -20,6 +20,7 @@ pub(crate) use keys::KeyChecker;
 pub(crate) use misuse::Misuse;
 pub(crate) use operation::{ArenaOperation, BlockOperation, FileOperation, Id, Operation, Text};
 pub(crate) use parse::Fields;
+use std::hash::Hash;
 
 pub(crate) const FORMAT_ID: &str = "events";
 /// Changes only when an event's meaning does. New events and keys need no new version.
@@ -28,8 +29,10 @@ pub(crate) const VERSION: u64 = 1;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stream {
     /// Holds all that belongs to no thread.
-    main: Run,
+    pub main: Run,
     main_has_events: bool,
+    /// Some event was not of pauses, phases or the heap.
+    has_memory_events: bool,
     /// Where each thread first appeared, and its name if it has one instead of a number.
     threads: HashMap<u64, (Source, Option<String>)>,
     slices: Slices,
@@ -57,6 +60,9 @@ impl Stream {
         if at.is_some_and(|at| !limits::MOMENTS.contains(&at)) {
             return Err(SliceError::OutOfRange.into());
         }
+        use Operation::{Arena, Block, File, FreeList, Symbol};
+        self.has_memory_events |=
+            matches!(operation, Arena(_) | Block(_) | File(_) | FreeList { .. } | Symbol { .. });
         let time = || at.ok_or(Misuse::MissingKey("t"));
         match operation {
             Operation::SliceBegin(begin) => self.slice_begin(time()?, begin, source)?,
@@ -101,6 +107,18 @@ impl Stream {
         self.note_main_event(source);
         at.inspect(|&at| self.main.observe(at));
         Ok(())
+    }
+
+    /// For one who skips some of the stream.
+    pub fn forget_work(&mut self) {
+        self.slices.forget_work();
+        self.concurrent = Concurrent::default();
+    }
+
+    /// As `Slices::state`. Absent if there are instruments of memory, which forget no event.
+    pub fn state(&self) -> Option<impl Hash> {
+        (self.main_has_events && !self.has_memory_events)
+            .then(|| (self.slices.state(), self.concurrent.state()))
     }
 
     fn note_main_event(&mut self, source: Source) {

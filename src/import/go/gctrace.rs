@@ -14,7 +14,7 @@ use crate::base::scan::{self, Scan};
 use crate::base::wire::{Decode, Encode};
 use crate::import::join::{self, Chain, Folders, Join, Link};
 use crate::import::meaning::OUT_OF_MEMORY;
-use crate::import::part::{Resumable, State};
+use crate::import::part::{Resumable, State, read_silently};
 use crate::import::{Format, Importer, Input, PartParser, importers};
 use crate::input::{Line, Lines};
 use crate::model::{
@@ -361,8 +361,7 @@ impl Resumable for GoTrace {
     }
 
     fn resume(&mut self, lines: Lines<'_>) {
-        let mut unheard = Diagnostics::default();
-        lines.for_each(|line| _ = self.line(&line, &mut unheard));
+        read_silently(lines, |line, diag| self.line(line, diag));
     }
 
     fn checksum(&self) -> Option<u64> {

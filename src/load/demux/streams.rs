@@ -2,7 +2,7 @@
 
 use super::Imports;
 use super::detect::Formats;
-use crate::import::{FORMATS, PartParser};
+use crate::import::{FORMATS, FileImporters, PartParser};
 use crate::input::wrapper::Entry;
 use crate::input::{Backlog, Lines};
 use crate::load::sniff::foreign;
@@ -85,11 +85,11 @@ impl Streams {
     /// The format and the parser of the importer that gets every line of the file.
     pub fn part_parser<'a>(
         &self,
-        imports: &'a mut Imports,
+        importers: &'a mut [Box<dyn FileImporters>],
     ) -> Option<(usize, &'a mut dyn PartParser)> {
         let ([stream], None) = (&self.streams[..], &self.held) else { return None };
         let ([reader], []) = (&stream.readers[..], &stream.name[..]) else { return None };
-        Some((reader.format, imports.importers[reader.importer].part_parser()?))
+        Some((reader.format, importers[reader.importer].part_parser()?))
     }
 
     pub fn hold_for_reversal(&mut self) {
@@ -179,7 +179,7 @@ impl Streams {
         }
     }
 
-    fn start_reader(&mut self, format: usize, entry: &Entry<'_>, imports: &mut Imports) {
+    pub fn start_reader(&mut self, format: usize, entry: &Entry<'_>, imports: &mut Imports) {
         if self.streams.len() >= limits::RUNS {
             let why = format_args!("it has more than {} runs", limits::RUNS);
             return imports.diag.refuse(entry.line.source, why);

@@ -5,6 +5,14 @@ pub fn logs() -> Vec<(String, Vec<u8>)> {
         ("go", go()),
         ("openj9", openj9()),
         ("v8", v8()),
+        ("timer", timer_log()),
+        ("statistics", statistics()),
+        ("events", events()),
+        (
+            "logcat",
+            logcat(|date, pid, text| format!("{date} {pid:5} {pid:5} I app     : {text}\n")),
+        ),
+        ("long", logcat(|date, pid, text| format!("[ {date} {pid:5}:{pid:5} I/app ]\n{text}\n\n"))),
         ("drifting", jdk8(|date, uptime| format!("{date}: {uptime}"))),
         ("dates alone", jdk8(|date, _| date.to_owned())),
     ];
@@ -75,4 +83,77 @@ fn openj9() -> Vec<u8> {
         )
     };
     ["<verbosegc version=\"1\">\n".to_owned(), (0..300).map(pause).collect()].concat().into()
+}
+
+/// In the old form. Every fifth cycle hides a slice, and starts a rounding before the last one's end.
+fn timer_log() -> Vec<u8> {
+    let cycle = |number: usize| {
+        let (start, last, end) = match number % 5 {
+            0 => (format!("{}.400", number - 1), 2, 9),
+            _ => (format!("{number}.000"), 1, 400),
+        };
+        format!(
+            "GC(T+{start}s) Max Pause: 2.0ms, Total Time: {}.0ms, Allocated: {number}MB
+    Slice: 0, Pause: 2.0 (When: 0.0ms, Reason: API): Mark: 0.5ms
+    Slice: {last}, Pause: 1.0 (When: {end}.6ms, Reason: INTER_SLICE_GC): Sweep: 0.7ms
+    Totals: Mark: 0.9ms, Sweep: 0.7ms
+",
+            2 + last
+        )
+    };
+    (1..900).map(cycle).collect::<String>().into()
+}
+
+fn statistics() -> Vec<u8> {
+    let cycle = |number: usize| {
+        let start = 1_400_597_228_000_000 + 500_000 * number as u64;
+        let slice = format!(
+            r#"{{"slice": 0, "start_timestamp": {start}, "end_timestamp": {}, "times": {{"mark": 1.1}}}}"#,
+            start + 3000 + number as u64
+        );
+        format!(
+            r#"{{"total_time": 3.1, "mmu_50ms": 93, "slices": [{slice}], "totals": {{"mark": 1.1}}}}"#
+        ) + "\n"
+    };
+    (1..400).map(cycle).collect::<String>().into()
+}
+
+/// Cycles of three slices, with concurrent work between the first two.
+fn events() -> Vec<u8> {
+    let slice = |number: usize| {
+        let between = [
+            format!(r#""concurrent_begin", "t": {number}7, "name": "mark""#),
+            format!(r#""concurrent_end", "t": {number}7"#),
+            format!(r#""heap", "t": {number}7, "used": {number}000"#),
+        ];
+        let events = [
+            r#""count", "name": "minor_gc""#,
+            &format!(r#""slice_begin", "t": {number}0, "reason": "full""#),
+            &format!(r#""phase_begin", "t": {number}1, "name": "sweep""#),
+            &format!(r#""scc", "index": {}, "ms": 0.{number}"#, number % 2),
+            &format!(r#""slice_end", "t": {number}3, "more": {}"#, number % 3 < 2),
+            &between[number % 3],
+        ];
+        events.map(|event| format!("{{\"ev\": {event}}}\n")).concat()
+    };
+    ["{\"gclens\": 1}\n".to_owned(), (3..900).map(slice).collect()].concat().into()
+}
+
+/// Apps start all through it, and take the pids of earlier ones.
+fn logcat(line: fn(&str, usize, &str) -> String) -> Vec<u8> {
+    let second = |number: usize| {
+        let (date, pid) =
+            (format!("06-03 09:{:02}:{:02}.660", number / 60, number % 60), 900 + number / 50 % 7);
+        let text = match number % 4 {
+            _ if number.is_multiple_of(50) => {
+                format!("Start proc {pid}:org.example.app{number}/u0a1")
+            }
+            3 => format!(
+                "GC_CONCURRENT freed {number}K, 26% free 8513K/11650K, paused 1ms+13ms, total 62ms"
+            ),
+            _ => "the app's own line".to_owned(),
+        };
+        line(&date, pid, &text)
+    };
+    (0..1200).map(second).collect::<String>().into()
 }

@@ -19,6 +19,8 @@ use serde::{Deserialize, Serialize};
 
 /// What the loader reads of a file before it plans the rest.
 pub(crate) const HEAD_BYTES: u64 = BLOCK_BYTES;
+/// Amid much other output, it takes more to see what is around a trace's lines.
+const MOST_HEAD_BYTES: u64 = 8 << 20;
 /// One thread appends all parts, and keeps up with about so many that parse.
 pub(crate) const MOST_READERS: usize = 8;
 /// Of a file's head, and before each end of a part: some dozens of collections in full detail.
@@ -37,11 +39,13 @@ pub(crate) struct PartPlan {
     pub to: u64,
     /// The reader gets so many bytes of the file's head, and then as many before `from`.
     pub lead: u64,
+    /// The index of the file's format, which those bytes need not show.
+    pub format: usize,
 }
 
 impl PartPlan {
     /// The parts of a file of `size` bytes from `start` on, if that is worth it.
-    fn cover(start: u64, size: u64, readers: u64) -> Vec<Self> {
+    fn cover(start: u64, size: u64, readers: u64, format: usize) -> Vec<Self> {
         let rest = size.saturating_sub(start) / BLOCK_BYTES * BLOCK_BYTES;
         if readers < 2 || rest < LEAST_PART_BYTES {
             return Vec::new();
@@ -49,7 +53,9 @@ impl PartPlan {
         let length = (rest / readers / PARTS_PER_READER).clamp(LEAST_PART_BYTES, MOST_PART_BYTES);
         let (length, end) = (length.next_multiple_of(BLOCK_BYTES), start + rest);
         let starts = (0..rest.div_ceil(length)).map(|index| start + index * length);
-        starts.map(|from| Self { from, to: end.min(from + length), lead: LEAD_BYTES }).collect()
+        starts
+            .map(|from| Self { from, to: end.min(from + length), lead: LEAD_BYTES, format })
+            .collect()
     }
 }
 
@@ -62,19 +68,25 @@ pub(crate) struct Part {
 }
 
 impl Loader {
+    /// How much more of the current file, of `size` bytes, must be pushed before `plan_parts`.
+    pub(crate) fn head_wanted(&self, size: u64, readers: u64) -> u64 {
+        let pushed = self.bytes_pushed;
+        let is_early = pushed == 0 || pushed < MOST_HEAD_BYTES && self.members.files.is_searching();
+        let has_more = self.unpacker.is_some() && pushed + HEAD_BYTES < size;
+        if is_early && has_more && readers > 1 { HEAD_BYTES } else { 0 }
+    }
+
     /// The parts of the current file, of `size` bytes, from where it has been read to. There are none
     /// unless it is large, plain, and of a format that can be read so.
     pub(crate) fn plan_parts(&mut self, size: u64, readers: u64) -> Vec<PartPlan> {
-        match self.members.files.takes_parts() {
-            true => PartPlan::cover(self.bytes_pushed, size, readers),
-            false => Vec::new(),
-        }
+        let format = self.members.files.format_of_parts();
+        format.map_or(Vec::new(), |it| PartPlan::cover(self.bytes_pushed, size, readers, it))
     }
 
     /// Goes on after the part. Returns false if its bytes must be pushed instead.
     pub(crate) fn append(&mut self, part: Part) -> bool {
         let (to, members) = (part.to, &mut self.members);
-        let is_taken = members.files.takes_parts()
+        let is_taken = members.files.format_of_parts().is_some()
             && members.files.append(part, &mut members.decoder).is_some();
         self.bytes_pushed = if is_taken { to } else { self.bytes_pushed };
         is_taken
@@ -96,13 +108,14 @@ pub(crate) struct PartReader {
 
 impl PartReader {
     pub fn new(plan: PartPlan) -> Self {
+        let mut imports = Imports::default();
         Self {
             plan,
             bytes_pushed: 0,
             held: Vec::new(),
             decoder: Decoder::default(),
-            demux: Demux::of_bare_lines(),
-            imports: Imports::default(),
+            demux: Demux::of_bare_lines(plan.format, &mut imports),
+            imports,
             fingerprint: Fingerprint::starting_at(plan.from),
             start: None,
         }

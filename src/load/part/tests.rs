@@ -1,4 +1,4 @@
-use super::{PartPlan, PartReader, made_up};
+use super::{Part, PartPlan, PartReader, made_up};
 use crate::load::Loader;
 use crate::testing::{self, files_in, seeded};
 use proptest::prelude::*;
@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 /// Real logs of each format and collector, at several levels of detail, and some made-up.
 static LOGS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
-    let fixtures = ["hotspot", "hotspot-legacy", "v8", "findings"];
+    let fixtures =
+        ["hotspot", "hotspot-legacy", "v8", "spidermonkey", "android", "events", "findings"];
     let folders = fixtures.map(|name| format!("tests/fixtures/{name}"));
     let files = folders.iter().map(String::as_str).chain(["bench/seeds"]).flat_map(files_in);
     let old_jdk = files_in("bench/leaks/leaking").into_iter().filter(|it| it.0.contains("jdk8"));
@@ -19,7 +20,7 @@ static LOGS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     };
     (files.chain(old_jdk).map(unpacked).chain(made_up::logs()))
         .filter(|(_, text)| (30_000..400_000).contains(&text.len()))
-        .filter(|(_, text)| loader_of(&text[..30_000]).members.files.takes_parts())
+        .filter(|(_, text)| format_of_parts(&text[..30_000]).is_some())
         .collect()
 });
 
@@ -33,11 +34,22 @@ fn loader_of(text: &[u8]) -> Loader {
     loader
 }
 
+fn format_of_parts(head: &[u8]) -> Option<usize> {
+    loader_of(head).members.files.format_of_parts()
+}
+
 /// A second copy of the file shows its fingerprint.
 fn everything(mut loader: Loader, text: &[u8]) -> String {
     loader.begin_file("copy");
     loader.push(text);
     testing::everything(&loader.finish().unwrap())
+}
+
+fn parsed(text: &[u8], plan: PartPlan) -> Option<Part> {
+    let [from, to, lead] = [plan.from, plan.to, plan.lead].map(|it| it as usize);
+    let mut reader = PartReader::new(plan);
+    [&text[..lead], &text[from - lead..to]].concat().chunks(5000).all(|it| reader.push(it));
+    reader.finish()
 }
 
 /// Says how many parts were taken, of how many.
@@ -46,10 +58,12 @@ fn in_parts(text: &[u8], first: usize, length: usize, lead: usize) -> (Loader, (
     let (mut taken, mut from) = (0, first);
     while from + length <= text.len() {
         let to = from + length;
-        let plan = PartPlan { from: from as u64, to: to as u64, lead: lead as u64 };
-        let mut reader = PartReader::new(plan);
-        [&text[..lead], &text[from - lead..to]].concat().chunks(5000).all(|it| reader.push(it));
-        match reader.finish().is_some_and(|part| loader.append(part)) {
+        let parse = |format| {
+            let (from, to, lead) = (from as u64, to as u64, lead as u64);
+            parsed(text, PartPlan { from, to, lead, format })
+        };
+        let part = loader.members.files.format_of_parts().and_then(parse);
+        match part.is_some_and(|part| loader.append(part)) {
             true => taken += 1,
             false => _ = loader.push(&text[from..to]),
         }
@@ -70,9 +84,12 @@ fn assert_same_in_parts(text: &[u8], first: usize, length: usize, lead: usize) -
 #[test]
 fn most_parts_of_real_logs_are_taken() {
     let mut by_format = BTreeMap::<_, (usize, usize)>::new();
-    for (name, text) in LOGS.iter() {
+    // A stream may turn to other instruments later.
+    for (name, text) in LOGS.iter().filter(|it| !it.0.ends_with("random.jsonl.gz")) {
         let format = loader_of(text).finish().unwrap().data.files[1].format.clone().unwrap();
-        let counts = match format == "hotspot-unified" {
+        let has_long_records =
+            ["hotspot-unified", "spidermonkey-text", "events"].contains(&&*format);
+        let counts = match has_long_records {
             true => assert_same_in_parts(text, 20_001, 20_003, 20_000),
             false => assert_same_in_parts(text, 16_001, 6003, 6000),
         };
@@ -81,7 +98,7 @@ fn most_parts_of_real_logs_are_taken() {
         *sums = (sums.0 + counts.0, sums.1 + counts.1);
     }
     let is_good = |&(taken, all): &(usize, usize)| taken >= 3 && taken * 4 >= all * 3;
-    assert!(by_format.len() == 5 && by_format.values().all(is_good), "{by_format:?}");
+    assert!(by_format.len() == 10 && by_format.values().all(is_good), "{by_format:?}");
 }
 
 /// A parser that starts late is given the lines that nobody understood.
@@ -125,7 +142,7 @@ fn the_longest_silence_in_a_part_counts_for_the_next_file() {
 }
 
 /// What may stand between two lines of a log.
-const INTRUSIONS: [&str; 15] = [
+const INTRUSIONS: [&str; 26] = [
     "",
     "the program's own line\n",
     "\0\0\0\0\0\0",
@@ -141,10 +158,21 @@ const INTRUSIONS: [&str; 15] = [
     "<warning details=\"excessive gc activity\"\n",
     "[9.004s][info][gc] GC(4) Pause Young (Normal) 6M->1M(64M) 2.0xms\n",
     "gc 2 @0.512s 2%: 0.02+1.1+0.003 ms clock, 0.1+0.4/1.0/0.3+0.01 ms cpu, 4->4->0 MB, 4 MB goal, 4 P\n",
+    "GC(T+0.001s) Max Pause: 2.0ms, Total Time: 3.0ms\n",
+    "TOTALS\n",
+    "  ---- Slice 9 ----\n",
+    "MajorGC: PID Runtime Timestamp Reason States FSNR budget total mark\n",
+    "{\"total_time\": 3.1, \"slices\": [\n",
+    "{\"gclens\": 1}\n",
+    "{\"ev\": \"count\", \"name\": \"new_chunk\"}\n",
+    "{\"ev\": \"concurrent_begin\", \"t\": 5, \"id\": 7, \"name\": \"scan\"}\n",
+    "{\"ev\": \"arena_begin\", \"id\": 7, \"name\": \"parser\"}\n",
+    "[ 12-31 23:59:59.000   901:  901 I/app ]\n",
+    "01-01 00:00:00.000   901   901 I art     : WaitForGcToComplete blocked for 7.1ms for cause Alloc\n",
 ];
 
 proptest! {
-    #![proptest_config(seeded(160))]
+    #![proptest_config(seeded(240))]
 
     #[test]
     fn no_result_depends_on_the_cuts(
@@ -172,4 +200,28 @@ fn a_plan_covers_the_file_in_whole_blocks() {
         assert!(plan.windows(2).all(|pair| pair[0].to == pair[1].from));
         assert!(size - plan.last().unwrap().to < super::BLOCK_BYTES);
     }
+}
+
+#[test]
+fn a_log_with_few_gc_lines_is_planned_once_they_have_shown() {
+    let chatter = "06-03 09:12:43.504  2214  2214 I Feed    : bound 46 rows in 32ms\n".repeat(5000);
+    let collection = |minute| {
+        format!(
+            "{chatter}06-03 09:{minute}:00.000  2214  2221 D dalvikvm: GC_FOR_ALLOC freed 2675K, 26% \
+             free 8513K/11650K, paused {minute}ms, total 62ms\n"
+        )
+    };
+    let text = (20..28).map(collection).collect::<String>().into_bytes();
+    let (mut loader, mut offset) = (loader_of(b""), 0);
+    while let head @ 1.. = loader.head_wanted(text.len() as u64, 2) as usize {
+        loader.push(&text[offset..][..head]);
+        offset += head;
+    }
+    for plan in loader.plan_parts(text.len() as u64, 2) {
+        assert!(loader.append(parsed(&text, plan).unwrap()));
+        offset = plan.to as usize;
+    }
+    assert!(offset > 2 << 20);
+    loader.push(&text[offset..]);
+    assert!(everything(loader, b"") == everything(loader_of(&text), b""));
 }

@@ -52,6 +52,16 @@ struct PlainFile {
     requests: Option<Box<RequestReader>>,
 }
 
+impl PlainFile {
+    /// Present if its bytes are its text.
+    fn verbatim_text(&self) -> Option<&Demux> {
+        match &self.content {
+            Content::Text(demux) if self.origin.is_verbatim => Some(demux),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone)]
 enum Content {
     Text(Box<Demux>),
@@ -136,11 +146,14 @@ impl FileLoader {
         (read_bytes, self.file.is_some())
     }
 
-    pub fn takes_parts(&mut self) -> bool {
-        self.file.as_ref().is_some_and(|file| {
-            file.origin.is_verbatim
-                && matches!(&file.content, Content::Text(it) if it.takes_parts(&mut self.imports))
-        })
+    /// The index of the current file's format, if its next lines may be parsed elsewhere.
+    pub fn format_of_parts(&mut self) -> Option<usize> {
+        self.file.as_ref()?.verbatim_text()?.format_of_parts(&mut self.imports)
+    }
+
+    /// It is too early to say that.
+    pub fn is_searching(&self) -> bool {
+        self.file.as_ref().and_then(PlainFile::verbatim_text).is_some_and(Demux::is_searching)
     }
 
     pub fn append(&mut self, part: Part, decoder: &mut Decoder) -> Option<()> {

@@ -84,13 +84,10 @@ pub(super) struct Calendar {
 }
 
 impl Calendar {
-    /// Makes the first line with a date moment zero, whoever wrote it.
-    pub fn start_with(&mut self, line: &[u8]) {
-        if self.zero.is_none()
-            && let Some(stamp) = read_stamp(&mut Scan(line)).filter(|it| it.month_and_day.is_some())
-        {
-            self.moment(stamp);
-        }
+    /// Makes the first line with a date moment zero, whoever wrote it. Says whether this is that line.
+    pub fn start_with(&mut self, line: &[u8]) -> bool {
+        let stamp = || read_stamp(&mut Scan(line)).filter(|it| it.month_and_day.is_some());
+        self.zero.is_none() && stamp().and_then(|stamp| self.moment(stamp)).is_some()
     }
 
     pub fn moment(&mut self, stamp: Stamp) -> Option<Nanos> {

@@ -12,15 +12,17 @@
 mod app;
 mod layout;
 mod message;
+mod part;
 
 use crate::base::scan;
-use crate::import::{Format, Importer, Input, importers};
+use crate::import::{Format, Importer, Input, PartParser, importers};
 use crate::input::Line;
 use crate::model::{Diagnostics, Run, Runtime, limits};
 use app::App;
 use foldhash::HashMap;
 use layout::{Calendar, Heading};
 use message::Message;
+use part::Sieve;
 
 pub(crate) const FORMAT: Format = Format {
     id: "android-art",
@@ -46,25 +48,50 @@ struct Logcat {
     calendar: Calendar,
     /// The `long` layout has it on a line before the message.
     long_heading: Option<Heading>,
+    /// While it reads a part, it only picks lines out.
+    sieve: Option<Sieve>,
 }
 
 impl Importer for Logcat {
     type Piece = Run;
 
     fn line(&mut self, line: &Line<'_>, diag: &mut Diagnostics) -> bool {
-        if let Some(inside) = line.text.strip_prefix(b"[ ") {
-            self.long_heading = Some(Heading::read(inside));
-        }
-        self.calendar.start_with(line.text);
-        if !Message::may_be_in(line.text) {
-            return false;
-        }
-        let Some((start, message)) = Message::find(line.text) else {
-            if message::looks_like_collection(line.text) {
-                diag.warn(line.source, "a collection was not understood");
+        let heading = line.text.strip_prefix(b"[ ");
+        let is_first_date = self.calendar.start_with(line.text);
+        let found = message_in(line, diag);
+        let is_understood = found.is_some();
+        match &mut self.sieve {
+            Some(sieve) if is_understood || is_first_date => sieve.keep(line),
+            Some(sieve) if heading.is_some() => sieve.keep_heading(line),
+            Some(_) => {}
+            None => {
+                self.long_heading = heading.map(Heading::read).or(self.long_heading);
+                found.into_iter().for_each(|(start, message)| self.add(line, start, message, diag));
             }
-            return false;
-        };
+        }
+        is_understood
+    }
+
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        Some(self)
+    }
+
+    fn finish(self, _: &mut Diagnostics) -> Vec<Run> {
+        self.apps.into_iter().map(|app| app.finish(self.calendar.wall_clock())).collect()
+    }
+}
+
+/// Also gives where in the line it starts.
+fn message_in<'a>(line: &Line<'a>, diag: &mut Diagnostics) -> Option<(usize, Message<'a>)> {
+    let found = Message::may_be_in(line.text).then(|| Message::find(line.text))?;
+    if found.is_none() && message::looks_like_collection(line.text) {
+        diag.warn(line.source, "a collection was not understood");
+    }
+    found
+}
+
+impl Logcat {
+    fn add(&mut self, line: &Line<'_>, start: usize, message: Message<'_>, diag: &mut Diagnostics) {
         let heading = match (start, self.long_heading) {
             (0, Some(heading)) => heading,
             _ => Heading::read(&line.text[..start]),
@@ -74,10 +101,10 @@ impl Importer for Logcat {
             if self.names.len() < limits::NAMES_PER_RUN {
                 self.names.insert(pid, scan::text(name).into_owned());
             }
-            return true;
+            return;
         }
         if matches!(message, Message::Housekeeping) {
-            return true;
+            return;
         }
         let position = *self.running.entry(heading.pid).or_insert_with(|| {
             let name = heading.pid.and_then(|pid| self.names.remove(&pid));
@@ -87,10 +114,5 @@ impl Importer for Logcat {
         let app = &mut self.apps[position];
         let end = heading.stamp.and_then(|stamp| self.calendar.moment(stamp));
         app.add(message, end, line.source);
-        true
-    }
-
-    fn finish(self, _: &mut Diagnostics) -> Vec<Run> {
-        self.apps.into_iter().map(|app| app.finish(self.calendar.wall_clock())).collect()
     }
 }

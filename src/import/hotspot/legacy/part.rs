@@ -3,9 +3,9 @@
 use super::pause::Pause;
 use super::reader::{self, Reader};
 use crate::base::Nanos;
-use crate::import::part::{Readings, Resumable, State};
+use crate::import::part::{Readings, Resumable, State, read_silently};
 use crate::input::Lines;
-use crate::model::{Diagnostics, Run};
+use crate::model::Run;
 
 impl Resumable for Reader {
     fn run(&mut self) -> Option<&mut Run> {
@@ -20,8 +20,7 @@ impl Resumable for Reader {
         self.jvm.forget_cycle();
         // Or the drift since then would pass for a restart.
         self.jvm.clock.last_stop = None;
-        let mut unheard = Diagnostics::default();
-        lines.for_each(|line| _ = self.line(&line, &mut unheard));
+        read_silently(lines, |line, diag| self.line(line, diag));
     }
 
     fn checksum(&self) -> Option<u64> {

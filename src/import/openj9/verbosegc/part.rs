@@ -2,10 +2,10 @@
 
 use super::VerboseGc;
 use crate::import::Importer;
-use crate::import::part::{Resumable, State};
+use crate::import::part::{Resumable, State, read_silently};
 use crate::input::Lines;
 use crate::input::xml::XmlTokenizer;
-use crate::model::{Diagnostics, Run};
+use crate::model::Run;
 
 impl Resumable for VerboseGc {
     fn run(&mut self) -> Option<&mut Run> {
@@ -18,8 +18,7 @@ impl Resumable for VerboseGc {
         // Half of a pause would have a class that no whole one has.
         let ends = [&b"<exclusive-end"[..], b"</af>", b"</sys>", b"</con>"];
         lines.any(|line| ends.iter().any(|end| line.text.starts_with(end)));
-        let mut unheard = Diagnostics::default();
-        lines.for_each(|line| _ = self.line(&line, &mut unheard));
+        read_silently(lines, |line, diag| self.line(line, diag));
     }
 
     fn checksum(&self) -> Option<u64> {

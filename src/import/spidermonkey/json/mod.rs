@@ -14,10 +14,11 @@ pub(super) mod timings;
 use crate::accumulate::slices::{Listing, Slice};
 use crate::base::scan::{self, contains};
 use crate::base::{Nanos, WallClock};
+use crate::import::part::{Resumable, State, read_silently};
 use crate::import::spidermonkey::text::MAJOR_ONLY;
-use crate::import::{Format, Importer, Input, importers};
-use crate::input::Line;
+use crate::import::{Format, Importer, Input, PartParser, importers};
 use crate::input::json::{JsonWalker, Step, Visit, Visitor};
+use crate::input::{Line, Lines};
 use crate::model::phase_names::PhaseNames;
 use crate::model::{Diagnostics, Note, Run, Runtime, Source};
 use timings::{CycleJson, SliceJson};
@@ -86,12 +87,38 @@ impl Importer for Statistics {
         reader.has_read || self.walker.is_inside_document()
     }
 
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.checksum().map(|_| self as _)
+    }
+
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         if self.walker.is_inside_document() {
             diag.warn(self.document, CUT);
         }
         self.cycles.end_run();
         self.cycles.ended
+    }
+}
+
+impl Resumable for Statistics {
+    fn run(&mut self) -> Option<&mut Run> {
+        Some(&mut self.cycles.current.as_mut()?.run)
+    }
+
+    fn resume(&mut self, lines: Lines<'_>) {
+        read_silently(lines, |line, diag| self.line(line, diag));
+    }
+
+    fn checksum(&self) -> Option<u64> {
+        let is_between_lines = !self.in_line && !self.walker.is_inside_document();
+        let OpenRun { run, names: _, number, zero, latest } = self
+            .cycles
+            .current
+            .as_ref()
+            .filter(|_| is_between_lines && self.cycles.ended.is_empty())?;
+        let mut state = State::new(run);
+        state.add((number, zero, latest));
+        Some(state.checksum())
     }
 }
 

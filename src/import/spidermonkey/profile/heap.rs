@@ -3,6 +3,7 @@
 use super::row::{Columns, Row, Table};
 use crate::accumulate::slices::{OpenCycle, Slice, minor_class};
 use crate::base::{Nanos, scan};
+use crate::import::part::State;
 use crate::import::spidermonkey::text::MAJOR_ONLY;
 use crate::model::cycle::Cycle;
 use crate::model::{
@@ -17,7 +18,7 @@ const EVICTIONS: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Heap {
-    run: Run,
+    pub run: Run,
     /// The latest minor GCs. The next slice may turn out to have run them.
     held_minors: VecDeque<Event>,
     cycle: Option<OpenCycle>,
@@ -39,6 +40,16 @@ impl Heap {
     /// The row's clock is so far behind that it must be another process's.
     pub fn has_restarted_at(&self, row: &Row<'_>) -> bool {
         row.timestamp.zip(self.latest).is_some_and(|(now, latest)| now + Nanos::SECOND < latest)
+    }
+
+    pub fn forget_work(&mut self) {
+        (self.held_minors, self.cycle, self.state) = (VecDeque::new(), None, IDLE);
+    }
+
+    pub fn describe(&self, state: &mut State<'_>) {
+        let Self { run: _, held_minors, cycle, state: collector_state, latest } = self;
+        state.add((cycle, collector_state, latest, held_minors.len()));
+        held_minors.iter().for_each(|minor| state.add_event(minor));
     }
 
     pub fn add(

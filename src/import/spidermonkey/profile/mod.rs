@@ -14,8 +14,9 @@ mod heap;
 mod row;
 
 use crate::base::scan;
-use crate::import::{Format, Importer, Input, importers};
-use crate::input::Line;
+use crate::import::part::{Resumable, State, read_silently};
+use crate::import::{Format, Importer, Input, PartParser, importers};
+use crate::input::{Line, Lines};
 use crate::model::{Diagnostics, Run, Runtime, Source, Topic};
 use foldhash::HashMap;
 use heap::Heap;
@@ -89,6 +90,10 @@ impl Importer for Tables {
         true
     }
 
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.checksum().map(|_| self as _)
+    }
+
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         self.read_waiting(diag);
         if let (true, Some(source)) = (self.heaps.is_empty(), self.first_header) {
@@ -99,6 +104,25 @@ impl Importer for Tables {
         }
         let [has_major, has_minor] = self.headers.map(|header| header.is_some());
         self.heaps.into_iter().map(|heap| heap.finish(has_minor, has_major)).collect()
+    }
+}
+
+impl Resumable for Tables {
+    fn run(&mut self) -> Option<&mut Run> {
+        Some(&mut self.heaps.first_mut()?.run)
+    }
+
+    fn resume(&mut self, lines: Lines<'_>) {
+        self.heaps.iter_mut().for_each(Heap::forget_work);
+        read_silently(lines, |line, diag| self.line(line, diag));
+    }
+
+    fn checksum(&self) -> Option<u64> {
+        let ([heap], []) = (&self.heaps[..], &self.waiting[..]) else { return None };
+        let mut state = State::new(&heap.run);
+        state.add(&self.headers);
+        heap.describe(&mut state);
+        Some(state.checksum())
     }
 }
 

@@ -25,7 +25,7 @@ impl Table {
 }
 
 /// The names of the numeric columns, which differ from one version to the next.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(super) struct Header {
     /// Those before `total`: sizes and counts, and last a slice's budget, which may be blank.
     leading: Vec<String>,

@@ -21,7 +21,7 @@ use crate::model::{Diagnostics, PhaseTime};
 
 #[derive(Clone)]
 pub(super) struct Flat {
-    listing: Listing,
+    pub listing: Listing,
     /// Read last, when it is known whether the file was cut inside it.
     header: Vec<u8>,
     has_totals: bool,

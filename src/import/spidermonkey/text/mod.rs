@@ -17,8 +17,9 @@ mod values;
 use crate::accumulate::slices::Listing;
 use crate::base::Nanos;
 use crate::base::scan::{self, Scan};
-use crate::import::{Format, Importer, Input, importers};
-use crate::input::Line;
+use crate::import::part::{Resumable, State, read_silently};
+use crate::import::{Format, Importer, Input, PartParser, importers};
+use crate::input::{Line, Lines};
 use crate::model::cycle::{Cycle, Reported};
 use crate::model::phase_names::PhaseNames;
 use crate::model::{Diagnostics, Note, PhaseTime, Run, Runtime, Source, Topic};
@@ -99,6 +100,10 @@ struct OpenRun {
     names: PhaseNames,
     /// No later cycle of the same heap can start before this.
     not_before: Option<Nanos>,
+    /// The start of the latest pause, as the run holds it.
+    last_slice: Option<Nanos>,
+    /// Where in the file the latest record began, and when. What it holds follows from those.
+    opening: (u64, Option<Nanos>),
     /// Its records are flat, so `TOTALS` may close it.
     is_flat: bool,
 }
@@ -132,8 +137,13 @@ impl Importer for TimerLog {
         is_in_record || self.line_between_records(text, line.source, diag)
     }
 
+    fn part_parser(&mut self) -> Option<&mut dyn PartParser> {
+        self.checksum().map(|_| self as _)
+    }
+
     fn finish(mut self, diag: &mut Diagnostics) -> Vec<Run> {
         self.end_run(diag);
+        self.ended.retain(|run| !run.cycles.is_empty());
         if self.ended.is_empty() {
             return self.sums.into_iter().collect();
         }
@@ -141,6 +151,31 @@ impl Importer for TimerLog {
             self.ended.iter_mut().for_each(|run| run.note(Topic::Run, UNNAMED_PROCESSES));
         }
         self.ended
+    }
+}
+
+impl Resumable for TimerLog {
+    fn run(&mut self) -> Option<&mut Run> {
+        Some(&mut self.current.as_mut()?.run)
+    }
+
+    fn resume(&mut self, lines: Lines<'_>) {
+        self.record = None;
+        read_silently(lines, |line, diag| self.line(line, diag));
+    }
+
+    fn checksum(&self) -> Option<u64> {
+        let OpenRun { run, names: _, not_before, last_slice, opening, is_flat } =
+            self.current.as_ref().filter(|_| self.ended.is_empty())?;
+        let has_slices = self.record.as_ref().map(|record| match record {
+            Record::Nested(record) => !record.listing.slices.is_empty(),
+            Record::Flat(record) => !record.listing.slices.is_empty(),
+        });
+        // A record is long, so a part should not need the one before it too.
+        let last_slice = last_slice.filter(|_| has_slices != Some(true));
+        let mut state = State::new(run);
+        state.add((not_before, last_slice, opening, is_flat, has_slices));
+        Some(state.checksum())
     }
 }
 
@@ -188,6 +223,7 @@ impl TimerLog {
         let open = self.current.get_or_insert_with(|| OpenRun::new(diag, source, &opening));
         (open.not_before, open.is_flat) = (opening.start, is_flat);
         let start = opening.start.map(|start| open.after_last_slice(start));
+        open.opening = (source.offset, start);
         let cycle = Cycle { start, is_partial: true, ..Cycle::default() };
         let listing = Listing { cycle, source, ..Listing::default() };
         self.record = Some(match is_flat {
@@ -214,12 +250,14 @@ impl TimerLog {
             open.not_before = open.not_before.max(last_start.map(|at| at - open.run.clock.tick));
         }
         listing.push_to(&mut open.run);
+        if let Some(row) = open.run.pauses().len().checked_sub(1) {
+            open.last_slice = open.run.pauses().start(row);
+        }
     }
 
     fn end_run(&mut self, diag: &mut Diagnostics) {
         self.end_record(diag);
-        let run = self.current.take().map(|open| open.run);
-        self.ended.extend(run.filter(|run| !run.cycles.is_empty()));
+        self.ended.extend(self.current.take().map(|open| open.run));
     }
 
     fn add_sums(
@@ -228,7 +266,7 @@ impl TimerLog {
         source: Source,
         diag: &mut Diagnostics,
     ) -> bool {
-        if self.current.is_some() || !self.ended.is_empty() {
+        if self.current.is_some() || self.ended.last().is_some_and(|run| !run.cycles.is_empty()) {
             return false;
         }
         let run = self.sums.get_or_insert_with(|| {
@@ -258,15 +296,21 @@ impl OpenRun {
         if opening.tick > Nanos::MILLISECOND {
             run.note(Topic::Run, "The start of a cycle is known only to a tenth of a second.");
         }
-        Self { run, names: PhaseNames::default(), not_before: None, is_flat: false }
+        Self {
+            run,
+            names: PhaseNames::default(),
+            not_before: None,
+            last_slice: None,
+            opening: (0, None),
+            is_flat: false,
+        }
     }
 
     /// Rounding can put a cycle's start before the last slice of the previous one. The whole cycle
     /// then moves, which keeps the distances between its slices, and so its MMU.
     fn after_last_slice(&self, start: Nanos) -> Nanos {
-        let pauses = self.run.pauses();
-        let last = pauses.len().checked_sub(1).and_then(|row| pauses.start(row));
-        last.filter(|&last| last - start <= self.run.clock.tick)
+        self.last_slice
+            .filter(|&last| last - start <= self.run.clock.tick)
             .map_or(start, |last| last.max(start))
     }
 }

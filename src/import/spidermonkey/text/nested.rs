@@ -34,7 +34,7 @@ enum Section {
 
 #[derive(Clone)]
 pub(super) struct Nested {
-    listing: Listing,
+    pub listing: Listing,
     section: Section,
     /// Phases lie deeper than this, which tells them from a program's own `step: 3ms`.
     section_indent: usize,

@@ -19,7 +19,7 @@ mod record;
 use crate::base::order::Order;
 use crate::base::{Nanos, scan};
 use crate::import::join::{self, Folders, Join};
-use crate::import::part::Resumable;
+use crate::import::part::{Resumable, read_silently};
 use crate::import::{Format, Importer, Input, PartParser, importers};
 use crate::input::{Line, Lines};
 use crate::model::{Diagnostics, Run, Runtime, Source};
@@ -105,8 +105,7 @@ impl Resumable for TraceGc {
 
     fn resume(&mut self, lines: Lines<'_>) {
         self.unfinished = None;
-        let mut unheard = Diagnostics::default();
-        lines.for_each(|line| _ = self.line(&line, &mut unheard));
+        read_silently(lines, |line, diag| self.line(line, diag));
     }
 
     fn checksum(&self) -> Option<u64> {

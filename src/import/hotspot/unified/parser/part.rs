@@ -3,9 +3,9 @@
 use super::Parser;
 use crate::import::hotspot::unified::jvm::Jvm;
 use crate::import::hotspot::unified::piece::Piece;
-use crate::import::part::{Readings, Resumable, State};
+use crate::import::part::{Readings, Resumable, State, read_silently};
 use crate::input::{Line, Lines};
-use crate::model::{Diagnostics, Run};
+use crate::model::Run;
 
 impl Resumable for Piece {
     fn run(&mut self) -> Option<&mut Run> {
@@ -18,10 +18,7 @@ impl Resumable for Piece {
         // Half of a pause would put its phases under the wrong parents.
         let ends_pause = |line: Line<'_>| super::unnumbered::looks_like_pause(line.text);
         lines.any(ends_pause);
-        let mut unheard = Diagnostics::default();
-        for line in lines {
-            parser.read(&line, &mut unheard);
-        }
+        read_silently(lines, |line, diag| parser.read(line, diag));
     }
 
     fn checksum(&self) -> Option<u64> {
