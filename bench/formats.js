@@ -77,12 +77,10 @@ export const FORMATS = {
       counters: [/(?<=\[\d+,(?:[\d.]+,)?)\d+(?=\.\d)/, /(?<="major_gc_number":)\d+/],
     }),
   },
-  "android-art": {
+  "android-art": { fixture: "android/android5-time.log", seed: logcatSeed },
+  "android-art, sparse": {
     fixture: "android/android5-time.log",
-    seed: (text) => ({
-      ...linesBetween(text, /^\d/),
-      vary: (body, repeat) => body.replace(/^\d\d-\d\d \d\d/gm, (hour) => hoursLater(hour, repeat)),
-    }),
+    seed: (text) => logcatSeed(text.replace(/^.*Choreographer.*\n/gm, (line) => line.repeat(100))),
   },
   events: {
     fixture: "events/random.jsonl.gz",
@@ -156,6 +154,14 @@ export function stretchedTrace(name, megabytes) {
 export function countIn(name, { runs }) {
   const { count = (run) => run.pauses?.count } = FORMATS[name];
   return runs.reduce((sum, run) => sum + (count(run) ?? 0), 0);
+}
+
+/** @param {string} text @returns {import("./stretch.js").Seed} */
+function logcatSeed(text) {
+  return {
+    ...linesBetween(text, /^\d/),
+    vary: (body, repeat) => body.replace(/^\d\d-\d\d \d\d/gm, (hour) => hoursLater(hour, repeat)),
+  };
 }
 
 /**

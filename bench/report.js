@@ -142,6 +142,7 @@ async function againstOneCore() {
     [`detailed, ${MEGABYTES} MB`, [hotspotLog("detailed", MEGABYTES).path]],
     [`terse, ${MEGABYTES} MB`, [hotspotLog("terse", MEGABYTES).path]],
     ...["hotspot-legacy, terse", "openj9-verbosegc", "go-gctrace", "v8-trace-gc"].map(oneFile),
+    ...["spidermonkey-text", "spidermonkey-profile", "android-art, sparse", "events"].map(oneFile),
     ["four other runtimes' logs of 30 MB", OTHER_LOGS.map((format) => stretchedTrace(format, 30).path)],
   ];
   for (const [name, [first, ...more]] of loads) {

@@ -7,6 +7,9 @@ use std::process::Command;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
+/// The first of these is in `initSync`, with which a worker changes to a module with more parts.
+const STARTS_ONCE: &str = "if (wasm !== undefined) return wasm;";
+
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 pub fn bind(wasm: &Path, folder: &Path) -> Outcome<()> {
@@ -26,7 +29,8 @@ pub fn bind(wasm: &Path, folder: &Path) -> Outcome<()> {
     {
         std::fs::write(folder.join(name), bytes)?;
     }
-    Ok(std::fs::write(folder.join("engine.js"), output.js())?)
+    let (before, after) = output.js().split_once(STARTS_ONCE).ok_or("the glue has changed")?;
+    Ok(std::fs::write(folder.join("engine.js"), format!("{before}{after}"))?)
 }
 
 fn require_target() -> Outcome<()> {

@@ -30,11 +30,12 @@ impl Graph {
             Item::Function(index) => {
                 by_name.get(earlier.functions[index].name).cloned().unwrap_or_default()
             }
-            // Data that starts as zeros has no segment.
-            Item::Segment(index) => (count + index..needs.len()).take(1).collect(),
+            Item::Segment(index) => vec![count + index],
         };
-        let pointers: Vec<_> =
-            pointers::read(linked)?.into_iter().map(|it| (nodes(it.0), nodes(it.1))).collect();
+        let pointers: Vec<_> = pointers::read(&earlier, linked)?
+            .into_iter()
+            .map(|it| (nodes(it.0), nodes(it.1)))
+            .collect();
         let (mut roots, mut has_holder) = (module.exported.clone(), vec![false; needs.len()]);
         for (holders, targets) in pointers {
             targets.iter().for_each(|&target| has_holder[target] = true);

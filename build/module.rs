@@ -106,6 +106,10 @@ impl<'a> Module<'a> {
 }
 
 impl<'a> Segment<'a> {
+    pub fn is_constant(&self) -> bool {
+        self.symbol.starts_with(".rodata")
+    }
+
     fn read(segment: wasmparser::Data<'a>) -> Result<Self, Box<dyn Error>> {
         if let DataKind::Active { offset_expr, .. } = segment.kind
             && let Operator::I32Const { value } = offset_expr.get_operators_reader().read()?

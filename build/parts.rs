@@ -2,7 +2,8 @@
 //!
 //! A part is a list of pieces of one module, which `www/engine/parts.js` joins. `engine.wasm` has a
 //! stub for each function of the others, which writes that part's number to address 0 and traps. No
-//! function changes its index, so there is one compilation and one glue script.
+//! function changes its index and no data its address, so there is one compilation and one glue
+//! script, and a module with more parts can go on with the memory of one with fewer.
 
 use crate::graph::Graph;
 use crate::module::{Function, Module, Segment};
@@ -19,7 +20,7 @@ struct Part {
     paths: &'static str,
 }
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 9] = [
     Part { name: "link", needs: &[], paths: "share::format::open" },
     Part {
         name: "analysis",
@@ -29,18 +30,24 @@ const PARTS: [Part; 8] = [
                 report::arenas::ArenaSection>::of, report::cycles::CycleReport, \
                 report::footprint::, report::requests::",
     },
-    // With all that can be asked of a log once it is open, so that a large one is never read twice.
+    // With all that the end of a load runs, so that a large log is never read twice.
     Part {
         name: "log",
         needs: &["analysis"],
         paths: "]::input::, load::unpack::, sniff::FileLoader, load::demux::, load::assemble::, \
                 import::hotspot::, import::importer::, import::join::, import::part::, \
-                import::requests::, encoding_rs::variant::, ::read_json, ::prefixes, \
-                ::files_so_far, ::copy_events, ^session_push, ^session_partial, append_part, \
-                ^partjob_, ]::compare::, chart::compare::, ]::fleet::, chart::fleet::, \
+                import::requests::, encoding_rs::variant::, ::prefixes, ::files_so_far, \
+                ::copy_events, ^session_push, ^session_partial, append_part, ^partjob_, \
+                sniff::fingerprint::, ]::fleet::, chart::fleet::",
+    },
+    // A running worker takes it up, before the calls that `www/engine/engine.js` lists.
+    Part {
+        name: "share",
+        needs: &[],
+        paths: "format::read_json, ]::compare::, chart::compare::, ]::fleet:: & ::de::, \
                 ]::render::, report::Report, share::link::, share::picture::, share::ticket::, \
                 share::reduce::Original, share::write::, ::markdown, ^session_saved_page, \
-                sniff::fingerprint::, zlib_rs::deflate",
+                zlib_rs::deflate",
     },
     Part {
         name: "memory",
@@ -52,7 +59,8 @@ const PARTS: [Part; 8] = [
                 SuspectReport & ::de::, report::arenas::ArenaLists, report::arenas::tables::, \
                 report::free_lists::PoolReport, free_lists::SnapshotReport, PoolReading, \
                 report::native::growth::, report::native::SnapshotReport, ::flame_focus, \
-                ::thread_table, ::waste_table",
+                ::thread_table, ::waste_table, ::heat_map_table, readings::merged, \
+                AllocationReport>::with_figures, Session>::arena_threads",
     },
     Part {
         name: "formats",
@@ -76,7 +84,7 @@ const PARTS: [Part; 8] = [
     // What only the npm package calls.
     Part {
         name: "package",
-        needs: &["link", "analysis", "log", "memory", "formats", "binary"],
+        needs: &["link", "analysis", "log", "share", "memory", "formats", "binary"],
         paths: "query::job::Job, web::package::, ^job_",
     },
 ];
@@ -94,6 +102,11 @@ const DETECTORS: &str = "logcat::message::, spidermonkey::text::Opening, import:
 const INTERPRETERS: &str = "::meaning::, ::interpret";
 /// The tables of legacy encodings. Files are UTF-8 or UTF-16.
 const UNUSED_DATA: &str = "11encoding_rs4data";
+/// The places of pieces. The head is the sections before the code, and data may have many pieces.
+const HEAD: usize = 0;
+const CONSTANTS: usize = 1;
+const VARIABLES: usize = 2;
+const FIRST_FUNCTION: usize = 3;
 const MAGIC: &[u8] = b"\0asm\x01\0\0\0";
 
 /// Its name and its bytes.
@@ -104,15 +117,18 @@ pub fn split(wasm: &[u8], linked: &[u8]) -> Result<Vec<File>, Box<dyn Error>> {
     let (is_first, contents) = contents(&module, &Graph::of(&module, linked)?);
     let count = module.functions.len();
     let imports = module.functions.iter().take_while(|it| it.body.is_empty()).count();
-    let place = |index: usize| 2 + index - imports;
+    let place = |index: usize| FIRST_FUNCTION + index - imports;
     let pieces = |holds: &[bool]| -> Vec<u8> {
         let mut held: Vec<_> = (imports..count).filter(|&index| holds[index]).collect();
         // Like functions side by side compress better.
         held.sort_by_cached_key(|&index| demangle(module.functions[index].name).to_string());
         let bodies = held.into_iter().flat_map(|it| piece(place(it), module.functions[it].body));
-        bodies.chain(data(&module.segments, &holds[count..])).collect()
+        let is_held = |at: usize| holds[count + at] && module.segments[at].is_constant();
+        bodies.chain(data(CONSTANTS, &module.segments, is_held)).collect()
     };
-    let mut first = piece(0, module.head);
+    let mut first = piece(HEAD, module.head);
+    let is_variable = |it: &Segment<'_>| !it.is_constant() && it.bytes.iter().any(|&byte| byte > 0);
+    first.extend(data(VARIABLES, &module.segments, |at| is_variable(&module.segments[at])));
     for index in (imports..count).filter(|&index| !is_first[index]) {
         let number = contents.iter().position(|holds| holds[index]).map_or(0, |at| at as u8 + 1);
         first.extend(piece(place(index), &stub(number)));
@@ -157,7 +173,6 @@ fn stub(part: u8) -> [u8; 10] {
     [0x00, 0x41, 0x00, 0x41, part, 0x3a, 0x00, 0x00, 0x00, 0x0b]
 }
 
-/// Place 0 is for the sections before the code, 1 for each data segment, and the rest for functions.
 fn piece(place: usize, bytes: &[u8]) -> Vec<u8> {
     [leb128(place), sized(bytes)].concat()
 }
@@ -169,11 +184,11 @@ fn file(name: &str, pieces: &[u8]) -> File {
 }
 
 /// A piece for each row of neighbours that are held.
-fn data(segments: &[Segment<'_>], holds: &[bool]) -> Vec<u8> {
+fn data(place: usize, segments: &[Segment<'_>], is_held: impl Fn(usize) -> bool) -> Vec<u8> {
     let mut all: Vec<_> = segments
         .iter()
-        .zip(holds)
-        .map(|(it, &is_held)| (it, is_held && !it.symbol.contains(UNUSED_DATA)))
+        .enumerate()
+        .map(|(at, it)| (it, is_held(at) && !it.symbol.contains(UNUSED_DATA)))
         .collect();
     all.sort_by_key(|it| it.0.address);
     let as_one = |row: &[(&Segment<'_>, bool)]| {
@@ -183,7 +198,7 @@ fn data(segments: &[Segment<'_>], holds: &[bool]) -> Vec<u8> {
             image.extend(segment.bytes);
         }
         // Active; `i32.const`, `end`.
-        piece(1, &[&[0, 0x41], &leb128_padded(start)[..], &[0x0b], &sized(&image)].concat())
+        piece(place, &[&[0, 0x41], &leb128_padded(start)[..], &[0x0b], &sized(&image)].concat())
     };
     all.split(|it| !it.1).filter(|row| !row.is_empty()).flat_map(as_one).collect()
 }

@@ -2,6 +2,7 @@
 //!
 //! The linker drops what these do not reach, so they are complete.
 
+use crate::module::Module;
 use std::error::Error;
 use wasmparser::{KnownCustom, Linking, Parser, Payload, RelocationType, SymbolInfo};
 
@@ -12,8 +13,7 @@ pub enum Item {
 }
 
 /// Each holder and its target, in a module as the linker wrote it.
-pub fn read(linked: &[u8]) -> Result<Vec<(Item, Item)>, Box<dyn Error>> {
-    let module = crate::module::Module::read(linked)?;
+pub fn read(module: &Module<'_>, linked: &[u8]) -> Result<Vec<(Item, Item)>, Box<dyn Error>> {
     let (mut code, mut data, mut symbols) = (0, 0, Vec::new());
     let mut relocations = Vec::new();
     for payload in Parser::new(0).parse_all(linked) {

@@ -1,8 +1,9 @@
 // Owns the engine and the data, so that the page never waits on either. The build joins it
 // into a classic script.
 
-/** @import { Ask, Calls, EngineSession, Input } from "./engine/calls.js" */
+/** @import { Ask, Calls, EngineExports, EngineSession, Input } from "./engine/calls.js" */
 
+import { goOnWith } from "./engine/parts.js";
 import { FilesApart, parseFile } from "./worker-files.js";
 import { Helpers } from "./worker-helpers.js";
 import { parsePart, readInParts } from "./worker-parts.js";
@@ -16,8 +17,8 @@ const PROGRESS_EVERY_MS = 50;
 let session;
 /** @type {WebAssembly.Module} */
 let engineModule;
-/** @type {WebAssembly.Memory | undefined} */
-let memory;
+/** @type {EngineExports} */
+let running;
 /** @type {Input[]} */
 let inputs = [];
 let panic = "";
@@ -120,8 +121,13 @@ async function follow(files, onRead) {
 const methods = {
   /** @param {WebAssembly.Module} module */
   async start(module) {
-    ({ memory } = await wasm_bindgen({ module_or_path: module }));
+    running = await wasm_bindgen({ module_or_path: module });
     [session, engineModule] = [new wasm_bindgen.Session(), module];
+  },
+
+  /** @param {WebAssembly.Module} module */
+  go_on_with(module) {
+    running = goOnWith(wasm_bindgen, running, module);
   },
 
   /** @param {Input[]} files */
@@ -206,7 +212,7 @@ self.onmessage = async ({ data: { id, method, argument } }) => {
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
     // The stub of a missing function has written it there.
-    const partNumber = memory && new Uint8Array(memory.buffer)[0];
+    const partNumber = running && new Uint8Array(running.memory.buffer)[0];
     postMessage(isCrash(error) ? { crash: { panic, partNumber } } : { id, error: message });
   }
 };

@@ -9,7 +9,7 @@
 
 use crate::base::wire::{Decode, Encode};
 use crate::base::{Nanos, WallClock};
-use crate::input::{Line, Lines};
+use crate::input::{Backlog, Line, Lines};
 use crate::model::part::{NameCounts, RunPart};
 use crate::model::{Class, Diagnostics, Event, FileId, Metadata, PhaseId, Run, Source};
 use foldhash::quality::{FixedState, FoldHasher};
@@ -113,7 +113,7 @@ pub(crate) struct PartStart {
 pub(crate) enum ParsedPart {
     Rows(RowsPart),
     /// Those that matter.
-    Lines(Vec<(Vec<u8>, Source)>),
+    Lines(Backlog),
 }
 
 #[derive(Encode, Decode)]
@@ -125,13 +125,11 @@ pub(crate) struct RowsPart {
 }
 
 impl ParsedPart {
-    /// See `Source::renumber`.
+    /// A part is parsed as of the first file, and without knowing how many lines precede it.
     pub fn renumber(&mut self, file: FileId, earlier_lines: i64) {
         match self {
             Self::Rows(part) => part.rows.renumber(file, earlier_lines),
-            Self::Lines(lines) => {
-                lines.iter_mut().for_each(|it| it.1.renumber(file, earlier_lines))
-            }
+            Self::Lines(lines) => lines.renumber(file, earlier_lines),
         }
     }
 }

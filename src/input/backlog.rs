@@ -43,14 +43,18 @@ impl Backlog {
         self.keep(entry);
     }
 
-    /// As `push` for all that `later` was given, which lacked its file and some earlier lines.
-    pub fn append(&mut self, later: &Self, file: FileId, earlier_lines: i64) {
+    /// As `push` for all that `later` was given.
+    pub fn append(&mut self, later: &Self) {
         if later.has_dropped {
             *self = Self::default();
         }
-        for mut entry in later.entries() {
-            entry.line.source.renumber(file, earlier_lines);
-            self.push(&entry);
+        later.entries().for_each(|entry| self.push(&entry));
+    }
+
+    /// For lines that were read without knowing their file, or how many lines precede their part.
+    pub fn renumber(&mut self, file: FileId, earlier_lines: i64) {
+        for Kept { source, .. } in &mut self.entries {
+            (source.file, source.line) = (file, source.line.saturating_add_signed(earlier_lines));
         }
     }
 

@@ -24,9 +24,4 @@ impl Source {
         }
         Self { bytes: (last.offset + last.bytes).saturating_sub(self.offset), ..self }
     }
-
-    /// For a line that was read without knowing its file, or how many lines precede its part.
-    pub fn renumber(&mut self, file: FileId, earlier_lines: i64) {
-        (self.file, self.line) = (file, self.line.saturating_add_signed(earlier_lines));
-    }
 }

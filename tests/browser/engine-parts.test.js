@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { PART_NAMES, PARTS } from "../../www/engine/parts.js";
-import { engineInNode } from "./engine-in-node.js";
+import { goOnWith, PART_NAMES, PARTS } from "../../www/engine/parts.js";
+import { engineInNode, moduleOf } from "./engine-in-node.js";
 import { fixture, GCLENS } from "./support.js";
 
 const COLORS = ["accent", "background", "danger", "grid", "muted", "occupancy", "rest", "text"];
@@ -57,3 +57,18 @@ for (const [parts, way, name, charts] of [
     assert.deepEqual(await answers(parts, load, charts), await answers(PART_NAMES, load, charts));
   });
 }
+
+test("an engine that takes up a part keeps its trace, and shares it as the whole engine does", async () => {
+  const shared = async (parts, later) => {
+    const glue = await engineInNode(parts);
+    const session = new glue.Session();
+    const ask = (method, argument) => session.answer({ [method]: argument });
+    asFile(fixture("findings/jdk21-g1-leak.log.gz"))(session, ask);
+    ask("select", { run: 0, view: {} });
+    if (later) goOnWith(glue, await glue(), await moduleOf(later, true));
+    const request = { view: {}, include_private: false, base: "https://example.com/" };
+    return [ask("markdown", request), ask("report_json", {}), ask("select", { run: 0, view: {} })];
+  };
+  await assert.rejects(shared(withNeeds("log")), WebAssembly.RuntimeError);
+  assert.deepEqual(await shared(withNeeds("log"), [...withNeeds("log"), "share"]), await shared(PART_NAMES));
+});

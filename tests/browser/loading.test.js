@@ -10,6 +10,7 @@ import { gzipSync } from "node:zlib";
 import { PART_NAMES } from "../../www/engine/parts.js";
 import {
   chooseWith,
+  DIST,
   downloaded,
   fixture,
   GCLENS,
@@ -18,7 +19,6 @@ import {
   listen,
   openFiles,
   press,
-  ROOT,
   ready,
   serveSite,
   shows,
@@ -29,7 +29,6 @@ import {
 } from "./support.js";
 
 const site = useSite();
-const DIST = process.env.GCLENS_SITE ?? join(ROOT, "dist");
 const G1 = fixture("hotspot/jdk17-g1-basic.log");
 const SHOP = fixture("findings/jdk17-g1-shop.log.gz");
 const JFR = fixture("jfr/jdk17-g1-default.jfr.gz");
@@ -52,6 +51,7 @@ async function watched(t, hold = () => {}) {
   return {
     url: `${server.origin}/`,
     asked,
+    close: server.close,
     parts: () => [...asked].flatMap((name) => /engine\.(\w+)\.wasm$/.exec(name)?.[1] ?? []).sort(),
     kilobytes: () => [...asked].reduce((sum, name) => sum + size(name), 0) / 1000,
   };
@@ -86,14 +86,20 @@ test("a link fetches no reader, and only the sections that it has", async (t) =>
   assert.ok(host.kilobytes() <= 1000, `${host.kilobytes()} KB for a whole trace`);
   await open(fixture("dhat/valgrind-small.json"));
   assert.deepEqual(host.parts(), ["analysis", "link", "memory"]);
-  // That takes another part, and so another worker.
   assert.match(await linkOf(page), /#r=gc2/);
   assert.equal(await stat(page, "pauses.count"), 149);
 });
 
-test("a HotSpot log fetches no other reader, and nothing later that would read it again", async (t) => {
+test("a HotSpot log fetches no other reader, and is not read again to be shared", async (t) => {
   const host = await watched(t);
   const page = await site.open(host.url);
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      if (message.method === "load") window.loaded?.push(message.argument.map(({ name }) => name).join());
+      post.call(this, message);
+    };
+  });
   const others = [
     "findings/jdk8-cms-leak.log.gz",
     "hotspot/jdk21-g1-stdout.log",
@@ -101,8 +107,10 @@ test("a HotSpot log fetches no other reader, and nothing later that would read i
   ].map(fixture);
   for (const log of [...others, SHOP]) await openFiles(page, log);
   assert.equal(await stat(page, "pauses.count"), 149);
-  assert.ok(host.kilobytes() <= 1370, `${host.kilobytes()} KB for a log`);
   await typeInto(page, "Go to", "20s");
+  assert.deepEqual(host.parts(), ["analysis", "log"]);
+  assert.ok(host.kilobytes() <= 1200, `${host.kilobytes()} KB for a log`);
+  await page.evaluate(() => Object.assign(window, { loaded: [] }).loaded);
   await linkOf(page);
   for (const name of ["Figures as JSON", "Report as one HTML file"]) {
     await press(page, "Export");
@@ -115,7 +123,24 @@ test("a HotSpot log fetches no other reader, and nothing later that would read i
   await chooseWith(page, "Compare", G1);
   await page.locator("#compare table").first().waitFor({ state: "attached" });
   await linkOf(page);
-  assert.deepEqual(host.parts(), ["analysis", "log"]);
+  assert.deepEqual(host.parts(), ["analysis", "log", "share"]);
+  assert.deepEqual(await page.evaluate(() => window.loaded), [
+    "jdk17-g1-shop.log.gz,shop-g1.jtl.gz",
+    "jdk17-g1-basic.log",
+  ]);
+});
+
+test("an open log can be shared after its server has gone", async (t) => {
+  const host = await watched(t);
+  const page = await site.open(host.url);
+  await page.clock.install();
+  await page.reload();
+  await openFiles(page, G1);
+  const fetched = page.waitForEvent("requestfinished", (it) => it.url().endsWith("engine.share.wasm"));
+  await page.clock.fastForward(20_000);
+  await fetched;
+  host.close();
+  assert.match(await linkOf(page), /#r=gc/);
 });
 
 test("another runtime's log fetches the readers of text, and a recording the rest", async (t) => {

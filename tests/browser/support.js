@@ -14,6 +14,7 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const DIST = join(ROOT, "dist");
 const SUB_PATH = "/tools/gclens/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
@@ -48,10 +49,7 @@ export async function listen(handler) {
 }
 
 /** `answerOthers` gets the response to a request for a file that the site does not have. */
-export async function serveSite(
-  folder = join(ROOT, "dist"),
-  answerOthers = (response) => response.writeHead(404).end(),
-) {
+export async function serveSite(folder = DIST, answerOthers = (response) => response.writeHead(404).end()) {
   assert.ok(existsSync(join(folder, "index.html")), "run ./build.sh first");
   const server = await listen((request, response) => {
     const { pathname } = new URL(request.url, "http://site");

@@ -3,7 +3,7 @@
 /** @import { Ask, EngineSession } from "./calls.js" */
 /** @import { Part } from "./parts.js" */
 
-import { keepForOffline, keepSoon } from "./offline.js";
+import { keepAll, keepForOffline, whenIdle } from "./offline.js";
 import { filesOf, joinParts, PART_NAMES } from "./parts.js";
 
 const report = document.getElementById("gclens-report");
@@ -34,16 +34,37 @@ let withoutTrace;
  * @param {Part[]} names
  */
 export function engineModule(names) {
-  if (folder && names.includes("log")) keepSoon(folder, filesOf(PART_NAMES));
-  const part = (/** @type {string} */ name) =>
-    once(parts, name, () => (folder ? enginePart(folder, name) : embeddedPart(name)));
+  if (folder && names.includes("log")) whenIdle(() => fetchAhead(folder));
   return once(compiled, names.join(), async () => {
-    const module = await WebAssembly.compile(joinParts(await Promise.all(filesOf(names).map(part))));
+    const module = await WebAssembly.compile(joinParts(await fetched(names)));
     ownInstance ??= wasm_bindgen({ module_or_path: module }).then(() => {
       withoutTrace = new wasm_bindgen.Session();
     });
     return ownInstance.then(() => module);
   });
+}
+
+/**
+ * The same, for a worker that already runs.
+ * @param {Part[]} names
+ */
+export function moduleToGoOn(names) {
+  return once(compiled, `on ${names}`, async () =>
+    WebAssembly.compile(joinParts(await fetched(names), true)),
+  );
+}
+
+/** An open log can then be shared though its server has gone. @param {URL} release */
+async function fetchAhead(release) {
+  await fetched(["share"]).catch(() => {});
+  keepAll(release, filesOf(PART_NAMES));
+}
+
+/** @param {Part[]} names */
+function fetched(names) {
+  const part = (/** @type {string} */ name) =>
+    once(parts, name, () => (folder ? enginePart(folder, name) : embeddedPart(name)));
+  return Promise.all(filesOf(names).map(part));
 }
 
 /**

@@ -87,9 +87,15 @@ interface ParsingJob {
   finish(): Uint8Array | undefined;
 }
 
+export interface EngineExports {
+  memory: WebAssembly.Memory;
+  __wbindgen_externrefs: WebAssembly.Table;
+}
+
 declare global {
   const wasm_bindgen: {
-    (options: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
+    (options: { module_or_path: WebAssembly.Module }): Promise<EngineExports>;
+    initSync(options: { module: WebAssembly.Module; memory: WebAssembly.Memory }): EngineExports;
     Session: new () => EngineSession;
     PartJob: new (plan: PartPlan) => ParsingJob;
     FileJob: new (plan: FilePlan) => ParsingJob;

@@ -5,7 +5,7 @@
 /** @import { Part } from "./parts.js" */
 /** @typedef {{ method: string, argument: unknown, resolve: (result: any) => void, reject: (error: Error) => void }} Call */
 
-import { engineModule, newWorker, savedFragment } from "./assets.js";
+import { engineModule, moduleToGoOn, newWorker, savedFragment } from "./assets.js";
 import { PART_NAMES, PARTS } from "./parts.js";
 
 const link = savedFragment ?? /[#&]r=[^&]+/.exec(location.hash)?.[0];
@@ -17,8 +17,15 @@ if (link !== undefined && link.length > 2000) need("analysis");
 
 /** @param {Part} part */
 function need(part) {
-  const wanted = [...parts, ...PARTS[part], part];
-  parts = PART_NAMES.filter((name) => wanted.includes(name));
+  parts = withPart(parts, part);
+}
+
+/**
+ * @param {Part[]} had
+ * @param {Part} part
+ */
+function withPart(had, part) {
+  return PART_NAMES.filter((name) => [...had, ...PARTS[part], part].includes(name));
 }
 
 /** The engine was stopped on purpose, so there is nothing to tell the user. */
@@ -26,6 +33,17 @@ export class Stopped extends Error {}
 
 /** The calls that later ones depend on, each until the next of its kind. */
 const LASTING = ["keep_files_apart", "load", "replace_inputs", "select", "set_clock", "compare_with"];
+
+/**
+ * Whether a call is known to need the part `share`. A running worker takes that up beforehand, where
+ * a trap would have it read a large log again.
+ * @param {keyof Calls} method
+ * @param {unknown} argument
+ */
+function needsShare(method, argument) {
+  if (method === "compare_with") return argument !== "nothing";
+  return ["link", "markdown", "report_json", "saved_page", "table_csv", "to_baseline"].includes(method);
+}
 
 const OUT_OF_MEMORY = "the browser ran out of memory. Open a part of it, or use the gclens command.";
 
@@ -105,13 +123,27 @@ export class Engine {
         `${this.#subject}: ${panic ? `gclens hit a bug of its own: ${panic}` : OUT_OF_MEMORY}`,
       );
     }
-    need(part);
+    for (const it of [...this.#parts, part]) need(it);
     const calls = [...this.#pending.values()];
     this.#pending.clear();
     this.#started = this.#start();
     for (const { method, argument, resolve, reject } of calls) {
       this.#started.then(() => this.#send(method, argument)).then(resolve, reject);
     }
+  }
+
+  /** @param {Part} part */
+  async #takeUp(part) {
+    const [had, more] = [this.#parts, withPart(this.#parts, part)];
+    if (had.includes(part)) return;
+    const module = await moduleToGoOn(more);
+    // Meanwhile another call may have taken it up, or had the worker replaced.
+    if (had === this.#parts) {
+      this.#parts = more;
+      // Not a call, which a later worker would repeat.
+      this.#worker?.postMessage({ method: "go_on_with", argument: module });
+    }
+    await this.#started;
   }
 
   async #repeatDone() {
@@ -130,6 +162,7 @@ export class Engine {
     if (this.#ended) throw this.#ended;
     this.#started ??= this.#start();
     await this.#started;
+    if (needsShare(method, argument)) await this.#takeUp("share");
     if (method === "load")
       this.#subject = /** @type {Input[]} */ (argument)
         .map(({ name }) => name)

@@ -14,16 +14,20 @@ const IDLE_AFTER_MS = 15_000;
 
 let isPlanned = false;
 
+/** @param {() => void} work only the first is done */
+export function whenIdle(work) {
+  if (!isPlanned) setTimeout(work, IDLE_AFTER_MS);
+  isPlanned = true;
+}
+
 /**
  * Has the service worker fetch files that this visit has not needed, so that the next has them.
  * @param {URL} folder of this release
  * @param {string[]} names
  */
-export function keepSoon(folder, names) {
-  const fetchAll = () => Promise.allSettled(names.map((name) => fetch(folder + name, { priority: "low" })));
-  if (!script || isPlanned) return;
-  isPlanned = true;
-  setTimeout(() => navigator.serviceWorker?.controller && fetchAll(), IDLE_AFTER_MS);
+export function keepAll(folder, names) {
+  if (!script || !navigator.serviceWorker?.controller) return;
+  Promise.allSettled(names.map((name) => fetch(folder + name, { priority: "low" })));
 }
 
 /**

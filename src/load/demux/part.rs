@@ -93,7 +93,8 @@ impl Demux {
         parser.append_part(part.parsed, splitter.split(tail, |_| {}), diag)?;
         self.splitter = splitter;
         streams.understood_lines += part.understood_lines;
-        streams.unclaimed.append(&part.unclaimed, here.file, earlier_lines);
+        part.unclaimed.renumber(here.file, earlier_lines);
+        streams.unclaimed.append(&part.unclaimed);
         Some(())
     }
 }

@@ -62,7 +62,7 @@ impl Importer for Logcat {
         let is_understood = found.is_some();
         match &mut self.sieve {
             Some(sieve) if is_understood || is_first_date => sieve.keep(line),
-            Some(sieve) if heading.is_some() => sieve.keep_heading(line),
+            Some(sieve) if heading.is_some() => sieve.note_heading(line),
             Some(_) => {}
             None => {
                 self.long_heading = heading.map(Heading::read).or(self.long_heading);

@@ -3,26 +3,31 @@
 
 use super::Logcat;
 use crate::import::{Importer, ParsedPart, PartParser, PartStart};
-use crate::input::{Line, Lines};
+use crate::input::wrapper::Entry;
+use crate::input::{Backlog, Line, Lines};
 use crate::model::{Diagnostics, Source};
 
 #[derive(Clone, Default)]
 pub(super) struct Sieve {
-    lines: Vec<(Vec<u8>, Source)>,
-    /// The last is a heading of the `long` layout, which the next one makes needless.
-    ends_with_heading: bool,
+    lines: Backlog,
+    /// Of the `long` layout. Only the last before a line that matters is kept.
+    heading: Option<(Vec<u8>, Source)>,
 }
 
 impl Sieve {
     pub fn keep(&mut self, line: &Line<'_>) {
-        self.lines.push((line.text.to_vec(), line.source));
-        self.ends_with_heading = false;
+        self.keep_heading();
+        self.lines.keep(&Entry::bare(line));
     }
 
-    pub fn keep_heading(&mut self, line: &Line<'_>) {
-        self.lines.pop_if(|_| self.ends_with_heading);
-        self.keep(line);
-        self.ends_with_heading = true;
+    pub fn note_heading(&mut self, line: &Line<'_>) {
+        self.heading = Some((line.text.to_vec(), line.source));
+    }
+
+    fn keep_heading(&mut self) {
+        if let Some((text, source)) = self.heading.take() {
+            self.lines.keep(&Entry::bare(&Line { text: &text, source, continues: false }));
+        }
     }
 }
 
@@ -34,7 +39,9 @@ impl PartParser for Logcat {
     }
 
     fn end_part(&mut self, _: PartStart) -> Option<ParsedPart> {
-        Some(ParsedPart::Lines(self.sieve.take()?.lines))
+        let mut sieve = self.sieve.take()?;
+        sieve.keep_heading();
+        Some(ParsedPart::Lines(sieve.lines))
     }
 
     fn append_part(
@@ -44,9 +51,7 @@ impl PartParser for Logcat {
         diag: &mut Diagnostics,
     ) -> Option<()> {
         let ParsedPart::Lines(lines) = part else { return None };
-        for (text, source) in lines {
-            self.line(&Line { text: &text, source, continues: false }, diag);
-        }
+        lines.entries().for_each(|entry| _ = self.line(&entry.line, diag));
         tail.for_each(drop);
         Some(())
     }
