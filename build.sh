@@ -75,8 +75,9 @@ build() {
   need_rust
   local -x GCLENS_BUILT=$CARGO_TARGET_DIR/built
   local wasm=$CARGO_TARGET_DIR/$WASM/wasm/gclens.wasm script
-  CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 cargo rustc --lib --crate-type cdylib --target "$WASM" \
-    --profile wasm --no-default-features --features web -- @build/engine.flags &
+  # The library has further to go, since it waits for the build script's dependencies.
+  CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+simd128 nice -n 7 cargo rustc --lib --crate-type cdylib \
+    --target "$WASM" --profile wasm --no-default-features --features web -- @build/engine.flags &
   script=$(cargo build --release --lib --message-format json-render-diagnostics |
     grep -o '[^"]*/gclens-[^/"]*/build-script-main')
   wait $!

@@ -74,9 +74,11 @@ pub(crate) trait FileImporters: Any + Send {
     /// Takes the ended files of `later`, which is of the same format.
     fn take_files(&mut self, later: Box<dyn FileImporters>);
 
-    /// The ended files, for `decode_files` in another worker.
+    /// The ended files, for `decode_files` in another worker. Threads need no such code, which is slow to compile.
+    #[cfg(any(test, feature = "web"))]
     fn encode_files(&self, out: &mut Vec<u8>) -> io::Result<()>;
 
+    #[cfg(any(test, feature = "web"))]
     fn decode_files(&mut self, bytes: &mut &[u8]) -> io::Result<()>;
 
     fn finish(self: Box<Self>, folders: &Folders<'_>, diag: &mut Diagnostics) -> Vec<Run>;
@@ -135,10 +137,12 @@ impl<I: Importer> FileImporters for Files<I> {
         self.ended.extend(later.ended);
     }
 
+    #[cfg(any(test, feature = "web"))]
     fn encode_files(&self, out: &mut Vec<u8>) -> io::Result<()> {
         self.ended.serialize(out)
     }
 
+    #[cfg(any(test, feature = "web"))]
     fn decode_files(&mut self, bytes: &mut &[u8]) -> io::Result<()> {
         Decode::deserialize(bytes).map(|files| self.ended = files)
     }

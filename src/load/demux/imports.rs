@@ -63,11 +63,13 @@ impl Imports {
     }
 
     /// Of files that have all ended.
+    #[cfg(any(test, feature = "web"))]
     pub fn encode(&self, out: &mut Vec<u8>) -> io::Result<()> {
         (&self.diag, &self.keys).serialize(out)?;
         self.importers.iter().try_for_each(|importers| importers.encode_files(out))
     }
 
+    #[cfg(any(test, feature = "web"))]
     pub fn decode(bytes: &mut &[u8]) -> io::Result<Self> {
         let (diag, keys) = <(Diagnostics, Vec<Key>)>::deserialize(bytes)?;
         let mut imports = Self { diag, ..Self::default() };

@@ -16,6 +16,7 @@ pub(crate) struct ReadApart {
     requests: Vec<RequestLog>,
 }
 
+#[cfg(any(test, feature = "web"))]
 impl ReadApart {
     pub fn encode(&self, out: &mut Vec<u8>) -> io::Result<()> {
         (&self.assembly, &self.by_fingerprint, &self.requests).serialize(out)?;
