@@ -119,7 +119,7 @@ fn statistics() -> Vec<u8> {
 }
 
 /// Cycles of three slices, with concurrent work between the first two.
-fn events() -> Vec<u8> {
+pub fn events() -> Vec<u8> {
     let slice = |number: usize| {
         let between = [
             format!(r#""concurrent_begin", "t": {number}7, "name": "mark""#),

@@ -141,6 +141,16 @@ fn the_longest_silence_in_a_part_counts_for_the_next_file() {
     }
 }
 
+/// From its first use on, every cycle has a count, if only 0.
+#[test]
+fn a_counter_that_a_reader_has_skipped_still_counts() {
+    let text = String::from_utf8(made_up::events()).unwrap();
+    let later = r#"{"ev": "slice_begin", "t": 2100,"#;
+    let text =
+        text.replace(later, &format!("{{\"ev\": \"count\", \"name\": \"new_chunk\"}}\n{later}"));
+    assert_eq!(assert_same_in_parts(text.as_bytes(), 20_000, 50_000, 5000), (0, 4));
+}
+
 /// What may stand between two lines of a log.
 const INTRUSIONS: [&str; 26] = [
     "",
