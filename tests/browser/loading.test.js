@@ -20,6 +20,7 @@ import {
   openFiles,
   press,
   ready,
+  scratch,
   serveSite,
   shows,
   stat,
@@ -105,6 +106,9 @@ test("a HotSpot log fetches no other reader, and is not read again to be shared"
     "hotspot/jdk21-g1-stdout.log",
     "hotspot/jdk25-g1-uptimenanos.log",
   ].map(fixture);
+  const pods = join(scratch(t), "pods.tar");
+  spawnSync("tar", ["-cf", pods, "-C", fixture("fleet"), "."]);
+  await shows(await openFiles(page, pods), "#fleet", "outlier");
   for (const log of [...others, SHOP]) await openFiles(page, log);
   assert.equal(await stat(page, "pauses.count"), 149);
   await typeInto(page, "Go to", "20s");
