@@ -58,17 +58,25 @@ for (const [parts, way, name, charts] of [
   });
 }
 
-test("an engine that takes up a part keeps its trace, and shares it as the whole engine does", async () => {
-  const shared = async (parts, later) => {
-    const glue = await engineInNode(parts);
-    const session = new glue.Session();
-    const ask = (method, argument) => session.answer({ [method]: argument });
-    asFile(fixture("findings/jdk21-g1-leak.log.gz"))(session, ask);
-    ask("select", { run: 0, view: {} });
-    if (later) goOnWith(glue, await glue(), await moduleOf(later, true));
-    const request = { view: {}, include_private: false, base: "https://example.com/" };
-    return [ask("markdown", request), ask("report_json", {}), ask("select", { run: 0, view: {} })];
-  };
-  await assert.rejects(shared(withNeeds("log")), WebAssembly.RuntimeError);
-  assert.deepEqual(await shared(withNeeds("log"), [...withNeeds("log"), "share"]), await shared(PART_NAMES));
-});
+/** What it shares of a trace, perhaps after it has gone on with `later` parts. */
+async function shared(parts, load, later) {
+  const glue = await engineInNode(parts);
+  const session = new glue.Session();
+  const ask = (method, argument) => session.answer({ [method]: argument });
+  load(session, ask);
+  ask("select", { run: 0, view: {} });
+  if (later) goOnWith(glue, await glue(), await moduleOf(later, true));
+  const request = { view: {}, include_private: false, base: "https://example.com/" };
+  return [ask("markdown", request), ask("report_json", {}), ask("select", { run: 0, view: {} })];
+}
+
+for (const [parts, way, name] of [
+  [withNeeds("log"), asFile, "findings/jdk21-g1-leak.log.gz"],
+  [["link", "analysis"], asLink, "hotspot/jdk17-g1-basic.log"],
+]) {
+  test(`${parts.join(", ")}: takes up a part, keeps ${name}, and shares as the whole engine`, async () => {
+    const load = way(fixture(name));
+    await assert.rejects(shared(parts, load), WebAssembly.RuntimeError);
+    assert.deepEqual(await shared(parts, load, [...parts, "share"]), await shared(PART_NAMES, load));
+  });
+}
